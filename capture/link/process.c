@@ -9,7 +9,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "core/text/printable.h"
+#include "core/base/printable.h"
 
 static int event = -1;
 static atomic_bool requested;

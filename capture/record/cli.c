@@ -5,7 +5,7 @@
 #include <pcap/pcap.h>
 #include <stdio.h>
 
-#include "core/text/printable.h"
+#include "core/base/printable.h"
 
 #define TRY_HELP "Try 'rdm1cap --help'.\n"
 

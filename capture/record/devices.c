@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "cli.h"
-#include "core/text/printable.h"
+#include "core/base/printable.h"
 #include "devices_json.h"
 
 static void add_cell(GPtrArray *cells, const struct rdm1_port *port, enum rdm1_port_field field,

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "core/text/printable.h"
+#include "core/base/printable.h"
 #include "filter.h"
 #include "record.h"
 #include "verbs/sniffer.h"

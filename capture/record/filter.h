@@ -6,7 +6,7 @@
 #include <glib.h>
 #include <pcap/pcap.h>
 
-#include "verbs/port_text.h"
+#include "core/base/port_text.h"
 
 /* A bad filter is a wrong call. Either way, pcap_freecode frees `program`, which starts out as zeros. */
 bool filter_compile(struct bpf_program *program, const char *text, int link_type, GError **error);

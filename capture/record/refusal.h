@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "verbs/port_text.h"
+#include "core/base/port_text.h"
 
 void refuse_software(const struct rdm1_port *port, GError **error);
 

@@ -1,7 +1,3 @@
-# The port's line of text, which the plugin and rdm1check read too.
-add_library(rdm1_port_text STATIC port_text.c)
-target_include_directories(rdm1_port_text PUBLIC ${PROJECT_SOURCE_DIR}/capture)
-
 # Only the header is needed: the library is loaded at run time.
 rdm1_require(IBVERBS libibverbs libibverbs-dev)
 rdm1_require(MNL libmnl libmnl-dev)
@@ -12,4 +8,4 @@ check_struct_has_member("struct ibv_port_attr" active_speed_ex infiniband/verbs.
 add_library(rdm1_verbs STATIC handle.c inventory.c library.c netlink.c sniffer.c survey.c sysfs.c)
 target_include_directories(rdm1_verbs PUBLIC ${PROJECT_SOURCE_DIR}/capture PRIVATE ${IBVERBS_INCLUDE_DIRS})
 target_compile_definitions(rdm1_verbs PRIVATE HAVE_ACTIVE_SPEED_EX=$<BOOL:${HAVE_ACTIVE_SPEED_EX}>)
-target_link_libraries(rdm1_verbs PUBLIC rdm1_port_text rdm1_codec PkgConfig::GLIB PRIVATE PkgConfig::MNL ${CMAKE_DL_LIBS})
+target_link_libraries(rdm1_verbs PUBLIC rdm1_base rdm1_codec PkgConfig::GLIB PRIVATE PkgConfig::MNL ${CMAKE_DL_LIBS})

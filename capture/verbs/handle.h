@@ -3,7 +3,7 @@
 #ifndef RDM1_VERBS_HANDLE_H
 #define RDM1_VERBS_HANDLE_H
 
-#include "port_text.h"
+#include "core/base/port_text.h"
 
 struct ibv_context;
 struct verbs_library;

@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "port_text.h"
+#include "core/base/port_text.h"
 
 /* Why there are no devices, if there are none. */
 enum verbs_status {

@@ -5,7 +5,7 @@
 
 #include <infiniband/verbs.h>
 
-#include "port_text.h"
+#include "core/base/port_text.h"
 
 #define VERBS_FIELDS_BEFORE(field) ((1U << (field)) - 1)
 

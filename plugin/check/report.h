@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "core/text/printable.h"
+#include "core/base/printable.h"
 #include "result.h"
 
 void report_text(GString *out, const struct result *results, size_t count);
@@ -22,8 +22,5 @@ void text_findings(GString *out, const struct rdm1_report *report, enum rdm1_rul
                    uint64_t limit);
 void text_limits(GString *out, const struct rdm1_coverage *coverage);
 void text_traffic(GString *out, const struct rdm1_report *report);
-
-/* Adds to a list whose items are kept apart by `separator`. */
-void append_item(GString *list, const char *separator, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 #endif

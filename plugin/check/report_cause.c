@@ -65,10 +65,10 @@ static void append_ending(GString *list, const struct rdm1_connection *c, const 
     char host[RDM1_ENDPOINT_TEXT_SIZE];
 
     if (rdm1_was_closed(c))
-        append_item(list, "; ", "%s closed %s", rdm1_host_text(&c->ends.end[c->totals->closed_by], host),
-                    which);
+        rdm1_append_item(list, "; ", "%s closed %s", rdm1_host_text(&c->ends.end[c->totals->closed_by], host),
+                         which);
     else
-        append_item(list, "; ", "%s broke", which);
+        rdm1_append_item(list, "; ", "%s broke", which);
     if (unanswered(c) > 0)
         g_string_append_printf(list, " with %" PRIu64 " call%s unanswered", unanswered(c),
                                rdm1_plural(unanswered(c)));
@@ -129,11 +129,11 @@ static void append_reconnection(GString *list, const struct story *s)
     uint64_t resent = calls_sent_again(s);
 
     if (s->failed_attempts > 0)
-        append_item(list, "; ", "%s%" PRIu64 " more attempt%s to connect came to nothing",
-                    !s->next && report->connection_count > report->connections->len ? "at least " : "",
-                    s->failed_attempts, rdm1_plural(s->failed_attempts));
+        rdm1_append_item(list, "; ", "%s%" PRIu64 " more attempt%s to connect came to nothing",
+                         !s->next && report->connection_count > report->connections->len ? "at least " : "",
+                         s->failed_attempts, rdm1_plural(s->failed_attempts));
     if (s->next)
-        append_item(list, "; ", "a new connection began in frame %u", s->next->first_frame);
+        rdm1_append_item(list, "; ", "a new connection began in frame %u", s->next->first_frame);
     if (resent > 0)
         g_string_append_printf(list, ", where %s%" PRIu64 " call%s sent again",
                                report->counts[RULE_RESENT_CALL] > RDM1_LISTED_PER_RULE ? "at least " : "",
@@ -151,17 +151,17 @@ static void append_fate(GString *list, const struct story *s)
     }
     if (c->totals->close_reason == RDM1_OPEN) {
         if (s->cause->rule == RULE_HUNG_CALL)
-            append_item(list, "; ", "the connection was still open when the capture ended");
+            rdm1_append_item(list, "; ", "the connection was still open when the capture ended");
         else if (waiting > 0)
-            append_item(list, "; ", "%" PRIu64 " call%s still waiting when the capture ended", waiting,
-                        waiting == 1 ? " was" : "s were");
+            rdm1_append_item(list, "; ", "%" PRIu64 " call%s still waiting when the capture ended", waiting,
+                             waiting == 1 ? " was" : "s were");
         return;
     }
     /* An orderly close that leaves nothing to be done is an unmount, and no consequence. */
     if (rdm1_was_closed(c) && waiting == 0 && calls_sent_again(s) == 0)
         return;
     if (c->totals->close_reason == RDM1_CLOSED_RETRIES && s->cause->rule != RULE_RETRIES_EXHAUSTED)
-        append_item(list, "; ", "the retries ran out");
+        rdm1_append_item(list, "; ", "the retries ran out");
     if (s->cause->rule != RULE_UNANSWERED_CALL)
         append_ending(list, c, "the connection");
     append_reconnection(list, s);
@@ -176,9 +176,9 @@ static void append_delay(GString *list, const struct story *s)
         if (slow->reply_frame < s->cause->frame || !rdm1_lost_time_on_recovery(&slow->exchange) ||
             !same_hosts(slow->connection, s->connection))
             continue;
-        append_item(list, "; ", "recovery delayed the %s call in frame %u by %s",
-                    rdm1_procedure_name(&slow->exchange.procedure, name), slow->exchange.first_frame,
-                    rdm1_duration(slow->exchange.recovery_ns, lost));
+        rdm1_append_item(list, "; ", "recovery delayed the %s call in frame %u by %s",
+                         rdm1_procedure_name(&slow->exchange.procedure, name), slow->exchange.first_frame,
+                         rdm1_duration(slow->exchange.recovery_ns, lost));
         return;
     }
 }
@@ -191,11 +191,12 @@ static void append_consequences(GString *out, const struct story *s)
 
     append_fate(list, s);
     if (s->report->messages == 0)
-        append_item(list, "; ", "no message was ever exchanged");
+        rdm1_append_item(list, "; ", "no message was ever exchanged");
     if (rule != RULE_STALLED_CALL)
         append_delay(list, s);
     if (others > 0 && !is_attempt(s->cause) && rule != RULE_UNANSWERED_CALL && rule != RULE_PACKETS_RESENT)
-        append_item(list, "; ", "the capture has %" PRIu64 " more such case%s", others, rdm1_plural(others));
+        rdm1_append_item(list, "; ", "the capture has %" PRIu64 " more such case%s", others,
+                         rdm1_plural(others));
     if (list->len > 0)
         rdm1_append_line(out, "Then: %s.", list->str);
 }

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "core/report/junit.h"
+#include "core/base/junit.h"
 
 enum {
     FINDINGS_SHOWN = 100

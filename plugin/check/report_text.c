@@ -12,20 +12,10 @@ enum {
 static const char *const verdict_words[] = {
     [VERDICT_PASS] = "PASS", [VERDICT_FAIL] = "FAIL", [VERDICT_ERROR] = "NOT CHECKED"};
 
-void append_item(GString *list, const char *separator, const char *format, ...)
-{
-    va_list arguments;
-
-    g_string_append(list, list->len > 0 ? separator : "");
-    va_start(arguments, format);
-    g_string_append_vprintf(list, format, arguments);
-    va_end(arguments);
-}
-
 static void append_count(GString *list, uint64_t count, const char *noun)
 {
     if (count > 0)
-        append_item(list, ", ", "%" PRIu64 " %s%s", count, noun, rdm1_plural(count));
+        rdm1_append_item(list, ", ", "%" PRIu64 " %s%s", count, noun, rdm1_plural(count));
 }
 
 /* Those that the options keep from failing the capture, where their severity would not. */
@@ -50,8 +40,8 @@ static void append_totals(GString *line, const struct rdm1_report *report)
         append_count(line, totals[severity], rdm1_severity_name((enum rdm1_severity)severity));
     append_count(line, allowed, "allowed finding");
     if (unjudged > 0)
-        append_item(line, ", ", "%" PRIu64 " finding%s not held against the judged end", unjudged,
-                    rdm1_plural(unjudged));
+        rdm1_append_item(line, ", ", "%" PRIu64 " finding%s not held against the judged end", unjudged,
+                         rdm1_plural(unjudged));
     g_string_append_printf(line, "%s (%" PRIu64 " message%s, %" PRIu64 " connection%s)",
                            line->len > 0 ? "" : "no findings", report->messages,
                            rdm1_plural(report->messages), report->connection_count,
@@ -67,10 +57,10 @@ static void append_verdict(GString *out, const struct result *result)
     if (!result->error)
         append_totals(line, result->report);
     if (!result->error && rdm1_coverage_is_partial(coverage))
-        append_item(line, "; ", "partial: %s", share);
+        rdm1_append_item(line, "; ", "partial: %s", share);
     if (coverage->dropped_packets > 0)
-        append_item(line, "; ", "the recorder dropped %" PRIu64 " packet%s", coverage->dropped_packets,
-                    rdm1_plural(coverage->dropped_packets));
+        rdm1_append_item(line, "; ", "the recorder dropped %" PRIu64 " packet%s", coverage->dropped_packets,
+                         rdm1_plural(coverage->dropped_packets));
     rdm1_append_line(out, "%s %s: %s", verdict_words[result->verdict], name, line->str);
 }
 
@@ -78,10 +68,10 @@ static void append_advice(GString *out, const struct rdm1_coverage *coverage)
 {
     g_autoptr(GString) advice = g_string_new(NULL);
 
-    for (enum rdm1_cause cause = 0; cause < RDM1_CAUSES; cause++)
+    for (enum rdm1_evidence_gap cause = 0; cause < RDM1_EVIDENCE_GAPS; cause++)
         if (coverage->limits[cause].first_frame != 0 ||
             (cause == RDM1_CAPTURE_LOSS && coverage->dropped_packets > 0))
-            append_item(advice, "; ", "%s", rdm1_cause_advice(cause));
+            rdm1_append_item(advice, "; ", "%s", rdm1_gap_advice(cause));
     if (advice->len > 0)
         rdm1_append_line(out, "For a better capture: %s.", advice->str);
 }
@@ -165,22 +155,22 @@ void text_limits(GString *out, const struct rdm1_coverage *coverage)
 {
     if (rdm1_coverage_is_partial(coverage))
         g_string_append(out, "\nWhat could not be judged\n");
-    for (enum rdm1_cause cause = 0; cause < RDM1_CAUSES; cause++) {
+    for (enum rdm1_evidence_gap cause = 0; cause < RDM1_EVIDENCE_GAPS; cause++) {
         const struct rdm1_limit *limit = &coverage->limits[cause];
-        g_autoptr(GString) line = g_string_new(rdm1_cause_meaning(cause));
+        g_autoptr(GString) line = g_string_new(rdm1_gap_meaning(cause));
         g_autoptr(GString) checks = g_string_new(limit->replies ? "all on the reply" : NULL);
 
         if (limit->first_frame == 0)
             continue;
         for (enum rdm1_rule_id rule = 0; rule < RULE_COUNT; rule++)
             if (limit->checks[rule] && !(limit->replies && rdm1_is_check_of_reply(rule)))
-                append_item(checks, ", ", "%s", rdm1_rules[rule].name);
+                rdm1_append_item(checks, ", ", "%s", rdm1_rules[rule].name);
         if (limit->calls > 0)
-            append_item(line, ": ", "%" PRIu64 " of the calls that were seen", limit->calls);
+            rdm1_append_item(line, ": ", "%" PRIu64 " of the calls that were seen", limit->calls);
         else
-            append_item(line, ": ", "whole messages may be missing");
+            rdm1_append_item(line, ": ", "whole messages may be missing");
         if (checks->len > 0)
-            append_item(line, "; ", "checks off: %s", checks->str);
+            rdm1_append_item(line, "; ", "checks off: %s", checks->str);
         rdm1_append_line(out, "  from frame %u, %s", limit->first_frame, line->str);
     }
 }

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "verbs/port_text.h"
+#include "core/base/port_text.h"
 
 enum {
     CONNECTIONS_SHOWN = 10,
@@ -71,13 +71,13 @@ static void append_counters(GString *out, const struct rdm1_connection *c)
 
     for (size_t i = 0; i < G_N_ELEMENTS(counters); i++)
         if (counters[i].count > 0)
-            append_item(line, ", ", "%" PRIu64 " %s%s", counters[i].count, counters[i].noun,
-                        rdm1_plural(counters[i].count));
+            rdm1_append_item(line, ", ", "%" PRIu64 " %s%s", counters[i].count, counters[i].noun,
+                             rdm1_plural(counters[i].count));
     if (c->set_up.path_mtu != 0)
-        append_item(line, "; ", "path MTU %u", c->set_up.path_mtu);
+        rdm1_append_item(line, "; ", "path MTU %u", c->set_up.path_mtu);
     if (totals->close_reason != RDM1_OPEN)
-        append_item(line, "; ", "%s %s", rdm1_connection_end(c, totals->closed_by, end),
-                    endings[totals->close_reason]);
+        rdm1_append_item(line, "; ", "%s %s", rdm1_connection_end(c, totals->closed_by, end),
+                         endings[totals->close_reason]);
     if (line->len > 0)
         rdm1_append_line(out, "     %s", line->str);
 }
@@ -158,10 +158,10 @@ static void append_procedure(GString *out, const struct rdm1_procedure_totals *t
 
     for (guint i = 0; i < MIN(totals->errors->len, ERRORS_SHOWN); i++) {
         const struct rdm1_error_count *error = &g_array_index(totals->errors, struct rdm1_error_count, i);
-        append_item(errors, ", ", "%" PRIu64 " %s", error->count, error->name);
+        rdm1_append_item(errors, ", ", "%" PRIu64 " %s", error->count, error->name);
     }
     if (totals->errors->len > ERRORS_SHOWN)
-        append_item(errors, ", ", "and others");
+        rdm1_append_item(errors, ", ", "and others");
     rdm1_append_line(out, "  %-28s %8" PRIu64 " %10.3f %10.3f %12" PRIu64 "%s%s",
                      rdm1_procedure_name(&totals->procedure, name), totals->times.count,
                      milliseconds(rdm1_histogram_percentile(&totals->times, 50)),

@@ -3,7 +3,7 @@
 #ifndef RDM1_CHECK_RULE_NAMES_H
 #define RDM1_CHECK_RULE_NAMES_H
 
-#include "core/analysis/rule.h"
+#include "core/analysis/rules/rule.h"
 #include "values.h"
 
 /* Sets the flag of each rule in the list. A misspelt name is refused with the nearest one. */

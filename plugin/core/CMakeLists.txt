@@ -8,22 +8,25 @@ function(rdm1_layer name)
   target_link_libraries(rdm1_${name} PUBLIC ${layer_ABOVE})
 endfunction()
 
-rdm1_require(YAJL yajl libyajl-dev)
-
 # These two link nothing else and never allocate, so that the link layer can use them.
 rdm1_layer(codec FILES decode encode encoding frame message private_data rpc)
 rdm1_layer(nfs FILES layout procedure reduction walk ABOVE rdm1_codec)
-rdm1_layer(text FILES printable ABOVE PkgConfig::GLIB)
-rdm1_layer(net FILES copies endpoint fragments ib ip link tunnel unwrap ABOVE rdm1_codec PkgConfig::GLIB)
-rdm1_layer(transport FILES cm connection deframer fabric flow framing iwarp mpa order queue_pair reads reasons
+rdm1_layer(base FILES clock endpoint json junit port_text printable ABOVE PkgConfig::GLIB)
+# The plugin chooses its own way to link json-c.
+target_include_directories(rdm1_base PRIVATE ${JSON_C_INCLUDE_DIRS})
+target_link_libraries(rdm1_base INTERFACE
+                      $<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY>,,PkgConfig::JSON_C>)
+rdm1_layer(event FILES connection ABOVE rdm1_base rdm1_codec)
+rdm1_layer(net FILES copies fragments ib ip link tunnel unwrap ABOVE rdm1_base rdm1_codec)
+rdm1_layer(transport FILES cm deframer fabric flow framing iwarp mpa order queue_pair reads reasons
                            recognition send sequencer sockets stream transports
-           ABOVE rdm1_net)
-rdm1_layer(analysis FILES analysis assembly binding calls closing coverage credits evidence exchange failures finding
-                          gaps header judge offers operations outcome ranges reconnect recovery refusal returned rule
-                          set_up sink stalls thresholds timing transfer
-           ABOVE rdm1_transport rdm1_nfs)
-rdm1_layer(report FILES cause histogram json junit members policy procedures report
-           ABOVE rdm1_analysis rdm1_text rdm1_port_text PkgConfig::YAJL)
+           ABOVE rdm1_event rdm1_net)
+rdm1_layer(analysis FILES analysis assembly calls closing coverage evidence exchange failures finding judge offers
+                          operations ranges reconnect sink timing transfer
+                          rules/binding rules/credits rules/framing rules/header rules/outcome rules/recovery
+                          rules/refusal rules/returned rules/rule rules/set_up rules/stalls rules/thresholds
+           ABOVE rdm1_event rdm1_nfs)
+rdm1_layer(report FILES cause histogram members policy procedures report ABOVE rdm1_analysis)
 
 add_library(rdm1_engine STATIC engine.c relay.c)
-target_link_libraries(rdm1_engine PUBLIC rdm1_report)
+target_link_libraries(rdm1_engine PUBLIC rdm1_report rdm1_transport)

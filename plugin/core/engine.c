@@ -2,10 +2,10 @@
 #include "engine.h"
 
 #include "core/analysis/analysis.h"
+#include "core/base/port_text.h"
 #include "core/codec/frame.h"
 #include "core/net/unwrap.h"
 #include "core/transport/transports.h"
-#include "verbs/port_text.h"
 
 enum {
     /* Interfaces whose descriptions need not be read again. */

@@ -70,10 +70,4 @@ void rdm1_engine_recording(struct rdm1_engine *engine, const struct rdm1_recordi
  * counts. */
 void rdm1_engine_finish(struct rdm1_engine *engine);
 
-/* Any two such times are close enough to subtract, whatever a file claims. */
-static inline int64_t rdm1_time(int64_t seconds, int64_t ns)
-{
-    return CLAMP(seconds, 0, UINT32_MAX) * RDM1_SECOND + CLAMP(ns, 0, 4 * RDM1_SECOND);
-}
-
 #endif

@@ -6,3 +6,9 @@ set_target_properties(rdm1 PROPERTIES PREFIX ""
 target_link_libraries(rdm1 PRIVATE rdm1_engine PkgConfig::WIRESHARK wiretap)
 # The SDK's headers declare functions that its library does not export.
 target_link_options(rdm1 PRIVATE -Wl,-z,defs)
+
+# json-c shares three symbol names with json-glib, which a desktop's theme or input method may load into
+# Wireshark. So the plugin has a copy of its own, hidden, where the system provides the archive.
+find_library(JSON_C_ARCHIVE NAMES libjson-c.a json-c HINTS ${JSON_C_LIBRARY_DIRS} REQUIRED)
+target_link_libraries(rdm1 PRIVATE rdm1_base ${JSON_C_ARCHIVE})
+target_link_options(rdm1 PRIVATE -Wl,--exclude-libs,ALL)

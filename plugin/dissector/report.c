@@ -16,10 +16,9 @@ static void draw(void *unused _U_)
     if (!report)
         return;
 
-    rdm1_json *json = rdm1_json_begin(stdout, false);
+    rdm1_json *json = rdm1_json_document();
     rdm1_report_members(json, report);
-    rdm1_json_end(json);
-    putchar('\n');
+    rdm1_json_write(stdout, json, false);
 }
 
 /* The engine gathers the report; a listener only makes tshark dissect, and says when it is done. */

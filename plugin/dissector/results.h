@@ -10,6 +10,7 @@
 
 #include "core/analysis/listener.h"
 #include "core/codec/frame.h"
+#include "core/transport/observer.h"
 
 enum {
     PROC_OTHER = RDMA_ERROR + 1

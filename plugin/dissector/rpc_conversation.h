@@ -10,7 +10,7 @@
 
 #include <epan/conversation.h>
 
-#include "core/transport/connection.h"
+#include "core/event/connection.h"
 
 struct rpc_conversation_saved {
     port_type ptype;

@@ -9,9 +9,9 @@
 #include <wiretap/wtap.h>
 #include <wsutil/str_util.h>
 
+#include "core/base/port_text.h"
 #include "fields.h"
 #include "interfaces.h"
-#include "verbs/port_text.h"
 
 enum {
     /* Above every code of the three fields that are shown as a name and a number. */

@@ -1,4 +1,4 @@
-rdm1_unit_test(port_text rdm1_port_text)
+rdm1_unit_test(port_text rdm1_base)
 
 # The stand-in for libibverbs.so.1, and in minimal/ the same with only the functions that are required.
 add_library(standin OBJECT standin/completions.c standin/device.c standin/memory.c standin/queue_pair.c)

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "verbs/port_text.h"
+#include "core/base/port_text.h"
 
 /* Version 1 as released: every later release must read this line. */
 static const char version_1[] =

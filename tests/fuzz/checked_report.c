@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "checked_report.h"
 
-#include <yajl/yajl_parse.h>
+#include <json-c/json.h>
 
 #include "core/report/members.h"
 #include "fuzz.h"
@@ -71,7 +71,7 @@ static void check_coverage(const struct rdm1_report *report)
     const struct rdm1_coverage *coverage = &report->coverage;
 
     REQUIRE(coverage->fully_judged <= coverage->calls && coverage->calls <= report->messages);
-    for (enum rdm1_cause cause = 0; cause < RDM1_CAUSES; cause++)
+    for (enum rdm1_evidence_gap cause = 0; cause < RDM1_EVIDENCE_GAPS; cause++)
         REQUIRE(coverage->limits[cause].calls <= coverage->calls - coverage->fully_judged);
 }
 
@@ -80,15 +80,17 @@ char *checked_report(const struct rdm1_report *report)
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
-    rdm1_json *json = rdm1_json_begin(out, false);
-    yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
+    rdm1_json *json = rdm1_json_document();
+    json_tokener *parser = json_tokener_new();
 
     rdm1_report_members(json, report);
-    rdm1_json_end(json);
+    rdm1_json_write(out, json, false);
     fclose(out);
-    REQUIRE(yajl_parse(parser, (const unsigned char *)text, size) == yajl_status_ok);
-    REQUIRE(yajl_complete_parse(parser) == yajl_status_ok);
-    yajl_free(parser);
+    json_tokener_set_flags(parser, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
+    json = json_tokener_parse_ex(parser, text, (int)size);
+    REQUIRE(json && json_tokener_get_parse_end(parser) == size);
+    json_object_put(json);
+    json_tokener_free(parser);
     check_findings(report);
     check_connections(report);
     check_times(report);

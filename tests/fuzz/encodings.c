@@ -2,8 +2,8 @@
 /* One message in both encodings, whole and cut. What decodes whole must encode to the same bytes. */
 #include "fuzz.h"
 
-#include "core/analysis/header.h"
-#include "core/analysis/returned.h"
+#include "core/analysis/rules/header.h"
+#include "core/analysis/rules/returned.h"
 #include "core/codec/decode.h"
 #include "core/codec/encode.h"
 #include "core/codec/encoding.h"

@@ -2,7 +2,7 @@
 /* An interface description. Whatever is read from it must survive being written and read again. */
 #include "fuzz.h"
 
-#include "verbs/port_text.h"
+#include "core/base/port_text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

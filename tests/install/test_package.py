@@ -61,7 +61,7 @@ class Packages(Case):
 
     def test_rdm1check_asks_for_no_wireshark(self):
         self.assertEqual(field(self.check, "Package"), "rdm1check")
-        self.assertIn("libyajl", field(self.check, "Depends"))
+        self.assertIn("libjson-c", field(self.check, "Depends"))
         for name in ("Pre-Depends", "Depends", "Recommends"):
             self.assertNotRegex(field(self.check, name), WIRESHARK + "|rdm1|pcap|verbs")
 

@@ -7,14 +7,9 @@ CORE, LINK = "plugin/core/", "capture/link/"
 # The build's include path.
 ROOTS = ("plugin", "capture")
 
-CODEC = [CORE + "codec/"]
-LEAVES = [*CODEC, CORE + "text/", "capture/verbs/port_text.h"]
+LEAVES = [CORE + "base/", CORE + "codec/"]
 NET = [*LEAVES, CORE + "net/"]
-# The analysis sees events, never packets.
-# The last three give it only limits, a window and the width of a PSN.
-EVENTS = [CORE + name for name in ("transport/event.h", "transport/connection.h", "net/endpoint.h",
-                                   "transport/context.h", "transport/order.h", "net/ib.h")]
-ANALYSIS = [*LEAVES, *EVENTS, CORE + "nfs/", CORE + "analysis/"]
+ANALYSIS = [*LEAVES, CORE + "event/", CORE + "nfs/", CORE + "analysis/"]
 ENGINE = [*NET, *ANALYSIS, CORE + "transport/", CORE + "report/", CORE]
 RECORDER = [*LEAVES, "capture/file/", "capture/verbs/", "capture/record/"]
 LINK_FOLDERS = [LINK + name + "/" for name in ("transport", "rpc", "recording", "commands", "conform")]
@@ -22,10 +17,11 @@ LINK_FOLDERS = [LINK + name + "/" for name in ("transport", "rpc", "recording", 
 # Besides its own files. An entry that ends in a slash is the files of that folder, without its subfolders.
 MAY_INCLUDE = {
     CORE + "codec/": [],
-    CORE + "text/": [],
+    CORE + "base/": [],
+    CORE + "event/": LEAVES,
     CORE + "nfs/": LEAVES,
     CORE + "net/": LEAVES,
-    CORE + "transport/": NET,
+    CORE + "transport/": [*NET, CORE + "event/"],
     CORE + "analysis/": ANALYSIS,
     CORE + "report/": ANALYSIS,
     CORE: ENGINE,
@@ -42,24 +38,21 @@ MAY_INCLUDE = {
 
 WIRESHARK = re.compile(r"(wireshark|epan|wsutil|wiretap)[/.]|ws_")
 MAY_USE_WIRESHARK = ["plugin/dissector/"]
-# Their headers bring the type in with the events, so the include alone does not tell.
-NEVER_SEE_PACKETS = [CORE + "analysis/", CORE + "report/"]
 
 
 def folder_of(path):
-    return os.path.dirname(path) + "/"
+    """The rules are a part of the analysis, and no layer of their own."""
+    return os.path.dirname(path).removesuffix("/rules") + "/"
 
 
 def resolve(top, source, name):
     """The project's file that the compiler would take, or None."""
-    paths = (os.path.relpath(top / base / name, top) for base in (folder_of(source), *ROOTS))
+    paths = (os.path.relpath(top / base / name, top) for base in (os.path.dirname(source), *ROOTS))
     return next((path for path in paths if (top / path).is_file()), None)
 
 
 def fault_of(top, source, line):
     folder = folder_of(source)
-    if folder in NEVER_SEE_PACKETS and re.search(r"\bstruct rdm1_packet\b", line):
-        return f"{folder} sees events, never packets"
     include = re.match(r'\s*#\s*include\s*([<"])(.*?)[>"]', line)
     if not include:
         return None

@@ -10,8 +10,8 @@ add_library(unit_support STATIC support/events.c support/files.c support/unit.c 
 target_link_libraries(unit_support PUBLIC unit_builders rdm1_file PkgConfig::CMOCKA PkgConfig::ZLIB)
 
 # One program for each layer, with a cmocka group for each of its files.
-foreach(layer codec text nfs net transport analysis report engine file)
-  file(GLOB sources CONFIGURE_DEPENDS ${layer}/test_*.c)
+foreach(layer base codec nfs net event transport analysis report engine file)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/test_*.c)
   add_executable(unit_${layer} ${sources})
   target_link_libraries(unit_${layer} PRIVATE unit_support)
   add_test(NAME unit/${layer} COMMAND unit_${layer})

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "report.h"
 
-#include "core/report/json.h"
-#include "core/report/junit.h"
-#include "core/text/printable.h"
+#include "core/base/json.h"
+#include "core/base/junit.h"
+#include "core/base/printable.h"
 
 static const char *const result_names[] = {
     [RESULT_PASS] = "pass", [RESULT_FAIL] = "fail", [RESULT_SKIP] = "skip"};
@@ -64,23 +64,22 @@ static void write_text(FILE *out, const struct suite *suite, const struct outcom
 
 static void write_json(FILE *out, const struct outcome *outcomes, guint count, enum verdict verdict)
 {
-    rdm1_json *json = rdm1_json_begin(out, true);
+    rdm1_json *json = rdm1_json_document();
 
     rdm1_json_text(json, "verdict", verdict == VERDICT_PASS ? "pass" : "fail");
-    rdm1_json_array(json, "cases");
+
+    rdm1_json *cases = rdm1_json_array(json, "cases");
     for (const struct outcome *o = outcomes; o < outcomes + count; o++) {
         g_autofree char *text = account(o, " ");
+        rdm1_json *object = rdm1_json_object(cases, NULL);
 
-        rdm1_json_object(json, NULL);
-        rdm1_json_text(json, "name", o->test->name);
-        rdm1_json_text(json, "level", level_name(outcome_is_must(o)));
-        rdm1_json_text(json, "result", result_names[o->result]);
-        rdm1_json_text(json, "reference", o->test->reference);
-        rdm1_json_text(json, "text", text);
-        rdm1_json_end_object(json);
+        rdm1_json_text(object, "name", o->test->name);
+        rdm1_json_text(object, "level", level_name(outcome_is_must(o)));
+        rdm1_json_text(object, "result", result_names[o->result]);
+        rdm1_json_text(object, "reference", o->test->reference);
+        rdm1_json_text(object, "text", text);
     }
-    rdm1_json_end_array(json);
-    rdm1_json_end(json);
+    rdm1_json_write(out, json, true);
 }
 
 static void add_junit_case(struct rdm1_junit *junit, const struct outcome *o)

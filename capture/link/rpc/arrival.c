@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "arrival.h"
 
-#include "core/analysis/header.h"
+#include "core/analysis/rules/header.h"
 #include "core/codec/encoding.h"
 
 static void explain(struct arrival *a, const char *why)

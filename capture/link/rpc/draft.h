@@ -3,7 +3,7 @@
 #ifndef RDM1_LINK_DRAFT_H
 #define RDM1_LINK_DRAFT_H
 
-#include "core/analysis/rule.h"
+#include "core/analysis/rules/rule.h"
 #include "rpcrdma.h"
 
 /* What the healthy calls of one run have in common. */

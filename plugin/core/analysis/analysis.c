@@ -4,10 +4,10 @@
 #include "calls.h"
 #include "closing.h"
 #include "exchange.h"
-#include "gaps.h"
 #include "reconnect.h"
-#include "refusal.h"
-#include "set_up.h"
+#include "rules/framing.h"
+#include "rules/refusal.h"
+#include "rules/set_up.h"
 #include "transfer.h"
 
 struct rdm1_analysis {

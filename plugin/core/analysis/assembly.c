@@ -229,7 +229,7 @@ void rdm1_assembly_doubt(struct rdm1_assembly *a, bool doubt)
     a->doubt = doubt;
 }
 
-void rdm1_assembly_tell_call(struct rdm1_assembly *a, uint32_t frame)
+void rdm1_assembly_deliver_call(struct rdm1_assembly *a, uint32_t frame)
 {
     struct rdm1_reduction reduction;
 
@@ -246,8 +246,8 @@ void rdm1_assembly_tell_call(struct rdm1_assembly *a, uint32_t frame)
     release(a, false);
 }
 
-void rdm1_assembly_tell_reply(struct rdm1_capture_state *capture, const struct rdm1_assembly *a,
-                              const struct rdm1_event *event, const struct rdm1_call *call)
+void rdm1_assembly_deliver_reply(struct rdm1_capture_state *capture, const struct rdm1_assembly *a,
+                                 const struct rdm1_event *event, const struct rdm1_call *call)
 {
     static const struct rdm1_procedure unknown = {0};
     const struct rdm1_message *m = event->send.message, *offer = a && call ? call->header : NULL;

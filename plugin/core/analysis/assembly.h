@@ -19,10 +19,10 @@ void rdm1_assembly_add(struct rdm1_assembly *assembly, const struct rdm1_piece *
 /* While in doubt, the data that has been read may be a later call's, and is left out of this one. */
 void rdm1_assembly_doubt(struct rdm1_assembly *assembly, bool doubt);
 /* Tells the listener the call, if it has not yet, as far as its data has come. */
-void rdm1_assembly_tell_call(struct rdm1_assembly *assembly, uint32_t frame);
+void rdm1_assembly_deliver_call(struct rdm1_assembly *assembly, uint32_t frame);
 /* The event is a reply that rdm1_is_reduced. Without an assembly or an offer, none of its data is known. */
-void rdm1_assembly_tell_reply(struct rdm1_capture_state *capture, const struct rdm1_assembly *assembly,
-                              const struct rdm1_event *event, const struct rdm1_call *call);
+void rdm1_assembly_deliver_reply(struct rdm1_capture_state *capture, const struct rdm1_assembly *assembly,
+                                 const struct rdm1_event *event, const struct rdm1_call *call);
 void rdm1_assembly_free(struct rdm1_assembly *assembly);
 
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "calls.h"
 
-#include "gaps.h"
+#include "rules/framing.h"
 
 struct rdm1_pending *rdm1_calls_find(const struct rdm1_state *state, int requester, uint32_t xid)
 {
@@ -13,7 +13,8 @@ struct rdm1_pending *rdm1_calls_find(const struct rdm1_state *state, int request
     return side->by_xid ? g_hash_table_lookup(side->by_xid, GUINT_TO_POINTER(xid)) : NULL;
 }
 
-enum rdm1_cause rdm1_calls_reply_hidden(const struct rdm1_state *state, const struct rdm1_pending *pending)
+enum rdm1_evidence_gap rdm1_calls_reply_hidden(const struct rdm1_state *state,
+                                               const struct rdm1_pending *pending)
 {
     int responder = !pending->call.side;
 
@@ -55,7 +56,7 @@ static void release(struct rdm1_state *state, struct rdm1_pending *pending)
 void rdm1_calls_remove(struct rdm1_state *state, struct rdm1_pending *pending, uint32_t frame)
 {
     if (pending->assembly)
-        rdm1_assembly_tell_call(pending->assembly, frame);
+        rdm1_assembly_deliver_call(pending->assembly, frame);
     release(state, pending);
 }
 
@@ -64,15 +65,15 @@ void rdm1_calls_stop_reading(struct rdm1_state *state, int requester, uint32_t f
     for (const GList *link = state->sides[requester].pending.head; link; link = link->next) {
         const struct rdm1_pending *pending = link->data;
         if (pending->assembly)
-            rdm1_assembly_tell_call(pending->assembly, frame);
+            rdm1_assembly_deliver_call(pending->assembly, frame);
     }
 }
 
-void rdm1_calls_give_up(struct rdm1_state *state, struct rdm1_pending *pending, enum rdm1_cause cause)
+void rdm1_calls_give_up(struct rdm1_state *state, struct rdm1_pending *pending, enum rdm1_evidence_gap cause)
 {
     struct rdm1_call *call = &pending->call;
 
-    rdm1_coverage_no_reply(&state->capture->coverage, rdm1_root_cause(state->connection, cause),
+    rdm1_coverage_no_reply(&state->capture->coverage, rdm1_root_gap(state->connection, cause),
                            call->exchange.call_frame, &call->unjudged);
     if (!pending->written_off)
         rdm1_credits_write_off(&state->sides[call->side].credits, pending->copies);
@@ -92,7 +93,7 @@ void rdm1_calls_clear(struct rdm1_state *state)
 
 /* Its reply may yet come, and must then find a call that could be missing. */
 static void forget(struct rdm1_state *state, struct rdm1_judge *judge, struct rdm1_pending *pending,
-                   enum rdm1_cause cause)
+                   enum rdm1_evidence_gap cause)
 {
     int requester = pending->call.side;
 

@@ -27,13 +27,14 @@ void rdm1_calls_remove(struct rdm1_state *state, struct rdm1_pending *pending, u
 /* No more data of its calls will come, so those that still lack some are shown in this frame. */
 void rdm1_calls_stop_reading(struct rdm1_state *state, int requester, uint32_t frame);
 /* Removes a call whose reply, if it had one, is missing for this cause. */
-void rdm1_calls_give_up(struct rdm1_state *state, struct rdm1_pending *pending, enum rdm1_cause cause);
+void rdm1_calls_give_up(struct rdm1_state *state, struct rdm1_pending *pending, enum rdm1_evidence_gap cause);
 void rdm1_calls_clear(struct rdm1_state *state);
 
 /* The peer of `requester` has all that it sent before this position. */
 void rdm1_calls_acked(struct rdm1_state *state, int requester, int64_t position, int64_t ns);
 /* Why the capture may lack its reply. */
-enum rdm1_cause rdm1_calls_reply_hidden(const struct rdm1_state *state, const struct rdm1_pending *pending);
+enum rdm1_evidence_gap rdm1_calls_reply_hidden(const struct rdm1_state *state,
+                                               const struct rdm1_pending *pending);
 /* How long it has waited on connections that were open, by this time. */
 int64_t rdm1_calls_waited(const struct rdm1_state *state, const struct rdm1_pending *pending, int64_t ns);
 struct rdm1_first_sending rdm1_calls_first_sending(const struct rdm1_state *state,

@@ -2,8 +2,8 @@
 #include "closing.h"
 
 #include "calls.h"
-#include "gaps.h"
-#include "set_up.h"
+#include "rules/framing.h"
+#include "rules/set_up.h"
 
 void rdm1_closing_down(struct rdm1_state *state, enum rdm1_close_reason reason, int side, int64_t ns)
 {
@@ -30,7 +30,7 @@ static void check_retries(struct rdm1_state *state, struct rdm1_judge *judge, bo
 /* Its responder sends nothing more. */
 static void report_unanswered(struct rdm1_state *state, struct rdm1_judge *judge, int requester)
 {
-    enum rdm1_cause unconfirmed = state->sides[!requester].close_unconfirmed;
+    enum rdm1_evidence_gap unconfirmed = state->sides[!requester].close_unconfirmed;
     const struct rdm1_totals *totals = state->connection->totals;
     /* Only a FIN leaves the responder a way to answer. */
     bool given_up = totals->closed_by == requester && (totals->close_reason == RDM1_CLOSED_RESET ||
@@ -133,7 +133,8 @@ static void check_hung(struct rdm1_state *state, struct rdm1_judge *judge, struc
 
     for (GList *link = side->pending.head; link; link = link->next) {
         struct rdm1_pending *pending = link->data;
-        enum rdm1_cause hidden = rdm1_either(rdm1_calls_reply_hidden(state, pending), side->resend_hidden);
+        enum rdm1_evidence_gap hidden =
+            rdm1_either(rdm1_calls_reply_hidden(state, pending), side->resend_hidden);
         if (pending->call.faulty || pending->moved_on)
             continue;
         waiting += hidden == RDM1_CERTAIN;

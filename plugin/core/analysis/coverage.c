@@ -3,7 +3,7 @@
 
 static const struct {
     const char *name, *meaning, *advice;
-} causes[RDM1_CAUSES] = {
+} causes[RDM1_EVIDENCE_GAPS] = {
     [RDM1_LATE_START] = {"late_start", "the capture lacks the start of a connection",
                          "start recording before the peers connect"},
     [RDM1_CAPTURE_LOSS] = {"capture_loss", "the capture lost packets",
@@ -19,11 +19,11 @@ static const struct {
                          "record fewer connections at a time"},
 };
 
-void rdm1_coverage_limit(struct rdm1_coverage *coverage, enum rdm1_cause cause, uint32_t frame,
-                         enum rdm1_rule_id check, rdm1_causes *call)
+void rdm1_coverage_limit(struct rdm1_coverage *coverage, enum rdm1_evidence_gap cause, uint32_t frame,
+                         enum rdm1_rule_id check, rdm1_gap_set *call)
 {
     struct rdm1_limit *limit = &coverage->limits[cause];
-    rdm1_causes bit = (rdm1_causes)(1U << cause);
+    rdm1_gap_set bit = (rdm1_gap_set)(1U << cause);
 
     if (!causes[cause].name)
         return;
@@ -52,8 +52,8 @@ bool rdm1_is_check_of_reply(enum rdm1_rule_id rule)
     return of_reply[rule];
 }
 
-void rdm1_coverage_no_reply(struct rdm1_coverage *coverage, enum rdm1_cause cause, uint32_t frame,
-                            rdm1_causes *call)
+void rdm1_coverage_no_reply(struct rdm1_coverage *coverage, enum rdm1_evidence_gap cause, uint32_t frame,
+                            rdm1_gap_set *call)
 {
     struct rdm1_limit *limit = &coverage->limits[cause];
 
@@ -65,7 +65,7 @@ void rdm1_coverage_no_reply(struct rdm1_coverage *coverage, enum rdm1_cause caus
         limit->checks[rule] |= rdm1_is_check_of_reply(rule);
 }
 
-enum rdm1_cause rdm1_root_cause(const struct rdm1_connection *c, enum rdm1_cause cause)
+enum rdm1_evidence_gap rdm1_root_gap(const struct rdm1_connection *c, enum rdm1_evidence_gap cause)
 {
     if (cause != RDM1_LATE_START)
         return cause;
@@ -76,7 +76,7 @@ enum rdm1_cause rdm1_root_cause(const struct rdm1_connection *c, enum rdm1_cause
 
 bool rdm1_coverage_is_partial(const struct rdm1_coverage *coverage)
 {
-    for (enum rdm1_cause cause = 0; cause < RDM1_CAUSES; cause++)
+    for (enum rdm1_evidence_gap cause = 0; cause < RDM1_EVIDENCE_GAPS; cause++)
         if (coverage->limits[cause].first_frame != 0)
             return true;
     return false;
@@ -89,17 +89,17 @@ double rdm1_coverage_percent(const struct rdm1_coverage *coverage)
     return 100.0 * (double)coverage->fully_judged / (double)coverage->calls;
 }
 
-const char *rdm1_cause_name(enum rdm1_cause cause)
+const char *rdm1_gap_name(enum rdm1_evidence_gap cause)
 {
     return causes[cause].name;
 }
 
-const char *rdm1_cause_meaning(enum rdm1_cause cause)
+const char *rdm1_gap_meaning(enum rdm1_evidence_gap cause)
 {
     return causes[cause].meaning;
 }
 
-const char *rdm1_cause_advice(enum rdm1_cause cause)
+const char *rdm1_gap_advice(enum rdm1_evidence_gap cause)
 {
     return causes[cause].advice;
 }

@@ -3,8 +3,8 @@
 #ifndef RDM1_ANALYSIS_COVERAGE_H
 #define RDM1_ANALYSIS_COVERAGE_H
 
-#include "core/transport/event.h"
-#include "rule.h"
+#include "core/event/event.h"
+#include "rules/rule.h"
 
 struct rdm1_limit {
     uint32_t first_frame; /* 0: this cause has not occurred */
@@ -17,18 +17,18 @@ struct rdm1_coverage {
     uint64_t calls, fully_judged;
     bool drops_known;
     uint64_t dropped_packets;
-    struct rdm1_limit limits[RDM1_CAUSES];
+    struct rdm1_limit limits[RDM1_EVIDENCE_GAPS];
 };
 
 /* The causes that have kept a check off one call, a bit for each. */
-typedef uint16_t rdm1_causes;
+typedef uint16_t rdm1_gap_set;
 
 /* `check` may be RULE_COUNT, and `call` NULL. RDM1_NO_TRACE is no limit. */
-void rdm1_coverage_limit(struct rdm1_coverage *coverage, enum rdm1_cause cause, uint32_t frame,
-                         enum rdm1_rule_id check, rdm1_causes *call);
+void rdm1_coverage_limit(struct rdm1_coverage *coverage, enum rdm1_evidence_gap cause, uint32_t frame,
+                         enum rdm1_rule_id check, rdm1_gap_set *call);
 /* The same for a call whose reply may be missing. */
-void rdm1_coverage_no_reply(struct rdm1_coverage *coverage, enum rdm1_cause cause, uint32_t frame,
-                            rdm1_causes *call);
+void rdm1_coverage_no_reply(struct rdm1_coverage *coverage, enum rdm1_evidence_gap cause, uint32_t frame,
+                            rdm1_gap_set *call);
 /* Whether only a reply can raise it. */
 bool rdm1_is_check_of_reply(enum rdm1_rule_id rule);
 bool rdm1_coverage_is_partial(const struct rdm1_coverage *coverage);
@@ -36,10 +36,10 @@ bool rdm1_coverage_is_partial(const struct rdm1_coverage *coverage);
 double rdm1_coverage_percent(const struct rdm1_coverage *coverage);
 
 /* Starting earlier would not help where the set-up is in the capture, but cut or from one end only. */
-enum rdm1_cause rdm1_root_cause(const struct rdm1_connection *connection, enum rdm1_cause cause);
+enum rdm1_evidence_gap rdm1_root_gap(const struct rdm1_connection *connection, enum rdm1_evidence_gap cause);
 /* "capture_loss", what that means, and how to record a capture without it. */
-const char *rdm1_cause_name(enum rdm1_cause cause);
-const char *rdm1_cause_meaning(enum rdm1_cause cause);
-const char *rdm1_cause_advice(enum rdm1_cause cause);
+const char *rdm1_gap_name(enum rdm1_evidence_gap cause);
+const char *rdm1_gap_meaning(enum rdm1_evidence_gap cause);
+const char *rdm1_gap_advice(enum rdm1_evidence_gap cause);
 
 #endif

@@ -6,7 +6,7 @@ enum {
     REPLIES_TO_SETTLE = 64
 };
 
-static void extend(struct rdm1_last_range *range, int64_t end, enum rdm1_cause cause)
+static void extend(struct rdm1_last_range *range, int64_t end, enum rdm1_evidence_gap cause)
 {
     /* A direction that has not shown yet is missing without end, until it says where it stands. */
     bool provisional = range->end == INT64_MAX && cause != RDM1_OUT_OF_ORDER &&
@@ -68,33 +68,34 @@ void rdm1_evidence_reply(struct rdm1_evidence *evidence, int requester, bool mat
         e->hidden_in_flight = 0;
 }
 
-enum rdm1_cause rdm1_hides_message(const struct rdm1_evidence *evidence, int side, int64_t after)
+enum rdm1_evidence_gap rdm1_hides_message(const struct rdm1_evidence *evidence, int side, int64_t after)
 {
     const struct rdm1_last_range *range = &evidence->sides[side].message;
 
     return range->end > after ? range->cause : RDM1_CERTAIN;
 }
 
-enum rdm1_cause rdm1_hides_operation(const struct rdm1_evidence *evidence, int side, int64_t after)
+enum rdm1_evidence_gap rdm1_hides_operation(const struct rdm1_evidence *evidence, int side, int64_t after)
 {
     const struct rdm1_last_range *range = &evidence->sides[side].operation;
 
     return range->end > after ? range->cause : RDM1_CERTAIN;
 }
 
-enum rdm1_cause rdm1_hides_call(const struct rdm1_evidence *evidence, int side)
+enum rdm1_evidence_gap rdm1_hides_call(const struct rdm1_evidence *evidence, int side)
 {
     return evidence->sides[side].hidden > 0 ? evidence->sides[side].message.cause : RDM1_CERTAIN;
 }
 
 /* The reply that accounted for the call may have been at fault itself, and answered none. */
-enum rdm1_cause rdm1_hides_offer(const struct rdm1_evidence *evidence, int side)
+enum rdm1_evidence_gap rdm1_hides_offer(const struct rdm1_evidence *evidence, int side)
 {
     return evidence->sides[side].unsettled > 0 ? evidence->sides[side].message.cause
                                                : rdm1_hides_call(evidence, side);
 }
 
-enum rdm1_cause rdm1_hides_calls_in_flight(const struct rdm1_evidence *evidence, int side, uint64_t count)
+enum rdm1_evidence_gap rdm1_hides_calls_in_flight(const struct rdm1_evidence *evidence, int side,
+                                                  uint64_t count)
 {
     return evidence->sides[side].hidden_in_flight > count ? evidence->sides[side].message.cause
                                                           : RDM1_CERTAIN;

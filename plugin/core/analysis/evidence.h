@@ -7,12 +7,12 @@
 #ifndef RDM1_ANALYSIS_EVIDENCE_H
 #define RDM1_ANALYSIS_EVIDENCE_H
 
-#include "core/transport/event.h"
+#include "core/event/event.h"
 
 /* Every question is about all that follows some position, so of each kind of range only the last matters. */
 struct rdm1_last_range {
     int64_t end;
-    enum rdm1_cause cause;
+    enum rdm1_evidence_gap cause;
 };
 
 struct rdm1_evidence {
@@ -32,17 +32,18 @@ void rdm1_evidence_add(struct rdm1_evidence *evidence, int side, int64_t end,
 void rdm1_evidence_reply(struct rdm1_evidence *evidence, int requester, bool matched);
 
 /* Could `side` have sent a message, or begun an RDMA Read or Write, after this position? */
-enum rdm1_cause rdm1_hides_message(const struct rdm1_evidence *evidence, int side, int64_t after);
-enum rdm1_cause rdm1_hides_operation(const struct rdm1_evidence *evidence, int side, int64_t after);
+enum rdm1_evidence_gap rdm1_hides_message(const struct rdm1_evidence *evidence, int side, int64_t after);
+enum rdm1_evidence_gap rdm1_hides_operation(const struct rdm1_evidence *evidence, int side, int64_t after);
 /* Could it have made a call that nothing has accounted for? */
-enum rdm1_cause rdm1_hides_call(const struct rdm1_evidence *evidence, int side);
+enum rdm1_evidence_gap rdm1_hides_call(const struct rdm1_evidence *evidence, int side);
 /* Could it have chunks on offer in a call that the capture lacks? */
-enum rdm1_cause rdm1_hides_offer(const struct rdm1_evidence *evidence, int side);
+enum rdm1_evidence_gap rdm1_hides_offer(const struct rdm1_evidence *evidence, int side);
 /* Could it have more than `count` such calls in flight? */
-enum rdm1_cause rdm1_hides_calls_in_flight(const struct rdm1_evidence *evidence, int side, uint64_t count);
+enum rdm1_evidence_gap rdm1_hides_calls_in_flight(const struct rdm1_evidence *evidence, int side,
+                                                  uint64_t count);
 
 /* The first that is not RDM1_CERTAIN. */
-static inline enum rdm1_cause rdm1_either(enum rdm1_cause first, enum rdm1_cause second)
+static inline enum rdm1_evidence_gap rdm1_either(enum rdm1_evidence_gap first, enum rdm1_evidence_gap second)
 {
     return first != RDM1_CERTAIN ? first : second;
 }

@@ -5,10 +5,9 @@
 
 #include "calls.h"
 #include "core/codec/xdr.h"
-#include "core/transport/order.h"
-#include "outcome.h"
 #include "reconnect.h"
-#include "returned.h"
+#include "rules/outcome.h"
+#include "rules/returned.h"
 
 /* One message on its way through the rules. */
 struct step {
@@ -30,7 +29,7 @@ static bool type_was_cut(const struct rdm1_message *m)
 }
 
 /* Why it may not be the call or the reply that it is taken for. */
-static enum rdm1_cause doubt_of_type(const struct step *s)
+static enum rdm1_evidence_gap doubt_of_type(const struct step *s)
 {
     return rdm1_either(s->judge->doubt, type_was_cut(s->m) ? s->judge->event->send.damage : RDM1_CERTAIN);
 }
@@ -123,7 +122,7 @@ static void tell_without_data(struct step *s)
         return;
 
     struct rdm1_assembly *assembly = rdm1_assembly_new(capture, s->judge->event);
-    rdm1_assembly_tell_call(assembly, s->judge->event->frame);
+    rdm1_assembly_deliver_call(assembly, s->judge->event->frame);
     rdm1_assembly_free(assembly);
 }
 
@@ -185,7 +184,7 @@ static void take_call(struct step *s, GHashTable *hosts)
     struct rdm1_state *state = s->state;
     struct rdm1_judge *judge = s->judge;
     const struct rdm1_event *event = judge->event;
-    enum rdm1_cause reused = RDM1_CERTAIN;
+    enum rdm1_evidence_gap reused = RDM1_CERTAIN;
 
     if (s->own) {
         reused = rdm1_either(rdm1_calls_reply_hidden(state, s->own),
@@ -221,7 +220,7 @@ static void take_call(struct step *s, GHashTable *hosts)
     pending->fault = judge->fault;
     rdm1_calls_keep_offer(state, judge, pending);
     if (pending->assembly && rdm1_offer_is_read(pending->offer))
-        rdm1_assembly_tell_call(pending->assembly, event->frame);
+        rdm1_assembly_deliver_call(pending->assembly, event->frame);
     rdm1_reconnect_check(hosts, state, judge, pending);
     spend_credit(s);
 }
@@ -234,7 +233,7 @@ static bool older_call_waits(const struct rdm1_side *side, const struct rdm1_pen
 }
 
 /* `unsure` is why the reply may be to another call with the same XID. */
-static void check_time(struct step *s, enum rdm1_cause unsure)
+static void check_time(struct step *s, enum rdm1_evidence_gap unsure)
 {
     struct rdm1_state *state = s->state;
     struct rdm1_pending *pending = s->answered;
@@ -257,7 +256,7 @@ static void check_time(struct step *s, enum rdm1_cause unsure)
     rdm1_stalls_answered(&requester->stalls, s->judge, &first, older_call_waits(requester, pending));
 }
 
-static void check_chunks(struct step *s, const struct rdm1_rpc_reply *rpc, enum rdm1_cause unknown)
+static void check_chunks(struct step *s, const struct rdm1_rpc_reply *rpc, enum rdm1_evidence_gap unknown)
 {
     static const struct rdm1_message no_offer = {0};
     struct rdm1_pending *pending = s->answered;
@@ -289,15 +288,15 @@ static void end_exchange(struct step *s, const struct rdm1_rpc_reply *rpc)
     struct rdm1_side *requester = &state->sides[!s->side];
     struct rdm1_pending *pending = s->pending = s->answered;
     struct rdm1_call *call = &pending->call;
-    enum rdm1_cause unsure = rdm1_hides_successor(&state->evidence, call);
-    enum rdm1_cause unknown = rdm1_either(rdm1_either(unsure, call->offer_unknown),
-                                          call->repeated ? RDM1_NO_TRACE : pending->reply_hidden);
+    enum rdm1_evidence_gap unsure = rdm1_xid_may_be_reused(&state->evidence, call);
+    enum rdm1_evidence_gap unknown = rdm1_either(rdm1_either(unsure, call->offer_unknown),
+                                                 call->repeated ? RDM1_NO_TRACE : pending->reply_hidden);
 
     rdm1_calls_acked(state, !s->side, call->end, s->judge->event->ns);
     rdm1_recovery_replied(&state->sides[s->side].recovery, s->m->xid);
     if (pending->assembly) {
         rdm1_assembly_doubt(pending->assembly, false);
-        rdm1_assembly_tell_call(pending->assembly, s->judge->event->frame);
+        rdm1_assembly_deliver_call(pending->assembly, s->judge->event->frame);
     }
     check_chunks(s, rpc, unknown);
     if (s->judge->event->send.invalidates)
@@ -316,7 +315,7 @@ static void end_exchange(struct step *s, const struct rdm1_rpc_reply *rpc)
 }
 
 /* An RDMA_ERROR may also be for a call of its sender's own. */
-static enum rdm1_cause hides_its_call(const struct step *s)
+static enum rdm1_evidence_gap hides_its_call(const struct step *s)
 {
     const struct rdm1_evidence *evidence = &s->state->evidence;
 
@@ -377,8 +376,8 @@ static void take_reply(struct step *s)
     }
     if (state->capture->listener.whole && rdm1_is_native(state->connection->transport) &&
         rdm1_is_reduced(s->m))
-        rdm1_assembly_tell_reply(state->capture, s->returned_as_offered ? s->answered->assembly : NULL,
-                                 s->judge->event, s->judge->call);
+        rdm1_assembly_deliver_reply(state->capture, s->returned_as_offered ? s->answered->assembly : NULL,
+                                    s->judge->event, s->judge->call);
 }
 
 static void take_neither(struct step *s)
@@ -458,7 +457,7 @@ enum rdm1_need rdm1_exchange_take(struct rdm1_state *state, GHashTable *hosts, s
     judge->model.message = event->send.user;
     judge->model.has_xid = s.m->decoded >= XDR_WORD;
     judge->model.xid = s.m->xid;
-    if (event->send.lookalike)
+    if (event->send.unverified)
         judge->doubt =
             rdm1_either(rdm1_hides_message(&state->evidence, s.side, RDM1_NO_POSITION), RDM1_CAPTURE_LOSS);
     state->connection->totals->messages++;

@@ -4,9 +4,9 @@
 #ifndef RDM1_ANALYSIS_FINDING_H
 #define RDM1_ANALYSIS_FINDING_H
 
+#include "core/event/connection.h"
 #include "core/nfs/procedure.h"
-#include "core/transport/connection.h"
-#include "rule.h"
+#include "rules/rule.h"
 
 struct rdm1_finding {
     enum rdm1_rule_id rule;

@@ -64,9 +64,10 @@ void rdm1_judge_call(struct rdm1_judge *judge, struct rdm1_call *call)
     judge->model.xid = call->exchange.xid;
 }
 
-enum rdm1_cause rdm1_hides_successor(const struct rdm1_evidence *evidence, const struct rdm1_call *call)
+enum rdm1_evidence_gap rdm1_xid_may_be_reused(const struct rdm1_evidence *evidence,
+                                              const struct rdm1_call *call)
 {
-    enum rdm1_cause reply = rdm1_hides_message(evidence, !call->side, call->after);
+    enum rdm1_evidence_gap reply = rdm1_hides_message(evidence, !call->side, call->after);
 
     /* Over UDP nothing could ever be compared otherwise; a repeat that is seen marks the call instead. */
     return reply == RDM1_CERTAIN || reply == RDM1_NO_TRACE

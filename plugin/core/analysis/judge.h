@@ -45,15 +45,15 @@ struct rdm1_call {
     int64_t after;   /* the responder's position, before which its reply cannot lie */
     uint64_t echoed; /* a bit for each of its faults that a reply may repeat */
     uint32_t version;
-    rdm1_causes unjudged;
-    bool faulty;                       /* it has an error, so a responder may drop it */
-    bool repeated;                     /* its XID has come twice, so a reply may be to either */
-    bool wrapped;                      /* by RPCSEC_GSS */
-    bool unservable;                   /* on RDM1, it has chunks, whose data cannot move */
-    bool acknowledged;                 /* by the responder's transport */
-    enum rdm1_cause damage;            /* why not all of its Send was captured */
-    enum rdm1_cause offer_unknown;     /* why its chunks are not known */
-    const struct rdm1_message *header; /* a copy without the payload, when it offers chunks */
+    rdm1_gap_set unjudged;
+    bool faulty;                          /* it has an error, so a responder may drop it */
+    bool repeated;                        /* its XID has come twice, so a reply may be to either */
+    bool wrapped;                         /* by RPCSEC_GSS */
+    bool unservable;                      /* on RDM1, it has chunks, whose data cannot move */
+    bool acknowledged;                    /* by the responder's transport */
+    enum rdm1_evidence_gap damage;        /* why not all of its Send was captured */
+    enum rdm1_evidence_gap offer_unknown; /* why its chunks are not known */
+    const struct rdm1_message *header;    /* a copy without the payload, when it offers chunks */
 };
 
 struct rdm1_judge {
@@ -63,12 +63,12 @@ struct rdm1_judge {
     const struct rdm1_event *event;
     /* Findings are made after this model, whose side, frame and XID a rule may change. */
     struct rdm1_finding model;
-    struct rdm1_call *call;  /* at hand, or NULL */
-    enum rdm1_cause doubt;   /* why the event may not be what it seems */
-    uint32_t errors;         /* that have been raised */
-    enum rdm1_rule_id fault; /* among them one that a responder must refuse, or RULE_COUNT */
-    bool lawful;             /* of the next finding */
-    bool keeps;              /* set this to have the next finding in `kept`, with a reference */
+    struct rdm1_call *call;       /* at hand, or NULL */
+    enum rdm1_evidence_gap doubt; /* why the event may not be what it seems */
+    uint32_t errors;              /* that have been raised */
+    enum rdm1_rule_id fault;      /* among them one that a responder must refuse, or RULE_COUNT */
+    bool lawful;                  /* of the next finding */
+    bool keeps;                   /* set this to have the next finding in `kept`, with a reference */
     struct rdm1_finding *kept;
 };
 
@@ -78,24 +78,26 @@ void rdm1_judge_init(struct rdm1_judge *judge, struct rdm1_capture_state *captur
 void rdm1_judge_call(struct rdm1_judge *judge, struct rdm1_call *call);
 
 /* Whether `check` can be made, given the answer to its question. If not, that goes into the coverage. */
-static inline bool rdm1_can_judge(struct rdm1_judge *judge, enum rdm1_rule_id check, enum rdm1_cause answer)
+static inline bool rdm1_can_judge(struct rdm1_judge *judge, enum rdm1_rule_id check,
+                                  enum rdm1_evidence_gap answer)
 {
     if (answer != RDM1_CERTAIN)
-        rdm1_coverage_limit(&judge->capture->coverage, rdm1_root_cause(judge->event->connection, answer),
+        rdm1_coverage_limit(&judge->capture->coverage, rdm1_root_gap(judge->event->connection, answer),
                             judge->model.frame, check, judge->call ? &judge->call->unjudged : NULL);
     return answer == RDM1_CERTAIN;
 }
 
 /* The same for a check that rests on the peer having sent nothing just before the event, either. */
 static inline bool rdm1_can_judge_absence(struct rdm1_judge *judge, enum rdm1_rule_id check,
-                                          enum rdm1_cause answer)
+                                          enum rdm1_evidence_gap answer)
 {
     return rdm1_can_judge(judge, check, rdm1_either(answer, judge->event->unconfirmed));
 }
 
 /* Could this call have had its reply, and another taken its place with the same XID or memory, both unseen?
  */
-enum rdm1_cause rdm1_hides_successor(const struct rdm1_evidence *evidence, const struct rdm1_call *call);
+enum rdm1_evidence_gap rdm1_xid_may_be_reused(const struct rdm1_evidence *evidence,
+                                              const struct rdm1_call *call);
 
 /* The sink for one finding about how an end reacted. A lawful reaction is not held against it. */
 const struct rdm1_sink *rdm1_judge_reaction(struct rdm1_judge *judge, bool lawful);

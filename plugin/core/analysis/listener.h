@@ -3,10 +3,10 @@
 #ifndef RDM1_ANALYSIS_LISTENER_H
 #define RDM1_ANALYSIS_LISTENER_H
 
+#include "core/event/event.h"
 #include "core/nfs/procedure.h"
-#include "core/transport/event.h"
 #include "finding.h"
-#include "header.h"
+#include "rules/header.h"
 
 /* A connection's figures so far: its `totals`. */
 struct rdm1_totals {

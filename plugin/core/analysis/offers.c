@@ -112,7 +112,7 @@ static void add_chunks(struct rdm1_offers *offers, struct rdm1_offer *offer, con
     }
 }
 
-void rdm1_offers_doubt(struct rdm1_offers *offers, struct rdm1_call *call, enum rdm1_cause cause)
+void rdm1_offers_doubt(struct rdm1_offers *offers, struct rdm1_call *call, enum rdm1_evidence_gap cause)
 {
     offers->unknown += call->offer_unknown == RDM1_CERTAIN;
     offers->unknown_cause = call->offer_unknown = cause;
@@ -160,8 +160,8 @@ void rdm1_offers_clear(struct rdm1_offers *offers)
     g_clear_pointer(&offers->on_offer, g_sequence_free);
 }
 
-enum rdm1_cause rdm1_offers_hidden(const struct rdm1_offers *offers, const struct rdm1_evidence *evidence,
-                                   int requester)
+enum rdm1_evidence_gap rdm1_offers_hidden(const struct rdm1_offers *offers,
+                                          const struct rdm1_evidence *evidence, int requester)
 {
     return offers->unknown > 0 ? offers->unknown_cause : rdm1_hides_offer(evidence, requester);
 }
@@ -173,7 +173,7 @@ enum rdm1_cause rdm1_offers_hidden(const struct rdm1_offers *offers, const struc
 static struct rdm1_offered *locate(struct rdm1_offers *offers, const struct rdm1_event *event,
                                    uint32_t skipped, bool *sure)
 {
-    const struct rdm1_access *access = &event->transfer.access;
+    const struct rdm1_segment *access = &event->transfer.access;
     struct rdm1_offered key = {.segment = {access->handle, 0, access->offset + skipped},
                                .kind = event->kind == RDM1_EVENT_WRITE ? RDM1_WRITE_CHUNK : RDM1_READ_CHUNK};
     struct rdm1_offered *best = offers->served;
@@ -264,9 +264,9 @@ void rdm1_offers_stray(struct rdm1_offers *offers, struct rdm1_judge *judge, uin
                        const struct rdm1_piece *last)
 {
     const struct rdm1_event *event = judge->event;
-    const struct rdm1_access *access = &event->transfer.access;
+    const struct rdm1_segment *access = &event->transfer.access;
     bool write = event->kind == RDM1_EVENT_WRITE, again = offers->straying && event->transfer.continues;
-    enum rdm1_cause hidden = rdm1_offers_hidden(offers, judge->evidence, !event->side);
+    enum rdm1_evidence_gap hidden = rdm1_offers_hidden(offers, judge->evidence, !event->side);
 
     offers->straying = done < access->length || again;
     if (done == access->length || again)
@@ -345,7 +345,7 @@ void rdm1_offers_check(const struct rdm1_offers *offers, const struct rdm1_offer
     if (!offer || offer->strays != offers->strays)
         return;
 
-    enum rdm1_cause hidden = rdm1_hides_operation(judge->evidence, event->side, offer->call->after);
+    enum rdm1_evidence_gap hidden = rdm1_hides_operation(judge->evidence, event->side, offer->call->after);
     for (const struct rdm1_offered *offered = offer->segments; offered < offer->segments + offer->count;
          offered++) {
         uint32_t due = hidden ? offered->segment.length : offered->requested;

@@ -11,7 +11,7 @@ struct rdm1_offers {
     struct rdm1_offered *served;          /* last */
     uint32_t served_xid;
     uint32_t unknown; /* pending calls whose chunks are not known */
-    enum rdm1_cause unknown_cause;
+    enum rdm1_evidence_gap unknown_cause;
     uint32_t strays; /* operations that lay outside every segment */
     bool straying;   /* as the current Write does */
 };
@@ -36,12 +36,12 @@ struct rdm1_offer *rdm1_offers_make(struct rdm1_offers *offers, struct rdm1_judg
 void rdm1_offers_withdraw(struct rdm1_offers *offers, struct rdm1_capture_state *capture,
                           const struct rdm1_call *call, struct rdm1_offer *offer);
 /* The call's chunks are no longer all that it offers. */
-void rdm1_offers_doubt(struct rdm1_offers *offers, struct rdm1_call *call, enum rdm1_cause cause);
+void rdm1_offers_doubt(struct rdm1_offers *offers, struct rdm1_call *call, enum rdm1_evidence_gap cause);
 void rdm1_offers_clear(struct rdm1_offers *offers);
 
 /* Why there could be segments on offer that are not known. */
-enum rdm1_cause rdm1_offers_hidden(const struct rdm1_offers *offers, const struct rdm1_evidence *evidence,
-                                   int requester);
+enum rdm1_evidence_gap rdm1_offers_hidden(const struct rdm1_offers *offers,
+                                          const struct rdm1_evidence *evidence, int requester);
 /* Whether the event, a Read or a Write, begins in a segment that is on offer; and whose, if that is known. */
 bool rdm1_offers_hold(struct rdm1_offers *offers, const struct rdm1_event *event,
                       const struct rdm1_call **call);

@@ -5,11 +5,9 @@
 
 #include <stdint.h>
 
-#include "rule.h"
-
-enum {
-    RDM1_DURATION_SIZE = 32
-};
+#include "core/base/clock.h"
+#include "core/base/printable.h"
+#include "rules/rule.h"
 
 struct rdm1_sink {
     /* `at` and `size` are the bytes of the message at fault; size is 0 when it is none in particular. */
@@ -19,13 +17,5 @@ struct rdm1_sink {
 
 __attribute__((format(printf, 5, 6))) void rdm1_find(const struct rdm1_sink *sink, enum rdm1_rule_id rule,
                                                      uint32_t at, uint32_t size, const char *format, ...);
-
-static inline const char *rdm1_plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
-/* "12.9 s" or "0.640 ms", whatever the locale. Returns `text`. */
-const char *rdm1_duration(int64_t ns, char text[RDM1_DURATION_SIZE]);
 
 #endif

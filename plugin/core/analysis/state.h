@@ -7,24 +7,25 @@
 #define RDM1_ANALYSIS_STATE_H
 
 #include "assembly.h"
-#include "binding.h"
-#include "credits.h"
 #include "recent.h"
-#include "recovery.h"
-#include "stalls.h"
-#include "thresholds.h"
+#include "rules/binding.h"
+#include "rules/credits.h"
+#include "rules/recovery.h"
+#include "rules/stalls.h"
+#include "rules/thresholds.h"
 #include "timing.h"
 
 struct rdm1_pending {
     struct rdm1_call call;
     GList link;
-    uint64_t number;              /* among its requester's calls */
-    uint32_t copies;              /* that took a credit */
-    enum rdm1_rule_id fault;      /* for which it must be refused, or RULE_COUNT */
-    bool written_off;             /* its reply is taken to be among what the capture lacks */
-    bool reported;                /* as unanswered, or as cut off by the close */
-    bool moved_on;                /* it has been sent again on a later connection */
-    enum rdm1_cause reply_hidden; /* why the capture may lack its reply, though no range could hold that */
+    uint64_t number;         /* among its requester's calls */
+    uint32_t copies;         /* that took a credit */
+    enum rdm1_rule_id fault; /* for which it must be refused, or RULE_COUNT */
+    bool written_off;        /* its reply is taken to be among what the capture lacks */
+    bool reported;           /* as unanswered, or as cut off by the close */
+    bool moved_on;           /* it has been sent again on a later connection */
+    enum rdm1_evidence_gap
+        reply_hidden; /* why the capture may lack its reply, though no range could hold that */
     int64_t sent_ns;
     int64_t waited_before_ns;        /* on earlier connections, while they were open */
     struct rdm1_first_sending first; /* on an earlier connection; else its `connection` is NULL */
@@ -43,10 +44,10 @@ struct rdm1_side {
     struct rdm1_recent *early_replies; /* to calls that had not been seen, each with its time */
     struct rdm1_recent *answerable;    /* messages that are no pending call, but that the peer may answer */
     int64_t reply_end;                 /* the position of the latest reply that it got */
-    enum rdm1_cause resend_hidden;     /* why a later connection may lack its calls, sent again */
-    bool resending;                    /* its last call was one of an earlier connection's */
+    enum rdm1_evidence_gap resend_hidden; /* why a later connection may lack its calls, sent again */
+    bool resending;                       /* its last call was one of an earlier connection's */
     bool closed;
-    enum rdm1_cause close_unconfirmed;
+    enum rdm1_evidence_gap close_unconfirmed;
     struct rdm1_credits credits;
     struct rdm1_offers offers;
     struct rdm1_operations operations;

@@ -3,7 +3,7 @@
 
 #include "calls.h"
 #include "core/codec/xdr.h"
-#include "outcome.h"
+#include "rules/outcome.h"
 
 static void note_step(struct rdm1_state *state, const struct rdm1_piece *piece, bool reading)
 {
@@ -40,7 +40,7 @@ static void read_rpc_header(struct rdm1_judge *judge, const struct rdm1_piece *p
     if (start.captured < XDR_WORD)
         rdm1_can_judge(judge, RULE_XID_MISMATCH, RDM1_CUT_PACKETS);
     else if (xdr_load32(start.bytes) != call->exchange.xid &&
-             rdm1_can_judge(judge, RULE_XID_MISMATCH, rdm1_hides_successor(judge->evidence, call)))
+             rdm1_can_judge(judge, RULE_XID_MISMATCH, rdm1_xid_may_be_reused(judge->evidence, call)))
         rdm1_find(&judge->sink, RULE_XID_MISMATCH, 0, 0,
                   "the header's XID in frame %u is 0x%08x, but the RPC message in its chunk has 0x%08x%s",
                   call->exchange.call_frame, call->exchange.xid, xdr_load32(start.bytes),
@@ -68,10 +68,10 @@ static void take_data(struct rdm1_state *state, struct rdm1_offers *offers, stru
         if (!pending->assembly)
             continue;
         rdm1_assembly_add(pending->assembly, &piece);
-        if (read && rdm1_hides_successor(judge->evidence, piece.call) != RDM1_CERTAIN)
+        if (read && rdm1_xid_may_be_reused(judge->evidence, piece.call) != RDM1_CERTAIN)
             rdm1_assembly_doubt(pending->assembly, true);
         else if (read && rdm1_offer_is_read(pending->offer))
-            rdm1_assembly_tell_call(pending->assembly, event->frame);
+            rdm1_assembly_deliver_call(pending->assembly, event->frame);
     }
 }
 
@@ -92,7 +92,7 @@ static struct rdm1_operation *record(struct rdm1_side *responder, const struct r
 static void note_stray(struct rdm1_state *state, const struct rdm1_offers *offers, struct rdm1_operation *op,
                        const struct rdm1_event *event)
 {
-    enum rdm1_cause hidden = rdm1_offers_hidden(offers, &state->evidence, !event->side);
+    enum rdm1_evidence_gap hidden = rdm1_offers_hidden(offers, &state->evidence, !event->side);
     struct rdm1_missing missing = {rdm1_either(hidden, event->unconfirmed), .operations = true};
 
     op->conduct = hidden ? RDM1_CONDUCT_UNKNOWN : RDM1_BROKE_RULES;
@@ -138,9 +138,9 @@ static bool needs_call(const struct rdm1_state *state, struct rdm1_offers *offer
         return false;
 
     /* After a reply that was lost, the same memory may be on offer again. */
-    enum rdm1_cause reply = rdm1_hides_message(evidence, event->side, call->after);
+    enum rdm1_evidence_gap reply = rdm1_hides_message(evidence, event->side, call->after);
     return reply == RDM1_CAPTURE_LOSS &&
-           ((may_wait & RDM1_NEEDS_HELD) || rdm1_hides_successor(evidence, call) == RDM1_CERTAIN);
+           ((may_wait & RDM1_NEEDS_HELD) || rdm1_xid_may_be_reused(evidence, call) == RDM1_CERTAIN);
 }
 
 enum rdm1_need rdm1_transfer_take(struct rdm1_state *state, struct rdm1_judge *judge, unsigned may_wait)

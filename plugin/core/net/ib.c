@@ -131,8 +131,9 @@ enum rdm1_header_kind rdm1_read_bth(struct rdm1_headers *h)
     if (packet->ib.cut)
         return RDM1_NEXT_PAYLOAD;
     if (opcode.headers >= RETH_SIZE)
-        packet->ib.access = (struct rdm1_access){xdr_load64(extension), xdr_load32(extension + 8),
-                                                 xdr_load32(extension + 12)};
+        packet->ib.access = (struct rdm1_segment){.offset = xdr_load64(extension),
+                                                  .handle = xdr_load32(extension + 8),
+                                                  .length = xdr_load32(extension + 12)};
     if (opcode.kind == RDM1_IB_ACK)
         packet->ib.syndrome = extension[0];
     packet->ib.invalidates = p[0] == SEND_LAST_INVALIDATE || p[0] == SEND_ONLY_INVALIDATE;

@@ -3,11 +3,9 @@
 #ifndef RDM1_NET_PACKET_H
 #define RDM1_NET_PACKET_H
 
-#include "core/codec/span.h"
-#include "endpoint.h"
-
-#define RDM1_MILLISECOND INT64_C(1000000)
-#define RDM1_SECOND INT64_C(1000000000)
+#include "core/base/clock.h"
+#include "core/base/endpoint.h"
+#include "core/codec/message.h"
 
 enum {
     RDM1_FIN = 0x01,
@@ -23,12 +21,6 @@ struct rdm1_tcp {
     bool zero_window;
 };
 
-/* A stretch of a requester's memory that its responder reads or writes. */
-struct rdm1_access {
-    uint64_t offset;
-    uint32_t handle, length;
-};
-
 enum rdm1_ib_kind {
     RDM1_IB_IGNORED,
     RDM1_IB_SEND,
@@ -42,7 +34,7 @@ enum rdm1_ib_kind {
 };
 
 struct rdm1_ib {
-    struct rdm1_access access; /* of a Read request, and of a Write's first packet */
+    struct rdm1_segment access; /* of a Read request, and of a Write's first packet */
     uint32_t psn;
     uint32_t invalidated; /* the handle, if it `invalidates` */
     uint8_t kind;

@@ -3,7 +3,7 @@
 #ifndef RDM1_REPORT_MEMBERS_H
 #define RDM1_REPORT_MEMBERS_H
 
-#include "json.h"
+#include "core/base/json.h"
 #include "report.h"
 
 void rdm1_report_members(rdm1_json *json, const struct rdm1_report *report);

@@ -4,12 +4,7 @@
 #define RDM1_TRANSPORT_CONTEXT_H
 
 #include "core/net/copies.h"
-#include "event.h"
-
-enum {
-    RDM1_MAX_CONNECTIONS = 32768,
-    RDM1_MAX_HELD_BYTES = 128 << 20,
-};
+#include "observer.h"
 
 struct rdm1_transport_options {
     enum rdm1_encoding encoding; /* RDM1_UNSETTLED: find out */

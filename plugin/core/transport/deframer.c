@@ -38,7 +38,7 @@ static void reset(struct rdm1_deframer *d)
 void rdm1_deframer_start(struct rdm1_deframer *d)
 {
     reset(d);
-    d->tentative = d->lookalike = d->first_search = false;
+    d->tentative = d->unverified = d->first_search = false;
 }
 
 void rdm1_deframer_start_inside(struct rdm1_deframer *d, uint64_t skipped)
@@ -66,7 +66,7 @@ static void keep(struct rdm1_deframer *d, struct rdm1_span span, uint32_t frame)
     /* A header is always kept, so that the exchange can be followed. */
     if (!d->damage && d->buffer->len >= KEPT_BUFFER_SIZE && !rdm1_may_hold(d->context, span.captured)) {
         d->damage = RDM1_OVER_LIMIT;
-        d->format->gap(d->owner, RDM1_GAP_HELD_BYTES_LIMIT, 0);
+        d->format->gap(d->owner, RDM1_HOLE_HELD_BYTES_LIMIT, 0);
     }
     if (!d->damage) {
         g_byte_array_append(d->buffer, span.bytes, span.captured);
@@ -76,7 +76,7 @@ static void keep(struct rdm1_deframer *d, struct rdm1_span span, uint32_t frame)
     d->format->part(d->owner, RDM1_PART_OF_FRAME, span.bytes, span.captured);
 }
 
-/* `ends_segment`: a lookalike would hardly end just where a segment does. */
+/* `ends_segment`: a unverified would hardly end just where a segment does. */
 static void advance(struct rdm1_deframer *d, uint32_t count, bool ends_segment)
 {
     d->have += count;
@@ -88,11 +88,11 @@ static void advance(struct rdm1_deframer *d, uint32_t count, bool ends_segment)
                                  (const uint32_t *)(void *)d->frames->data,
                                  d->frames->len,
                                  d->damage,
-                                 d->lookalike && !ends_segment};
+                                 d->unverified && !ends_segment};
     d->format->record(d->owner, &record);
     reset(d);
     d->tentative &= !ends_segment;
-    d->lookalike &= !ends_segment;
+    d->unverified &= !ends_segment;
 }
 
 /* Drops `count` bytes: from those buffered if there are any, else from the packet. Returns the latter. */
@@ -100,7 +100,7 @@ static uint32_t skip(struct rdm1_deframer *d, const uint8_t *bytes, uint32_t cou
 {
     uint32_t buffered = MIN(count, d->buffer->len);
 
-    d->lookalike = d->tentative;
+    d->unverified = d->tentative;
     if (buffered == 0) {
         d->skipped += count;
         d->format->part(d->owner, RDM1_PART_SKIPPED, bytes, count);
@@ -141,11 +141,11 @@ static uint32_t open_record(struct rdm1_deframer *d, struct rdm1_span span, uint
         return span.captured;
     }
     if (d->first_search && d->skipped > 0)
-        format->gap(d->owner, RDM1_GAP_BEFORE_FIRST_FRAME, d->skipped);
+        format->gap(d->owner, RDM1_HOLE_BEFORE_FIRST_FRAME, d->skipped);
     d->first_search = false;
     if (prefix != RDM1_PREFIX_OK) {
         if (d->tentative && !d->searching)
-            format->gap(d->owner, RDM1_GAP_AFTER_LOOKALIKE, available);
+            format->gap(d->owner, RDM1_HOLE_AFTER_UNVERIFIED, available);
         else
             format->junk(d->owner, view, available);
         d->searching = true;
@@ -158,14 +158,15 @@ static uint32_t open_record(struct rdm1_deframer *d, struct rdm1_span span, uint
         return 0;
     }
     if (size == span.length)
-        d->tentative = d->lookalike = false;
+        d->tentative = d->unverified = false;
     format->record(d->owner, &(struct rdm1_record){rdm1_span_first(span, size), d->position + size,
-                                                   .lookalike = d->lookalike});
+                                                   .unverified = d->unverified});
     return size;
 }
 
 /* Returns whether the bytes went beyond the current record. */
-static bool pass_over(struct rdm1_deframer *d, uint64_t count, enum rdm1_cause cause, bool ends_segment)
+static bool pass_over(struct rdm1_deframer *d, uint64_t count, enum rdm1_evidence_gap cause,
+                      bool ends_segment)
 {
     uint32_t inside = (uint32_t)MIN(count, rdm1_deframer_remaining(d));
 
@@ -178,11 +179,11 @@ static bool pass_over(struct rdm1_deframer *d, uint64_t count, enum rdm1_cause c
         return false;
     d->skipped += count - inside;
     reset(d);
-    d->searching = d->tentative = d->lookalike = true;
+    d->searching = d->tentative = d->unverified = true;
     return true;
 }
 
-void rdm1_deframer_lose(struct rdm1_deframer *d, uint64_t count, enum rdm1_cause cause)
+void rdm1_deframer_lose(struct rdm1_deframer *d, uint64_t count, enum rdm1_evidence_gap cause)
 {
     pass_over(d, count, cause, true);
 }
@@ -193,7 +194,7 @@ void rdm1_deframer_feed(struct rdm1_deframer *d, struct rdm1_span span, uint32_t
     if (d->searching && d->tentative && d->format->opens(d->owner, span)) {
         d->skipped += d->buffer->len;
         reset(d);
-        d->lookalike = false;
+        d->unverified = false;
     }
     while (span.captured > 0) {
         uint32_t used = 0;
@@ -215,5 +216,5 @@ void rdm1_deframer_feed(struct rdm1_deframer *d, struct rdm1_span span, uint32_t
     if (d->size > 0)
         note_packet(d, frame);
     if (pass_over(d, span.length, RDM1_CUT_PACKETS, true))
-        d->format->gap(d->owner, searching ? RDM1_GAP_UNREMARKABLE : RDM1_GAP_CUT_START, beyond);
+        d->format->gap(d->owner, searching ? RDM1_HOLE_UNREMARKABLE : RDM1_HOLE_CUT_START, beyond);
 }

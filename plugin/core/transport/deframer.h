@@ -14,8 +14,8 @@ struct rdm1_record {
     int64_t end;            /* its position in the stream */
     const uint32_t *frames; /* the packets that carried it, unless it lies in the current one */
     uint32_t frame_count;
-    enum rdm1_cause damage;
-    bool lookalike; /* the search found it, and nothing has confirmed it yet */
+    enum rdm1_evidence_gap damage;
+    bool unverified; /* the search found it, and nothing has confirmed it yet */
 };
 
 /* `owner` is the deframer's. */
@@ -32,7 +32,7 @@ struct rdm1_format {
     /* These bytes stand where a record must begin. */
     void (*junk)(void *owner, const uint8_t *bytes, uint32_t count);
     /* The capture's doing: `count` bytes went by in which no record could be followed. */
-    void (*gap)(void *owner, enum rdm1_gap gap, uint64_t count);
+    void (*gap)(void *owner, enum rdm1_hole_note gap, uint64_t count);
     void (*part)(void *owner, enum rdm1_part part, const uint8_t *bytes, uint32_t size);
 };
 
@@ -41,13 +41,13 @@ struct rdm1_deframer {
     void *owner;
     struct rdm1_context *context;
     int64_t position;
-    GByteArray *buffer;     /* the captured start of the current record */
-    GArray *frames;         /* the packets that carried it */
-    uint32_t size, have;    /* of the current record; size is 0 until its prefix is whole */
-    enum rdm1_cause damage; /* it has a hole, so nothing more is buffered */
-    bool searching;         /* for the next record */
-    bool tentative;         /* the capture caused the search, and no record has ended with a segment since */
-    bool lookalike;         /* and the first record began inside a segment */
+    GByteArray *buffer;            /* the captured start of the current record */
+    GArray *frames;                /* the packets that carried it */
+    uint32_t size, have;           /* of the current record; size is 0 until its prefix is whole */
+    enum rdm1_evidence_gap damage; /* it has a hole, so nothing more is buffered */
+    bool searching;                /* for the next record */
+    bool tentative;  /* the capture caused the search, and no record has ended with a segment since */
+    bool unverified; /* and the first record began inside a segment */
     bool first_search;
     uint64_t skipped;
 };
@@ -63,7 +63,7 @@ void rdm1_deframer_start_inside(struct rdm1_deframer *deframer, uint64_t skipped
 void rdm1_deframer_feed(struct rdm1_deframer *deframer, struct rdm1_span span, uint32_t frame,
                         int64_t position);
 /* The capture lacks the next `count` bytes. */
-void rdm1_deframer_lose(struct rdm1_deframer *deframer, uint64_t count, enum rdm1_cause cause);
+void rdm1_deframer_lose(struct rdm1_deframer *deframer, uint64_t count, enum rdm1_evidence_gap cause);
 
 /* Whether it is certain to be inside a record. */
 bool rdm1_deframer_inside(const struct rdm1_deframer *deframer);

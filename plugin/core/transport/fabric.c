@@ -211,7 +211,7 @@ static struct entry take_direction(struct rdm1_fabric *fabric, const struct rdm1
     return towards;
 }
 
-static void tell_set_up(struct rdm1_reliable *r, int side)
+static void report_set_up(struct rdm1_reliable *r, int side)
 {
     struct rdm1_event event = rdm1_flow_event(&r->flow, side, RDM1_EVENT_SET_UP);
 
@@ -247,7 +247,7 @@ static void take_request(struct rdm1_fabric *fabric, const struct rdm1_packet *p
     struct entry client = take_direction(fabric, packet, request, known);
     struct rdm1_reliable *r = client.reliable;
     struct rdm1_set_up *set_up = &r->flow.connection->set_up;
-    rdm1_connection_requested(r->flow.connection, client.side, packet);
+    rdm1_connection_requested(r->flow.connection, client.side, packet->frame, packet->ns, packet->copy);
     set_up->retries = request->retries;
     set_up->port = request->port;
     set_up->path_mtu = request->mtu;
@@ -258,7 +258,7 @@ static void take_request(struct rdm1_fabric *fabric, const struct rdm1_packet *p
         r->flow.full_size = request->mtu;
     if (request->port == RDM1_RPC_PORT)
         rdm1_flow_recognise(&r->flow);
-    tell_set_up(r, client.side);
+    report_set_up(r, client.side);
 }
 
 static void take_reply(struct rdm1_fabric *fabric, const struct rdm1_packet *packet,
@@ -277,7 +277,7 @@ static void take_reply(struct rdm1_fabric *fabric, const struct rdm1_packet *pac
     set_id(fabric, server.reliable, !server.side, reply->remote_id);
     server.reliable->flow.connection->client = !server.side;
     server.reliable->flow.connection->set_up.answered = true;
-    tell_set_up(server.reliable, server.side);
+    report_set_up(server.reliable, server.side);
 }
 
 /* By communication ID, because the last connection's disconnect can arrive after the next one's request. */

@@ -44,7 +44,7 @@ void rdm1_flow_missing(struct rdm1_flow *flow, int side, int64_t end, struct rdm
 {
     struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_MISSING);
 
-    if (missing.messages == 0 && !missing.operations && missing.gap == RDM1_GAP_UNREMARKABLE)
+    if (missing.messages == 0 && !missing.operations && missing.gap == RDM1_HOLE_UNREMARKABLE)
         return;
     event.position = end - (int64_t)missing.count;
     event.acked = RDM1_NO_POSITION;
@@ -60,15 +60,15 @@ static void announce(struct rdm1_direction *d, const struct rdm1_hole *hole, boo
 
     missing.count = (uint64_t)(hole->end - hole->position);
     if (missing.cause == RDM1_ONE_DIRECTION)
-        missing.gap = RDM1_GAP_WHOLE_DIRECTION;
+        missing.gap = RDM1_HOLE_WHOLE_DIRECTION;
     if (missing.cause == RDM1_OVER_LIMIT)
-        missing.gap = RDM1_GAP_HELD_BYTES_LIMIT;
+        missing.gap = RDM1_HOLE_HELD_BYTES_LIMIT;
     /* Acknowledgements may reveal one hole bit by bit. */
     bool noted = hole->position <= d->noted_to;
-    if (missing.gap != RDM1_GAP_UNREMARKABLE)
+    if (missing.gap != RDM1_HOLE_UNREMARKABLE)
         d->noted_to = MAX(d->noted_to, hole->end);
     if (noted || missing.cause == RDM1_NO_TRACE)
-        missing.gap = RDM1_GAP_UNREMARKABLE;
+        missing.gap = RDM1_HOLE_UNREMARKABLE;
     rdm1_flow_missing(flow, d->side, hole->end, missing);
 }
 
@@ -118,7 +118,7 @@ static void resent(void *owner, const struct rdm1_packet *packet, struct rdm1_re
 static void overdue(void *owner, int side, int64_t from, int64_t end)
 {
     struct rdm1_flow *flow = owner;
-    enum rdm1_cause cause = flow->connection->seen[side] ? RDM1_CAPTURE_LOSS : RDM1_ONE_DIRECTION;
+    enum rdm1_evidence_gap cause = flow->connection->seen[side] ? RDM1_CAPTURE_LOSS : RDM1_ONE_DIRECTION;
 
     rdm1_sequencer_give_up(&flow->directions[side].sequencer, end);
     from = MAX(from, flow->order.sides[side].shown);
@@ -284,7 +284,7 @@ static void set_base(struct rdm1_direction *d, int64_t position)
     d->base = position;
     rdm1_order_shown(&d->flow->order, d->side, position);
     if (d->flow->order.open)
-        rdm1_flow_tell_start(d->flow, d->side);
+        rdm1_flow_report_start(d->flow, d->side);
 }
 
 void rdm1_flow_start(struct rdm1_flow *flow, int side, int64_t position)
@@ -302,10 +302,10 @@ void rdm1_flow_start(struct rdm1_flow *flow, int side, int64_t position)
     rdm1_order_shown(&flow->order, side, position);
 }
 
-void rdm1_flow_tell_start(struct rdm1_flow *flow, int side)
+void rdm1_flow_report_start(struct rdm1_flow *flow, int side)
 {
     const struct rdm1_direction *d = &flow->directions[side];
-    enum rdm1_cause cause = flow->order.one_way && side == 1 ? RDM1_ONE_DIRECTION : RDM1_LATE_START;
+    enum rdm1_evidence_gap cause = flow->order.one_way && side == 1 ? RDM1_ONE_DIRECTION : RDM1_LATE_START;
     int64_t end = d->start_known && d->sequencer.started ? d->sequencer.next : d->base;
 
     rdm1_flow_missing(flow, side, end == RDM1_NO_POSITION ? INT64_MAX : end,
@@ -318,7 +318,7 @@ void rdm1_flow_open(struct rdm1_flow *flow)
         return;
     for (int side = 0; side < 2; side++)
         if (!flow->directions[side].start_known)
-            rdm1_flow_tell_start(flow, side);
+            rdm1_flow_report_start(flow, side);
     rdm1_order_open(&flow->order);
 }
 
@@ -345,7 +345,7 @@ bool rdm1_flow_acked(struct rdm1_flow *flow, int side, int64_t position)
         return false;
     if (!peer->sequencer.started && peer->base == RDM1_NO_POSITION && !flow->order.one_way)
         set_base(peer, position);
-    peer->sequencer.patient = flow->order.skewed;
+    peer->sequencer.acks_may_lead = flow->order.skewed;
     rdm1_sequencer_acked(&peer->sequencer, position);
     return true;
 }

@@ -89,7 +89,7 @@ void rdm1_flow_start(struct rdm1_flow *flow, int side, int64_t position);
 /* Says that the capture lacks what came before each direction's first packet, unless set-up gave its start.
  */
 void rdm1_flow_open(struct rdm1_flow *flow);
-void rdm1_flow_tell_start(struct rdm1_flow *flow, int side);
+void rdm1_flow_report_start(struct rdm1_flow *flow, int side);
 enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_run *run);
 /* `side` has received all before this position of its peer's. Returns whether that is news. */
 bool rdm1_flow_acked(struct rdm1_flow *flow, int side, int64_t position);

@@ -47,14 +47,14 @@ static void record(void *owner, const struct rdm1_record *frame)
     struct rdm1_event event;
 
     rdm1_record_event(&event, half, RDM1_EVENT_SEND, frame);
-    event.send = (struct rdm1_send){&message, frame->damage, .lookalike = frame->lookalike};
+    event.send = (struct rdm1_send){&message, frame->damage, .unverified = frame->unverified};
     if (c->encoding == RDM1_UNSETTLED)
         c->encoding_frame = event.frame;
     if (forced != RDM1_UNSETTLED)
         rdm1_decode_forced(&message, body.bytes, body.captured, body.length, forced);
     else
         event.send.mixed = rdm1_decode_detect(&message, body.bytes, body.captured, body.length,
-                                              frame->lookalike ? &unsettled : &c->encoding);
+                                              frame->unverified ? &unsettled : &c->encoding);
     if (observer->send)
         event.send.user = observer->send(observer->context, &event);
     rdm1_order_add(&flow->order, &event);

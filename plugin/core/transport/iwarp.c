@@ -111,7 +111,7 @@ static void take_send(struct rdm1_half *half, struct rdm1_event *event, const st
     event->kind = RDM1_EVENT_SEND;
     event->send = (struct rdm1_send){
         .damage = ddp->payload.captured < ddp->payload.length ? fpdu->damage : RDM1_CERTAIN,
-        .lookalike = fpdu->lookalike,
+        .unverified = fpdu->unverified,
         .invalidates =
             ddp->opcode == RDM1_RDMAP_SEND_INVALIDATE || ddp->opcode == RDM1_RDMAP_SEND_SE_INVALIDATE,
         .invalidated = ddp->handle,
@@ -132,14 +132,14 @@ static bool read_request(struct rdm1_event *event, struct rdm1_span request)
     if (request.captured < READ_REQUEST_SIZE)
         return false;
     event->kind = RDM1_EVENT_READ;
-    event->transfer = (struct rdm1_transfer){{xdr_load64(p + 20), xdr_load32(p + 16), xdr_load32(p + 12)},
+    event->transfer = (struct rdm1_transfer){{xdr_load32(p + 16), xdr_load32(p + 12), xdr_load64(p + 20)},
                                              .sink_handle = xdr_load32(p),
                                              .sink_offset = xdr_load64(p + 4)};
     return true;
 }
 
 static void read_tagged(struct rdm1_event *event, const struct rdm1_ddp *ddp, const struct rdm1_ddp *previous,
-                        enum rdm1_cause damage)
+                        enum rdm1_evidence_gap damage)
 {
     struct rdm1_transfer *t = &event->transfer;
 
@@ -150,7 +150,7 @@ static void read_tagged(struct rdm1_event *event, const struct rdm1_ddp *ddp, co
         t->data.length = t->data.captured;
     if (ddp->opcode == RDM1_RDMAP_WRITE) {
         event->kind = RDM1_EVENT_WRITE;
-        t->access = (struct rdm1_access){ddp->offset, ddp->handle, ddp->payload.length};
+        t->access = (struct rdm1_segment){ddp->handle, ddp->payload.length, ddp->offset};
     } else if (ddp->opcode == RDM1_RDMAP_READ_RESPONSE) {
         event->kind = RDM1_EVENT_READ_RESPONSE;
         t->sink_handle = ddp->handle;
@@ -253,7 +253,7 @@ static void take_fpdu(struct rdm1_half *half, struct rdm1_event *event, const st
     if (!readable && fpdu->damage)
         rdm1_flow_missing(flow, half->side, fpdu->end,
                           (struct rdm1_missing){fpdu->damage, ddp.opcode != RDM1_RDMAP_READ_REQUEST, true,
-                                                .gap = RDM1_GAP_CUT_START});
+                                                .gap = RDM1_HOLE_CUT_START});
     else if (!ddp.tagged && rdm1_rdmap_is_send(ddp.opcode))
         take_send(half, event, &ddp, fpdu);
     else
@@ -278,7 +278,7 @@ static void record(void *half, const struct rdm1_record *whole)
 static void junk(void *half, const uint8_t *bytes G_GNUC_UNUSED, uint32_t count)
 {
     ((struct rdm1_half *)half)->search_cause = RDM1_CAPTURE_LOSS;
-    rdm1_stream_gap(half, RDM1_GAP_AFTER_LOOKALIKE, count);
+    rdm1_stream_gap(half, RDM1_HOLE_AFTER_UNVERIFIED, count);
 }
 
 /* The search passes over RDMA Writes, and over the rest of a Send. */

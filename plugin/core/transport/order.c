@@ -117,8 +117,8 @@ void rdm1_order_clear(struct rdm1_order *order)
     }
 }
 
-static void tell_missing(struct rdm1_order *order, const struct rdm1_event *at, int side, int64_t end,
-                         struct rdm1_missing missing)
+static void report_missing(struct rdm1_order *order, const struct rdm1_event *at, int side, int64_t end,
+                           struct rdm1_missing missing)
 {
     const struct rdm1_event_sink *sink = &order->context->sink;
     struct rdm1_event event = {RDM1_EVENT_MISSING, side,       order->connection,         at->frame,
@@ -136,7 +136,7 @@ static void pass_over(struct rdm1_order *order, const struct rdm1_event *event)
     if (!send && !missing && event->kind != RDM1_EVENT_WRITE)
         return;
 
-    enum rdm1_cause cause = send ? event->send.damage : missing ? event->missing.cause : RDM1_CERTAIN;
+    enum rdm1_evidence_gap cause = send ? event->send.damage : missing ? event->missing.cause : RDM1_CERTAIN;
     side->unrecognised = (struct rdm1_missing){cause ? cause : RDM1_LATE_START, .messages = UINT32_MAX};
     side->unrecognised_end = event->end;
 }
@@ -148,7 +148,7 @@ static void note_late(struct rdm1_order *order, const struct rdm1_event *event)
     const struct rdm1_order_side *peer = &order->sides[!event->side];
 
     order->skewed = true;
-    tell_missing(order, event, !event->side, MAX(peer->shown, event->acked) + 1, missing);
+    report_missing(order, event, !event->side, MAX(peer->shown, event->acked) + 1, missing);
 }
 
 static unsigned needs_of(const struct rdm1_order *order, const struct rdm1_event *event)
@@ -170,7 +170,7 @@ static enum rdm1_need offer(struct rdm1_order *order, struct rdm1_event *event, 
     for (int s = 0; s < 2; s++) {
         struct rdm1_order_side *early = &order->sides[s];
         if (early->unrecognised.messages > 0)
-            tell_missing(order, event, s, early->unrecognised_end, early->unrecognised);
+            report_missing(order, event, s, early->unrecognised_end, early->unrecognised);
         early->unrecognised.messages = 0;
     }
     if (event->kind == RDM1_EVENT_MISSING && event->end < INT64_MAX)
@@ -257,7 +257,7 @@ static bool confirms(const struct rdm1_order *order, const struct rdm1_event *la
                          : later->frame > event->frame && !later->repaired;
 }
 
-static bool pass_on(struct rdm1_order *order, struct waiting *w, enum rdm1_cause unconfirmed)
+static bool pass_on(struct rdm1_order *order, struct waiting *w, enum rdm1_evidence_gap unconfirmed)
 {
     if (unconfirmed != RDM1_CERTAIN)
         w->event.unconfirmed = unconfirmed;
@@ -306,7 +306,7 @@ static bool same_xid(const struct rdm1_event *a, const struct rdm1_event *b)
 }
 
 /* `forced` is why it can wait no longer, if so. */
-static bool try_needy(struct rdm1_order *order, struct waiting *w, enum rdm1_cause forced)
+static bool try_needy(struct rdm1_order *order, struct waiting *w, enum rdm1_evidence_gap forced)
 {
     const struct rdm1_order_side *peer = &order->sides[!w->event.side];
     const struct waiting *other = head_of(order, !w->event.side);
@@ -351,7 +351,7 @@ static bool try_blocked(struct rdm1_order *order, struct waiting *w, bool forced
     return due && answers_unseen(order, &w->event) && pass_on(order, w, RDM1_CERTAIN);
 }
 
-static bool step(struct rdm1_order *order, enum rdm1_cause forced)
+static bool step(struct rdm1_order *order, enum rdm1_evidence_gap forced)
 {
     struct waiting *first = head_of(order, 0), *second = head_of(order, 1);
 
@@ -376,7 +376,7 @@ static bool step(struct rdm1_order *order, enum rdm1_cause forced)
                        pass_on(order, first, forced)));
 }
 
-static void release(struct rdm1_order *order, enum rdm1_cause forced)
+static void release(struct rdm1_order *order, enum rdm1_evidence_gap forced)
 {
     if (order->releasing)
         return;

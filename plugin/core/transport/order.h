@@ -16,8 +16,6 @@
 #include "context.h"
 #include "reads.h"
 
-#define RDM1_ORDER_WINDOW (50 * RDM1_MILLISECOND)
-
 enum {
     RDM1_MAX_WAITING_EVENTS = 16384
 };
@@ -58,11 +56,6 @@ struct rdm1_order {
     bool releasing;
     struct rdm1_order_side sides[2];
 };
-
-static inline bool rdm1_window_passed(int64_t since, int64_t ns)
-{
-    return ABS(ns - since) > RDM1_ORDER_WINDOW;
-}
 
 void rdm1_order_init(struct rdm1_order *order, struct rdm1_context *context,
                      struct rdm1_connection *connection, const struct rdm1_order_calls *calls, void *owner);

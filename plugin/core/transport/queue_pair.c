@@ -71,7 +71,7 @@ static struct rdm1_missing missing(struct rdm1_flow *flow, int side, const struc
     count -= overlap(hole, qp->responses_from, qp->responses_end) +
              (next && next->kind == RDM1_IB_WRITE && !next->first);
     return (struct rdm1_missing){hole->cause, (uint32_t)CLAMP(count, 0, UINT32_MAX), true,
-                                 .gap = RDM1_GAP_PACKETS};
+                                 .gap = RDM1_HOLE_PACKETS, .psn = (uint32_t)hole->position & RDM1_PSN_MASK};
 }
 
 static void deliver_send(struct rdm1_flow *flow, struct rdm1_queue_pair *qp, struct rdm1_event *event,
@@ -114,7 +114,7 @@ static void describe_write(struct rdm1_flow *flow, struct rdm1_queue_pair *qp, s
         return;
     event->kind = RDM1_EVENT_WRITE;
     event->transfer = (struct rdm1_transfer){
-        {qp->write.offset + start, qp->write.handle, ib->first ? qp->write.length : 0},
+        {qp->write.handle, ib->first ? qp->write.length : 0, qp->write.offset + start},
         rdm1_span_first(packet->payload, qp->write.length - (uint32_t)start),
         .continues = !ib->first,
         .last = ib->last,
@@ -286,7 +286,7 @@ void rdm1_reliable_merge(struct rdm1_reliable *r, struct rdm1_reliable *other)
     flow->directions[0].closed = closed[0];
     d->closed = closed[1];
     if (flow->order.open)
-        rdm1_flow_tell_start(flow, 1);
+        rdm1_flow_report_start(flow, 1);
     for (int side = 0; side < 2; side++)
         if (acked[side] != RDM1_NO_POSITION)
             rdm1_flow_acked(flow, side, renumber(flow, !side, acked[side]));

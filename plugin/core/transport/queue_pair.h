@@ -16,12 +16,12 @@ struct rdm1_queue_pair {
     int64_t reference;
     struct rdm1_partial_send send;
     /* The latest Write: where its first packet goes, and the positions that it takes. */
-    struct rdm1_access write;
+    struct rdm1_segment write;
     int64_t write_position, write_end;
     /* The latest Read, if it is not known how many positions that takes: at most those up to `read_end`. */
     uint32_t read_length;
     int64_t read_position, read_end;
-    enum rdm1_cause read_cause;
+    enum rdm1_evidence_gap read_cause;
     /* Its Reads have been answered from here to there without a hole, and as far as `responses_highest`. */
     int64_t responses_from, responses_end, responses_highest;
     /* Until the peer is found, the XIDs of its latest calls. */

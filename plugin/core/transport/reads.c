@@ -4,7 +4,7 @@
 struct request {
     GList link;
     int64_t position, acked;
-    struct rdm1_access source;
+    struct rdm1_segment source;
     uint32_t sink_handle;
     uint64_t sink_offset;
     uint32_t mtu; /* 0 until a response shows it */
@@ -104,7 +104,7 @@ bool rdm1_reads_place(struct rdm1_reads *reads, struct rdm1_event *response)
 
     if (!request || start >= request->source.length)
         return false;
-    t->access = (struct rdm1_access){request->source.offset + start, request->source.handle, 0};
+    t->access = (struct rdm1_segment){request->source.handle, 0, request->source.offset + start};
     t->data = rdm1_span_first(t->data, request->source.length - (uint32_t)start);
     if (iwarp && t->last)
         drop_oldest(reads);

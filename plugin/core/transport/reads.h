@@ -3,7 +3,7 @@
 #ifndef RDM1_TRANSPORT_READS_H
 #define RDM1_TRANSPORT_READS_H
 
-#include "event.h"
+#include "core/event/event.h"
 
 enum {
     /* Devices allow up to 255 at once. */

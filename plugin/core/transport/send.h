@@ -15,7 +15,7 @@ struct rdm1_partial_send {
     GByteArray *bytes; /* its captured start */
     GArray *frames;
     uint32_t length;
-    enum rdm1_cause damage;
+    enum rdm1_evidence_gap damage;
     int64_t position;
 };
 

@@ -84,7 +84,7 @@ static void deliver(struct rdm1_sequencer *s, struct rdm1_run *run)
     s->calling = false;
 }
 
-static void skip(struct rdm1_sequencer *s, int64_t end, enum rdm1_cause cause)
+static void skip(struct rdm1_sequencer *s, int64_t end, enum rdm1_evidence_gap cause)
 {
     const struct held *held = first_held(s);
     struct rdm1_hole hole = {s->next, end, cause, held && held->run.position == end ? &held->run : NULL};
@@ -101,7 +101,7 @@ static void skip(struct rdm1_sequencer *s, int64_t end, enum rdm1_cause cause)
 }
 
 /* Delivers what it holds, and gives up on the holes before `limit`. `repair` is what has just filled one. */
-static void release(struct rdm1_sequencer *s, int64_t limit, enum rdm1_cause cause,
+static void release(struct rdm1_sequencer *s, int64_t limit, enum rdm1_evidence_gap cause,
                     const struct rdm1_run *repair)
 {
     if (s->calling)
@@ -224,7 +224,7 @@ void rdm1_sequencer_acked(struct rdm1_sequencer *s, int64_t position)
         return;
     s->acked = position;
     s->progress_ns = s->context->ns;
-    if (!s->patient)
+    if (!s->acks_may_lead)
         rdm1_sequencer_give_up(s, position);
 }
 

@@ -28,7 +28,7 @@ struct rdm1_run {
 
 struct rdm1_hole {
     int64_t position, end;
-    enum rdm1_cause cause;
+    enum rdm1_evidence_gap cause;
     const struct rdm1_run *next; /* what starts at its end, if that has been seen */
 };
 
@@ -45,10 +45,10 @@ struct rdm1_sequencer {
     struct rdm1_context *context;
     bool started;
     int64_t first, next, highest;
-    int64_t acked; /* or RDM1_NO_POSITION */
-    int64_t lost;  /* holes before this position are the capture's */
-    bool patient;  /* an acknowledgement may come before what it is for, so it proves no loss at once */
-    bool calling;  /* deliver or skip, which may give up on holes; nothing more comes out until it returns */
+    int64_t acked;      /* or RDM1_NO_POSITION */
+    int64_t lost;       /* holes before this position are the capture's */
+    bool acks_may_lead; /* an acknowledgement may come before what it is for, so it proves no loss at once */
+    bool calling; /* deliver or skip, which may give up on holes; nothing more comes out until it returns */
 
     GSequence *held;
     size_t held_bytes;

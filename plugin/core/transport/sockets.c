@@ -254,7 +254,7 @@ static void take_handshake(struct pair *pair, int side, const struct rdm1_packet
         synchronise(pair, !side, tcp->ack);
     if (syn && !ack && packet->ends.end[1].port == RDM1_RPC_PORT && context->options.native) {
         h->asked = h->asked ? h->asked : connection_of(pair, RDM1_IWARP);
-        rdm1_connection_requested(h->asked, side, packet);
+        rdm1_connection_requested(h->asked, side, packet->frame, packet->ns, packet->copy);
     }
     if (h->asked) {
         h->asked->set_up.answered |= ack;

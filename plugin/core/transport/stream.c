@@ -46,16 +46,16 @@ void rdm1_record_event(struct rdm1_event *event, const struct rdm1_half *half, e
     event->frame_count = record->frame_count;
 }
 
-void rdm1_stream_gap(void *owner, enum rdm1_gap gap, uint64_t count)
+void rdm1_stream_gap(void *owner, enum rdm1_hole_note gap, uint64_t count)
 {
     struct rdm1_half *half = owner;
     struct rdm1_missing missing = {half->search_cause, .gap = gap, .count = count};
 
-    if (gap == RDM1_GAP_HELD_BYTES_LIMIT) {
+    if (gap == RDM1_HOLE_HELD_BYTES_LIMIT) {
         missing.cause = RDM1_OVER_LIMIT;
-    } else if (gap == RDM1_GAP_AFTER_LOOKALIKE) {
+    } else if (gap == RDM1_HOLE_AFTER_UNVERIFIED) {
         missing.messages = 1;
-    } else if (gap != RDM1_GAP_BEFORE_FIRST_FRAME) {
+    } else if (gap != RDM1_HOLE_BEFORE_FIRST_FRAME) {
         missing.cause = half->search_cause = RDM1_CUT_PACKETS;
         missing.messages = messages_in(count);
     }
@@ -84,7 +84,7 @@ static void deliver(struct rdm1_flow *flow, int side, const struct rdm1_run *run
     half->run.packet = NULL;
     if (half->fin_assumed)
         rdm1_flow_missing(flow, side, from,
-                          (struct rdm1_missing){RDM1_CAPTURE_LOSS, 1, .gap = RDM1_GAP_BYTES, .count = 1});
+                          (struct rdm1_missing){RDM1_CAPTURE_LOSS, 1, .gap = RDM1_HOLE_BYTES, .count = 1});
     half->fin_assumed = false;
     if (protocol->feed)
         protocol->feed(half, bytes, from);
@@ -108,7 +108,7 @@ static struct rdm1_missing missing(struct rdm1_flow *flow, int side, const struc
     uint32_t inside = skipped && !half->deframer.searching ? rdm1_deframer_remaining(&half->deframer) : 0;
 
     if (count <= inside)
-        return (struct rdm1_missing){hole->cause, .gap = RDM1_GAP_INSIDE_FRAME};
+        return (struct rdm1_missing){hole->cause, .gap = RDM1_HOLE_INSIDE_FRAME};
     if (count == 1 && !hole->next && !rdm1_deframer_inside(&half->deframer)) {
         half->fin_assumed |= skipped;
         if (flow->directions[!side].closed)
@@ -117,7 +117,7 @@ static struct rdm1_missing missing(struct rdm1_flow *flow, int side, const struc
     }
     if (skipped && protocol->holds_only_data && protocol->holds_only_data(half, hole))
         return (struct rdm1_missing){.cause = hole->cause};
-    return (struct rdm1_missing){hole->cause, messages_in(count - inside), .gap = RDM1_GAP_BYTES};
+    return (struct rdm1_missing){hole->cause, messages_in(count - inside), .gap = RDM1_HOLE_BYTES};
 }
 
 static void resume(struct rdm1_flow *flow, int side, const struct rdm1_hole *hole)

@@ -13,8 +13,8 @@ struct rdm1_half {
     struct rdm1_run run;           /* the latest that was delivered, without its packet */
     bool numbered;                 /* `reference` is the position of one of its sequence numbers */
     int64_t reference;
-    enum rdm1_cause search_cause; /* why the deframer last lost track */
-    bool fin_assumed;             /* the capture lacks one position, which was taken for a FIN */
+    enum rdm1_evidence_gap search_cause; /* why the deframer last lost track */
+    bool fin_assumed;                    /* the capture lacks one position, which was taken for a FIN */
     bool zero_window;
     bool reset;
 };
@@ -52,6 +52,6 @@ bool rdm1_stream_fits(const struct rdm1_stream *stream, int side, const struct r
 /* For the protocols: an event that the record completes, and the `gap` of their formats. */
 void rdm1_record_event(struct rdm1_event *event, const struct rdm1_half *half, enum rdm1_event_kind kind,
                        const struct rdm1_record *record);
-void rdm1_stream_gap(void *owner, enum rdm1_gap gap, uint64_t count);
+void rdm1_stream_gap(void *owner, enum rdm1_hole_note gap, uint64_t count);
 
 #endif

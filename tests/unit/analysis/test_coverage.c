@@ -4,7 +4,7 @@
 CASE(a_call_counts_once_for_each_cause_and_once_in_all)
 {
     struct rdm1_coverage c = {.calls = 4, .fully_judged = 4};
-    rdm1_causes one_call = 0;
+    rdm1_gap_set one_call = 0;
 
     rdm1_coverage_limit(&c, RDM1_CAPTURE_LOSS, 9, RULE_CREDIT_OVERRUN, &one_call);
     rdm1_coverage_limit(&c, RDM1_CAPTURE_LOSS, 5, RULE_HUNG_CALL, &one_call);
@@ -30,15 +30,15 @@ CASE(what_no_capture_would_show_is_no_limit)
 {
     struct rdm1_coverage c = {.calls = 1, .fully_judged = 1};
 
-    rdm1_coverage_limit(&c, RDM1_NO_TRACE, 1, RULE_CREDIT_OVERRUN, &(rdm1_causes){0});
+    rdm1_coverage_limit(&c, RDM1_NO_TRACE, 1, RULE_CREDIT_OVERRUN, &(rdm1_gap_set){0});
     assert_false(rdm1_coverage_is_partial(&c));
     assert_int_equal(c.fully_judged, 1);
 }
 
 CASE(every_limit_has_its_advice)
 {
-    assert_contains(rdm1_cause_advice(RDM1_CAPTURE_LOSS), "buffer");
-    assert_contains(rdm1_cause_advice(RDM1_CUT_PACKETS), "snap length");
-    for (enum rdm1_cause cause = RDM1_LATE_START; cause < RDM1_NO_TRACE; cause++)
-        assert_true(rdm1_cause_name(cause) && rdm1_cause_meaning(cause) && rdm1_cause_advice(cause));
+    assert_contains(rdm1_gap_advice(RDM1_CAPTURE_LOSS), "buffer");
+    assert_contains(rdm1_gap_advice(RDM1_CUT_PACKETS), "snap length");
+    for (enum rdm1_evidence_gap cause = RDM1_LATE_START; cause < RDM1_NO_TRACE; cause++)
+        assert_true(rdm1_gap_name(cause) && rdm1_gap_meaning(cause) && rdm1_gap_advice(cause));
 }

@@ -53,13 +53,3 @@ CASE(a_kept_finding_is_reworded_for_all_who_hold_it)
     rdm1_finding_unref(kept);
     assert_string_equal(told(0)->text, "2 marks");
 }
-
-CASE(a_duration_has_the_unit_that_suits_it)
-{
-    char text[RDM1_DURATION_SIZE];
-
-    assert_string_equal(rdm1_duration(640000, text), "0.640 ms");
-    assert_string_equal(rdm1_duration(40400000, text), "40 ms");
-    assert_string_equal(rdm1_duration(12950000000, text), "13.0 s");
-    assert_string_equal(rdm1_duration(-5, text), "0.000 ms");
-}

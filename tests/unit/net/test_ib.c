@@ -39,7 +39,7 @@ CASE(a_send_with_invalidate_names_its_handle)
 
 CASE(a_writes_first_packet_says_where_it_goes)
 {
-    struct rdm1_access access = packet_of(6, WORDS(1, 2, 77, 5000)).ib.access;
+    struct rdm1_segment access = packet_of(6, WORDS(1, 2, 77, 5000)).ib.access;
 
     assert_true(access.offset == 0x100000002 && access.handle == 77 && access.length == 5000);
 }

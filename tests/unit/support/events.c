@@ -24,7 +24,7 @@ static const char *details(const struct rdm1_event *e)
                               e->kind == RDM1_EVENT_READ ? t->access.length : t->data.length);
     case RDM1_EVENT_MISSING:
         return scratch_printf(" %s", e->missing.cause == RDM1_NO_TRACE ? "no_trace"
-                                                                       : rdm1_cause_name(e->missing.cause));
+                                                                       : rdm1_gap_name(e->missing.cause));
     case RDM1_EVENT_CLOSE:
         return scratch_printf(" %s%s", rdm1_close_reason_name(e->close.reason),
                               e->close.implied ? " implied" : "");

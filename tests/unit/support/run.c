@@ -148,10 +148,10 @@ const char *json_of(const struct rdm1_report *report)
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
-    rdm1_json *json = rdm1_json_begin(out, false);
+    rdm1_json *json = rdm1_json_document();
 
     rdm1_report_members(json, report);
-    rdm1_json_end(json);
+    rdm1_json_write(out, json, false);
     fclose(out);
     return scratch_keep(text, free);
 }

@@ -32,7 +32,7 @@ static size_t find(const uint8_t *bytes, size_t available)
 static void record(void *owner G_GNUC_UNUSED, const struct rdm1_record *r)
 {
     out = scratch_printf("%s%.*s%s%s ", out, (int)r->bytes.captured, r->bytes.bytes, r->damage ? "..." : "",
-                         r->lookalike ? "?" : "");
+                         r->unverified ? "?" : "");
 }
 
 static void junk(void *owner G_GNUC_UNUSED, const uint8_t *bytes G_GNUC_UNUSED, uint32_t count G_GNUC_UNUSED)
@@ -40,7 +40,8 @@ static void junk(void *owner G_GNUC_UNUSED, const uint8_t *bytes G_GNUC_UNUSED, 
     out = scratch_printf("%sjunk ", out);
 }
 
-static void gap(void *owner G_GNUC_UNUSED, enum rdm1_gap kind G_GNUC_UNUSED, uint64_t count G_GNUC_UNUSED)
+static void gap(void *owner G_GNUC_UNUSED, enum rdm1_hole_note kind G_GNUC_UNUSED,
+                uint64_t count G_GNUC_UNUSED)
 {
     out = scratch_printf("%sgap ", out);
 }

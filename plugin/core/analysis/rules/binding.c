@@ -1,0 +1,271 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "binding.h"
+
+#include <inttypes.h>
+
+#include "core/nfs/walk.h"
+#include "thresholds.h"
+
+static bool applies(const struct rdm1_judge *judge)
+{
+    const struct rdm1_procedure *procedure = &judge->call->exchange.procedure;
+
+    return procedure->program == RDM1_NFS_PROGRAM && procedure->number != 0 && !judge->call->wrapped &&
+           !judge->call->faulty && judge->errors == 0;
+}
+
+/* Whether the walk has stopped because the capture lacks bytes, and not because the message does. */
+static enum rdm1_evidence_gap damage_at(const struct rdm1_judge *judge, const struct rdm1_nfs_walk *walk)
+{
+    return xdr_inside(&walk->cursor) ? RDM1_CERTAIN : judge->event->send.damage;
+}
+
+/* A call on its way through its operations. */
+struct arguments {
+    struct rdm1_judge *judge;
+    const struct rdm1_message *m;
+    struct rdm1_nfs_walk walk;
+    struct rdm1_chunk read; /* the next that holds data, if `reading` */
+    bool reading;
+    uint64_t removed; /* by the Read chunks so far */
+    struct rdm1_chunk write;
+    /* The first operation that asks for more than there is room for. */
+    const char *greedy;
+    uint32_t asked;
+    uint64_t room;
+    bool room_is_chunk;
+};
+
+static void next_read_chunk(struct arguments *a)
+{
+    do
+        a->reading = a->m->reads.segments > 0 && rdm1_next_chunk(a->m, &a->m->reads, &a->read);
+    while (a->reading && a->read.bytes == 0);
+}
+
+static uint32_t position_word(const struct rdm1_chunk *chunk)
+{
+    return rdm1_chunk_segment_at(chunk, 0) - XDR_WORD;
+}
+
+static void report_misplaced(struct arguments *a, uint64_t item)
+{
+    rdm1_find(&a->judge->sink, RULE_MISPLACED_CHUNK, position_word(&a->read), XDR_WORD,
+              "the Read chunk is at position %u, but %s's %s begins at %" PRIu64, a->read.position,
+              rdm1_nfs_walk_name(&a->walk), a->walk.layout->argument_item, item);
+}
+
+/* The walk stands at an item, `item` bytes into the whole message. Returns false after a finding. */
+static bool check_item(struct arguments *a, uint64_t item)
+{
+    struct rdm1_nfs_walk *walk = &a->walk;
+    uint64_t padded = xdr_round_up(walk->item_length);
+
+    if (a->read.position > item && walk->cursor.at + padded <= a->m->payload_length)
+        return true; /* it is inline, and the chunk comes later */
+    if (a->read.position != item) {
+        report_misplaced(a, item);
+        return false;
+    }
+    if (a->read.bytes != walk->item_length && a->read.bytes != padded) {
+        rdm1_find(&a->judge->sink, RULE_ITEM_LENGTH_MISMATCH, a->read.start, a->read.end - a->read.start,
+                  "the Read chunk has %" PRIu64 " bytes, but the length word of %s's %s says %u",
+                  a->read.bytes, rdm1_nfs_walk_name(walk), walk->layout->argument_item, walk->item_length);
+        return false;
+    }
+    walk->item_reduced = true;
+    a->removed += padded;
+    next_read_chunk(a);
+    return true;
+}
+
+static void report_stray_chunk(struct arguments *a, uint64_t item)
+{
+    const struct rdm1_nfs_walk *walk = &a->walk;
+
+    if (item != 0)
+        report_misplaced(a, item);
+    else if (walk->stop == RDM1_NFS_STUCK && walk->layout->argument_item)
+        rdm1_find(&a->judge->sink, RULE_MISPLACED_CHUNK, position_word(&a->read), XDR_WORD,
+                  "the Read chunk is at position %u, ahead of %s's %s, whose place the %u inline bytes do "
+                  "not reach",
+                  a->read.position, rdm1_nfs_walk_name(walk), walk->layout->argument_item,
+                  a->m->payload_length);
+    else
+        rdm1_find(&a->judge->sink, RULE_INELIGIBLE_ITEM, a->read.start, a->read.end - a->read.start,
+                  "the Read chunk of %" PRIu64
+                  " bytes at position %u lies in %s, which has no DDP-eligible argument",
+                  a->read.bytes, a->read.position, rdm1_nfs_walk_name(walk));
+}
+
+/* Walks the current operation to its end. Returns false when the walk cannot go on, or after a finding. */
+static bool check_read_chunks(struct arguments *a)
+{
+    struct rdm1_nfs_walk *walk = &a->walk;
+    bool compound = rdm1_nfs_is_compound(&walk->procedure);
+    /* Before version 4, a procedure without a layout is known to have no item. */
+    bool itemless = !compound && !walk->layout->argument_item;
+    uint64_t item = 0;
+
+    if (compound ? !walk->layout->arguments : !rdm1_operation_name(&walk->procedure))
+        return false;
+    while (rdm1_nfs_advance(walk) == RDM1_NFS_AT_ITEM) {
+        item = walk->cursor.at + a->removed;
+        if (a->reading && !check_item(a, item))
+            return false;
+    }
+    if (a->reading && (itemless || damage_at(a->judge, walk) == RDM1_CERTAIN) &&
+        (itemless || walk->remaining == 0 || a->read.position < walk->cursor.at + a->removed)) {
+        report_stray_chunk(a, item);
+        return false;
+    }
+    return itemless || walk->stop == RDM1_NFS_AT_END;
+}
+
+static void check_room(struct arguments *a, uint32_t threshold, enum rdm1_evidence_gap unknown)
+{
+    const struct rdm1_message *m = a->m;
+    bool chunk = a->walk.layout->result_item && m->writes.chunks > 0 &&
+                 rdm1_next_chunk(m, &m->writes, &a->write) && a->write.count > 0;
+    uint64_t room =
+        chunk ? a->write.bytes : MAX(m->reply.bytes, threshold ? threshold : RDM1_DEFAULT_THRESHOLD);
+
+    if (a->greedy || a->walk.limit <= room)
+        return;
+    if (!chunk && threshold == 0) {
+        rdm1_can_judge(a->judge, RULE_NO_ROOM_FOR_REPLY, unknown);
+        return;
+    }
+    a->greedy = rdm1_nfs_walk_name(&a->walk);
+    a->asked = a->walk.limit;
+    a->room = chunk ? room : m->reply.bytes;
+    a->room_is_chunk = chunk;
+}
+
+static void report_no_room(const struct arguments *a, uint32_t threshold)
+{
+    if (a->room_is_chunk)
+        rdm1_find(&a->judge->sink, RULE_NO_ROOM_FOR_REPLY, a->m->writes.start,
+                  a->m->writes.end - a->m->writes.start,
+                  "%s asks for %u bytes of data, but its Write chunk holds %" PRIu64, a->greedy, a->asked,
+                  a->room);
+    else
+        rdm1_find(&a->judge->sink, RULE_NO_ROOM_FOR_REPLY, a->m->reply.start,
+                  a->m->reply.end - a->m->reply.start,
+                  "%s asks for a result of %u bytes, but the Reply chunk holds %" PRIu64
+                  " and the inline threshold is %u",
+                  a->greedy, a->asked, a->room, threshold);
+}
+
+void rdm1_binding_call(struct rdm1_binding *binding, struct rdm1_judge *judge,
+                       const struct rdm1_rpc_call *rpc, uint32_t threshold, enum rdm1_evidence_gap unknown)
+{
+    const struct rdm1_message *m = judge->event->send.message;
+
+    if (!rdm1_has_payload(m) || (!rdm1_has_chunks(m) && threshold == 0 && unknown == RDM1_CERTAIN))
+        return;
+    if (rpc->arguments == 0 && (rpc->program == 0 || applies(judge))) {
+        rdm1_can_judge(judge, m->reads.bytes > 0 ? RULE_MISPLACED_CHUNK : RULE_NO_ROOM_FOR_REPLY,
+                       judge->event->send.damage);
+        return;
+    }
+
+    struct arguments a = {.judge = judge, .m = m};
+    if (!applies(judge) ||
+        !rdm1_nfs_walk_arguments(&a.walk, &judge->call->exchange.procedure, rdm1_payload(m), rpc->arguments))
+        return;
+    next_read_chunk(&a);
+    while (!binding->complete && rdm1_nfs_next_operation(&a.walk) && check_read_chunks(&a)) {
+        binding->results += a.walk.layout->result_item != NULL;
+        binding->complete = a.walk.remaining == 0;
+        check_room(&a, threshold, unknown);
+    }
+    if (judge->errors > 0)
+        return;
+    if (a.greedy)
+        report_no_room(&a, threshold);
+    if (a.reading || !binding->complete || (a.walk.layout->arguments && !a.walk.layout->argument_item))
+        rdm1_can_judge(judge, a.reading ? RULE_MISPLACED_CHUNK : RULE_NO_ROOM_FOR_REPLY,
+                       damage_at(judge, &a.walk));
+}
+
+bool rdm1_binding_may_decline(const struct rdm1_call *call)
+{
+    const struct rdm1_procedure *p = &call->exchange.procedure;
+
+    return p->program != RDM1_NFS_PROGRAM || (p->version != 2 && p->version != 3) ||
+           !rdm1_nfs_layout(p, p->number)->result_item;
+}
+
+/* Returns false after a finding. */
+static bool check_result(struct rdm1_judge *judge, struct rdm1_nfs_walk *walk,
+                         const struct rdm1_chunk *returned, const struct rdm1_offer *offer)
+{
+    const char *operation = rdm1_nfs_walk_name(walk), *item = walk->layout->result_item;
+    uint32_t length = walk->item_length, at = returned->start, size = returned->end - returned->start;
+    uint64_t padded = xdr_round_up(length);
+
+    if (returned->bytes == 0 && length > 0)
+        rdm1_find(&judge->sink, RULE_WRITE_CHUNK_IGNORED, at, size,
+                  "%s's %s has %u bytes, but Write chunk %u comes back with 0", operation, item, length,
+                  returned->number);
+    else if (returned->bytes == padded && padded != length)
+        rdm1_find(&judge->sink, RULE_PADDING_WRITTEN, at, size,
+                  "%s's %s has %u bytes, but Write chunk %u comes back with %" PRIu64
+                  ", which takes in the padding",
+                  operation, item, length, returned->number, padded);
+    else if (returned->bytes != length)
+        rdm1_find(&judge->sink, RULE_ITEM_LENGTH_MISMATCH, at, size,
+                  "Write chunk %u comes back with %" PRIu64 " bytes, but the length word of %s's %s says %u",
+                  returned->number, returned->bytes, operation, item, length);
+    else if (padded != length && rdm1_offer_written(offer, returned->number) == padded &&
+             rdm1_can_judge(judge, RULE_PADDING_WRITTEN,
+                            rdm1_hides_operation(judge->evidence, judge->event->side, judge->call->after)))
+        rdm1_find(&judge->sink, RULE_PADDING_WRITTEN, at, size,
+                  "%s's %s has %u bytes, but the RDMA Writes put %" PRIu64
+                  " into Write chunk %u: the padding too",
+                  operation, item, length, padded, returned->number);
+    walk->item_reduced = true;
+    return judge->errors == 0;
+}
+
+static bool check_spare_chunks(struct rdm1_judge *judge, uint32_t results)
+{
+    const struct rdm1_message *m = judge->event->send.message;
+    const char *operation = rdm1_operation_name(&judge->call->exchange.procedure);
+
+    for (struct rdm1_chunk returned = {0}; operation && rdm1_next_chunk(m, &m->writes, &returned);) {
+        if (returned.number <= results || returned.bytes == 0)
+            continue;
+        rdm1_find(&judge->sink, RULE_INELIGIBLE_ITEM, returned.start, returned.end - returned.start,
+                  "Write chunk %u comes back with %" PRIu64 " bytes, but %s has %u DDP-eligible result%s",
+                  returned.number, returned.bytes, operation, results, rdm1_plural(results));
+        return false;
+    }
+    return true;
+}
+
+void rdm1_binding_reply(const struct rdm1_binding *binding, struct rdm1_judge *judge,
+                        const struct rdm1_rpc_reply *rpc, const struct rdm1_offer *offer)
+{
+    const struct rdm1_message *m = judge->event->send.message, *call = judge->call->header;
+    struct rdm1_chunk returned = {0}, offered = {0};
+    struct rdm1_nfs_walk walk;
+
+    if (m->writes.chunks == 0 || !call || !applies(judge) ||
+        (binding->complete && !check_spare_chunks(judge, binding->results)))
+        return;
+    if (rpc->status == RDM1_RPC_NO_STATUS && rdm1_has_payload(m))
+        rdm1_can_judge(judge, RULE_ITEM_LENGTH_MISMATCH, judge->event->send.damage);
+    if (!rdm1_nfs_walk_results(&walk, &judge->call->exchange.procedure, rdm1_payload(m), rpc->results))
+        return;
+    while (rdm1_next_chunk(m, &m->writes, &returned) && rdm1_next_chunk(call, &call->writes, &offered)) {
+        if (!rdm1_nfs_next_item(&walk)) {
+            rdm1_can_judge(judge, RULE_ITEM_LENGTH_MISMATCH, damage_at(judge, &walk));
+            return;
+        }
+        /* An empty chunk asks for its result inline. */
+        if (offered.count > 0 && !check_result(judge, &walk, &returned, offer))
+            return;
+    }
+}

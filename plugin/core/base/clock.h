@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Times and durations. Both are nanoseconds; a time counts from 1970. */
+#ifndef RDM1_BASE_CLOCK_H
+#define RDM1_BASE_CLOCK_H
+
+#include <glib.h>
+#include <stdint.h>
+
+#define RDM1_MILLISECOND INT64_C(1000000)
+#define RDM1_SECOND INT64_C(1000000000)
+/* Later than any time, and still far enough from overflow for a duration to be added. */
+#define RDM1_NEVER (INT64_MAX / 4 * 3)
+
+enum {
+    RDM1_DURATION_SIZE = 32
+};
+
+/* Clamps a file's timestamp, so that any two times can be subtracted whatever the file claims. */
+static inline int64_t rdm1_time(int64_t seconds, int64_t ns)
+{
+    return CLAMP(seconds, 0, UINT32_MAX) * RDM1_SECOND + CLAMP(ns, 0, 4 * RDM1_SECOND);
+}
+
+/* The sum of two times or durations that are not negative, at most RDM1_NEVER. */
+static inline int64_t rdm1_later(int64_t ns, int64_t duration)
+{
+    return duration < RDM1_NEVER - ns ? ns + duration : RDM1_NEVER;
+}
+
+/* "0.640 ms", "12.9 s", "10 min 3 s" or "2 h 5 min", whatever the locale. Returns `text`. */
+const char *rdm1_duration(int64_t ns, char text[RDM1_DURATION_SIZE]);
+
+#endif

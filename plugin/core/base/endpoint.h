@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* One end of a connection, and a pair of them as a hash key. */
+#ifndef RDM1_BASE_ENDPOINT_H
+#define RDM1_BASE_ENDPOINT_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+enum rdm1_family {
+    RDM1_IPV4,
+    RDM1_IPV6 /* also a GID */,
+    RDM1_LID
+};
+
+enum rdm1_transport {
+    RDM1_TCP,
+    RDM1_UDP,
+    RDM1_IWARP,
+    RDM1_ROCE,
+    RDM1_INFINIBAND
+};
+
+enum {
+    RDM1_ENDPOINT_TEXT_SIZE = 64
+};
+
+/* No padding, so that it can be compared and hashed as bytes. */
+struct rdm1_endpoint {
+    uint8_t address[16];
+    uint32_t family;
+    uint32_t port; /* on RoCE and InfiniBand the queue pair, 0 while unknown */
+};
+
+struct rdm1_ends {
+    struct rdm1_endpoint end[2];
+};
+
+static inline void rdm1_endpoint_set(struct rdm1_endpoint *endpoint, enum rdm1_family family,
+                                     const uint8_t *address)
+{
+    *endpoint = (struct rdm1_endpoint){.family = family};
+    memcpy(endpoint->address, address, family == RDM1_IPV6 ? 16 : family == RDM1_IPV4 ? 4 : 2);
+}
+
+static inline bool rdm1_same_end(const struct rdm1_endpoint *a, const struct rdm1_endpoint *b)
+{
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+static inline bool rdm1_same_host(const struct rdm1_endpoint *a, const struct rdm1_endpoint *b)
+{
+    return memcmp(a, b, offsetof(struct rdm1_endpoint, port)) == 0;
+}
+
+/* "192.0.2.1", "2001:db8::1" or "LID 3". Returns `text`. */
+const char *rdm1_host_text(const struct rdm1_endpoint *endpoint, char text[RDM1_ENDPOINT_TEXT_SIZE]);
+/* "192.0.2.1:2049", "[2001:db8::1]:2049" or "LID 3 QP 0x11". Returns `text`. */
+const char *rdm1_endpoint_text(const struct rdm1_endpoint *endpoint, enum rdm1_transport transport,
+                               char text[RDM1_ENDPOINT_TEXT_SIZE]);
+
+/* Reads what either of those writes, with a port of 0 when it names none. */
+bool rdm1_endpoint_parse(const char *text, struct rdm1_endpoint *endpoint);
+
+/* The same ends without their ports. */
+struct rdm1_ends rdm1_hosts(const struct rdm1_ends *ends);
+struct rdm1_ends rdm1_reversed(const struct rdm1_ends *ends);
+/* The same for both directions, with the lower end first. */
+struct rdm1_ends rdm1_sorted(const struct rdm1_ends *ends);
+
+static inline uint64_t rdm1_hash_mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 32;
+}
+
+uint64_t rdm1_ends_digest(const struct rdm1_ends *ends);
+guint rdm1_ends_hash(gconstpointer ends);
+gboolean rdm1_ends_equal(gconstpointer a, gconstpointer b);
+
+const char *rdm1_transport_name(enum rdm1_transport transport);
+
+/* Real RDMA, as against RDM1. */
+static inline bool rdm1_is_native(enum rdm1_transport transport)
+{
+    return transport >= RDM1_IWARP;
+}
+
+/* InfiniBand's transport, which RoCE shares. */
+static inline bool rdm1_has_queue_pairs(enum rdm1_transport transport)
+{
+    return transport >= RDM1_ROCE;
+}
+
+#endif

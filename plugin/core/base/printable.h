@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Text for people: file names and strings from captures made safe to show, lines, lists and plurals. */
+#ifndef RDM1_BASE_PRINTABLE_H
+#define RDM1_BASE_PRINTABLE_H
+
+#include <glib.h>
+#include <stdint.h>
+
+/* A copy in UTF-8 with \xNN for each byte that a terminal would act on or that XML forbids. */
+char *rdm1_printable(const char *text);
+/* Appends one line: the printable form of the formatted text, and a newline. */
+void rdm1_append_line(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Appends to a list whose items are kept apart by `separator`. */
+void rdm1_append_item(GString *list, const char *separator, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+static inline const char *rdm1_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+#endif

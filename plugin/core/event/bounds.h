@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The limits that the transports keep to and that the analysis must know. docs/limits.md states them. */
+#ifndef RDM1_EVENT_BOUNDS_H
+#define RDM1_EVENT_BOUNDS_H
+
+#include <stdbool.h>
+
+#include "core/base/clock.h"
+
+/* Two taps' clocks may differ by this much, so timestamps that are closer prove no order. */
+#define RDM1_ORDER_WINDOW (50 * RDM1_MILLISECOND)
+
+enum {
+    RDM1_MAX_CONNECTIONS = 32768,
+    /* Of packets behind a hole, parts of messages, and events that wait for the other direction. */
+    RDM1_MAX_HELD_BYTES = 128 << 20,
+};
+
+static inline bool rdm1_window_passed(int64_t since, int64_t ns)
+{
+    return ABS(ns - since) > RDM1_ORDER_WINDOW;
+}
+
+#endif
