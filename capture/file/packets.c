@@ -5,7 +5,7 @@
 
 enum {
     SIMPLE_PACKET_DATA = 12,
-    STATISTICS_OPTIONS = 20,
+    EPB_DROPCOUNT = 4,
     POWER_OF_TWO = 0x80, /* in if_tsresol */
 };
 
@@ -14,7 +14,6 @@ struct interface {
     uint64_t ticks_per_second;
     int64_t offset_seconds;
     const char *description;
-    uint64_t dropped, delivered;
 };
 
 bool file_packets_init(struct file_packets *packets, const struct file_source *source,
@@ -84,8 +83,12 @@ static struct interface *interface_of(const struct file_packets *packets, uint32
                : NULL;
 }
 
-static void set_time(struct file_packet *packet, const struct interface *interface, uint64_t ticks)
+/* The timestamp at this offset of the current block. */
+static struct file_time time_at(const struct file_records *records, const struct interface *interface,
+                                size_t offset)
 {
+    uint64_t ticks =
+        (uint64_t)file_records_get32(records, offset) << 32 | file_records_get32(records, offset + 4);
     uint64_t seconds = 0, fraction = 0;
 
     /* Division by a constant is many times faster. */
@@ -100,47 +103,38 @@ static void set_time(struct file_packet *packet, const struct interface *interfa
         fraction = (uint64_t)((double)(ticks % interface->ticks_per_second) * 1e9 /
                               (double)interface->ticks_per_second);
     }
-    packet->seconds = (int64_t)(seconds + (uint64_t)interface->offset_seconds);
-    packet->ns = (int64_t)fraction;
+    return (struct file_time){(int64_t)(seconds + (uint64_t)interface->offset_seconds), (int64_t)fraction};
 }
 
-static void replace_count(uint64_t *sum, uint64_t *part, uint64_t count)
+/* False for a block that is too short, or is of no interface. */
+static bool read_statistics(struct file_packets *packets)
 {
-    *sum -= *part;
-    *part = MIN(count, INT64_MAX / FILE_MAX_INTERFACES); /* so that no sum overflows */
-    *sum += *part;
+    const struct file_records *records = &packets->records;
+    struct file_statistics *s = &packets->statistics;
+    uint32_t id = file_records_get32(records, PCAPNG_BODY);
+    const struct interface *interface = interface_of(packets, id);
+
+    if (!interface || records->size < FILE_STATISTICS_OPTIONS + PCAPNG_TRAILER_SIZE)
+        return false;
+    *s = (struct file_statistics){packets->first_interface + id,
+                                  .time = time_at(records, interface, PCAPNG_PACKET_TIME)};
+    s->block = file_records_block(records, &s->storage);
+    for (struct pcapng_option option = {.next = FILE_STATISTICS_OPTIONS};
+         pcapng_next_option(&s->block, &option);)
+        if (option.code == PCAPNG_ISB_START && option.size == sizeof(uint64_t))
+            s->start = time_at(records, interface, option.offset);
+    return true;
 }
 
-static void read_statistics(struct file_packets *packets)
+static uint64_t read_drop_count(const struct file_records *records, size_t options)
 {
     GByteArray storage;
-    const struct pcapng_block block = file_records_block(&packets->records, &storage);
-    struct interface *interface = interface_of(packets, pcapng_get32(&block, PCAPNG_BODY));
-    struct file_statistics *statistics = &packets->statistics;
-    struct file_packet end;
-    bool delivered = false;
+    const struct pcapng_block block = file_records_block(records, &storage);
 
-    if (!interface || packets->records.size < STATISTICS_OPTIONS + PCAPNG_TRAILER_SIZE)
-        return;
-    set_time(&end, interface,
-             (uint64_t)pcapng_get32(&block, PCAPNG_PACKET_TIME) << 32 |
-                 pcapng_get32(&block, PCAPNG_PACKET_TIME + 4));
-    if (end.seconds > statistics->seconds ||
-        (end.seconds == statistics->seconds && end.ns > statistics->ns)) {
-        statistics->seconds = end.seconds;
-        statistics->ns = end.ns;
-    }
-    for (struct pcapng_option option = {.next = STATISTICS_OPTIONS}; pcapng_next_option(&block, &option);) {
-        if (option.size != sizeof(uint64_t))
-            continue;
-        statistics->drops_known |= option.code == PCAPNG_ISB_DROPPED;
-        if (option.code == PCAPNG_ISB_DROPPED)
-            replace_count(&statistics->dropped, &interface->dropped, pcapng_get64(&block, option.offset));
-        /* dumpcap gives only what it received. */
-        if (option.code == PCAPNG_ISB_DELIVERED || (option.code == PCAPNG_ISB_RECEIVED && !delivered))
-            replace_count(&statistics->delivered, &interface->delivered, pcapng_get64(&block, option.offset));
-        delivered |= option.code == PCAPNG_ISB_DELIVERED;
-    }
+    for (struct pcapng_option option = {.next = options}; pcapng_next_option(&block, &option);)
+        if (option.code == EPB_DROPCOUNT && option.size == sizeof(uint64_t))
+            return pcapng_get64(&block, option.offset);
+    return 0;
 }
 
 static void read_classic(const struct file_records *records, struct file_packet *packet)
@@ -168,9 +162,13 @@ static void read_enhanced(const struct file_records *records, const struct inter
     packet->bytes = records->bytes + PCAPNG_PACKET_DATA;
     packet->captured = file_records_get32(records, PCAPNG_PACKET_CAPTURED);
     packet->length = file_records_get32(records, PCAPNG_PACKET_LENGTH);
-    set_time(packet, interface,
-             (uint64_t)file_records_get32(records, PCAPNG_PACKET_TIME) << 32 |
-                 file_records_get32(records, PCAPNG_PACKET_TIME + 4));
+
+    struct file_time time = time_at(records, interface, PCAPNG_PACKET_TIME);
+    size_t options = PCAPNG_PACKET_DATA + ((size_t)packet->captured + 3) / 4 * 4;
+    packet->seconds = time.seconds;
+    packet->ns = time.ns;
+    if (records->size > options + PCAPNG_TRAILER_SIZE && records->type == PCAPNG_PACKET)
+        packet->dropped = read_drop_count(records, options);
 }
 
 static uint32_t interface_id(const struct file_records *records)
@@ -194,6 +192,7 @@ static bool read_packet(struct file_packets *packets, GError **error)
     if (!interface)
         return file_buffer_damaged(&records->buffer, "a packet is on an interface that is not described",
                                    error);
+    packet->dropped = 0;
     if (records->ns_per_tick)
         read_classic(records, packet);
     else if (records->type == PCAPNG_SIMPLE_PACKET)
@@ -217,7 +216,7 @@ static bool takes_a_number(uint32_t type)
            type == 0x40000bad;
 }
 
-bool file_packets_next(struct file_packets *packets, GError **error)
+enum file_item file_packets_next(struct file_packets *packets, GError **error)
 {
     struct file_records *records = &packets->records;
 
@@ -225,18 +224,18 @@ bool file_packets_next(struct file_packets *packets, GError **error)
         uint32_t type = records->type;
 
         if (type == PCAPNG_PACKET || type == PCAPNG_SIMPLE_PACKET || type == PCAPNG_OBSOLETE_PACKET)
-            return read_packet(packets, error);
+            return read_packet(packets, error) ? FILE_PACKET : FILE_END;
         if (takes_a_number(type)) {
             packets->packet = (struct file_packet){records->bytes, .seconds = packets->packet.seconds,
                                                    .ns = packets->packet.ns, .link_type = LINKTYPE_ETHERNET};
-            return true;
+            return FILE_PACKET;
         }
         if (type == PCAPNG_SECTION)
             packets->first_interface = packets->interfaces->len;
-        else if (type == PCAPNG_STATISTICS)
-            read_statistics(packets);
+        else if (type == PCAPNG_STATISTICS && read_statistics(packets))
+            return FILE_STATISTICS;
         else if (type == PCAPNG_INTERFACE && !add_interface(packets, error))
-            return false;
+            return FILE_END;
     }
-    return false;
+    return FILE_END;
 }

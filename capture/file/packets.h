@@ -7,7 +7,8 @@
 
 enum {
     /* In all sections together. */
-    FILE_MAX_INTERFACES = 1 << 16
+    FILE_MAX_INTERFACES = 1 << 16,
+    FILE_STATISTICS_OPTIONS = 20,
 };
 
 struct file_packet {
@@ -17,13 +18,24 @@ struct file_packet {
     uint32_t link_type;
     uint32_t interface;      /* counted through all sections */
     const char *description; /* the interface's, or NULL */
+    uint64_t dropped;        /* since the interface's last packet, by epb_dropcount */
 };
 
-/* Of each interface's latest statistics block: the sums of their counts, and the latest time. */
+/* An interface statistics block. */
 struct file_statistics {
-    bool drops_known;
-    uint64_t dropped, delivered;
-    int64_t seconds, ns;
+    uint32_t interface;
+    struct file_time {
+        int64_t seconds, ns;
+    } time, start; /* the start is 0 when the block does not give it */
+    /* For its other options, until the next item. */
+    struct pcapng_block block;
+    GByteArray storage;
+};
+
+enum file_item {
+    FILE_END, /* or an error */
+    FILE_PACKET,
+    FILE_STATISTICS,
 };
 
 struct file_packets {
@@ -40,7 +52,7 @@ struct file_packets {
 bool file_packets_init(struct file_packets *packets, const struct file_source *source,
                        GStringChunk *descriptions, GError **error);
 void file_packets_clear(struct file_packets *packets);
-/* False at the end, or with *error set. What Wireshark numbers but is no packet comes as an empty one. */
-bool file_packets_next(struct file_packets *packets, GError **error);
+/* FILE_END at the end, or with *error set. What Wireshark numbers but is no packet comes as an empty one. */
+enum file_item file_packets_next(struct file_packets *packets, GError **error);
 
 #endif

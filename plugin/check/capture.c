@@ -12,7 +12,15 @@ struct member {
     struct input input;
     bool by_tshark;
     char *reason;     /* why, unless the options say so */
-    int64_t first_ns; /* of its first packet */
+    int64_t first_ns; /* of its first packet, or failing that of its statistics */
+};
+
+/* A member that is being read, with the item that it is to feed next. */
+struct reading {
+    guint index;
+    struct source source;
+    enum file_item item;
+    GError *error;
 };
 
 struct capture {
@@ -20,7 +28,8 @@ struct capture {
     const struct options *options;
     GArray *members;
     GStringChunk *descriptions;
-    bool unread; /* a packet may hold a tunnel that only Wireshark knows */
+    uint32_t frames; /* that have been fed */
+    bool unread;     /* a packet may hold a tunnel that only Wireshark knows */
 };
 
 static struct member *member_at(const struct capture *capture, guint index)
@@ -57,8 +66,10 @@ static void find_first_time(const struct capture *capture, struct member *member
 
     /* Any other error comes again when the file is read. */
     do {
-        bool found = open_member(&source, capture, member, &error) && source_next(&source, &error);
-        member->first_ns = found ? source.packet.ns : INT64_MAX;
+        enum file_item item = open_member(&source, capture, member, &error) ? FILE_STATISTICS : FILE_END;
+        member->first_ns = INT64_MAX;
+        while (item == FILE_STATISTICS && (item = source_next(&source, &error)) != FILE_END)
+            member->first_ns = item == FILE_PACKET ? source.packet.ns : source.statistics.ns;
         source_close(&source);
     } while (hand_over(member, &error));
 }
@@ -70,22 +81,60 @@ static gint by_first_time(gconstpointer first, gconstpointer second)
     return a->first_ns < b->first_ns ? -1 : a->first_ns > b->first_ns;
 }
 
-static void feed(struct capture *capture, struct rdm1_engine *engine, struct source *source, guint index,
-                 GError **error)
+static void feed(struct capture *capture, struct rdm1_engine *engine, struct reading *reading)
 {
-    struct result *result = capture->result;
-    uint32_t before = (uint32_t)result->report->packets;
+    struct source *source = &reading->source;
 
-    while (source_next(source, error)) {
-        struct rdm1_captured packet = source->packet;
-        packet.frame += before;
-        capture->unread |= rdm1_engine_feed(engine, &packet) == RDM1_FED_UNREAD;
-        if (source->packet.frame % PACKETS_PER_UPDATE == 1) {
-            result->permille =
-                (unsigned)(1000 * (index + input_share(source->input)) / capture->members->len);
-            result->packets = packet.frame;
-        }
+    if (reading->item == FILE_STATISTICS) {
+        source->statistics.file = reading->index;
+        rdm1_engine_statistics(engine, &source->statistics);
+        return;
     }
+
+    struct rdm1_captured packet = source->packet;
+    packet.frame = ++capture->frames;
+    packet.file = reading->index;
+    capture->unread |= rdm1_engine_feed(engine, &packet) == RDM1_FED_UNREAD;
+    if (packet.frame % PACKETS_PER_UPDATE == 1) {
+        capture->result->permille =
+            (unsigned)(1000 * (reading->index + input_share(source->input)) / capture->members->len);
+        capture->result->packets = packet.frame;
+    }
+}
+
+static int64_t time_of(const struct reading *reading)
+{
+    return reading->item == FILE_PACKET ? reading->source.packet.ns : INT64_MIN;
+}
+
+/* The member with the earliest packet. Rotated files follow each other; those of two vantage points
+ * interleave. */
+static struct reading *next_to_feed(struct capture *capture, GPtrArray *readings, guint *opened)
+{
+    struct reading *earliest = NULL;
+
+    for (guint i = 0; i < readings->len; i++)
+        if (!earliest || time_of(readings->pdata[i]) < time_of(earliest))
+            earliest = readings->pdata[i];
+    if (*opened == capture->members->len ||
+        (earliest && member_at(capture, *opened)->first_ns >= time_of(earliest)))
+        return earliest;
+
+    struct reading *reading = g_new0(struct reading, 1);
+    reading->index = (*opened)++;
+    if (open_member(&reading->source, capture, member_at(capture, reading->index), &reading->error))
+        reading->item = source_next(&reading->source, &reading->error);
+    g_ptr_array_add(readings, reading);
+    return reading;
+}
+
+static void reading_free(gpointer data)
+{
+    struct reading *reading = data;
+
+    source_close(&reading->source);
+    g_clear_error(&reading->error);
+    g_free(reading);
 }
 
 /* An idle file is no error, and one that is cut short is judged as far as it goes. */
@@ -106,32 +155,32 @@ static void take_ending(struct result *result, const struct member *member, cons
 static bool read_members(struct capture *capture)
 {
     struct result *result = capture->result;
-    struct rdm1_recording recording = {0};
+    g_autoptr(GPtrArray) readings = g_ptr_array_new_with_free_func(reading_free);
+    guint opened = 0;
     bool done = true;
 
     result_clear(result);
     result->error = NULL;
     result->cut_short = result->by_tshark = false;
     result->report = rdm1_report_new(&capture->options->policy);
+    capture->frames = 0;
 
-    struct rdm1_engine *engine = rdm1_engine_new(&capture->options->engine, result->report, NULL, NULL);
-    for (guint i = 0; done && i < capture->members->len; i++) {
-        struct member *member = member_at(capture, i);
-        g_autoptr(GError) error = NULL;
-        struct source source;
+    struct rdm1_listener listener = rdm1_report_listener(result->report);
+    struct rdm1_engine *engine = rdm1_engine_new(&capture->options->engine, NULL, &listener, 1);
+    for (struct reading *reading; done && (reading = next_to_feed(capture, readings, &opened));) {
+        struct member *member = member_at(capture, reading->index);
 
-        if (open_member(&source, capture, member, &error))
-            feed(capture, engine, &source, i, &error);
-        source_close(&source);
-        recording = (struct rdm1_recording){
-            recording.drops_known || source.recording.drops_known,
-            recording.dropped + MIN(source.recording.dropped, INT64_MAX - recording.dropped),
-            recording.packets + source.recording.packets, MAX(recording.end_ns, source.recording.end_ns)};
+        if (reading->item != FILE_END) {
+            feed(capture, engine, reading);
+            reading->item = source_next(&reading->source, &reading->error);
+            continue;
+        }
+        rdm1_engine_end_file(engine, reading->index);
         result->by_tshark |= member->by_tshark;
-        done = !hand_over(member, &error);
-        take_ending(result, member, error);
+        done = !hand_over(member, &reading->error);
+        take_ending(result, member, reading->error);
+        g_ptr_array_remove(readings, reading);
     }
-    rdm1_engine_recording(engine, &recording);
     rdm1_engine_finish(engine);
     rdm1_engine_free(engine);
     return done;

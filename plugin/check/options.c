@@ -17,7 +17,7 @@ const char options_help[] =
     "RFC 8166, who broke it, and why a link failed. A FILE of - is standard input.\n"
     "\n"
     "The verdict:\n"
-    "  --fail-on SEVERITY        fail from here up: error (default), warning or note\n"
+    "  --fail-on SEVERITY        fail from here up: error, warning (default) or note\n"
     "  --allow NAME[,NAME...]    report these findings, but do not fail on them\n"
     "  --deny NAME[,NAME...]     fail on these findings, whatever their severity\n"
     "  --judge END               fail only on the findings of client, server or\n"
@@ -39,13 +39,13 @@ const char options_help[] =
     "\n"
     "Examples:\n"
     "  rdm1check link.pcapng\n"
-    "  rdm1check --fail-on warning --allow unanswered_call --min-coverage 95 link.pcapng\n"
+    "  rdm1check --allow unanswered_call --min-coverage 95 link.pcapng\n"
     "  rdm1check --format junit captures/*.pcapng >rdm1.xml\n"
     "  rdm1check --join soak_*.pcapng\n"
     "  xz -dc link.pcap.xz | rdm1check -\n"
     "\n"
     "Exit status: 0 every capture passed, 1 a capture failed, 2 a capture could not be\n"
-    "checked or the call was wrong.\n";
+    "checked or there was a usage error.\n";
 
 enum {
     OPTION_FORMAT = 256,
@@ -181,7 +181,7 @@ bool options_parse(struct options *options, int argc, char **argv, GError **erro
 {
     *options = (struct options){.engine = rdm1_default_options(),
                                 .ports = g_new0(struct rdm1_ports, 1),
-                                .policy = {.fail_on = RDM1_ERROR},
+                                .policy = RDM1_DEFAULT_POLICY,
                                 .jobs = g_get_num_processors(),
                                 .for_tshark = g_ptr_array_new()};
     options->engine.ports = options->ports;

@@ -4,6 +4,7 @@
 #define RDM1_CHECK_OPTIONS_H
 
 #include "core/engine.h"
+#include "core/report/report.h"
 #include "values.h"
 
 enum format {

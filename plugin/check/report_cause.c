@@ -39,7 +39,7 @@ static bool is_attempt(const struct rdm1_finding *finding)
 /* 0 where the capture may have lost the replies. */
 static uint64_t unanswered(const struct rdm1_connection *c)
 {
-    const struct rdm1_totals *totals = c->totals;
+    const struct rdm1_totals *totals = rdm1_totals_of(c);
 
     return totals->gaps == 0 && c->seen[0] && c->seen[1]
                ? totals->requesters[0].pending + totals->requesters[1].pending
@@ -53,10 +53,10 @@ static void find_next_connection(struct story *s)
         if (later == s->connection || later->first_frame <= s->cause->frame ||
             !same_hosts(later, s->connection))
             continue;
-        if (later->totals->messages > 0)
+        if (rdm1_totals_of(later)->messages > 0)
             s->next = later;
         else
-            s->failed_attempts += later->totals->close_reason != RDM1_OPEN;
+            s->failed_attempts += rdm1_totals_of(later)->close_reason != RDM1_OPEN;
     }
 }
 
@@ -65,8 +65,8 @@ static void append_ending(GString *list, const struct rdm1_connection *c, const 
     char host[RDM1_ENDPOINT_TEXT_SIZE];
 
     if (rdm1_was_closed(c))
-        rdm1_append_item(list, "; ", "%s closed %s", rdm1_host_text(&c->ends.end[c->totals->closed_by], host),
-                         which);
+        rdm1_append_item(list, "; ", "%s closed %s",
+                         rdm1_host_text(&c->ends.end[rdm1_totals_of(c)->closed_by], host), which);
     else
         rdm1_append_item(list, "; ", "%s broke", which);
     if (unanswered(c) > 0)
@@ -85,7 +85,8 @@ static void append_cause(GString *out, const struct story *s)
         append_ending(text, c, "the connection");
     else if (s->cause->rule == RULE_PACKETS_RESENT)
         g_string_printf(text, "the network lost or reordered packets, and %" PRIu64 " %s sent again",
-                        c->totals->resent_packets, c->totals->resent_packets == 1 ? "was" : "were");
+                        rdm1_totals_of(c)->resent_packets,
+                        rdm1_totals_of(c)->resent_packets == 1 ? "was" : "were");
     else
         g_string_assign(text, s->cause->text);
     rdm1_append_line(out, "Cause: frame %u, between client %s and server %s: %s.", s->cause->frame,
@@ -101,12 +102,12 @@ static void append_earlier_connection(GString *out, const struct story *s)
 
     for (guint i = 0; i < s->report->connections->len; i++) {
         const struct rdm1_connection *c = s->report->connections->pdata[i];
-        if (c->first_frame < s->connection->first_frame && c->totals->messages > 0 &&
+        if (c->first_frame < s->connection->first_frame && rdm1_totals_of(c)->messages > 0 &&
             same_hosts(c, s->connection))
             earlier = c;
     }
     if (!earlier || !rdm1_was_closed(earlier) ||
-        (earlier->totals->closed_by != server_of(earlier) && unanswered(earlier) == 0))
+        (rdm1_totals_of(earlier)->closed_by != server_of(earlier) && unanswered(earlier) == 0))
         return;
     append_ending(text, earlier, "an earlier connection");
     rdm1_append_line(out, "Also: %s.", text->str);
@@ -149,7 +150,7 @@ static void append_fate(GString *list, const struct story *s)
         append_reconnection(list, s);
         return;
     }
-    if (c->totals->close_reason == RDM1_OPEN) {
+    if (rdm1_totals_of(c)->close_reason == RDM1_OPEN) {
         if (s->cause->rule == RULE_HUNG_CALL)
             rdm1_append_item(list, "; ", "the connection was still open when the capture ended");
         else if (waiting > 0)
@@ -160,7 +161,7 @@ static void append_fate(GString *list, const struct story *s)
     /* An orderly close that leaves nothing to be done is an unmount, and no consequence. */
     if (rdm1_was_closed(c) && waiting == 0 && calls_sent_again(s) == 0)
         return;
-    if (c->totals->close_reason == RDM1_CLOSED_RETRIES && s->cause->rule != RULE_RETRIES_EXHAUSTED)
+    if (rdm1_totals_of(c)->close_reason == RDM1_CLOSED_RETRIES && s->cause->rule != RULE_RETRIES_EXHAUSTED)
         rdm1_append_item(list, "; ", "the retries ran out");
     if (s->cause->rule != RULE_UNANSWERED_CALL)
         append_ending(list, c, "the connection");

@@ -58,6 +58,9 @@ static void append_verdict(GString *out, const struct result *result)
         append_totals(line, result->report);
     if (!result->error && rdm1_coverage_is_partial(coverage))
         rdm1_append_item(line, "; ", "partial: %s", share);
+    if (coverage->still_waiting > 0)
+        rdm1_append_item(line, "; ", "%" PRIu64 " call%s still waiting at the last packet",
+                         coverage->still_waiting, coverage->still_waiting == 1 ? " was" : "s were");
     if (coverage->dropped_packets > 0)
         rdm1_append_item(line, "; ", "the recorder dropped %" PRIu64 " packet%s", coverage->dropped_packets,
                          rdm1_plural(coverage->dropped_packets));
@@ -151,26 +154,45 @@ static void append_findings(GString *out, const struct rdm1_report *report, bool
     }
 }
 
+static void append_checks_off(GString *line, const struct rdm1_limit *limit)
+{
+    static const struct {
+        enum rdm1_packet_class class;
+        const char *name;
+    } classes[] = {{RDM1_IN_SET_UP, "set-up"},
+                   {RDM1_IN_CALLS, "calls"},
+                   {RDM1_IN_REPLIES, "replies"},
+                   {RDM1_IN_TRANSFERS, "RDMA Reads and Writes"}};
+    g_autoptr(GString) missing = g_string_new(limit->missing == RDM1_IN_ANY_PACKET ? "packets" : NULL);
+    g_autoptr(GString) checks = g_string_new(NULL);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(classes) && limit->missing != RDM1_IN_ANY_PACKET; i++)
+        if (limit->missing & classes[i].class)
+            rdm1_append_item(missing, " and ", "%s", classes[i].name);
+    if (missing->len > 0)
+        g_string_printf(checks, "all on the missing %s", missing->str);
+    for (enum rdm1_rule_id rule = 0; rule < RULE_COUNT; rule++)
+        if (rdm1_rule_set_has(&limit->checks, rule))
+            rdm1_append_item(checks, ", ", "%s", rdm1_rules[rule].name);
+    if (checks->len > 0)
+        rdm1_append_item(line, "; ", "checks off: %s", checks->str);
+}
+
 void text_limits(GString *out, const struct rdm1_coverage *coverage)
 {
     if (rdm1_coverage_is_partial(coverage))
         g_string_append(out, "\nWhat could not be judged\n");
-    for (enum rdm1_evidence_gap cause = 0; cause < RDM1_EVIDENCE_GAPS; cause++) {
-        const struct rdm1_limit *limit = &coverage->limits[cause];
-        g_autoptr(GString) line = g_string_new(rdm1_gap_meaning(cause));
-        g_autoptr(GString) checks = g_string_new(limit->replies ? "all on the reply" : NULL);
+    for (enum rdm1_evidence_gap gap = 0; gap < RDM1_EVIDENCE_GAPS; gap++) {
+        const struct rdm1_limit *limit = &coverage->limits[gap];
+        g_autoptr(GString) line = g_string_new(rdm1_gap_meaning(gap));
 
         if (limit->first_frame == 0)
             continue;
-        for (enum rdm1_rule_id rule = 0; rule < RULE_COUNT; rule++)
-            if (limit->checks[rule] && !(limit->replies && rdm1_is_check_of_reply(rule)))
-                rdm1_append_item(checks, ", ", "%s", rdm1_rules[rule].name);
         if (limit->calls > 0)
             rdm1_append_item(line, ": ", "%" PRIu64 " of the calls that were seen", limit->calls);
-        else
+        else if (limit->missing & RDM1_IN_MESSAGES)
             rdm1_append_item(line, ": ", "whole messages may be missing");
-        if (checks->len > 0)
-            rdm1_append_item(line, "; ", "checks off: %s", checks->str);
+        append_checks_off(line, limit);
         rdm1_append_line(out, "  from frame %u, %s", limit->first_frame, line->str);
     }
 }

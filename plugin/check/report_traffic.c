@@ -28,7 +28,7 @@ static void append_rest(GString *out, uint64_t count, uint64_t shown)
 
 static void append_direction(GString *out, const struct rdm1_connection *c, int requester)
 {
-    const struct rdm1_requester_totals *totals = &c->totals->requesters[requester];
+    const struct rdm1_requester_totals *totals = &rdm1_totals_of(c)->requesters[requester];
     g_autoptr(GString) credits = g_string_new(NULL);
     char end[RDM1_ENDPOINT_TEXT_SIZE];
 
@@ -57,7 +57,7 @@ static void append_counters(GString *out, const struct rdm1_connection *c)
                                           [RDM1_CLOSED_REJECTED] = "rejected it",
                                           [RDM1_CLOSED_REFUSED] = "refused an operation, which ended it",
                                           [RDM1_CLOSED_RETRIES] = "ran out of retries"};
-    const struct rdm1_totals *totals = c->totals;
+    const struct rdm1_totals *totals = rdm1_totals_of(c);
     const struct {
         uint64_t count;
         const char *noun;
@@ -129,11 +129,12 @@ static void append_unanswered(GString *out, const struct rdm1_report *report,
         shown++;
     }
     /* Those that were sent again are ranked, from their first sending. */
-    if (shown > 0 || !failed || failed->totals->close_reason < RDM1_CLOSED_REFUSED ||
-        failed->totals->gaps > 0 || report->counts[RULE_RESENT_CALL] > 0)
+    if (shown > 0 || !failed || rdm1_totals_of(failed)->close_reason < RDM1_CLOSED_REFUSED ||
+        rdm1_totals_of(failed)->gaps > 0 || report->counts[RULE_RESENT_CALL] > 0)
         return;
 
-    uint64_t pending = failed->totals->requesters[0].pending + failed->totals->requesters[1].pending;
+    uint64_t pending =
+        rdm1_totals_of(failed)->requesters[0].pending + rdm1_totals_of(failed)->requesters[1].pending;
     if (pending > 0)
         rdm1_append_line(out, "      no reply  %" PRIu64 " call%s on connection %u, which broke", pending,
                          rdm1_plural(pending), failed->id);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The packets of one input, read here or by tshark. */
+/* The packets and statistics of one input, read here or by tshark. */
 #ifndef RDM1_CHECK_SOURCE_H
 #define RDM1_CHECK_SOURCE_H
 
@@ -7,8 +7,9 @@
 #include "tshark.h"
 
 struct source {
+    /* The latest item of each kind. Frames count from 1 in this input. */
     struct rdm1_captured packet;
-    struct rdm1_recording recording; /* set on closing */
+    struct rdm1_statistics statistics;
 
     struct input *input;
     struct tshark *tshark; /* or NULL */
@@ -21,8 +22,8 @@ struct source {
  */
 bool source_open(struct source *source, struct input *input, bool by_tshark, const struct options *options,
                  GStringChunk *descriptions, GError **error);
-/* False at the end, or with *error set. */
-bool source_next(struct source *source, GError **error);
+/* FILE_END at the end, or with *error set. */
+enum file_item source_next(struct source *source, GError **error);
 void source_close(struct source *source);
 
 #endif

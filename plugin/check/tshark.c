@@ -189,7 +189,7 @@ static void explain_failure(const struct stage *stage, int status, const char *t
 }
 
 /* What it passed on is worth a verdict only if that was every packet. */
-static void judge_end(struct tshark *tshark, GError **error)
+static void judge_end(struct tshark *tshark, bool ended, GError **error)
 {
     g_autoptr(GRegex) our_bug =
         g_regex_new("Dissector bug, protocol (rdm1|rfc8166|verbs).*", G_REGEX_CASELESS, 0, NULL);
@@ -203,24 +203,25 @@ static void judge_end(struct tshark *tshark, GError **error)
     if (g_regex_match(our_bug, talk, 0, &match)) {
         g_autofree char *line = g_match_info_fetch(match, 0);
         g_set_error(error, CHECK_ERROR, 0, "the plugin failed: %s", line);
-    } else if (tshark->relay.ended && WIFEXITED(status) && strstr(talk, "cut short")) {
+    } else if (ended && WIFEXITED(status) && strstr(talk, "cut short")) {
         g_set_error_literal(error, FILE_ERROR, FILE_ERROR_CUT_SHORT, "the file is cut short");
-    } else if (!tshark->relay.ended || status != 0) {
+    } else if (!ended || status != 0) {
         explain_failure(tshark->stage, status, talk, error);
     }
 }
 
-bool tshark_next(struct tshark *tshark, GError **error)
+enum rdm1_relayed tshark_next(struct tshark *tshark, GError **error)
 {
     if (!*tshark->greeting && fgets(tshark->greeting, sizeof tshark->greeting, tshark->relay.file) &&
         !g_str_equal(tshark->greeting, RDM1_RELAY_GREETING)) {
         g_set_error(error, CHECK_ERROR, 0,
                     "tshark's output is not that of the plugin of rdm1 " RDM1_VERSION "; it begins \"%s\"",
                     g_strchomp(tshark->greeting));
-        return false;
+        return RDM1_RELAYED_NOTHING;
     }
-    if (rdm1_relay_read(&tshark->relay))
-        return true;
-    judge_end(tshark, error);
-    return false;
+
+    enum rdm1_relayed relayed = rdm1_relay_read(&tshark->relay);
+    if (relayed == RDM1_RELAYED_NOTHING || relayed == RDM1_RELAYED_END)
+        judge_end(tshark, relayed == RDM1_RELAYED_END, error);
+    return relayed;
 }

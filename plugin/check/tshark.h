@@ -9,8 +9,8 @@
 
 struct tshark *tshark_start(struct input *input, const struct options *options, GStringChunk *descriptions,
                             GError **error);
-/* False at the end, or with *error set. */
-bool tshark_next(struct tshark *tshark, GError **error);
+/* Sets *error at an end that is not the proper one. */
+enum rdm1_relayed tshark_next(struct tshark *tshark, GError **error);
 const struct rdm1_relay *tshark_relay(const struct tshark *tshark);
 void tshark_free(struct tshark *tshark);
 

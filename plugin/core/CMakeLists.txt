@@ -21,12 +21,12 @@ rdm1_layer(net FILES copies fragments ib ip link tunnel unwrap ABOVE rdm1_base r
 rdm1_layer(transport FILES cm deframer fabric flow framing iwarp mpa order queue_pair reads reasons
                            recognition send sequencer sockets stream transports
            ABOVE rdm1_event rdm1_net)
-rdm1_layer(analysis FILES analysis assembly calls closing coverage evidence exchange failures finding judge offers
-                          operations ranges reconnect sink timing transfer
+rdm1_layer(analysis FILES analysis assembly calls closing coverage deadlines drops evidence exchange failures finding judge offers
+                          operations ranges reconnect timing transfer waits
                           rules/binding rules/credits rules/framing rules/header rules/outcome rules/recovery
-                          rules/refusal rules/returned rules/rule rules/set_up rules/stalls rules/thresholds
+                          rules/refusal rules/retries rules/returned rules/rule rules/set_up rules/stalls rules/thresholds
            ABOVE rdm1_event rdm1_nfs)
 rdm1_layer(report FILES cause histogram members policy procedures report ABOVE rdm1_analysis)
 
-add_library(rdm1_engine STATIC engine.c relay.c)
+add_library(rdm1_engine STATIC captured.c engine.c recording.c relay.c)
 target_link_libraries(rdm1_engine PUBLIC rdm1_report rdm1_transport)

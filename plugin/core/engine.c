@@ -6,6 +6,7 @@
 #include "core/codec/frame.h"
 #include "core/net/unwrap.h"
 #include "core/transport/transports.h"
+#include "recording.h"
 
 enum {
     /* Interfaces whose descriptions need not be read again. */
@@ -19,14 +20,12 @@ struct interface {
 
 struct rdm1_engine {
     struct rdm1_options options;
-    struct rdm1_report *report;
-    struct rdm1_listener listener;
+    struct rdm1_listeners listeners;
+    struct rdm1_recording recording;
     struct rdm1_fragments *fragments;
     struct rdm1_transports *transports;
     struct rdm1_analysis *analysis;
     struct interface interfaces[RECENT_INTERFACES];
-    uint32_t frame; /* the latest, and its time */
-    int64_t ns;
     bool finished;
 };
 
@@ -38,88 +37,19 @@ struct rdm1_options rdm1_default_options(void)
     };
 }
 
-static void on_connection(void *context, struct rdm1_connection *connection)
-{
-    const struct rdm1_engine *engine = context;
-
-    if (engine->report)
-        rdm1_report_connection(engine->report, connection);
-    if (engine->listener.connection)
-        engine->listener.connection(engine->listener.context, connection);
-}
-
-static void on_merged(void *context, struct rdm1_connection *other)
-{
-    const struct rdm1_engine *engine = context;
-
-    if (engine->report)
-        rdm1_report_merged(engine->report, other);
-    if (engine->listener.merged)
-        engine->listener.merged(engine->listener.context, other);
-}
-
-static void on_message(void *context, const struct rdm1_message_report *message)
-{
-    const struct rdm1_engine *engine = context;
-
-    if (engine->report)
-        rdm1_report_message(engine->report, message);
-    if (engine->listener.message)
-        engine->listener.message(engine->listener.context, message);
-}
-
-static void on_finding(void *context, struct rdm1_finding *finding)
-{
-    const struct rdm1_engine *engine = context;
-
-    if (engine->report)
-        rdm1_report_finding(engine->report, finding);
-    if (engine->listener.finding)
-        engine->listener.finding(engine->listener.context, finding);
-}
-
-static void on_transfer(void *context, const struct rdm1_transfer_report *transfer)
-{
-    const struct rdm1_listener *listener = &((const struct rdm1_engine *)context)->listener;
-
-    listener->transfer(listener->context, transfer);
-}
-
-static void on_whole(void *context, const struct rdm1_whole_message *whole)
-{
-    const struct rdm1_listener *listener = &((const struct rdm1_engine *)context)->listener;
-
-    listener->whole(listener->context, whole);
-}
-
-static void on_serves(void *context, uint32_t frame, uint32_t xid)
-{
-    const struct rdm1_listener *listener = &((const struct rdm1_engine *)context)->listener;
-
-    listener->serves(listener->context, frame, xid);
-}
-
-struct rdm1_engine *rdm1_engine_new(const struct rdm1_options *options, struct rdm1_report *report,
-                                    const struct rdm1_observer *observer,
-                                    const struct rdm1_listener *listener)
+struct rdm1_engine *rdm1_engine_new(const struct rdm1_options *options, const struct rdm1_observer *observer,
+                                    const struct rdm1_listener *listeners, size_t listener_count)
 {
     struct rdm1_engine *engine = g_new0(struct rdm1_engine, 1);
+    struct rdm1_listener *own = g_new(struct rdm1_listener, listener_count + 1);
 
+    for (size_t i = 0; i < listener_count; i++)
+        own[i] = listeners[i];
+    engine->listeners = (struct rdm1_listeners){own, own + listener_count};
+    engine->analysis = rdm1_analysis_new(&options->analysis, engine->listeners);
+    rdm1_recording_init(&engine->recording, rdm1_analysis_capture(engine->analysis));
     engine->options = *options;
-    engine->report = report;
-    if (listener)
-        engine->listener = *listener;
-    engine->options.transport.keep_data = engine->listener.whole != NULL;
-
-    const struct rdm1_listener both = {on_connection,
-                                       on_merged,
-                                       on_message,
-                                       on_finding,
-                                       engine->listener.transfer ? on_transfer : NULL,
-                                       engine->listener.whole ? on_whole : NULL,
-                                       engine->listener.serves ? on_serves : NULL,
-                                       engine};
-    engine->analysis = rdm1_analysis_new(&options->analysis, &both);
+    engine->options.transport.keep_data = engine->recording.capture->assembles;
 
     struct rdm1_event_sink sink = rdm1_analysis_sink(engine->analysis);
     engine->transports = rdm1_transports_new(&engine->options.transport, &sink,
@@ -133,6 +63,8 @@ void rdm1_engine_free(struct rdm1_engine *engine)
     rdm1_fragments_free(engine->fragments);
     rdm1_transports_free(engine->transports);
     rdm1_analysis_free(engine->analysis);
+    rdm1_recording_clear(&engine->recording);
+    g_free(engine->listeners.first);
     g_free(engine);
 }
 
@@ -147,8 +79,7 @@ static uint32_t port_mtu(struct rdm1_engine *engine, const struct rdm1_captured 
     if (known->description != packet->description) {
         bool parsed = rdm1_port_parse(packet->description, &port) == RDM1_PORT_TEXT_OK;
         *known = (struct interface){packet->description, parsed ? rdm1_port_mtu_bytes(&port) : 0};
-        if (engine->report)
-            rdm1_report_interface(engine->report, packet->interface, packet->description);
+        RDM1_NOTIFY(&engine->listeners, interface, packet->interface, packet->description);
     }
     return known->mtu;
 }
@@ -161,19 +92,31 @@ static bool is_forced(const struct rdm1_options *options, const struct rdm1_pack
     return forced && (forced[packet->ends.end[0].port] || forced[packet->ends.end[1].port]);
 }
 
+/* Nothing earlier than `ns` is to come, but for the order window. The recorder's drops until then are known.
+ */
+static void advance(struct rdm1_engine *engine, int64_t ns, uint32_t mtu)
+{
+    const struct rdm1_recording *recording = &engine->recording;
+
+    rdm1_transports_advance(engine->transports,
+                            &(struct rdm1_moment){recording->frame, ns, mtu, recording->file_frame});
+    rdm1_analysis_advance(engine->analysis, recording->frame, recording->ns);
+}
+
 enum rdm1_outcome rdm1_engine_feed(struct rdm1_engine *engine, const struct rdm1_captured *captured)
 {
     struct rdm1_packet packet;
 
     if (engine->finished)
         return RDM1_FED_OTHER;
-    if (engine->report)
-        engine->report->packets++;
-    rdm1_transports_advance(engine->transports, captured->frame, captured->ns, port_mtu(engine, captured));
+    engine->recording.capture->coverage.packets++;
+
+    int64_t ns = rdm1_recording_packet(&engine->recording, captured);
+    advance(engine, ns, port_mtu(engine, captured));
     if (captured->unwrapped)
         packet = *captured->unwrapped;
-    packet.frame = engine->frame = captured->frame;
-    packet.ns = engine->ns = captured->ns;
+    packet.frame = captured->frame;
+    packet.ns = ns;
     packet.copy = false;
 
     enum rdm1_header_kind next =
@@ -189,13 +132,17 @@ enum rdm1_outcome rdm1_engine_feed(struct rdm1_engine *engine, const struct rdm1
     return packet.transport == RDM1_UDP ? RDM1_FED_UNREAD : RDM1_FED_OTHER;
 }
 
-void rdm1_engine_recording(struct rdm1_engine *engine, const struct rdm1_recording *recording)
+void rdm1_engine_statistics(struct rdm1_engine *engine, const struct rdm1_statistics *statistics)
 {
-    if (recording->drops_known)
-        rdm1_analysis_dropped(engine->analysis, recording->dropped);
-    /* A hung link is silent. But statistics that outlive packets which were cut out prove no silence. */
-    if (recording->packets == engine->frame && recording->end_ns > engine->ns && !engine->finished)
-        rdm1_transports_advance(engine->transports, engine->frame, recording->end_ns, 0);
+    if (engine->finished)
+        return;
+    rdm1_recording_statistics(&engine->recording, statistics);
+    advance(engine, engine->recording.ns, 0);
+}
+
+void rdm1_engine_end_file(struct rdm1_engine *engine, uint32_t file)
+{
+    rdm1_recording_end_file(&engine->recording, file);
 }
 
 void rdm1_engine_finish(struct rdm1_engine *engine)
@@ -203,8 +150,8 @@ void rdm1_engine_finish(struct rdm1_engine *engine)
     if (engine->finished)
         return;
     engine->finished = true;
+    engine->recording.capture->end_unknown = !engine->recording.end_known;
+    advance(engine, engine->recording.ns, 0);
     rdm1_transports_finish(engine->transports);
     rdm1_analysis_finish(engine->analysis);
-    if (engine->report)
-        rdm1_report_finish(engine->report, rdm1_analysis_coverage(engine->analysis));
 }

@@ -6,27 +6,32 @@ enum {
     MAX_SIZE = 128 << 20
 };
 
-/* Followed by the description, if that has changed, and the packet. */
+/* After a packet's come its description, if that has changed, and its bytes; after statistics', their struct.
+ */
 struct record {
     int64_t ns;
-    uint32_t frame; /* 0 ends the capture */
+    uint64_t dropped;
+    uint32_t kind, frame;
     uint32_t captured, length, link_type, interface, hint;
-    uint32_t described, description_size;
-};
-
-struct ending {
-    uint64_t drops_known, dropped, packets;
-    int64_t end_ns;
+    uint32_t described, description_size, padding;
 };
 
 void rdm1_relay_write(struct rdm1_relay *relay, const struct rdm1_captured *packet)
 {
     const char *description = packet->description;
     bool changed = description && description != relay->packet.description;
-    const struct record record = {
-        packet->ns,           packet->frame,       packet->bytes.captured,
-        packet->bytes.length, packet->link_type,   packet->interface,
-        packet->hint,         description != NULL, changed ? (uint32_t)strlen(description) + 1 : 0};
+    const struct record record = {packet->ns,
+                                  packet->dropped,
+                                  RDM1_RELAYED_PACKET,
+                                  packet->frame,
+                                  packet->bytes.captured,
+                                  packet->bytes.length,
+                                  packet->link_type,
+                                  packet->interface,
+                                  packet->hint,
+                                  description != NULL,
+                                  changed ? (uint32_t)strlen(description) + 1 : 0,
+                                  0};
 
     fwrite(&record, sizeof record, 1, relay->file);
     if (changed)
@@ -35,15 +40,19 @@ void rdm1_relay_write(struct rdm1_relay *relay, const struct rdm1_captured *pack
     relay->packet = *packet;
 }
 
-void rdm1_relay_write_end(struct rdm1_relay *relay, const struct rdm1_recording *r)
+void rdm1_relay_write_statistics(struct rdm1_relay *relay, const struct rdm1_statistics *statistics)
 {
-    fwrite(&(const struct record){0}, sizeof(struct record), 1, relay->file);
-    fwrite(&(const struct ending){r->drops_known, r->dropped, r->packets, r->end_ns}, sizeof(struct ending),
-           1, relay->file);
+    fwrite(&(const struct record){.kind = RDM1_RELAYED_STATISTICS}, sizeof(struct record), 1, relay->file);
+    fwrite(statistics, sizeof *statistics, 1, relay->file);
+}
+
+void rdm1_relay_write_end(struct rdm1_relay *relay)
+{
+    fwrite(&(const struct record){.kind = RDM1_RELAYED_END}, sizeof(struct record), 1, relay->file);
     fflush(relay->file);
 }
 
-/* They are followed by a 0. */
+/* Puts a 0 behind the bytes, so that a description is a string. */
 static bool read_bytes(struct rdm1_relay *relay, uint32_t size)
 {
     if (size > MAX_SIZE)
@@ -52,33 +61,46 @@ static bool read_bytes(struct rdm1_relay *relay, uint32_t size)
     return fread(relay->bytes->data, 1, size, relay->file) == size;
 }
 
-bool rdm1_relay_read(struct rdm1_relay *relay)
+static int64_t clamped(int64_t ns)
+{
+    return rdm1_time(ns / RDM1_SECOND, ns % RDM1_SECOND);
+}
+
+static bool read_packet(struct rdm1_relay *relay, const struct record *record)
 {
     const char *description = relay->packet.description;
+
+    if (!read_bytes(relay, record->description_size))
+        return false;
+    if (record->description_size > 0)
+        description = g_string_chunk_insert_const(relay->descriptions, (const char *)relay->bytes->data);
+    if (!read_bytes(relay, record->captured))
+        return false;
+    relay->packet = (struct rdm1_captured){{relay->bytes->data, record->captured, record->length},
+                                           clamped(record->ns),
+                                           record->frame,
+                                           record->link_type,
+                                           record->interface,
+                                           record->described ? description : NULL,
+                                           .hint = record->hint,
+                                           .dropped = record->dropped};
+    return true;
+}
+
+enum rdm1_relayed rdm1_relay_read(struct rdm1_relay *relay)
+{
+    struct rdm1_statistics *statistics = &relay->statistics;
     struct record record;
-    struct ending ending;
 
     if (fread(&record, sizeof record, 1, relay->file) != 1)
-        return false;
-    if (record.frame == 0) {
-        relay->ended = fread(&ending, sizeof ending, 1, relay->file) == 1;
-        if (relay->ended)
-            relay->recording = (struct rdm1_recording){ending.drops_known != 0, ending.dropped,
-                                                       ending.packets, ending.end_ns};
-        return false;
+        return RDM1_RELAYED_NOTHING;
+    if (record.kind == RDM1_RELAYED_PACKET && read_packet(relay, &record))
+        return RDM1_RELAYED_PACKET;
+    if (record.kind == RDM1_RELAYED_STATISTICS &&
+        fread(statistics, sizeof *statistics, 1, relay->file) == 1) {
+        statistics->ns = clamped(statistics->ns);
+        statistics->start_ns = clamped(statistics->start_ns);
+        return RDM1_RELAYED_STATISTICS;
     }
-    if (!read_bytes(relay, record.description_size))
-        return false;
-    if (record.description_size > 0)
-        description = g_string_chunk_insert_const(relay->descriptions, (const char *)relay->bytes->data);
-    if (!read_bytes(relay, record.captured))
-        return false;
-    relay->packet = (struct rdm1_captured){{relay->bytes->data, record.captured, record.length},
-                                           rdm1_time(record.ns / RDM1_SECOND, record.ns % RDM1_SECOND),
-                                           record.frame,
-                                           record.link_type,
-                                           record.interface,
-                                           record.described ? description : NULL,
-                                           .hint = record.hint};
-    return true;
+    return record.kind == RDM1_RELAYED_END ? RDM1_RELAYED_END : RDM1_RELAYED_NOTHING;
 }

@@ -8,23 +8,29 @@
 
 #include <stdio.h>
 
-#include "engine.h"
+#include "captured.h"
 
-#define RDM1_RELAY_GREETING "rdm1 " RDM1_VERSION " relays packets\n"
+#define RDM1_RELAY_GREETING "rdm1 " RDM1_VERSION " relays packets and statistics\n"
+
+enum rdm1_relayed {
+    RDM1_RELAYED_NOTHING, /* the input ends, or is damaged, before the writer's end */
+    RDM1_RELAYED_PACKET,
+    RDM1_RELAYED_STATISTICS,
+    RDM1_RELAYED_END,
+};
 
 struct rdm1_relay {
     FILE *file;
     struct rdm1_captured packet; /* the latest */
     /* The reader's. */
+    struct rdm1_statistics statistics;
     GStringChunk *descriptions;
     GByteArray *bytes;
-    bool ended;
-    struct rdm1_recording recording; /* once it has */
 };
 
 void rdm1_relay_write(struct rdm1_relay *relay, const struct rdm1_captured *packet);
-void rdm1_relay_write_end(struct rdm1_relay *relay, const struct rdm1_recording *recording);
-/* False when there is no packet more; if the writer got to its end, `ended` is then set. */
-bool rdm1_relay_read(struct rdm1_relay *relay);
+void rdm1_relay_write_statistics(struct rdm1_relay *relay, const struct rdm1_statistics *statistics);
+void rdm1_relay_write_end(struct rdm1_relay *relay);
+enum rdm1_relayed rdm1_relay_read(struct rdm1_relay *relay);
 
 #endif

@@ -1,6 +1,7 @@
 add_library(rdm1 MODULE analysis_tree.c feed.c findings.c frame_tree.c info.c interfaces.c listener.c locate.c
                         payload.c plugin.c preferences.c procedure.c protocols.c reassembly_tree.c report.c
-                        response_times.c results.c rpc.c rpc_conversation.c rpcordma.c show.c statistics.c verbs.c)
+                        response_times.c results.c rpc.c rpc_conversation.c rpcordma.c show.c statistics.c
+                        tables.c verbs.c)
 set_target_properties(rdm1 PROPERTIES PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RDM1_PLUGIN_ROOT}/${WIRESHARK_SERIES}/epan)
 target_link_libraries(rdm1 PRIVATE rdm1_engine PkgConfig::WIRESHARK wiretap)

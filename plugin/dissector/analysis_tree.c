@@ -59,8 +59,8 @@ void analysis_tree_add_message(proto_tree *tree, tvbuff_t *tvb, const struct mes
     if (!reply && exchange->shown_in[0] != 0)
         add_generated(tree, hf_reassembled_in, tvb, exchange->shown_in[0]);
     generated(proto_tree_add_uint64(tree, hf_offered, tvb, 0, 0, exchange->offered));
-    /* A single pass does not know yet, at the call, what will move. */
-    if (reply || exchange->moved > 0 || exchange->reply_frame != 0)
+    /* Only on the reply, since a single pass does not know at the call what will move. */
+    if (reply)
         generated(proto_tree_add_uint64(tree, hf_moved, tvb, 0, 0, exchange->moved));
     if (reply && exchange->moved > 0)
         add_time(tree, hf_transfer_time, tvb, exchange->transfer_ns);

@@ -19,8 +19,18 @@ static struct capture {
     /* Of the latest packet. A read filter gives its number to the next one, but not its place in the file. */
     uint32_t frame;
     int64_t file_offset;
+    wtap *file;
     bool finished;
 } * capture;
+
+/*
+ * Wireshark says when it has read a file to its end, but not when it has redissected one. So this is kept
+ * from one dissection to the next.
+ */
+static struct ending {
+    int64_t file_size, file_offset, ns;
+    uint32_t frame, statistics;
+} last_ending;
 
 static bool on_claim(void *context, const struct rdm1_packet *packet)
 {
@@ -34,14 +44,16 @@ static void start_engine(struct capture *c)
 {
     struct rdm1_options options = preferences_options();
     struct rdm1_observer observer = {.context = &c->listening};
-    struct rdm1_listener listener = {.context = &c->listening};
+    struct rdm1_listener listeners[2] = {{.context = &c->listening}};
 
     if (mode != FEED_REPORT_ONLY)
-        listener_connect(&observer, &listener);
+        listener_connect(&observer, &listeners[0]);
     observer.claim = on_claim;
-    if (mode != FEED_SHOW)
-        c->report = rdm1_report_new(&(struct rdm1_policy){.fail_on = RDM1_ERROR});
-    c->engine = rdm1_engine_new(&options, c->report, &observer, &listener);
+    if (mode != FEED_SHOW) {
+        c->report = rdm1_report_new(&RDM1_DEFAULT_POLICY);
+        listeners[1] = rdm1_report_listener(c->report);
+    }
+    c->engine = rdm1_engine_new(&options, &observer, listeners, c->report ? 2 : 1);
 }
 
 static void open_capture(void)
@@ -61,9 +73,35 @@ static void close_capture(void)
     capture = NULL;
 }
 
+static void pass_on_statistics(const struct rdm1_statistics *statistics)
+{
+    if (mode == FEED_RELAY)
+        rdm1_relay_write_statistics(&capture->relay, statistics);
+    else
+        rdm1_engine_statistics(capture->engine, statistics);
+}
+
+static struct ending current_ending(void)
+{
+    int error = 0;
+
+    return (struct ending){capture->file ? wtap_file_size(capture->file, &error) : 0, capture->file_offset,
+                           capture->ns, capture->frame, interfaces_statistics_count()};
+}
+
+static bool ends_redissection(void)
+{
+    if (capture->frame != last_ending.frame)
+        return false;
+
+    struct ending ending = current_ending();
+    return memcmp(&ending, &last_ending, sizeof ending) == 0;
+}
+
 void feed(packet_info *pinfo, const struct handed *handed)
 {
     struct located located;
+    struct rdm1_statistics statistics;
 
     if (PINFO_FD_VISITED(pinfo) ||
         (capture->frame == pinfo->num && capture->file_offset == pinfo->fd->file_off))
@@ -73,17 +111,21 @@ void feed(packet_info *pinfo, const struct handed *handed)
     locate(pinfo, handed, &located);
     capture->ns = located.captured.ns =
         pinfo->presence_flags & PINFO_HAS_TS ? located.captured.ns : capture->ns;
-    if (mode == FEED_RELAY) {
-        rdm1_relay_write(&capture->relay, &located.captured);
-        return;
-    }
-    if (!capture->engine)
+    capture->file = compat_file(pinfo);
+    if (!capture->engine && mode != FEED_RELAY)
         start_engine(capture);
     capture->listening = (struct listening){pinfo, &located, handed != NULL, capture->listening.waiting};
     results_forget(pinfo->num);
-    if (rdm1_engine_feed(capture->engine, &located.captured) == RDM1_FED_RDM1 && mode != FEED_REPORT_ONLY)
+    while (interface_next_statistics(pinfo, capture->ns, &statistics))
+        pass_on_statistics(&statistics);
+    if (mode == FEED_RELAY)
+        rdm1_relay_write(&capture->relay, &located.captured);
+    else if (rdm1_engine_feed(capture->engine, &located.captured) == RDM1_FED_RDM1 &&
+             mode != FEED_REPORT_ONLY)
         results_of(pinfo->num)->framed = true;
     capture->listening.pinfo = NULL;
+    if (ends_redissection())
+        feed_finish();
 }
 
 const struct rdm1_report *feed_finish(void)
@@ -91,15 +133,14 @@ const struct rdm1_report *feed_finish(void)
     if (!capture || capture->finished)
         return capture ? capture->report : NULL;
     capture->finished = true;
-
-    struct rdm1_recording recording = interfaces_recording();
+    if (!capture->engine && mode != FEED_RELAY)
+        start_engine(capture);
+    for (struct rdm1_statistics statistics; interfaces_last_statistics(&statistics);)
+        pass_on_statistics(&statistics);
     if (mode == FEED_RELAY) {
-        rdm1_relay_write_end(&capture->relay, &recording);
+        rdm1_relay_write_end(&capture->relay);
         return NULL;
     }
-    if (!capture->engine)
-        start_engine(capture);
-    rdm1_engine_recording(capture->engine, &recording);
     rdm1_engine_finish(capture->engine);
     listener_finish(&capture->listening);
     return capture->report;
@@ -107,6 +148,8 @@ const struct rdm1_report *feed_finish(void)
 
 static void end_first_pass(void)
 {
+    if (capture)
+        last_ending = current_ending();
     feed_finish();
 }
 

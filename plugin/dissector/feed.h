@@ -3,6 +3,7 @@
 #ifndef RDM1_DISSECTOR_FEED_H
 #define RDM1_DISSECTOR_FEED_H
 
+#include "core/report/report.h"
 #include "locate.h"
 
 enum feed_mode {

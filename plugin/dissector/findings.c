@@ -5,26 +5,18 @@
 
 #include "fields.h"
 
-static int hf_rdm1_finding, hf_rfc8166_finding, hf_sender, hf_belongs_to, hf_link_trouble, ett_finding;
+static int hf_rdm1_finding, hf_rfc8166_finding, hf_sender, hf_belongs_to, hf_link_trouble, hf_withdrawn,
+    ett_finding;
 static expert_field experts[RULE_COUNT];
 
-static int group_of(enum rdm1_rule_id rule)
+static int group_of(const struct rdm1_rule *rule)
 {
-    switch (rule) {
-    case RULE_SKIPPED_BYTES:
-    case RULE_TRUNCATED:
-    case RULE_CHUNK_INCOMPLETE:
-    case RULE_CAPTURE_GAP:
-    case RULE_LIMIT_REACHED:
+    if (rule->topic == RDM1_CAPTURE)
         return PI_UNDECODED;
-    case RULE_TRANSPORT_ERROR:
-    case RULE_RPC_ERROR:
+    if (rule->topic == RDM1_REFUSAL)
         return PI_RESPONSE_CODE;
-    default:
-        /* Never PI_MALFORMED, which would mark the packet as one that Wireshark could not read. */
-        return rdm1_rules[rule].severity == RDM1_ERROR && !rdm1_is_link_trouble(rule) ? PI_PROTOCOL
-                                                                                      : PI_SEQUENCE;
-    }
+    /* Never PI_MALFORMED, which would mark the packet as one that Wireshark could not read. */
+    return rule->severity == RDM1_ERROR && rule->topic == RDM1_VIOLATION ? PI_PROTOCOL : PI_SEQUENCE;
 }
 
 void findings_register(int rdm1, int rfc8166)
@@ -39,13 +31,17 @@ void findings_register(int rdm1, int rfc8166)
         FIELD(hf_sender, "Concerns", "rfc8166.culprit", FT_STRING, BASE_NONE, NULL,
               "The end that a finding is about"),
         FIELD(hf_belongs_to, "Belongs to frame", "rfc8166.finding_in", FT_FRAMENUM, BASE_NONE, NULL,
-              "The earlier frame whose finding only this one made certain"),
+              "The frame on which the finding lies, when another shows it too"),
+        FIELD(hf_withdrawn, "Finding withdrawn", "rfc8166.withdrawn", FT_STRING, BASE_NONE, NULL,
+              "In a single pass, the name of a finding that was shown and that this packet undoes"),
         FIELD(hf_link_trouble, "Link trouble", "rfc8166.link_trouble", FT_NONE, BASE_NONE, NULL,
               "The finding says why the link failed or was slow"),
     };
     static const int severities[] = {
         [RDM1_NOTE] = PI_NOTE, [RDM1_WARNING] = PI_WARN, [RDM1_ERROR] = PI_ERROR};
     static ei_register_info items[RULE_COUNT];
+    expert_module_t *framing_module = expert_register_protocol(rdm1),
+                    *analysis_module = expert_register_protocol(rfc8166);
 
     fields_register(rdm1, framing, G_N_ELEMENTS(framing));
     fields_register(rfc8166, analysis, G_N_ELEMENTS(analysis));
@@ -56,22 +52,25 @@ void findings_register(int rdm1, int rfc8166)
         const char *summary = wmem_strdup_printf(wmem_epan_scope(), "%s: %s", rule->name, rule->summary);
         experts[id] = (expert_field)EI_INIT;
         items[id] = (ei_register_info){&experts[id],
-                                       {name, group_of(id), severities[rule->severity], summary, EXPFILL}};
+                                       {name, group_of(rule), severities[rule->severity], summary, EXPFILL}};
+        expert_register_field_array(rule->of_framing ? framing_module : analysis_module, &items[id], 1);
     }
-    expert_register_field_array(expert_register_protocol(rdm1), items, RULE_FIRST_RFC8166);
-    expert_register_field_array(expert_register_protocol(rfc8166), items + RULE_FIRST_RFC8166,
-                                RULE_COUNT - RULE_FIRST_RFC8166);
 }
 
 void finding_show(const struct rdm1_finding *finding, tvbuff_t *tvb, int message, packet_info *pinfo,
                   proto_tree *tree)
 {
     const struct rdm1_rule *rule = &rdm1_rules[finding->rule];
-    bool framing = finding->rule < RULE_FIRST_RFC8166;
+    bool framing = rdm1_rules[finding->rule].of_framing;
     const char *protocol = pinfo->current_proto;
     char sender[RDM1_ENDPOINT_TEXT_SIZE];
     int start = 0, size = 0;
 
+    if (finding->state == RDM1_FINDING_WITHDRAWN) {
+        proto_item *item = generated(proto_tree_add_string(tree, hf_withdrawn, tvb, 0, 0, rule->name));
+        add_generated(proto_item_add_subtree(item, ett_finding), hf_belongs_to, tvb, finding->frame);
+        return;
+    }
     if (message >= 0 && (uint64_t)message + finding->at < tvb_captured_length(tvb)) {
         start = message + (int)finding->at;
         size = (int)MIN(finding->size, (uint32_t)tvb_captured_length_remaining(tvb, start));
@@ -87,7 +86,7 @@ void finding_show(const struct rdm1_finding *finding, tvbuff_t *tvb, int message
     pinfo->current_proto = protocol;
     generated(proto_tree_add_string(tree, hf_sender, tvb, 0, 0,
                                     rdm1_connection_end(finding->connection, finding->side, sender)));
-    if (rdm1_is_link_trouble(finding->rule))
+    if (rule->topic == RDM1_LINK)
         generated(proto_tree_add_item(tree, hf_link_trouble, tvb, 0, 0, ENC_NA));
     if (finding->frame != pinfo->num)
         add_generated(tree, hf_belongs_to, tvb, finding->frame);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "frame_tree.h"
 
-#include "core/analysis/sink.h"
+#include "core/base/printable.h"
 #include "core/codec/frame.h"
 #include "core/codec/xdr.h"
 #include "fields.h"

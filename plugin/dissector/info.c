@@ -22,8 +22,9 @@ void info_part(struct info *info, const struct part_result *part)
 
 static void append_finding(const struct info *info, const struct rdm1_finding *finding, const char *space)
 {
-    if (finding->rule < RULE_FIRST_RFC8166 || analysis_tree_enabled())
-        col_append_fstr(info->columns, COL_INFO, "%s[%s]", space, rdm1_rules[finding->rule].name);
+    if (rdm1_rules[finding->rule].of_framing || analysis_tree_enabled())
+        col_append_fstr(info->columns, COL_INFO, "%s[%s%s]", space, rdm1_rules[finding->rule].name,
+                        finding->state == RDM1_FINDING_WITHDRAWN ? " withdrawn" : "");
 }
 
 void info_lone_finding(struct info *info, const struct rdm1_finding *finding)

@@ -3,13 +3,17 @@
 
 #include <wiretap/wtap_opttypes.h>
 
-/* Wireshark allocates each time that it is asked. */
+#define YEAR (366 * 86400 * RDM1_SECOND)
+
+/* Wireshark allocates a description each time that it is asked for one. */
 static GHashTable *descriptions; /* by section and interface */
 static uint64_t latest_key;
 static gpointer latest_description;
 /* Statistics come at the end of a file, which tshark closes before it draws its taps. The blocks outlast it.
  */
 static GPtrArray *blocks;
+static GArray *given; /* for each block, how many of its statistics have been given */
+static guint first_unfinished;
 
 static void block_unref(gpointer block)
 {
@@ -21,12 +25,15 @@ static void open_capture(void)
     descriptions = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     latest_key = UINT64_MAX;
     blocks = g_ptr_array_new_with_free_func(block_unref);
+    given = g_array_new(FALSE, TRUE, sizeof(guint));
+    first_unfinished = 0;
 }
 
 static void close_capture(void)
 {
     g_clear_pointer(&descriptions, g_hash_table_unref);
     g_clear_pointer(&blocks, g_ptr_array_unref);
+    g_clear_pointer(&given, g_array_unref);
 }
 
 void interfaces_register(void)
@@ -41,6 +48,7 @@ static void hold_blocks(wtap *file)
 
     for (guint i = blocks->len; all && i < all->interface_data->len; i++)
         g_ptr_array_add(blocks, wtap_block_ref(g_array_index(all->interface_data, wtap_block_t, i)));
+    g_array_set_size(given, blocks->len);
     g_free(all);
 }
 
@@ -74,37 +82,75 @@ const char *interface_description(const packet_info *pinfo)
     return latest_description;
 }
 
-static bool read_count(wtap_block_t statistics, unsigned option, uint64_t *count)
+static const wtapng_if_descr_mandatory_t *interface_at(guint index)
 {
-    return wtap_block_get_uint64_option_value(statistics, option, count) == WTAP_OPTTYPE_SUCCESS;
+    return wtap_block_get_mandatory_data(blocks->pdata[index]);
 }
 
-static void add_interface(struct rdm1_recording *sum, const wtapng_if_descr_mandatory_t *interface)
+static guint count_of(guint index)
 {
-    const GArray *all = interface->interface_statistics;
-    uint64_t dropped = 0, packets = 0, unit = MAX(interface->time_units_per_second, 1);
-
-    for (guint i = 0; all && i < all->len; i++) {
-        wtap_block_t statistics = g_array_index(all, wtap_block_t, i);
-        const wtapng_if_stats_mandatory_t *fixed = wtap_block_get_mandatory_data(statistics);
-        uint64_t ticks = (uint64_t)fixed->ts_high << 32 | fixed->ts_low;
-        int64_t ns =
-            rdm1_time((int64_t)(ticks / unit), (int64_t)((double)(ticks % unit) * 1e9 / (double)unit));
-
-        sum->end_ns = MAX(sum->end_ns, ns);
-        sum->drops_known |= read_count(statistics, OPT_ISB_IFDROP, &dropped);
-        if (!read_count(statistics, OPT_ISB_USRDELIV, &packets))
-            read_count(statistics, OPT_ISB_IFRECV, &packets);
-    }
-    sum->dropped += MIN(dropped, INT64_MAX - sum->dropped);
-    sum->packets += packets;
+    return interface_at(index)->interface_statistics ? interface_at(index)->interface_statistics->len : 0;
 }
 
-struct rdm1_recording interfaces_recording(void)
+static int64_t time_of(uint64_t ticks, const wtapng_if_descr_mandatory_t *interface)
 {
-    struct rdm1_recording sum = {0};
+    uint64_t unit = MAX(interface->time_units_per_second, 1);
 
-    for (guint i = 0; blocks && i < blocks->len; i++)
-        add_interface(&sum, wtap_block_get_mandatory_data(blocks->pdata[i]));
-    return sum;
+    return rdm1_time((int64_t)(ticks / unit), (int64_t)((double)(ticks % unit) * 1e9 / (double)unit));
+}
+
+static bool take_statistics(guint index, int64_t from_ns, int64_t before_ns,
+                            struct rdm1_statistics *statistics)
+{
+    const wtapng_if_descr_mandatory_t *interface = interface_at(index);
+    guint *next = &g_array_index(given, guint, index);
+    uint64_t value = 0;
+    char *comment = NULL;
+
+    if (*next == count_of(index))
+        return false;
+
+    wtap_block_t block = g_array_index(interface->interface_statistics, wtap_block_t, *next);
+    const wtapng_if_stats_mandatory_t *fixed = wtap_block_get_mandatory_data(block);
+    int64_t ns = time_of((uint64_t)fixed->ts_high << 32 | fixed->ts_low, interface);
+    if (ns < from_ns || ns >= before_ns)
+        return false;
+    ++*next;
+    *statistics = (struct rdm1_statistics){ns, .interface = index};
+    if (wtap_block_get_uint64_option_value(block, OPT_ISB_STARTTIME, &value) == WTAP_OPTTYPE_SUCCESS)
+        statistics->start_ns = time_of(value, interface);
+    for (unsigned code = RDM1_ISB_IFRECV; code < RDM1_ISB_COUNTERS_END; code++)
+        if (wtap_block_get_uint64_option_value(block, code, &value) == WTAP_OPTTYPE_SUCCESS)
+            rdm1_statistics_set(statistics, code, value);
+    for (guint n = 0;
+         wtap_block_get_nth_string_option_value(block, OPT_COMMENT, n, &comment) == WTAP_OPTTYPE_SUCCESS; n++)
+        rdm1_statistics_comment(statistics, comment);
+    return true;
+}
+
+bool interface_next_statistics(const packet_info *pinfo, int64_t ns, struct rdm1_statistics *statistics)
+{
+    const wtap_rec *rec = pinfo->rec;
+
+    /* A redissection finds all the blocks read already. dumpcap's last has a time in 1970. */
+    return has_interface(rec) && rec->section_number == 0 &&
+           rec->rec_header.packet_header.interface_id < blocks->len &&
+           take_statistics(rec->rec_header.packet_header.interface_id, ns - YEAR, ns, statistics);
+}
+
+bool interfaces_last_statistics(struct rdm1_statistics *statistics)
+{
+    for (; blocks && first_unfinished < blocks->len; first_unfinished++)
+        if (take_statistics(first_unfinished, 0, RDM1_NEVER, statistics))
+            return true;
+    return false;
+}
+
+guint interfaces_statistics_count(void)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < blocks->len; i++)
+        count += count_of(i);
+    return count;
 }

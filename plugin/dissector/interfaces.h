@@ -5,7 +5,7 @@
 
 #include "compat.h"
 
-#include "core/engine.h"
+#include "core/captured.h"
 
 void interfaces_register(void);
 
@@ -13,7 +13,13 @@ void interfaces_register(void);
 bool interface_is_unreachable(const packet_info *pinfo);
 /* Of the packet's interface, or NULL. It lasts as long as the file is open. */
 const char *interface_description(const packet_info *pinfo);
-/* As far as the file has been read. */
-struct rdm1_recording interfaces_recording(void);
+/*
+ * Each steps through statistics blocks that have not been given yet: those of the packet's interface that lie
+ * before its time `ns`, and at the end of the file all that are left.
+ */
+bool interface_next_statistics(const packet_info *pinfo, int64_t ns, struct rdm1_statistics *statistics);
+bool interfaces_last_statistics(struct rdm1_statistics *statistics);
+/* How many statistics blocks Wireshark has read. */
+guint interfaces_statistics_count(void);
 
 #endif

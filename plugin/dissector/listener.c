@@ -247,7 +247,9 @@ static void on_message(void *context, const struct rdm1_message_report *report)
     message->exchange = exchange;
     message->role = (uint8_t)report->role;
     message->backchannel = report->backchannel;
-    message->inflight = report->inflight;
+    message->inflight = report->account.inflight;
+    message->account = (struct account){report->account.starved_ns, report->account.grant,
+                                        report->account.new_call, report->account.grants};
     message->has_grant = report->has_grant;
     message->granted = report->granted;
     if (exchange && reply) {
@@ -279,17 +281,34 @@ static void add_finding(uint32_t frame, const struct rdm1_finding *finding, enum
     result->finding = finding;
 }
 
+/* A single pass has left the finding's own packet behind, so the current one shows what has become of it. */
+static void add_news(const struct listening *l, const struct rdm1_finding *finding)
+{
+    uint32_t current = current_frame(l);
+
+    if (current == 0 || current == finding->frame)
+        return;
+    if (finding->revision > 0 && results_has_finding(current, finding))
+        return;
+    add_finding(current, finding,
+                finding->state == RDM1_FINDING_WITHDRAWN ? SHOWN_AS_WITHDRAWN : SHOWN_ON_FIRST_PASS);
+}
+
 static void on_finding(void *context, struct rdm1_finding *finding)
 {
-    uint32_t current = current_frame(context);
-    bool late = current != 0 && current != finding->frame;
     struct message_result *message = finding->message;
 
+    if (finding->revision > 0) {
+        if (finding->state != RDM1_FINDING_CLOSED && rdm1_rules[finding->rule].severity != RDM1_NOTE)
+            add_news(context, finding);
+        return;
+    }
     results_hold_finding(finding);
+    if (finding->call_frame != 0 && finding->call_frame != finding->frame)
+        add_finding(finding->call_frame, finding, SHOWN_ON_LATER_PASSES);
     if (!message) {
-        add_finding(finding->frame, finding, late ? SHOWN_ON_LATER_PASSES : SHOWN_ALWAYS);
-        if (late)
-            add_finding(current, finding, SHOWN_ON_FIRST_PASS);
+        add_finding(finding->frame, finding, SHOWN_ALWAYS);
+        add_news(context, finding);
         return;
     }
 

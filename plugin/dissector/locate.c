@@ -3,6 +3,7 @@
 
 #include <epan/dissectors/packet-tcp.h>
 #include <epan/ipproto.h>
+#include <wiretap/wtap_opttypes.h>
 
 #include "core/codec/frame.h"
 #include "core/codec/xdr.h"
@@ -43,6 +44,22 @@ static uint32_t link_type_of(const packet_info *pinfo)
         return rdm1_erf_link_type(pinfo->pseudo_header->erf.phdr.type);
     return encapsulation < G_N_ELEMENTS(links) && links[encapsulation] ? links[encapsulation]
                                                                        : RDM1_LINK_UNKNOWN;
+}
+
+static uint64_t dropped_before(const packet_info *pinfo)
+{
+    const wtap_rec *rec = pinfo->rec;
+    uint64_t count = 0;
+
+    if (rec->rec_type != REC_TYPE_PACKET)
+        return 0;
+    if (rec->block &&
+        wtap_block_get_uint64_option_value(rec->block, OPT_PKT_DROPCOUNT, &count) != WTAP_OPTTYPE_SUCCESS)
+        count = 0;
+    if (rec->rec_header.packet_header.pkt_encap == WTAP_ENCAP_ERF)
+        count = MAX(count,
+                    rdm1_erf_loss(pinfo->pseudo_header->erf.phdr.type, pinfo->pseudo_header->erf.phdr.lctr));
+    return count;
 }
 
 static struct rdm1_span span_of(tvbuff_t *tvb)
@@ -153,10 +170,11 @@ void locate(packet_info *pinfo, const struct handed *handed, struct located *loc
                                        rdm1_time(pinfo->abs_ts.secs, pinfo->abs_ts.nsecs),
                                        pinfo->num,
                                        link_type_of(pinfo),
-                                       description ? pinfo->rec->rec_header.packet_header.interface_id : 0,
+                                       pinfo->rec->presence_flags & WTAP_HAS_INTERFACE_ID
+                                           ? pinfo->rec->rec_header.packet_header.interface_id
+                                           : 0,
                                        description,
-                                       RDM1_HINT_NONE,
-                                       NULL};
+                                       .dropped = dropped_before(pinfo)};
 
     enum rdm1_header_kind next = rdm1_unwrap(packet, captured->link_type, captured->bytes, NULL);
     bool datagram = next == RDM1_NEXT_PAYLOAD && packet->transport == RDM1_UDP;

@@ -8,11 +8,36 @@
 #include "core/relay.h"
 #include "core/report/members.h"
 #include "feed.h"
+#include "preferences.h"
+#include "results.h"
 
-static void draw(void *unused _U_)
+/* One -z option's report. With a filter it has an engine of its own, which gets the packets that pass. */
+struct printed_report {
+    struct rdm1_report *report;
+    struct rdm1_engine *engine;
+};
+
+static tap_packet_status feed_filtered(void *data, packet_info *pinfo, epan_dissect_t *edt _U_,
+                                       const void *unused _U_, tap_flags_t flags _U_)
 {
-    const struct rdm1_report *report = feed_finish();
+    const struct printed_report *printed = data;
+    const struct packet_results *results = results_find(pinfo->num);
+    struct located located;
 
+    locate(pinfo, NULL, &located);
+    if (results && results->framed)
+        located.captured.hint = RDM1_HINT_RDM1;
+    rdm1_engine_feed(printed->engine, &located.captured);
+    return TAP_PACKET_REDRAW;
+}
+
+static void draw(void *data)
+{
+    const struct printed_report *printed = data;
+    const struct rdm1_report *report = printed->engine ? printed->report : feed_finish();
+
+    if (printed->engine)
+        rdm1_engine_finish(printed->engine);
     if (!report)
         return;
 
@@ -21,26 +46,32 @@ static void draw(void *unused _U_)
     rdm1_json_write(stdout, json, false);
 }
 
-/* The engine gathers the report; a listener only makes tshark dissect, and says when it is done. */
-static void add_listener(void)
+static compat_tap_init_result start_report(const char *option, void *unused _U_)
 {
-    /* It fails only for an unknown tap or a bad filter. Listeners are told apart by their data. */
-    if (register_tap_listener("rfc8166", g_new(char, 1), NULL, TL_REQUIRES_NOTHING, NULL, NULL, draw, g_free))
-        g_error("the tap rfc8166 is missing");
-}
+    const char *filter = statistics_argument(option, "rfc8166,report");
+    struct printed_report *printed = wmem_new0(wmem_epan_scope(), struct printed_report);
 
-static compat_tap_init_result start_report(const char *argument, void *unused _U_)
-{
-    feed_set_mode(g_str_has_suffix(argument, ",only") ? FEED_REPORT_ONLY : FEED_SHOW_AND_REPORT);
-    add_listener();
+    if (filter && !g_str_equal(filter, "only")) {
+        struct rdm1_options options = preferences_options();
+        printed->report = rdm1_report_new(&RDM1_DEFAULT_POLICY);
+
+        struct rdm1_listener listener = rdm1_report_listener(printed->report);
+        printed->engine = rdm1_engine_new(&options, NULL, &listener, 1);
+        statistics_listen("frame", printed, filter, feed_filtered, draw);
+    } else {
+        /* The capture's own engine gathers the report. The tap only makes tshark dissect, and says when it is
+         * done. */
+        feed_set_mode(filter ? FEED_REPORT_ONLY : FEED_SHOW_AND_REPORT);
+        statistics_listen("rfc8166", printed, NULL, NULL, draw);
+    }
     COMPAT_TAP_INIT_DONE;
 }
 
-static compat_tap_init_result start_relay(const char *argument _U_, void *unused _U_)
+static compat_tap_init_result start_relay(const char *option _U_, void *unused _U_)
 {
     feed_set_mode(FEED_RELAY);
     fputs(RDM1_RELAY_GREETING, stdout);
-    add_listener();
+    statistics_listen("rfc8166", wmem_new0(wmem_epan_scope(), struct printed_report), NULL, NULL, draw);
     COMPAT_TAP_INIT_DONE;
 }
 

@@ -99,8 +99,31 @@ const struct packet_results *results_find(uint32_t frame)
     return packet && (packet->last || packet->connection) ? packet : NULL;
 }
 
+const GPtrArray *results_findings(void)
+{
+    return findings;
+}
+
+static const struct rdm1_finding *finding_of(const struct result *result)
+{
+    return result->kind == RESULT_FINDING ? ((const struct finding_result *)result)->finding : NULL;
+}
+
+bool results_has_finding(uint32_t frame, const struct rdm1_finding *finding)
+{
+    const struct result *last = results_of(frame)->last, *result = last;
+
+    while (result && finding_of(result) != finding)
+        result = result->next == last ? NULL : result->next;
+    return result != NULL;
+}
+
 static bool is_shown(const packet_info *pinfo, const struct result *result)
 {
+    if (result->visibility == SHOWN_AS_WITHDRAWN)
+        return !PINFO_FD_VISITED(pinfo);
+    if (finding_of(result) && finding_of(result)->state == RDM1_FINDING_WITHDRAWN)
+        return false;
     return result->visibility != (PINFO_FD_VISITED(pinfo) ? SHOWN_ON_FIRST_PASS : SHOWN_ON_LATER_PASSES);
 }
 

@@ -9,6 +9,7 @@
 #include "compat.h"
 
 #include "core/analysis/listener.h"
+#include "core/base/printable.h"
 #include "core/codec/frame.h"
 #include "core/transport/observer.h"
 
@@ -43,6 +44,7 @@ enum visibility {
     /* What belongs to an earlier packet stands there, but a single pass has left that behind. */
     SHOWN_ON_FIRST_PASS,
     SHOWN_ON_LATER_PASSES,
+    SHOWN_AS_WITHDRAWN, /* a finding that an earlier packet of the first pass has shown */
 };
 
 struct result {
@@ -64,6 +66,13 @@ struct chunk_totals {
     bool present[3];
 };
 
+/* What the credits table needs of a struct rdm1_account_change. */
+struct account {
+    int64_t starved_ns;
+    uint32_t grant;
+    bool new_call, grants;
+};
+
 enum rpc_place {
     RPC_UNDECIDED,
     RPC_HERE,
@@ -77,8 +86,9 @@ struct message_result {
     struct finding_result *findings;
     const struct reassembly *reassembly;
     const struct chunk_totals *chunks; /* NULL when there are none */
-    uint32_t frame;                    /* that shows it */
-    uint32_t offset;                   /* in the packet's data source, unless it is reassembled */
+    struct account account;
+    uint32_t frame;  /* that shows it */
+    uint32_t offset; /* in the packet's data source, unless it is reassembled */
     uint32_t captured, length;
     uint32_t inflight, granted;
     uint32_t conversation; /* for the RPC dissector; 0 when the payload is not for it */
@@ -158,6 +168,10 @@ void results_forget(uint32_t frame);
 void results_hold_connection(struct rdm1_connection *connection);
 void results_hold_finding(struct rdm1_finding *finding);
 void results_hold_bytes(GBytes *bytes);
+
+/* All that have been raised, withdrawn ones too. */
+const GPtrArray *results_findings(void);
+bool results_has_finding(uint32_t frame, const struct rdm1_finding *finding);
 
 /* NULL when nothing is known of the packet. */
 const struct packet_results *results_find(uint32_t frame);

@@ -69,7 +69,7 @@ static void show_analysis(struct view *view, const struct message_result *result
         add_xid(view, tree, result->head.xid);
     analysis_tree_add_message(tree, view->tvb, result);
     for (const struct finding_result *f = result->findings; f; f = f->sibling) {
-        bool of_frame = f->finding->rule < RULE_FIRST_RFC8166;
+        bool of_frame = rdm1_rules[f->finding->rule].of_framing;
         if (of_frame || analysis_tree_enabled())
             finding_show(f->finding, tvb, message, view->pinfo, of_frame && framing ? framing : tree);
     }
@@ -77,7 +77,7 @@ static void show_analysis(struct view *view, const struct message_result *result
 
 static void show_lone_finding(struct view *view, const struct rdm1_finding *finding)
 {
-    bool of_frame = finding->rule < RULE_FIRST_RFC8166;
+    bool of_frame = rdm1_rules[finding->rule].of_framing;
     proto_tree *tree = NULL;
 
     if (of_frame && !rdm1_is_native(finding->connection->transport)) {

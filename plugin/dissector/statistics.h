@@ -5,9 +5,17 @@
 
 #include "compat.h"
 
+#include <epan/tap.h>
+
 void statistics_register(int proto);
 /* Once for a packet that has results: each listener steps through them itself. */
 void statistics_tap(packet_info *pinfo);
+
+/* What follows NAME and a comma in a -z option, or NULL. */
+const char *statistics_argument(const char *option, const char *name);
+/* For a -z option. A filter that does not compile ends the program, as it does for tshark's own. */
+void statistics_listen(const char *tap_name, void *data, const char *filter, tap_packet_cb packet,
+                       tap_draw_cb draw);
 
 void response_times_register(int proto);
 void report_register(void);

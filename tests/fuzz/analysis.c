@@ -166,7 +166,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                                    packet->ns,
                                                    .link_type = packet->link_type});
     }
-    checked_engine_finish(checked, NULL);
+    checked_engine_finish(checked);
     scratch_release(0);
     return 0;
 }

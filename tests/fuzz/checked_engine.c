@@ -16,13 +16,13 @@ struct checked_engine {
     struct rdm1_engine *engines[ENGINES];
     uint32_t frame;
     GPtrArray *sends;
-    uint64_t digest, unused;
+    uint64_t digest, unused, open_findings;
 };
 
 /* The `user` of a Send. */
 struct send {
     uint32_t length;
-    bool told, whole;
+    bool analysed, whole;
 };
 
 static void check_frames(const struct checked_engine *checked, const uint32_t *frames, uint32_t count)
@@ -73,10 +73,10 @@ static void on_message(void *context, const struct rdm1_message_report *report)
     struct send *send = report->event->send.user;
 
     /* The observer has not seen a Send that came before its connection was known to carry RPC. */
-    REQUIRE(send ? !send->told && send->length == message->length
+    REQUIRE(send ? !send->analysed && send->length == message->length
                  : rdm1_is_native(report->event->connection->transport));
     if (send)
-        send->told = true;
+        send->analysed = true;
     REQUIRE(report->role != RDM1_CALL || report->exchange);
     REQUIRE(!report->exchange || report->exchange->xid == message->xid);
     fuzz_mix(&checked->digest, message->bytes, message->captured);
@@ -87,6 +87,10 @@ static void on_finding(void *context, struct rdm1_finding *finding)
     struct checked_engine *checked = context;
     const struct send *send = finding->message;
 
+    /* A finding is closed or withdrawn once, and only if it was open. */
+    REQUIRE(finding->revision == 0 ? finding->state != RDM1_FINDING_WITHDRAWN : checked->open_findings > 0);
+    checked->open_findings += finding->revision == 0 && finding->state == RDM1_FINDING_OPEN;
+    checked->open_findings -= finding->revision > 0 && finding->state != RDM1_FINDING_OPEN;
     REQUIRE(finding->side == 0 || finding->side == 1);
     REQUIRE(!send || finding->size == 0 || (uint64_t)finding->at + finding->size <= send->length);
     fuzz_mix(&checked->digest, &finding->rule, sizeof finding->rule);
@@ -146,10 +150,11 @@ struct checked_engine *checked_engine_new(uint8_t options)
     checked->options = options_of(options);
     checked->sends = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i < ENGINES; i++) {
-        checked->reports[i] = rdm1_report_new(&(struct rdm1_policy){.fail_on = RDM1_ERROR});
+        checked->reports[i] = rdm1_report_new(&RDM1_DEFAULT_POLICY);
         checked->engines[i] =
-            rdm1_engine_new(&checked->options, checked->reports[i], i == OBSERVED ? &observer : NULL,
-                            i == OBSERVED ? &listener : NULL);
+            rdm1_engine_new(&checked->options, i == OBSERVED ? &observer : NULL,
+                            (struct rdm1_listener[]){rdm1_report_listener(checked->reports[i]), listener},
+                            i == OBSERVED ? 2 : 1);
     }
     return checked;
 }
@@ -166,19 +171,24 @@ void checked_engine_feed(struct checked_engine *checked, struct rdm1_captured pa
     REQUIRE(rdm1_engine_feed(checked->engines[OBSERVED], &packet) == outcome);
 }
 
-uint64_t checked_engine_finish(struct checked_engine *checked, const struct rdm1_recording *recording)
+void checked_engine_statistics(struct checked_engine *checked, const struct rdm1_statistics *statistics)
+{
+    for (int i = 0; i < ENGINES; i++)
+        rdm1_engine_statistics(checked->engines[i], statistics);
+}
+
+uint64_t checked_engine_finish(struct checked_engine *checked)
 {
     char *texts[ENGINES];
 
     for (int i = 0; i < ENGINES; i++) {
-        if (recording)
-            rdm1_engine_recording(checked->engines[i], recording);
         rdm1_engine_finish(checked->engines[i]);
         rdm1_engine_free(checked->engines[i]);
         REQUIRE(checked->reports[i]->packets == checked->frame);
         texts[i] = checked_report(checked->reports[i]);
         rdm1_report_free(checked->reports[i]);
     }
+    REQUIRE(checked->open_findings == 0);
     if (strcmp(texts[BARE], texts[OBSERVED]) != 0)
         fprintf(stderr, "%s\n%s\n", texts[BARE], texts[OBSERVED]);
     REQUIRE(strcmp(texts[BARE], texts[OBSERVED]) == 0);

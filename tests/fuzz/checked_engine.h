@@ -12,7 +12,8 @@
 struct checked_engine *checked_engine_new(uint8_t options);
 /* It numbers the packet. */
 void checked_engine_feed(struct checked_engine *checked, struct rdm1_captured packet);
+void checked_engine_statistics(struct checked_engine *checked, const struct rdm1_statistics *statistics);
 /* Ends the capture and frees it. Returns a digest of its messages and of the rules that they broke. */
-uint64_t checked_engine_finish(struct checked_engine *checked, const struct rdm1_recording *recording);
+uint64_t checked_engine_finish(struct checked_engine *checked);
 
 #endif

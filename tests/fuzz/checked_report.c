@@ -44,11 +44,11 @@ static void check_connections(const struct rdm1_report *report)
 
         REQUIRE(c->id > previous && !c->merged_into && is_frame(report, c->first_frame));
         for (int side = 0; side < 2; side++) {
-            const struct rdm1_requester_totals *totals = &c->totals->requesters[side];
-            REQUIRE(totals->pending <= totals->calls && totals->max_inflight <= c->totals->messages);
+            const struct rdm1_requester_totals *totals = &rdm1_totals_of(c)->requesters[side];
+            REQUIRE(totals->pending <= totals->calls && totals->max_inflight <= rdm1_totals_of(c)->messages);
             REQUIRE(totals->min_grant <= totals->max_grant && totals->starved_ns >= 0);
         }
-        messages += c->totals->messages;
+        messages += rdm1_totals_of(c)->messages;
         previous = c->id;
     }
     REQUIRE(report->connection_count > report->connections->len || messages == report->messages);

@@ -9,10 +9,12 @@
 #include "core/codec/encoding.h"
 #include "core/nfs/reduction.h"
 
-static void on_finding(void *message, enum rdm1_rule_id rule, uint32_t at, uint32_t size, const char *text)
+static void on_finding(void *context, struct rdm1_finding *finding)
 {
-    REQUIRE(rule < RULE_COUNT && *text);
-    REQUIRE(size == 0 || (uint64_t)at + size <= ((const struct rdm1_message *)message)->length);
+    const struct rdm1_message *m = context;
+
+    REQUIRE(finding->rule < RULE_COUNT && *finding->text);
+    REQUIRE(finding->size == 0 || (uint64_t)finding->at + finding->size <= m->length);
 }
 
 static struct rdm1_write_chunk copy_chunk(const struct rdm1_chunk *chunk, struct rdm1_segment **next)
@@ -60,7 +62,9 @@ static void encode_again(const struct rdm1_message *m)
 
 static void exercise(const struct rdm1_message *m)
 {
-    const struct rdm1_sink sink = {on_finding, (void *)m};
+    struct rdm1_listener listener = {.finding = on_finding, .context = (void *)m};
+    struct rdm1_capture_state capture = {.listeners = {&listener, &listener + 1}};
+    struct rdm1_judge judge = {.capture = &capture};
     static const struct rdm1_procedure compound = {RDM1_NFS_PROGRAM, 4, 1, 0};
 
     REQUIRE(m->decoded <= m->captured);
@@ -77,11 +81,11 @@ static void exercise(const struct rdm1_message *m)
         REQUIRE(reduction.at <= m->payload_length);
     for (rdm1_reduction_of_call(&reduction, m, rdm1_payload(m)); rdm1_reduction_next(&reduction);)
         REQUIRE(reduction.at <= m->payload_length);
-    rdm1_check_framed(m, &sink);
-    rdm1_check_message(m, RDM1_CALL, &sink);
+    rdm1_check_framed(m, &judge);
+    rdm1_check_message(m, RDM1_CALL, &judge);
     if (m->status != RDM1_WHOLE)
         return;
-    rdm1_check_returned(m, m, false, &sink);
+    rdm1_check_returned(m, m, false, &judge);
     REQUIRE(m->decoded + m->payload_length + m->trailing == m->length);
 }
 

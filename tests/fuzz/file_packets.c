@@ -51,6 +51,19 @@ static uint64_t digest_of(const struct file_packet *p)
     return digest;
 }
 
+static void take_statistics(struct checked_engine *checked, const struct file_statistics *s)
+{
+    struct rdm1_statistics statistics = {rdm1_time(s->time.seconds, s->time.ns),
+                                         rdm1_time(s->start.seconds, s->start.ns), .interface = s->interface};
+
+    for (struct pcapng_option option = {.next = FILE_STATISTICS_OPTIONS};
+         pcapng_next_option(&s->block, &option);)
+        if (option.size == sizeof(uint64_t))
+            rdm1_statistics_set(&statistics, option.code, pcapng_get64(&s->block, option.offset));
+    if (checked)
+        checked_engine_statistics(checked, &statistics);
+}
+
 static struct reading read_file(struct input input, bool judge)
 {
     struct reading reading = {g_array_new(FALSE, FALSE, sizeof(uint64_t)), NO_ERROR};
@@ -59,26 +72,30 @@ static struct reading read_file(struct input input, bool judge)
     g_autoptr(GError) error = NULL;
     struct file_packets file;
     const struct file_packet *p = &file.packet;
-    const struct file_statistics *s = &file.statistics;
     bool opened =
         file_packets_init(&file, &(struct file_source){"it", read_input, &input}, descriptions, &error);
 
     REQUIRE(opened == (error == NULL));
-    while (opened && reading.digests->len < MAX_PACKETS && file_packets_next(&file, &error)) {
+    for (enum file_item item; opened && reading.digests->len < MAX_PACKETS &&
+                              (item = file_packets_next(&file, &error)) != FILE_END;) {
         REQUIRE(!error);
+        if (item == FILE_STATISTICS) {
+            take_statistics(checked, &file.statistics);
+            continue;
+        }
         g_array_append_vals(reading.digests, &(uint64_t){digest_of(p)}, 1);
         if (checked)
             checked_engine_feed(checked, (struct rdm1_captured){{p->bytes, p->captured, p->length},
                                                                 rdm1_time(p->seconds, p->ns),
                                                                 .link_type = p->link_type,
                                                                 .interface = p->interface,
-                                                                .description = p->description});
+                                                                .description = p->description,
+                                                                .dropped = p->dropped});
     }
     REQUIRE(!error || (error->domain == FILE_ERROR && g_str_has_prefix(error->message, "it is ")));
     reading.error = error ? error->code : NO_ERROR;
     if (checked)
-        checked_engine_finish(checked, &(struct rdm1_recording){s->drops_known, s->dropped, s->delivered,
-                                                                rdm1_time(s->seconds, s->ns)});
+        checked_engine_finish(checked);
     file_packets_clear(&file);
     g_string_chunk_free(descriptions);
     return reading;

@@ -24,7 +24,7 @@ static uint64_t digest_of(const uint8_t *data, uint32_t size, uint32_t segment, 
     for (uint32_t at = 0; at < size; at += segment)
         send_segment(checked, start + at, size - at <= segment ? RDM1_FIN : 0,
                      bytes_of(data + at, MIN(segment, size - at)));
-    return checked_engine_finish(checked, NULL);
+    return checked_engine_finish(checked);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

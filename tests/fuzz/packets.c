@@ -29,6 +29,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct checked_engine *checked = checked_engine_new(*data++);
     for (struct fuzz_step step = {0}; fuzz_next_step(&data, &size, &step);)
         checked_engine_feed(checked, packet_of(&step, &ns));
-    checked_engine_finish(checked, NULL);
+    checked_engine_finish(checked);
     return 0;
 }

@@ -9,7 +9,7 @@ static uint64_t mix_packet(uint64_t digest, const struct rdm1_captured *p)
     const int64_t fields[] = {p->ns,        p->frame,     p->bytes.captured, p->bytes.length,
                               p->link_type, p->interface, p->hint,           p->description != NULL};
 
-    REQUIRE(p->frame != 0 && p->ns >= 0 && p->bytes.bytes);
+    REQUIRE(p->ns >= 0 && p->bytes.bytes);
     fuzz_mix(&digest, fields, sizeof fields);
     fuzz_mix(&digest, p->bytes.bytes, p->bytes.captured);
     if (p->description)
@@ -23,19 +23,24 @@ static uint64_t copy(const void *bytes, size_t size, char **written, size_t *wri
     struct rdm1_relay reader = {fmemopen((void *)bytes, size, "r"), .descriptions = g_string_chunk_new(64),
                                 .bytes = g_byte_array_new()};
     struct rdm1_relay writer = {.file = open_memstream(written, written_size)};
-    const struct rdm1_recording *r = &reader.recording;
+    enum rdm1_relayed relayed = RDM1_RELAYED_NOTHING;
     uint64_t digest = 0;
 
     REQUIRE(reader.file && writer.file);
-    while (rdm1_relay_read(&reader)) {
-        digest = mix_packet(digest, &reader.packet);
-        rdm1_relay_write(&writer, &reader.packet);
+    while ((relayed = rdm1_relay_read(&reader)) == RDM1_RELAYED_PACKET ||
+           relayed == RDM1_RELAYED_STATISTICS) {
+        if (relayed == RDM1_RELAYED_PACKET) {
+            digest = mix_packet(digest, &reader.packet);
+            rdm1_relay_write(&writer, &reader.packet);
+        } else {
+            REQUIRE(reader.statistics.ns >= 0 && reader.statistics.start_ns >= 0);
+            fuzz_mix(&digest, &reader.statistics, sizeof reader.statistics);
+            rdm1_relay_write_statistics(&writer, &reader.statistics);
+        }
     }
-    if (reader.ended)
-        rdm1_relay_write_end(&writer, r);
-
-    const uint64_t ending[] = {reader.ended, r->drops_known, r->dropped, r->packets, (uint64_t)r->end_ns};
-    fuzz_mix(&digest, ending, sizeof ending);
+    if (relayed == RDM1_RELAYED_END)
+        rdm1_relay_write_end(&writer);
+    fuzz_mix(&digest, &relayed, sizeof relayed);
     fclose(writer.file);
     fclose(reader.file);
     g_byte_array_unref(reader.bytes);

@@ -17,7 +17,7 @@ LINK_FOLDERS = [LINK + name + "/" for name in ("transport", "rpc", "recording", 
 # Besides its own files. An entry that ends in a slash is the files of that folder, without its subfolders.
 MAY_INCLUDE = {
     CORE + "codec/": [],
-    CORE + "base/": [],
+    CORE + "base/": [CORE + "codec/"],
     CORE + "event/": LEAVES,
     CORE + "nfs/": LEAVES,
     CORE + "net/": LEAVES,

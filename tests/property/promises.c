@@ -72,7 +72,8 @@ static const char *false_blame(const struct trial *t)
         int peer = peer_of(f->connection, f->side);
         bool no_reply = f->rule == RULE_UNANSWERED_CALL || f->rule == RULE_HUNG_CALL;
 
-        if (rdm1_rules[f->rule].severity == RDM1_NOTE || (no_reply && lost_without_trace(t, peer)))
+        if (rdm1_rules[f->rule].severity == RDM1_NOTE ||
+            (no_reply && (lost_without_trace(t, CLIENT) || lost_without_trace(t, SERVER))))
             continue;
         /* Without the close, a call that got no reply hangs. */
         if (f->rule == RULE_HUNG_CALL && t->traffic->fault == RULE_UNANSWERED_CALL &&

@@ -404,12 +404,15 @@ static void choose_peers(struct scene *s)
 static void end(struct scene *s)
 {
     enum rdm1_rule_id fault = s->traffic.fault;
+    int closer = (int)below(s->random, 2);
 
     s->traffic.tail = last_frame() + 1;
     acknowledge(s->p, SERVER);
     acknowledge(s->p, CLIENT);
     if (fault == RULE_UNANSWERED_CALL || (fault != RULE_HUNG_CALL && !one_in(s, 3)))
-        disconnect(s->p, (int)below(s->random, 2));
+        disconnect(s->p, closer);
+    if (fault == RULE_UNANSWERED_CALL)
+        s->traffic.culprit = closer;
     if (fault == RULE_HUNG_CALL || (s->p->transport != RDM1_UDP && one_in(s, 3)))
         idle_ms(11000);
 }

@@ -14,7 +14,8 @@ static void on_finding(void *analyser, struct rdm1_finding *finding)
 {
     struct analyser *a = analyser;
 
-    if (!a->finding && rdm1_policy_fails(&a->policy, finding, false))
+    if (!a->finding && finding->state != RDM1_FINDING_WITHDRAWN &&
+        rdm1_policy_fails(&a->policy, finding, false))
         a->finding = rdm1_finding_ref(finding);
 }
 
@@ -47,7 +48,7 @@ void analyser_attach(struct analyser *a, struct connection *connection, const st
                    .judged = link->config.role == LINK_CONNECT ? RDM1_JUDGE_SERVER : RDM1_JUDGE_CLIENT},
         .frame = a->frame,
         .recording = run->recording,
-        .engine = rdm1_engine_new(&options, NULL, NULL, &listener),
+        .engine = rdm1_engine_new(&options, NULL, &listener, 1),
         .packet = g_byte_array_new(),
     };
     connection->recording = run->recording;

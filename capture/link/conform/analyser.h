@@ -4,6 +4,7 @@
 #define RDM1_LINK_CONFORM_ANALYSER_H
 
 #include "core/engine.h"
+#include "core/report/policy.h"
 #include "link/commands/connection.h"
 
 struct analyser {

@@ -9,18 +9,6 @@ static void explain(struct arrival *a, const char *why)
     g_strlcpy(a->why, why, sizeof a->why);
 }
 
-static void take_finding(void *arrival, enum rdm1_rule_id rule, uint32_t at, uint32_t size, const char *text)
-{
-    struct arrival *a = arrival;
-
-    (void)at;
-    (void)size;
-    if (rdm1_rules[rule].severity == RDM1_ERROR && !a->faulty) {
-        a->faulty = true;
-        explain(a, text);
-    }
-}
-
 static enum rdm1_role role_of(const struct rdm1_message *m)
 {
     enum rdm1_rpc_type type = rdm1_rpc_type(m);
@@ -54,15 +42,13 @@ void arrival_judge(struct arrival *a, const uint8_t *bytes, size_t size, enum rd
     static const enum arrival_kind bad[] = {
         [RDM1_NEITHER] = ARRIVAL_BAD, [RDM1_CALL] = ARRIVAL_BAD_CALL, [RDM1_REPLY] = ARRIVAL_BAD_REPLY};
     const struct rdm1_message *m = &a->message;
-    const struct rdm1_sink sink = {take_finding, a};
 
-    a->faulty = false;
-    a->why[0] = '\0';
     rdm1_decode_detect(&a->message, bytes, (uint32_t)size, (uint32_t)size, settled);
 
     enum rdm1_role role = role_of(m);
-    rdm1_check_framed(m, &sink);
-    rdm1_check_message(m, role, &sink);
+    g_autofree char *error = rdm1_first_error(m, role);
+    a->faulty = error != NULL;
+    explain(a, error ? error : "");
 
     const char *unusable = a->faulty ? NULL : obstacle(m, role);
     if (m->proc == RDMA_ERROR && !a->faulty) {

@@ -3,49 +3,64 @@
 
 #include "calls.h"
 #include "closing.h"
+#include "deadlines.h"
 #include "exchange.h"
 #include "reconnect.h"
 #include "rules/framing.h"
 #include "rules/refusal.h"
 #include "rules/set_up.h"
 #include "transfer.h"
+#include "waits.h"
 
 struct rdm1_analysis {
     struct rdm1_capture_state capture;
     GHashTable *hosts;
     GQueue open, ended; /* of states, oldest first */
+    /* The latest advance. */
+    uint32_t frame;
+    int64_t ns;
 };
 
 struct rdm1_analysis *rdm1_analysis_new(const struct rdm1_analysis_options *options,
-                                        const struct rdm1_listener *listener)
+                                        struct rdm1_listeners listeners)
 {
     struct rdm1_analysis *analysis = g_new0(struct rdm1_analysis, 1);
 
     analysis->capture.options = *options;
-    analysis->capture.listener = *listener;
+    analysis->capture.listeners = listeners;
+    for (const struct rdm1_listener *listener = listeners.first; listener < listeners.end; listener++)
+        analysis->capture.assembles |= listener->whole != NULL;
+    analysis->capture.deadlines = g_sequence_new(NULL);
+    analysis->capture.next_deadline_ns = RDM1_NEVER;
     analysis->hosts = rdm1_hosts_new();
     return analysis;
 }
 
+/* NULL before the connection's first event, and once the analysis has forgotten it. */
+static struct rdm1_state *find_state(const struct rdm1_connection *c)
+{
+    return rdm1_totals_of(c) ? rdm1_totals_of(c)->state : NULL;
+}
+
 static struct rdm1_state *state_of(struct rdm1_analysis *analysis, struct rdm1_connection *c)
 {
-    const struct rdm1_listener *listener = &analysis->capture.listener;
+    struct rdm1_state *state = find_state(c);
 
-    if (c->state)
-        return c->state;
-
-    struct rdm1_state *state = c->state = g_new0(struct rdm1_state, 1);
-    c->totals = g_new0(struct rdm1_totals, 1);
-    c->totals->closed_by = RDM1_NO_SIDE;
+    if (state)
+        return state;
+    state = g_new0(struct rdm1_state, 1);
+    c->sink_data = state->totals = g_new0(struct rdm1_totals, 1);
+    state->totals->state = state;
+    state->totals->closed_by = RDM1_NO_SIDE;
     state->capture = &analysis->capture;
     state->connection = rdm1_connection_ref(c);
     state->link.data = state;
+    state->down_ns = state->deadline_ns = RDM1_NEVER;
     rdm1_evidence_init(&state->evidence, c->transport);
     rdm1_recovery_init(&state->sides[0].recovery);
     rdm1_recovery_init(&state->sides[1].recovery);
     g_queue_push_tail_link(&analysis->open, &state->link);
-    if (listener->connection)
-        listener->connection(listener->context, c);
+    RDM1_NOTIFY(&analysis->capture.listeners, connection, c);
     return state;
 }
 
@@ -60,9 +75,12 @@ static void state_free(struct rdm1_analysis *analysis, struct rdm1_state *state)
         rdm1_offers_clear(&side->offers);
         rdm1_operations_clear(&side->operations);
         rdm1_recovery_clear(&side->recovery);
-        rdm1_stalls_clear(&side->stalls);
+        rdm1_stall_free(side->stalls.hung);
+        rdm1_stall_free(side->stalls.late);
     }
-    state->connection->state = NULL;
+    rdm1_deadline_clear(state);
+    rdm1_finding_unref(state->request_unanswered);
+    state->totals->state = NULL;
     rdm1_connection_unref(state->connection);
     g_free(state);
 }
@@ -73,33 +91,59 @@ void rdm1_analysis_free(struct rdm1_analysis *analysis)
          (link = g_queue_pop_head_link(analysis->open.head ? &analysis->open : &analysis->ended));)
         state_free(analysis, link->data);
     rdm1_failures_clear(&analysis->capture.failures);
+    rdm1_drops_clear(&analysis->capture.drops);
+    g_sequence_free(analysis->capture.deadlines);
     g_hash_table_unref(analysis->hosts);
     g_free(analysis);
+}
+
+/* What a missing range of this side's could hold. */
+static unsigned classes_in(const struct rdm1_state *state, int side, const struct rdm1_missing *missing)
+{
+    const struct rdm1_requester_totals *requesters = state->totals->requesters;
+    int client = state->connection->client;
+    /* Either end may call, but a server that has not yet is taken not to. */
+    bool calls = client != !side || requesters[side].calls > 0,
+         replies = client != side || requesters[!side].calls > 0;
+    unsigned transfers = replies && rdm1_is_native(state->connection->transport) ? RDM1_IN_TRANSFERS : 0;
+
+    if (missing->messages == UINT32_MAX)
+        return RDM1_IN_ANY_PACKET;
+    return missing->messages == 0 ? RDM1_IN_TRANSFERS
+                                  : transfers | (calls ? RDM1_IN_CALLS : 0) | (replies ? RDM1_IN_REPLIES : 0);
 }
 
 static void take_missing(struct rdm1_state *state, struct rdm1_judge *judge)
 {
     const struct rdm1_event *event = judge->event;
     const struct rdm1_missing *missing = &event->missing;
+    struct rdm1_capture_state *capture = state->capture;
+    enum rdm1_evidence_gap gap = missing->cause;
 
     rdm1_evidence_add(&state->evidence, event->side, event->end, missing);
     rdm1_report_gap(judge);
+    rdm1_waits_hole(state, judge);
+    /* One connection's skip shows that every connection may lack that time. */
+    if (gap == RDM1_MISSING_TIME && capture->between_files.packets > 0) {
+        rdm1_drops_add(&capture->drops, capture->between_files);
+        capture->between_files.packets = 0;
+    }
     /* A direction that is missing now may yet show. */
-    if ((missing->messages == 0 && !missing->operations) || missing->cause == RDM1_ONE_DIRECTION)
+    if (gap == RDM1_ONE_DIRECTION ||
+        (missing->messages == 0 && !missing->operations && gap != RDM1_MISSING_TIME))
         return;
-    state->connection->totals->gaps +=
-        missing->cause == RDM1_CAPTURE_LOSS || missing->cause == RDM1_CUT_PACKETS;
-    if (missing->cause == RDM1_LATE_START)
-        judge->model.frame = state->connection->first_frame;
-    rdm1_can_judge(judge, RULE_COUNT, missing->cause);
+    state->totals->gaps += gap == RDM1_CAPTURE_LOSS || gap == RDM1_CUT_PACKETS || gap == RDM1_MISSING_TIME;
+    rdm1_coverage_missing(&capture->coverage, rdm1_root_gap(state->connection, gap),
+                          gap == RDM1_LATE_START ? state->connection->first_frame : event->frame,
+                          classes_in(state, event->side, missing), NULL);
 }
 
 static void take_trouble(struct rdm1_state *state, struct rdm1_judge *judge, int sender)
 {
     struct rdm1_side *side = &state->sides[sender];
 
-    if (rdm1_recovery_take(&side->recovery, &side->operations, judge))
-        rdm1_closing_down(state, RDM1_CLOSED_RETRIES, sender, judge->event->ns);
+    rdm1_recovery_take(&side->recovery, &side->operations, judge);
+    rdm1_deadline_set(state, rdm1_closing_check_retries(state, judge, false));
 }
 
 static void take_refusal(struct rdm1_state *state, struct rdm1_judge *judge)
@@ -114,48 +158,41 @@ static void take_refusal(struct rdm1_state *state, struct rdm1_judge *judge)
     rdm1_closing_down(state, RDM1_CLOSED_REFUSED, event->side, event->ns);
 }
 
-static enum rdm1_need take(void *context, const struct rdm1_event *event, unsigned may_wait)
+static enum rdm1_need dispatch(struct rdm1_analysis *analysis, struct rdm1_state *state,
+                               struct rdm1_judge *judge, unsigned may_wait)
 {
-    struct rdm1_analysis *analysis = context;
-    struct rdm1_state *state = state_of(analysis, event->connection);
-    struct rdm1_judge judge;
+    const struct rdm1_event *event = judge->event;
 
-    if (!state->mtu_checked && event->connection->set_up.requests > 0) {
-        state->mtu_checked = true;
-        rdm1_judge_init(&judge, &analysis->capture, &state->evidence, event);
-        rdm1_check_path_mtu(&judge);
-    }
-    rdm1_judge_init(&judge, &analysis->capture, &state->evidence, event);
-    if (event->acked > state->sides[!event->side].recovery.acked)
-        rdm1_calls_acked(state, !event->side, event->acked, event->ns);
     switch (event->kind) {
     case RDM1_EVENT_SEND:
-        return rdm1_exchange_take(state, analysis->hosts, &judge, may_wait);
+        return rdm1_exchange_take(state, analysis->hosts, judge, may_wait);
     case RDM1_EVENT_WRITE:
     case RDM1_EVENT_READ:
     case RDM1_EVENT_READ_RESPONSE:
-        return rdm1_transfer_take(state, &judge, may_wait);
+        return rdm1_transfer_take(state, judge, may_wait);
     case RDM1_EVENT_SEQUENCE_NAK:
     case RDM1_EVENT_RNR_NAK:
-        take_trouble(state, &judge, !event->side);
+        take_trouble(state, judge, !event->side);
         break;
     case RDM1_EVENT_RESEND:
     case RDM1_EVENT_CONGESTION:
-        take_trouble(state, &judge, event->side);
+        take_trouble(state, judge, event->side);
         break;
     case RDM1_EVENT_REFUSAL:
-        take_refusal(state, &judge);
+        take_refusal(state, judge);
         break;
     case RDM1_EVENT_JUNK:
-        rdm1_report_junk(&judge, &event->junk, "the datagram ends");
+        rdm1_report_junk(judge, &event->junk, event->frame, "the datagram ends");
         break;
     case RDM1_EVENT_MISSING:
-        take_missing(state, &judge);
+        take_missing(state, judge);
         break;
     case RDM1_EVENT_CLOSE:
-        rdm1_closing_take(state, &judge);
+        rdm1_closing_take(state, judge);
         break;
     case RDM1_EVENT_SET_UP:
+        rdm1_deadline_set(state, rdm1_check_answered(&state->request_unanswered, judge, false));
+        break;
     case RDM1_EVENT_OTHER:
     case RDM1_EVENT_ACK:
         break;
@@ -163,32 +200,70 @@ static enum rdm1_need take(void *context, const struct rdm1_event *event, unsign
     return RDM1_NEEDS_NOTHING;
 }
 
-/* Runs what no packet sets off. */
-static void conclude(struct rdm1_analysis *analysis, struct rdm1_state *state, int64_t ns,
-                     void (*step)(struct rdm1_state *, struct rdm1_judge *))
+static enum rdm1_need take(void *context, const struct rdm1_event *event, unsigned may_wait)
 {
-    struct rdm1_event event = {RDM1_EVENT_CLOSE, 0, state->connection, state->connection->first_frame,
-                               .ns = ns};
-    struct rdm1_judge judge;
+    struct rdm1_analysis *analysis = context;
+    struct rdm1_state *state = state_of(analysis, event->connection);
+    struct rdm1_judge judge = rdm1_judge_of_event(&analysis->capture, &state->evidence, event);
 
-    rdm1_judge_init(&judge, &analysis->capture, &state->evidence, &event);
-    step(state, &judge);
+    if (!state->set_up_checked && event->connection->set_up.requests > 0) {
+        state->set_up_checked = true;
+        rdm1_check_path_mtu(&judge);
+    }
+    if (state->request_unanswered)
+        rdm1_check_answered(&state->request_unanswered, &judge, false);
+    if (event->acked > state->sides[!event->side].recovery.acked)
+        rdm1_calls_acked(state, &judge, !event->side, event->acked);
+
+    enum rdm1_need need = dispatch(analysis, state, &judge, may_wait);
+    if (judge.errors > 0 && (event->end > event->position || event->kind == RDM1_EVENT_JUNK))
+        state->faulted[event->side] = true;
+    /* An ACK may have shown that the retries were not used up after all. */
+    if (state->totals->close_reason == RDM1_CLOSED_RETRIES)
+        rdm1_deadline_set(state, event->ns);
+    return need;
+}
+
+static struct rdm1_judge judge_at(struct rdm1_analysis *analysis, struct rdm1_state *state, int64_t ns)
+{
+    return (struct rdm1_judge){&analysis->capture,       &state->evidence, state->connection,
+                               .frame = analysis->frame, .ns = ns,         .must_refuse = RULE_COUNT};
+}
+
+void rdm1_analysis_advance(struct rdm1_analysis *analysis, uint32_t frame, int64_t ns)
+{
+    analysis->frame = frame;
+    analysis->ns = ns;
+    for (struct rdm1_state *state;
+         ns >= analysis->capture.next_deadline_ns && (state = rdm1_deadline_take(&analysis->capture, ns));) {
+        struct rdm1_judge judge = judge_at(analysis, state, ns);
+
+        /* Retries first, since a call stops waiting on a connection that has failed. */
+        rdm1_deadline_set(state, rdm1_closing_check_retries(state, &judge, false));
+        rdm1_deadline_set(state, rdm1_check_answered(&state->request_unanswered, &judge, false));
+        rdm1_deadline_set(state, rdm1_waits_check(state, &judge, 0));
+        rdm1_deadline_set(state, rdm1_waits_check(state, &judge, 1));
+    }
 }
 
 static void forget(struct rdm1_analysis *analysis, struct rdm1_state *state)
 {
-    conclude(analysis, state, state->down_ns, rdm1_closing_forget);
+    struct rdm1_judge judge = judge_at(analysis, state, analysis->ns);
+
+    rdm1_closing_forget(state, &judge);
     state_free(analysis, state);
 }
 
 static void end(void *context, struct rdm1_connection *connection, int64_t ns)
 {
     struct rdm1_analysis *analysis = context;
-    struct rdm1_state *state = connection->state;
+    struct rdm1_state *state = find_state(connection);
 
     if (!state)
         return;
-    conclude(analysis, state, ns, rdm1_closing_end);
+
+    struct rdm1_judge judge = judge_at(analysis, state, ns);
+    rdm1_closing_end(state, &judge);
     g_queue_unlink(&analysis->open, &state->link);
     if (!state->listed) {
         forget(analysis, state);
@@ -222,20 +297,21 @@ static void add_totals(struct rdm1_totals *to, const struct rdm1_totals *from)
 static void merge(void *context, struct rdm1_connection *kept, struct rdm1_connection *other)
 {
     struct rdm1_analysis *analysis = context;
-    const struct rdm1_listener *listener = &analysis->capture.listener;
-    struct rdm1_state *gone = other->state;
+    struct rdm1_state *gone = find_state(other);
 
     if (!gone)
         return;
 
     struct rdm1_state *state = state_of(analysis, kept);
-    state->mtu_checked |= gone->mtu_checked;
-    add_totals(kept->totals, other->totals);
-    rdm1_recovery_sum_up(&gone->sides[0].recovery);
+    struct rdm1_judge judge = judge_at(analysis, gone, analysis->ns);
+    state->set_up_checked |= gone->set_up_checked;
+    add_totals(state->totals, gone->totals);
+    rdm1_withdraw(&judge, &gone->request_unanswered);
+    rdm1_recovery_finish(&gone->sides[0].recovery, &judge);
+    rdm1_recovery_finish(&gone->sides[1].recovery, &judge);
     g_queue_unlink(&analysis->open, &gone->link);
     forget(analysis, gone);
-    if (listener->merged)
-        listener->merged(listener->context, other);
+    RDM1_NOTIFY(&analysis->capture.listeners, merged, other);
 }
 
 struct rdm1_event_sink rdm1_analysis_sink(struct rdm1_analysis *analysis)
@@ -243,19 +319,14 @@ struct rdm1_event_sink rdm1_analysis_sink(struct rdm1_analysis *analysis)
     return (struct rdm1_event_sink){take, merge, end, analysis};
 }
 
-void rdm1_analysis_dropped(struct rdm1_analysis *analysis, uint64_t packets)
+struct rdm1_capture_state *rdm1_analysis_capture(struct rdm1_analysis *analysis)
 {
-    analysis->capture.coverage.drops_known = true;
-    analysis->capture.coverage.dropped_packets = packets;
+    return &analysis->capture;
 }
 
 void rdm1_analysis_finish(struct rdm1_analysis *analysis)
 {
     while (analysis->ended.head)
         forget(analysis, g_queue_pop_head_link(&analysis->ended)->data);
-}
-
-const struct rdm1_coverage *rdm1_analysis_coverage(const struct rdm1_analysis *analysis)
-{
-    return &analysis->capture.coverage;
+    RDM1_NOTIFY(&analysis->capture.listeners, end, &analysis->capture.coverage);
 }

@@ -187,9 +187,9 @@ static GByteArray *mapped_array(guint size)
     return array;
 }
 
-static void tell(const struct rdm1_capture_state *capture, const struct rdm1_assembly *a,
-                 struct rdm1_reduction *reduction, const struct rdm1_message *call,
-                 struct rdm1_whole_message whole)
+static void deliver(const struct rdm1_capture_state *capture, const struct rdm1_assembly *a,
+                    struct rdm1_reduction *reduction, const struct rdm1_message *call,
+                    struct rdm1_whole_message whole)
 {
     const struct part *part = a ? &a->parts[reduction->reply] : &(const struct part){0};
     struct output out = {mapped_array(reduction->reduced.captured + (guint)part->size + 2 * XDR_WORD), 0};
@@ -207,7 +207,7 @@ static void tell(const struct rdm1_capture_state *capture, const struct rdm1_ass
     whole.bytes = g_byte_array_free_to_bytes(out.bytes);
     whole.frames = part->frames ? (const uint32_t *)(void *)part->frames->data : NULL;
     whole.frame_count = part->frames ? part->frames->len : 0;
-    capture->listener.whole(capture->listener.context, &whole);
+    RDM1_NOTIFY(&capture->listeners, whole, &whole);
     g_bytes_unref(whole.bytes);
 }
 
@@ -240,7 +240,7 @@ void rdm1_assembly_deliver_call(struct rdm1_assembly *a, uint32_t frame)
 
     struct output long_call = {g_byte_array_new(), 0};
     rdm1_reduction_of_call(&reduction, a->call, reduced_message(&long_call, a, a->call, false, 0));
-    tell(a->capture, a, &reduction, a->call, (struct rdm1_whole_message){a->user, .frame = frame});
+    deliver(a->capture, a, &reduction, a->call, (struct rdm1_whole_message){a->user, .frame = frame});
     g_byte_array_unref(long_call.bytes);
     g_clear_pointer(&a->call, g_free);
     release(a, false);
@@ -258,6 +258,7 @@ void rdm1_assembly_deliver_reply(struct rdm1_capture_state *capture, const struc
     rdm1_reduction_of_reply(
         &reduction, m, reduced_message(&long_reply, a, m, true, a ? a->count - offer->reply.segments : 0),
         call && !call->wrapped ? &call->exchange.procedure : &unknown);
-    tell(capture, a, &reduction, offer, (struct rdm1_whole_message){event->send.user, .frame = event->frame});
+    deliver(capture, a, &reduction, offer,
+            (struct rdm1_whole_message){event->send.user, .frame = event->frame});
     g_byte_array_unref(long_reply.bytes);
 }

@@ -18,7 +18,7 @@ struct rdm1_assembly *rdm1_assembly_new(struct rdm1_capture_state *capture, cons
 void rdm1_assembly_add(struct rdm1_assembly *assembly, const struct rdm1_piece *piece);
 /* While in doubt, the data that has been read may be a later call's, and is left out of this one. */
 void rdm1_assembly_doubt(struct rdm1_assembly *assembly, bool doubt);
-/* Tells the listener the call, if it has not yet, as far as its data has come. */
+/* Gives the listeners the call as far as its data has come, unless that has been done. */
 void rdm1_assembly_deliver_call(struct rdm1_assembly *assembly, uint32_t frame);
 /* The event is a reply that rdm1_is_reduced. Without an assembly or an offer, none of its data is known. */
 void rdm1_assembly_deliver_reply(struct rdm1_capture_state *capture, const struct rdm1_assembly *assembly,

@@ -28,7 +28,7 @@ static void leave_queue(struct rdm1_side *side, struct rdm1_pending *pending)
 {
     if (side->unacknowledged == &pending->link)
         side->unacknowledged = pending->link.next;
-    g_queue_unlink(pending->written_off ? &side->written_off : &side->pending, &pending->link);
+    g_queue_unlink(pending->queue, &pending->link);
 }
 
 static size_t header_size(const struct rdm1_message *header)
@@ -46,6 +46,7 @@ static void release(struct rdm1_state *state, struct rdm1_pending *pending)
     if (pending->offer || pending->call.offer_unknown)
         rdm1_offers_withdraw(&side->offers, state->capture, &pending->call, pending->offer);
     g_clear_pointer(&pending->assembly, rdm1_assembly_free);
+    rdm1_finding_unref(pending->unanswered);
     g_clear_pointer(&pending->first.connection, rdm1_connection_unref);
     state->capture->offer_bytes -= header_size(pending->call.header);
     state->capture->calls--;
@@ -57,6 +58,8 @@ void rdm1_calls_remove(struct rdm1_state *state, struct rdm1_pending *pending, u
 {
     if (pending->assembly)
         rdm1_assembly_deliver_call(pending->assembly, frame);
+    if (pending->unanswered)
+        rdm1_close(&(struct rdm1_judge){.capture = state->capture}, &pending->unanswered);
     release(state, pending);
 }
 
@@ -73,10 +76,10 @@ void rdm1_calls_give_up(struct rdm1_state *state, struct rdm1_pending *pending, 
 {
     struct rdm1_call *call = &pending->call;
 
-    rdm1_coverage_no_reply(&state->capture->coverage, rdm1_root_gap(state->connection, cause),
-                           call->exchange.call_frame, &call->unjudged);
-    if (!pending->written_off)
-        rdm1_credits_write_off(&state->sides[call->side].credits, pending->copies);
+    rdm1_coverage_missing(&state->capture->coverage, rdm1_root_gap(state->connection, cause),
+                          call->exchange.call_frame, RDM1_IN_REPLIES, &call->unjudged);
+    if (pending->state != RDM1_CALL_REPLY_PRESUMED_LOST)
+        rdm1_credits_presume_reply(&state->sides[call->side].credits, pending->copies);
     rdm1_calls_remove(state, pending, call->exchange.call_frame);
 }
 
@@ -86,12 +89,12 @@ void rdm1_calls_clear(struct rdm1_state *state)
         g_clear_pointer(&side->by_xid, g_hash_table_unref);
         while (side->pending.head)
             release(state, side->pending.head->data);
-        while (side->written_off.head)
-            release(state, side->written_off.head->data);
+        while (side->presumed_answered.head)
+            release(state, side->presumed_answered.head->data);
     }
 }
 
-/* Its reply may yet come, and must then find a call that could be missing. */
+/* The call's reply may yet come, and must then not be called unmatched; so the call counts as missing. */
 static void forget(struct rdm1_state *state, struct rdm1_judge *judge, struct rdm1_pending *pending,
                    enum rdm1_evidence_gap cause)
 {
@@ -110,20 +113,22 @@ static void make_room(struct rdm1_state *state, struct rdm1_judge *judge, struct
     const struct rdm1_capture_state *capture = state->capture;
 
     for (struct rdm1_pending *oldest; (oldest = g_queue_peek_head(&side->pending));) {
-        if (number - oldest->number < RDM1_CALLS_TO_WRITE_OFF ||
+        if (number - oldest->number < RDM1_CALLS_TO_PRESUME_REPLY ||
             rdm1_calls_reply_hidden(state, oldest) == RDM1_CERTAIN)
             break;
         leave_queue(side, oldest);
-        oldest->written_off = true;
-        g_queue_push_tail_link(&side->written_off, &oldest->link);
-        rdm1_credits_write_off(&side->credits, oldest->copies);
+        oldest->state = RDM1_CALL_REPLY_PRESUMED_LOST;
+        oldest->queue = &side->presumed_answered;
+        g_queue_push_tail_link(oldest->queue, &oldest->link);
+        rdm1_credits_presume_reply(&side->credits, oldest->copies);
     }
-    while (side->written_off.length > RDM1_MAX_WRITTEN_OFF)
-        forget(state, judge, side->written_off.head->data,
-               rdm1_calls_reply_hidden(state, side->written_off.head->data));
+    while (side->presumed_answered.length > RDM1_MAX_PRESUMED_ANSWERED)
+        forget(state, judge, side->presumed_answered.head->data,
+               rdm1_calls_reply_hidden(state, side->presumed_answered.head->data));
     while ((capture->calls >= RDM1_MAX_CALLS || capture->offer_bytes > RDM1_MAX_OFFER_BYTES) &&
-           (side->written_off.head || side->pending.head))
-        forget(state, judge, (side->written_off.head ? side->written_off.head : side->pending.head)->data,
+           (side->presumed_answered.head || side->pending.head))
+        forget(state, judge,
+               (side->presumed_answered.head ? side->presumed_answered.head : side->pending.head)->data,
                RDM1_OVER_LIMIT);
 }
 
@@ -132,10 +137,10 @@ struct rdm1_pending *rdm1_calls_add(struct rdm1_state *state, struct rdm1_judge 
     const struct rdm1_event *event = judge->event;
     const struct rdm1_message *m = event->send.message;
     struct rdm1_side *side = &state->sides[event->side];
-    struct rdm1_requester_totals *totals = &state->connection->totals->requesters[event->side];
+    uint64_t number = state->totals->requesters[event->side].calls;
 
     if (side->pending.head)
-        make_room(state, judge, side, totals->calls);
+        make_room(state, judge, side, number);
 
     struct rdm1_pending *pending = g_new(struct rdm1_pending, 1);
     *pending = (struct rdm1_pending){
@@ -144,14 +149,15 @@ struct rdm1_pending *rdm1_calls_add(struct rdm1_state *state, struct rdm1_judge 
                  .end = event->end,
                  .after = event->after,
                  .version = m->version,
+                 .must_refuse = RULE_COUNT,
                  .damage = event->send.damage},
         .link = {.data = pending},
-        .number = totals->calls++,
+        .queue = &side->pending,
+        .number = number,
+        .evidence_mark = rdm1_evidence_mark(&state->evidence, !event->side, event->after),
         .sent_ns = event->ns,
         .copies = 1,
-        .fault = RULE_COUNT,
     };
-    totals->pending++;
     state->capture->calls++;
     state->capture->coverage.calls++;
     state->capture->coverage.fully_judged++;
@@ -167,7 +173,7 @@ struct rdm1_pending *rdm1_calls_add(struct rdm1_state *state, struct rdm1_judge 
     g_queue_push_tail_link(&side->pending, &pending->link);
     side->unacknowledged = side->unacknowledged ? side->unacknowledged : &pending->link;
     rdm1_timing_call(&pending->timing, &pending->call.exchange, event);
-    rdm1_judge_call(judge, &pending->call);
+    judge->call = &pending->call;
     return pending;
 }
 
@@ -204,28 +210,28 @@ void rdm1_calls_keep_offer(struct rdm1_state *state, struct rdm1_judge *judge, s
         capture->offer_bytes += header_size(pending->call.header);
         pending->offer = native ? rdm1_offers_make(offers, judge, &pending->call, m) : NULL;
     }
-    if (native && capture->listener.whole)
+    if (native && capture->assembles)
         pending->assembly = rdm1_assembly_new(capture, event);
 }
 
-void rdm1_calls_acked(struct rdm1_state *state, int requester, int64_t position, int64_t ns)
+void rdm1_calls_acked(struct rdm1_state *state, const struct rdm1_judge *judge, int requester,
+                      int64_t position)
 {
     struct rdm1_side *side = &state->sides[requester];
 
     if (position > side->recovery.acked)
-        rdm1_recovery_acked(&side->recovery, &side->operations, state->connection, position, ns);
+        rdm1_recovery_acked(&side->recovery, &side->operations, judge, position);
     for (; side->unacknowledged; side->unacknowledged = side->unacknowledged->next) {
         struct rdm1_pending *pending = side->unacknowledged->data;
         if (pending->call.end > side->recovery.acked)
             break;
-        pending->call.acknowledged = true;
         rdm1_timing_arrived(&pending->timing, &pending->call.exchange, side->recovery.resent_ns);
     }
 }
 
 int64_t rdm1_calls_waited(const struct rdm1_state *state, const struct rdm1_pending *pending, int64_t ns)
 {
-    int64_t here = MAX((state->down ? state->down_ns : ns) - pending->sent_ns, 0);
+    int64_t here = MAX(MIN(state->down_ns, ns) - pending->sent_ns, 0);
 
     return MIN(pending->waited_before_ns, INT64_MAX - here) + here;
 }
@@ -237,7 +243,10 @@ struct rdm1_first_sending rdm1_calls_first_sending(const struct rdm1_state *stat
 
     if (pending->first.connection)
         return pending->first;
-    return (struct rdm1_first_sending){
-        state->connection, call->side, call->acknowledged,
-        rdm1_recovery_abandoned(&state->sides[call->side].recovery, call->end)};
+    return (struct rdm1_first_sending){state->connection,
+                                       call->side,
+                                       rdm1_call_is_acknowledged(state, call),
+                                       rdm1_recovery_abandoned(&state->sides[call->side].recovery, call->end),
+                                       rdm1_offer_is_reading(pending->offer),
+                                       state->down_ns};
 }

@@ -7,9 +7,9 @@
 
 enum {
     /* A call whose reply may have been lost gives its credit back after this many later calls, */
-    RDM1_CALLS_TO_WRITE_OFF = 256,
-    /* and is forgotten when this many more have been written off. So a lossy capture takes no more memory. */
-    RDM1_MAX_WRITTEN_OFF = 1024,
+    RDM1_CALLS_TO_PRESUME_REPLY = 256,
+    /* and is forgotten when this many more are presumed answered. So a lossy capture takes no more memory. */
+    RDM1_MAX_PRESUMED_ANSWERED = 1024,
 };
 
 static inline struct rdm1_pending *rdm1_pending_of(struct rdm1_call *call)
@@ -31,7 +31,14 @@ void rdm1_calls_give_up(struct rdm1_state *state, struct rdm1_pending *pending, 
 void rdm1_calls_clear(struct rdm1_state *state);
 
 /* The peer of `requester` has all that it sent before this position. */
-void rdm1_calls_acked(struct rdm1_state *state, int requester, int64_t position, int64_t ns);
+void rdm1_calls_acked(struct rdm1_state *state, const struct rdm1_judge *judge, int requester,
+                      int64_t position);
+
+static inline bool rdm1_call_is_acknowledged(const struct rdm1_state *state, const struct rdm1_call *call)
+{
+    return call->end <= state->sides[call->side].recovery.acked;
+}
+
 /* Why the capture may lack its reply. */
 enum rdm1_evidence_gap rdm1_calls_reply_hidden(const struct rdm1_state *state,
                                                const struct rdm1_pending *pending);

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "coverage.h"
 
+G_STATIC_ASSERT(RDM1_EVIDENCE_GAPS <= 8 * sizeof(rdm1_gap_set));
+
 static const struct {
     const char *name, *meaning, *advice;
-} causes[RDM1_EVIDENCE_GAPS] = {
+} gaps[RDM1_EVIDENCE_GAPS] = {
     [RDM1_LATE_START] = {"late_start", "the capture lacks the start of a connection",
                          "start recording before the peers connect"},
     [RDM1_CAPTURE_LOSS] = {"capture_loss", "the capture lost packets",
@@ -17,20 +19,37 @@ static const struct {
                            "record both directions at one tap, or bring the taps' clocks together"},
     [RDM1_OVER_LIMIT] = {"over_limit", "the capture goes beyond what is kept track of",
                          "record fewer connections at a time"},
+    [RDM1_UNKNOWN_END] =
+        {"unknown_end",
+         "the file does not say when the recording ended, so a call that was waiting may have hung",
+         "record as pcapng with rdm1cap or dumpcap, which write the time of the end"},
+    [RDM1_MISSING_TIME] = {"missing_time", "time is missing between two files of the set",
+                           "give every file of the set"},
+    [RDM1_CLOCK_STEP] = {"clock_step",
+                         "the recorder's clock ran backwards; durations are measured as if it had not",
+                         "let the recorder's clock be slewed, not set"},
+    [RDM1_UNKNOWN_OPERATION] = {"unknown_operation",
+                                "a COMPOUND has an operation whose XDR is not known, ahead of its chunks",
+                                "look at that call's chunks in Wireshark"},
+    [RDM1_REPEATED_PACKETS] = {"repeated_packets",
+                               "packets appear twice, as when the recordings of both ends are merged",
+                               "check the files apart"},
+    [RDM1_ENDED_EARLY] = {"ended_early", "the recording ended while its command ran on",
+                          "record without -c and --duration, or raise them"},
 };
 
-void rdm1_coverage_limit(struct rdm1_coverage *coverage, enum rdm1_evidence_gap cause, uint32_t frame,
+void rdm1_coverage_limit(struct rdm1_coverage *coverage, enum rdm1_evidence_gap gap, uint32_t frame,
                          enum rdm1_rule_id check, rdm1_gap_set *call)
 {
-    struct rdm1_limit *limit = &coverage->limits[cause];
-    rdm1_gap_set bit = (rdm1_gap_set)(1U << cause);
+    struct rdm1_limit *limit = &coverage->limits[gap];
+    rdm1_gap_set bit = 1U << gap;
 
-    if (!causes[cause].name)
+    if (!gaps[gap].name)
         return;
     if (limit->first_frame == 0 || frame < limit->first_frame)
         limit->first_frame = MAX(frame, 1);
     if (check < RULE_COUNT)
-        limit->checks[check] = true;
+        rdm1_rule_set_add(&limit->checks, check);
     if (!call || (*call & bit))
         return;
     coverage->fully_judged -= *call == 0;
@@ -38,37 +57,23 @@ void rdm1_coverage_limit(struct rdm1_coverage *coverage, enum rdm1_evidence_gap 
     *call |= bit;
 }
 
-bool rdm1_is_check_of_reply(enum rdm1_rule_id rule)
+void rdm1_coverage_missing(struct rdm1_coverage *coverage, enum rdm1_evidence_gap gap, uint32_t frame,
+                           unsigned classes, rdm1_gap_set *call)
 {
-    static const bool of_reply[RULE_COUNT] = {
-        [RULE_ZERO_GRANT] = true,          [RULE_TRANSPORT_ERROR] = true,
-        [RULE_BAD_ERROR_CODE] = true,      [RULE_READ_LIST_IN_REPLY] = true,
-        [RULE_CHUNK_MISMATCH] = true,      [RULE_CHUNK_OVERFLOW] = true,
-        [RULE_SEGMENT_ORDER] = true,       [RULE_CHUNK_LENGTH_MISMATCH] = true,
-        [RULE_STALLED_CALL] = true,        [RULE_RPC_ERROR] = true,
-        [RULE_WRITE_CHUNK_IGNORED] = true, [RULE_REPLY_CHUNK_IN_MSG] = true,
-        [RULE_FAULT_ACCEPTED] = true,      [RULE_BAD_INVALIDATE] = true};
-
-    return of_reply[rule];
+    rdm1_coverage_limit(coverage, gap, frame, RULE_COUNT, call);
+    if (gaps[gap].name)
+        coverage->limits[gap].missing |= classes;
 }
 
-void rdm1_coverage_no_reply(struct rdm1_coverage *coverage, enum rdm1_evidence_gap cause, uint32_t frame,
-                            rdm1_gap_set *call)
+bool rdm1_limit_turns_off(const struct rdm1_limit *limit, enum rdm1_rule_id rule)
 {
-    struct rdm1_limit *limit = &coverage->limits[cause];
-
-    rdm1_coverage_limit(coverage, cause, frame, RULE_COUNT, call);
-    if (limit->first_frame == 0 || limit->replies)
-        return;
-    limit->replies = true;
-    for (enum rdm1_rule_id rule = 0; rule < RULE_COUNT; rule++)
-        limit->checks[rule] |= rdm1_is_check_of_reply(rule);
+    return (limit->missing & rdm1_rules[rule].found_in) || rdm1_rule_set_has(&limit->checks, rule);
 }
 
-enum rdm1_evidence_gap rdm1_root_gap(const struct rdm1_connection *c, enum rdm1_evidence_gap cause)
+enum rdm1_evidence_gap rdm1_root_gap(const struct rdm1_connection *c, enum rdm1_evidence_gap gap)
 {
-    if (cause != RDM1_LATE_START)
-        return cause;
+    if (gap != RDM1_LATE_START)
+        return gap;
     if (c->start_seen)
         return c->seen[0] && c->seen[1] ? RDM1_LATE_START : RDM1_ONE_DIRECTION;
     return c->start_cut ? RDM1_CUT_PACKETS : RDM1_LATE_START;
@@ -76,8 +81,8 @@ enum rdm1_evidence_gap rdm1_root_gap(const struct rdm1_connection *c, enum rdm1_
 
 bool rdm1_coverage_is_partial(const struct rdm1_coverage *coverage)
 {
-    for (enum rdm1_evidence_gap cause = 0; cause < RDM1_EVIDENCE_GAPS; cause++)
-        if (coverage->limits[cause].first_frame != 0)
+    for (enum rdm1_evidence_gap gap = 0; gap < RDM1_EVIDENCE_GAPS; gap++)
+        if (coverage->limits[gap].first_frame != 0)
             return true;
     return false;
 }
@@ -89,17 +94,17 @@ double rdm1_coverage_percent(const struct rdm1_coverage *coverage)
     return 100.0 * (double)coverage->fully_judged / (double)coverage->calls;
 }
 
-const char *rdm1_gap_name(enum rdm1_evidence_gap cause)
+const char *rdm1_gap_name(enum rdm1_evidence_gap gap)
 {
-    return causes[cause].name;
+    return gaps[gap].name;
 }
 
-const char *rdm1_gap_meaning(enum rdm1_evidence_gap cause)
+const char *rdm1_gap_meaning(enum rdm1_evidence_gap gap)
 {
-    return causes[cause].meaning;
+    return gaps[gap].meaning;
 }
 
-const char *rdm1_gap_advice(enum rdm1_evidence_gap cause)
+const char *rdm1_gap_advice(enum rdm1_evidence_gap gap)
 {
-    return causes[cause].advice;
+    return gaps[gap].advice;
 }

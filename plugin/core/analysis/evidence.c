@@ -43,6 +43,7 @@ void rdm1_evidence_add(struct rdm1_evidence *evidence, int side, int64_t end,
     if (missing->messages == 0)
         return;
     extend(&e->message, end, missing->cause);
+    e->total += missing->cause == RDM1_CAPTURE_LOSS ? missing->messages : UINT32_MAX;
     e->hidden = sum(e->hidden, missing->messages);
     e->unsettled = REPLIES_TO_SETTLE;
     /* How many were in flight before the capture began cannot be bounded, and must not cost every call. */
@@ -99,4 +100,9 @@ enum rdm1_evidence_gap rdm1_hides_calls_in_flight(const struct rdm1_evidence *ev
 {
     return evidence->sides[side].hidden_in_flight > count ? evidence->sides[side].message.cause
                                                           : RDM1_CERTAIN;
+}
+
+uint64_t rdm1_evidence_mark(const struct rdm1_evidence *evidence, int side, int64_t after)
+{
+    return evidence->sides[side].total - (rdm1_hides_message(evidence, side, after) ? UINT32_MAX : 0);
 }

@@ -18,6 +18,7 @@ struct rdm1_last_range {
 struct rdm1_evidence {
     struct rdm1_side_evidence {
         struct rdm1_last_range message, operation; /* that could hold one */
+        uint64_t total;                            /* messages that all its ranges could hold; it may wrap */
         uint32_t hidden; /* messages that its ranges could hold and nothing explains */
         uint32_t hidden_in_flight, replies_since; /* those of them that could be calls that await a reply */
         uint32_t
@@ -41,6 +42,15 @@ enum rdm1_evidence_gap rdm1_hides_offer(const struct rdm1_evidence *evidence, in
 /* Could it have more than `count` such calls in flight? */
 enum rdm1_evidence_gap rdm1_hides_calls_in_flight(const struct rdm1_evidence *evidence, int side,
                                                   uint64_t count);
+
+/* A mark for rdm1_messages_hidden_since, for a question about all that `side` sends after this position. */
+uint64_t rdm1_evidence_mark(const struct rdm1_evidence *evidence, int side, int64_t after);
+/* How many messages of `side` the capture may lack since the mark. UINT32_MAX or more means any number. */
+static inline uint64_t rdm1_messages_hidden_since(const struct rdm1_evidence *evidence, int side,
+                                                  uint64_t mark)
+{
+    return evidence->sides[side].total - mark;
+}
 
 /* The first that is not RDM1_CERTAIN. */
 static inline enum rdm1_evidence_gap rdm1_either(enum rdm1_evidence_gap first, enum rdm1_evidence_gap second)

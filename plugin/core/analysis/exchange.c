@@ -5,9 +5,12 @@
 
 #include "calls.h"
 #include "core/codec/xdr.h"
+#include "deadlines.h"
 #include "reconnect.h"
+#include "rules/header.h"
 #include "rules/outcome.h"
 #include "rules/returned.h"
+#include "waits.h"
 
 /* One message on its way through the rules. */
 struct step {
@@ -20,6 +23,7 @@ struct step {
     enum rdm1_conduct conduct;
     struct rdm1_pending *pending; /* its exchange */
     bool returned_as_offered;
+    struct rdm1_account_change account;
 };
 
 static bool type_was_cut(const struct rdm1_message *m)
@@ -93,32 +97,31 @@ static void check_message(struct step *s)
     const struct rdm1_send *send = &s->judge->event->send;
     const struct rdm1_message *m = s->m;
     const struct rdm1_connection *c = s->state->connection;
-    const struct rdm1_sink *sink = &s->judge->sink;
+    struct rdm1_judge *judge = s->judge;
     bool native = rdm1_is_native(c->transport);
 
     if (send->damage == RDM1_CUT_PACKETS && (!native || type_was_cut(m)))
-        rdm1_find(sink, RULE_TRUNCATED, 0, 0, "the capture cut the message after %u of its %u bytes",
+        rdm1_find(judge, RULE_TRUNCATED, 0, 0, "the capture cut the message after %u of its %u bytes",
                   m->captured, m->length);
     if (type_was_cut(m))
         rdm1_can_judge(s->judge, m->status == RDM1_CUT ? RULE_BAD_HEADER : RULE_XID_MISMATCH, send->damage);
     if (send->mixed)
-        rdm1_find(sink, RULE_MIXED_ENCODINGS, 0, m->decoded,
+        rdm1_find(judge, RULE_MIXED_ENCODINGS, 0, m->decoded,
                   "this header is %s, but frame %u settled the connection on %s: the peers cannot understand "
                   "each other",
                   rdm1_encoding_name(m->encoding), c->encoding_frame, rdm1_encoding_name(c->encoding));
     if (!native || m->proc == RDMA_NOMSG)
-        rdm1_check_framed(m, sink);
+        rdm1_check_framed(m, judge);
     rdm1_thresholds_check(&s->state->thresholds, s->judge);
-    rdm1_check_message(m, s->role, sink);
+    rdm1_check_message(m, s->role, judge);
 }
 
 /* A message whose chunks belong to no pending call is shown at once, as far as it goes. */
-static void tell_without_data(struct step *s)
+static void deliver_without_data(struct step *s)
 {
     struct rdm1_capture_state *capture = s->state->capture;
 
-    if (!capture->listener.whole || !rdm1_is_native(s->state->connection->transport) ||
-        !rdm1_is_reduced(s->m))
+    if (!capture->assembles || !rdm1_is_native(s->state->connection->transport) || !rdm1_is_reduced(s->m))
         return;
 
     struct rdm1_assembly *assembly = rdm1_assembly_new(capture, s->judge->event);
@@ -141,16 +144,16 @@ static void take_repeat(struct step *s)
     struct rdm1_pending *pending = s->pending = s->own;
 
     check_message(s);
-    pending->call.repeated = true;
+    pending->call.xid_shared = RDM1_NO_TRACE;
     if (rdm1_has_chunks(s->m))
         rdm1_offers_doubt(&s->state->sides[s->side].offers, &pending->call, RDM1_NO_TRACE);
-    tell_without_data(s);
+    deliver_without_data(s);
     /* Over UDP a sender takes its credit back when a call times out. */
     if (s->state->connection->transport == RDM1_UDP) {
         rdm1_timing_arrived(&pending->timing, &pending->call.exchange, s->judge->event->ns);
         return;
     }
-    rdm1_find(&s->judge->sink, RULE_DUPLICATE_XID, RDM1_AT_XID, XDR_WORD,
+    rdm1_find(s->judge, RULE_DUPLICATE_XID, RDM1_AT_XID, XDR_WORD,
               "XID 0x%08x is still pending from the call in frame %u", s->m->xid,
               pending->call.exchange.call_frame);
     pending->copies++;
@@ -179,6 +182,24 @@ static bool reply_went_by(const struct step *s)
     return stamp != 0 && !rdm1_window_passed(0, later * RDM1_MILLISECOND);
 }
 
+static bool rdm1_is_long_operation(const struct rdm1_procedure *p)
+{
+    return p->operation == 59 || p->operation == 60 || p->operation == 62 || p->operation == 70 ||
+           p->operation == 71;
+}
+
+/* A long call's procedure is not known yet, and the operation of one that was cut may not be. */
+static struct rdm1_call_signature signature_of(const struct step *s, const struct rdm1_procedure *p)
+{
+    uint64_t hash =
+        rdm1_hash_mix(rdm1_hash_mix(p->program, (uint64_t)p->version << 32 | p->number), p->operation);
+    uint64_t length = xdr_round_up(s->m->payload_length + s->m->reads.bytes);
+    bool cut = s->judge->event->send.damage != RDM1_CERTAIN;
+
+    return (struct rdm1_call_signature){p->program == 0 || cut ? 0 : (uint32_t)hash | 1,
+                                        s->m->status == RDM1_WHOLE ? (uint32_t)length : 0};
+}
+
 static void take_call(struct step *s, GHashTable *hosts)
 {
     struct rdm1_state *state = s->state;
@@ -189,8 +210,9 @@ static void take_call(struct step *s, GHashTable *hosts)
     if (s->own) {
         reused = rdm1_either(rdm1_calls_reply_hidden(state, s->own),
                              rdm1_either(event->unconfirmed, doubt_of_type(s)));
-        rdm1_judge_call(judge, &s->own->call);
-        if (reused == RDM1_CERTAIN || (state->connection->transport == RDM1_UDP && !s->own->written_off)) {
+        judge->call = &s->own->call;
+        if (reused == RDM1_CERTAIN ||
+            (state->connection->transport == RDM1_UDP && s->own->state != RDM1_CALL_REPLY_PRESUMED_LOST)) {
             take_repeat(s);
             return;
         }
@@ -205,7 +227,10 @@ static void take_call(struct step *s, GHashTable *hosts)
     call->exchange.procedure = rdm1_procedure_of(&rpc, rdm1_payload(s->m));
     call->exchange.bytes = s->m->payload_length + s->m->reads.bytes;
     call->wrapped = rpc.wrapped;
-    call->repeated = !rdm1_can_judge(judge, RULE_DUPLICATE_XID, reused);
+    call->long_operation = rdm1_is_long_operation(&call->exchange.procedure);
+    call->xid_shared = rdm1_can_judge(judge, RULE_DUPLICATE_XID, reused) ? RDM1_CERTAIN : RDM1_NO_TRACE;
+    pending->signature = signature_of(s, &call->exchange.procedure);
+    s->account.new_call = true;
     /* It may be no call at all, or one that its responder may drop. */
     pending->reply_hidden = doubt_of_type(s);
     if (pending->reply_hidden != RDM1_CERTAIN)
@@ -216,20 +241,14 @@ static void take_call(struct step *s, GHashTable *hosts)
     rdm1_binding_call(&pending->binding, judge, &rpc,
                       rdm1_threshold(state->capture, state->connection, !s->side),
                       rdm1_threshold_unknown(state->capture, state->connection));
-    call->faulty = judge->errors > 0 || judge->doubt;
-    pending->fault = judge->fault;
+    call->errors = judge->errors;
+    call->must_refuse = judge->must_refuse;
     rdm1_calls_keep_offer(state, judge, pending);
     if (pending->assembly && rdm1_offer_is_read(pending->offer))
         rdm1_assembly_deliver_call(pending->assembly, event->frame);
     rdm1_reconnect_check(hosts, state, judge, pending);
+    rdm1_deadline_set(state, rdm1_waits_deadline(state, pending));
     spend_credit(s);
-}
-
-static bool older_call_waits(const struct rdm1_side *side, const struct rdm1_pending *pending)
-{
-    const struct rdm1_pending *oldest = side->pending.head ? side->pending.head->data : pending;
-
-    return oldest->call.exchange.first_frame < pending->call.exchange.first_frame && !oldest->call.faulty;
 }
 
 /* `unsure` is why the reply may be to another call with the same XID. */
@@ -238,22 +257,16 @@ static void check_time(struct step *s, enum rdm1_evidence_gap unsure)
     struct rdm1_state *state = s->state;
     struct rdm1_pending *pending = s->answered;
     struct rdm1_exchange *exchange = &pending->call.exchange;
-    struct rdm1_side *requester = &state->sides[!s->side];
     uint32_t limit_us = state->capture->options.max_latency_us;
-    struct rdm1_first_sending first = {0};
 
     rdm1_timing_step(&pending->timing, exchange, s->judge->event, rdm1_offer_is_reading(pending->offer),
                      state->sides[0].recovery.lost_ns + state->sides[1].recovery.lost_ns);
     if (limit_us != 0 && exchange->response_ns > (int64_t)limit_us * 1000 &&
         rdm1_can_judge(s->judge, RULE_SLOW_REPLY, unsure))
-        rdm1_find(&s->judge->sink, RULE_SLOW_REPLY, 0, 0,
+        rdm1_find(s->judge, RULE_SLOW_REPLY, 0, 0,
                   "the reply to frame %u took %" PRId64 " us, over the limit of %u us", exchange->first_frame,
                   exchange->response_ns / 1000, limit_us);
-    if (!rdm1_is_stall(state->capture, exchange->response_ns) ||
-        !rdm1_can_judge(s->judge, RULE_STALLED_CALL, unsure))
-        return;
-    first = rdm1_calls_first_sending(state, pending);
-    rdm1_stalls_answered(&requester->stalls, s->judge, &first, older_call_waits(requester, pending));
+    rdm1_waits_answered(state, s->judge, pending, unsure);
 }
 
 static void check_chunks(struct step *s, const struct rdm1_rpc_reply *rpc, enum rdm1_evidence_gap unknown)
@@ -269,13 +282,13 @@ static void check_chunks(struct step *s, const struct rdm1_rpc_reply *rpc, enum 
         return;
     if (!pending || (unknown && !rdm1_has_chunks(s->m) && !pending->call.header) ||
         !rdm1_can_judge(judge, RULE_CHUNK_MISMATCH, unknown)) {
-        rdm1_check_returned(s->m, NULL, true, &judge->sink);
+        rdm1_check_returned(s->m, NULL, true, judge);
         return;
     }
 
     const struct rdm1_message *call = pending->call.header ? pending->call.header : &no_offer;
     if (!rdm1_check_returned(s->m, call, !pending->call.header || rdm1_binding_may_decline(&pending->call),
-                             &judge->sink))
+                             judge))
         return;
     s->returned_as_offered = true;
     rdm1_offers_check(&s->state->sides[!s->side].offers, pending->offer, judge);
@@ -290,10 +303,10 @@ static void end_exchange(struct step *s, const struct rdm1_rpc_reply *rpc)
     struct rdm1_call *call = &pending->call;
     enum rdm1_evidence_gap unsure = rdm1_xid_may_be_reused(&state->evidence, call);
     enum rdm1_evidence_gap unknown = rdm1_either(rdm1_either(unsure, call->offer_unknown),
-                                                 call->repeated ? RDM1_NO_TRACE : pending->reply_hidden);
+                                                 rdm1_either(call->xid_shared, pending->reply_hidden));
 
-    rdm1_calls_acked(state, !s->side, call->end, s->judge->event->ns);
-    rdm1_recovery_replied(&state->sides[s->side].recovery, s->m->xid);
+    rdm1_calls_acked(state, s->judge, !s->side, call->end);
+    rdm1_recovery_replied(&state->sides[s->side].recovery, s->judge, s->m->xid);
     if (pending->assembly) {
         rdm1_assembly_doubt(pending->assembly, false);
         rdm1_assembly_deliver_call(pending->assembly, s->judge->event->frame);
@@ -301,17 +314,18 @@ static void end_exchange(struct step *s, const struct rdm1_rpc_reply *rpc)
     check_chunks(s, rpc, unknown);
     if (s->judge->event->send.invalidates)
         rdm1_check_invalidate(s->judge, pending->offer, unknown);
-    rdm1_outcome_check(s->judge, rpc, call->repeated ? RULE_COUNT : pending->fault, unsure);
+    rdm1_outcome_check(s->judge, rpc, call->xid_shared ? RULE_COUNT : call->must_refuse, unsure);
     check_time(s, unsure);
     call->exchange.bytes += s->m->payload_length + s->m->writes.bytes + s->m->reply.bytes;
-    state->connection->totals->requesters[!s->side].pending--;
+    s->account.ends_call = s->account.counted_reply = true;
     requester->reply_end = s->judge->event->end;
-    rdm1_remember(&requester->answered, s->m->xid, call->exchange.call_frame);
+    rdm1_remember(&requester->answered, s->m->xid, call->exchange.call_frame)->signature = pending->signature;
     /* The responder may answer each copy, or drop them. */
     for (uint32_t copy = 1; copy < MIN(pending->copies, RDM1_RECENT_XIDS); copy++)
         rdm1_remember(&requester->answerable, s->m->xid, RULE_COUNT + 1);
     rdm1_evidence_reply(&state->evidence, !s->side, true);
-    rdm1_credits_reply(&requester->credits, s->judge, pending->written_off ? 0 : pending->copies);
+    rdm1_credits_reply(&requester->credits, s->judge,
+                       pending->state == RDM1_CALL_REPLY_PRESUMED_LOST ? 0 : pending->copies, &s->account);
 }
 
 /* An RDMA_ERROR may also be for a call of its sender's own. */
@@ -336,7 +350,7 @@ static bool take_unmatched(struct step *s, const struct rdm1_rpc_reply *rpc)
     }
     rdm1_outcome_check(judge, rpc, RULE_COUNT, RDM1_CERTAIN);
     if (rdm1_can_judge_absence(judge, RULE_UNMATCHED_REPLY, hides_its_call(s))) {
-        rdm1_find(&judge->sink, RULE_UNMATCHED_REPLY, RDM1_AT_XID, XDR_WORD,
+        rdm1_find(judge, RULE_UNMATCHED_REPLY, RDM1_AT_XID, XDR_WORD,
                   "no call with XID 0x%08x is pending; the grant of %u is ignored", s->m->xid, s->m->credit);
         return false;
     }
@@ -346,7 +360,7 @@ static bool take_unmatched(struct step *s, const struct rdm1_rpc_reply *rpc)
         rdm1_check_invalidate(judge, NULL, RDM1_CERTAIN);
     if (!judge->doubt && !judge->event->unconfirmed)
         rdm1_evidence_reply(&state->evidence, !s->side, false);
-    state->connection->totals->requesters[!s->side].replies++;
+    s->account.counted_reply = true;
     return true;
 }
 
@@ -364,18 +378,16 @@ static void take_reply(struct step *s)
     struct rdm1_rpc_reply rpc = rdm1_rpc_read_reply(rdm1_payload(s->m));
 
     if (s->answered)
-        rdm1_judge_call(s->judge, &s->answered->call);
+        s->judge->call = &s->answered->call;
     check_message(s);
     if (s->answered) {
-        state->connection->totals->requesters[!s->side].replies++;
         end_exchange(s, &rpc);
         if (doubt_of_type(s) != RDM1_CERTAIN)
             allow_for_callback(s);
     } else if (take_unmatched(s, &rpc)) {
-        rdm1_credits_reply(&state->sides[!s->side].credits, s->judge, 0);
+        rdm1_credits_reply(&state->sides[!s->side].credits, s->judge, 0, &s->account);
     }
-    if (state->capture->listener.whole && rdm1_is_native(state->connection->transport) &&
-        rdm1_is_reduced(s->m))
+    if (state->capture->assembles && rdm1_is_native(state->connection->transport) && rdm1_is_reduced(s->m))
         rdm1_assembly_deliver_reply(state->capture, s->returned_as_offered ? s->answered->assembly : NULL,
                                     s->judge->event, s->judge->call);
 }
@@ -390,12 +402,12 @@ static void take_neither(struct step *s)
         rdm1_evidence_add(&s->state->evidence, s->side, event->end,
                           &(struct rdm1_missing){event->send.damage, .messages = 1});
     else if (s->m->proc == RDMA_ERROR && s->own)
-        rdm1_find(&s->judge->sink, RULE_ERROR_FROM_REQUESTER, RDM1_AT_PROC, XDR_WORD,
+        rdm1_find(s->judge, RULE_ERROR_FROM_REQUESTER, RDM1_AT_PROC, XDR_WORD,
                   "RDMA_ERROR for the sender's own call in frame %u; only a responder may send it",
                   s->own->call.exchange.call_frame);
     /* It touches no account, but the peer may well answer it. */
-    if (s->judge->model.has_xid && !s->own)
-        rdm1_remember(&s->state->sides[s->side].answerable, s->m->xid, s->judge->fault + 1);
+    if (s->m->decoded >= XDR_WORD && !s->own)
+        rdm1_remember(&s->state->sides[s->side].answerable, s->m->xid, s->judge->must_refuse + 1);
 }
 
 static void record_send(const struct step *s, const struct rdm1_message_report *report)
@@ -407,10 +419,10 @@ static void record_send(const struct step *s, const struct rdm1_message_report *
     op->length = s->m->length;
     op->number = event->send.number;
     op->xid = s->m->xid;
-    op->has_xid = s->judge->model.has_xid;
+    op->has_xid = s->m->decoded >= XDR_WORD;
     op->role = (uint8_t)s->role;
     op->conduct = (uint8_t)s->conduct;
-    op->inflight = report->inflight;
+    op->inflight = report->account.inflight;
     op->granted = report->granted;
     op->invalidates = event->send.invalidates;
     op->invalidated = event->send.invalidated;
@@ -418,14 +430,14 @@ static void record_send(const struct step *s, const struct rdm1_message_report *
         op->procedure = report->exchange->procedure;
 }
 
-static void tell(struct step *s)
+static void notify(struct step *s)
 {
     struct rdm1_connection *c = s->state->connection;
-    const struct rdm1_listener *listener = &s->state->capture->listener;
     int requester = s->role == RDM1_CALL ? s->side : !s->side;
     const struct rdm1_credits *credits = &s->state->sides[requester].credits;
     struct rdm1_message_report report = {s->judge->event, s->role,
-                                         .exchange = s->pending ? &s->pending->call.exchange : NULL};
+                                         .exchange = s->pending ? &s->pending->call.exchange : NULL,
+                                         .account = s->account};
 
     if (s->role != RDM1_NEITHER) {
         if (c->client == RDM1_NO_SIDE)
@@ -433,13 +445,13 @@ static void tell(struct step *s)
                             ? !requester
                             : requester;
         report.backchannel = requester != c->client;
-        report.inflight = rdm1_credits_inflight(credits);
+        report.account.inflight = rdm1_credits_inflight(credits);
+        rdm1_requester_totals_add(&s->state->totals->requesters[requester], &report.account);
         report.has_grant = credits->grant_frame != 0 || c->start_seen;
         report.granted = credits->grant_frame != 0 ? credits->granted : 1;
     }
     record_send(s, &report);
-    if (listener->message)
-        listener->message(listener->context, &report);
+    RDM1_NOTIFY(&s->state->capture->listeners, message, &report);
 }
 
 enum rdm1_need rdm1_exchange_take(struct rdm1_state *state, GHashTable *hosts, struct rdm1_judge *judge,
@@ -454,21 +466,18 @@ enum rdm1_need rdm1_exchange_take(struct rdm1_state *state, GHashTable *hosts, s
         if (need & may_wait)
             return need;
     }
-    judge->model.message = event->send.user;
-    judge->model.has_xid = s.m->decoded >= XDR_WORD;
-    judge->model.xid = s.m->xid;
     if (event->send.unverified)
         judge->doubt =
             rdm1_either(rdm1_hides_message(&state->evidence, s.side, RDM1_NO_POSITION), RDM1_CAPTURE_LOSS);
-    state->connection->totals->messages++;
-    state->connection->totals->bytes += s.m->length;
+    state->totals->messages++;
+    state->totals->bytes += s.m->length;
     if (s.role == RDM1_CALL)
         take_call(&s, hosts);
     else if (s.role == RDM1_REPLY)
         take_reply(&s);
     else
         take_neither(&s);
-    tell(&s);
+    notify(&s);
     if (s.role == RDM1_REPLY && s.answered)
         rdm1_calls_remove(state, s.answered, event->frame);
     return RDM1_NEEDS_NOTHING;

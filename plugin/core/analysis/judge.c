@@ -1,67 +1,119 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "judge.h"
 
-G_STATIC_ASSERT(RULE_COUNT <= 8 * sizeof((struct rdm1_call){0}.echoed));
+#include "core/codec/xdr.h"
 
-static void take(void *context, enum rdm1_rule_id id, uint32_t at, uint32_t size, const char *text)
+struct rdm1_finding rdm1_draft(const struct rdm1_judge *judge, enum rdm1_rule_id rule)
 {
-    struct rdm1_judge *judge = context;
-    const struct rdm1_listener *listener = &judge->capture->listener;
-    const struct rdm1_rule *rule = &rdm1_rules[id];
-    bool lawful = judge->lawful;
+    const struct rdm1_event *event = judge->event;
+    struct rdm1_finding draft = {rule,
+                                 .connection = judge->connection,
+                                 .side = event ? event->side : 0,
+                                 .frame = judge->frame,
+                                 .ns = judge->ns,
+                                 .until_ns = judge->ns};
 
-    judge->lawful = false;
-    judge->errors += rule->severity == RDM1_ERROR;
-    if (rule->severity != RDM1_NOTE && !rdm1_can_judge(judge, id, judge->doubt))
-        return;
-    if (rule->effect == RDM1_MUST_REFUSE)
-        judge->fault = id;
-    if (rule->effect == RDM1_ECHOED && judge->call) {
-        if (judge->model.side == judge->call->side)
-            judge->call->echoed |= UINT64_C(1) << id;
-        else
-            lawful = judge->call->echoed >> id & 1;
+    if (event && event->kind == RDM1_EVENT_SEND) {
+        draft.message = event->send.user;
+        draft.has_xid = event->send.message->decoded >= XDR_WORD;
+        draft.xid = event->send.message->xid;
+    } else if (judge->call) {
+        draft.has_xid = true;
+        draft.xid = judge->call->exchange.xid;
     }
-    judge->model.rule = id;
-    judge->model.lawful = lawful;
-    judge->model.at = at;
-    judge->model.size = size;
-
-    struct rdm1_finding *finding = rdm1_finding_new(&judge->model, text);
-    if (rule->effect == RDM1_ENDS_LINK || id == RULE_RECEIVER_NOT_READY)
-        rdm1_failures_add(&judge->capture->failures, finding, judge->event->ns);
-    if (listener->finding)
-        listener->finding(listener->context, finding);
-    if (judge->keeps)
-        judge->kept = finding;
-    else
-        rdm1_finding_unref(finding);
-    judge->keeps = false;
+    return draft;
 }
 
-void rdm1_judge_init(struct rdm1_judge *judge, struct rdm1_capture_state *capture,
-                     const struct rdm1_evidence *evidence, const struct rdm1_event *event)
+/* Keeps what later rules must know of a fault. Returns whether a reply only repeats the fault of its call. */
+static bool note_fault(struct rdm1_judge *judge, const struct rdm1_finding *draft)
 {
-    judge->sink = (struct rdm1_sink){take, judge};
-    judge->capture = capture;
-    judge->evidence = evidence;
-    judge->event = event;
-    judge->model =
-        (struct rdm1_finding){.connection = event->connection, .side = event->side, .frame = event->frame};
-    judge->call = NULL;
-    judge->doubt = RDM1_CERTAIN;
-    judge->errors = 0;
-    judge->fault = RULE_COUNT;
-    judge->lawful = false;
-    judge->keeps = false;
-    judge->kept = NULL;
+    const struct rdm1_rule *rule = &rdm1_rules[draft->rule];
+    struct rdm1_call *call = judge->call;
+
+    if (rule->must_refuse)
+        judge->must_refuse = draft->rule;
+    if (call && draft->side == call->side)
+        rdm1_rule_set_add(&call->faults, draft->rule);
+    return call && draft->side != call->side && rule->reply_repeats &&
+           rdm1_rule_set_has(&call->faults, draft->rule);
 }
 
-void rdm1_judge_call(struct rdm1_judge *judge, struct rdm1_call *call)
+G_GNUC_PRINTF(4, 0)
+static struct rdm1_finding *raise_in(enum rdm1_finding_state state, struct rdm1_judge *judge,
+                                     const struct rdm1_finding *draft, const char *format, va_list arguments)
 {
-    judge->call = call;
-    judge->model.has_xid = true;
-    judge->model.xid = call->exchange.xid;
+    enum rdm1_severity severity = rdm1_rules[draft->rule].severity;
+
+    judge->errors += severity == RDM1_ERROR;
+    if (severity != RDM1_NOTE && !rdm1_can_judge(judge, draft->rule, judge->doubt))
+        return NULL;
+
+    struct rdm1_finding *finding = rdm1_finding_new(draft, g_strdup_vprintf(format, arguments));
+    finding->state = state;
+    finding->serial = judge->capture->findings++;
+    finding->provoked_by_peer |= note_fault(judge, draft);
+    rdm1_failures_add(&judge->capture->failures, finding);
+    rdm1_update(judge, finding);
+    return finding;
+}
+
+void rdm1_raise(struct rdm1_judge *judge, const struct rdm1_finding *draft, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    rdm1_finding_unref(raise_in(RDM1_FINDING_CLOSED, judge, draft, format, arguments));
+    va_end(arguments);
+}
+
+void rdm1_find(struct rdm1_judge *judge, enum rdm1_rule_id rule, uint32_t at, uint32_t size,
+               const char *format, ...)
+{
+    struct rdm1_finding draft = rdm1_draft(judge, rule);
+    va_list arguments;
+
+    draft.at = at;
+    draft.size = size;
+    va_start(arguments, format);
+    rdm1_finding_unref(raise_in(RDM1_FINDING_CLOSED, judge, &draft, format, arguments));
+    va_end(arguments);
+}
+
+struct rdm1_finding *rdm1_open(struct rdm1_judge *judge, const struct rdm1_finding *draft, const char *format,
+                               ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    struct rdm1_finding *finding = raise_in(RDM1_FINDING_OPEN, judge, draft, format, arguments);
+    va_end(arguments);
+    return finding;
+}
+
+void rdm1_update(const struct rdm1_judge *judge, struct rdm1_finding *finding)
+{
+    RDM1_NOTIFY(&judge->capture->listeners, finding, finding);
+    finding->revision++;
+}
+
+static void end_in(enum rdm1_finding_state state, const struct rdm1_judge *judge,
+                   struct rdm1_finding **finding)
+{
+    if (!*finding)
+        return;
+    (*finding)->state = state;
+    rdm1_update(judge, *finding);
+    g_clear_pointer(finding, rdm1_finding_unref);
+}
+
+void rdm1_close(const struct rdm1_judge *judge, struct rdm1_finding **finding)
+{
+    end_in(RDM1_FINDING_CLOSED, judge, finding);
+}
+
+void rdm1_withdraw(const struct rdm1_judge *judge, struct rdm1_finding **finding)
+{
+    end_in(RDM1_FINDING_WITHDRAWN, judge, finding);
 }
 
 enum rdm1_evidence_gap rdm1_xid_may_be_reused(const struct rdm1_evidence *evidence,
@@ -73,22 +125,4 @@ enum rdm1_evidence_gap rdm1_xid_may_be_reused(const struct rdm1_evidence *eviden
     return reply == RDM1_CERTAIN || reply == RDM1_NO_TRACE
                ? RDM1_CERTAIN
                : rdm1_hides_message(evidence, call->side, call->end);
-}
-
-const struct rdm1_sink *rdm1_judge_reaction(struct rdm1_judge *judge, bool lawful)
-{
-    judge->lawful = lawful;
-    return &judge->sink;
-}
-
-const struct rdm1_sink *rdm1_judge_keep(struct rdm1_judge *judge)
-{
-    judge->keeps = true;
-    return &judge->sink;
-}
-
-struct rdm1_finding *rdm1_judge_kept(struct rdm1_judge *judge)
-{
-    judge->keeps = false;
-    return g_steal_pointer(&judge->kept);
 }

@@ -1,28 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Everything that the analysis tells its caller. What is not counted lasts for the call only. */
+/* What the analysis notifies its listeners of. A pointer lasts for the call only, unless it has a reference
+ * count. */
 #ifndef RDM1_ANALYSIS_LISTENER_H
 #define RDM1_ANALYSIS_LISTENER_H
 
 #include "core/event/event.h"
 #include "core/nfs/procedure.h"
+#include "coverage.h"
 #include "finding.h"
-#include "rules/header.h"
+#include "totals.h"
 
-/* A connection's figures so far: its `totals`. */
-struct rdm1_totals {
-    uint64_t messages, bytes;
-    uint64_t gaps; /* times that the capture lost or cut what could be a message */
-    uint64_t resent_packets, sequence_naks, rnr_naks, congestion_notices;
-    enum rdm1_close_reason close_reason;
-    int closed_by;
-    struct rdm1_requester_totals {
-        uint64_t calls, replies, pending;
-        uint32_t max_inflight;
-        bool granted; /* so that the next two have a value */
-        uint32_t min_grant, max_grant;
-        int64_t starved_ns;
-        uint32_t inline_threshold; /* 0: not known */
-    } requesters[2];
+enum rdm1_role {
+    RDM1_NEITHER,
+    RDM1_CALL,
+    RDM1_REPLY
 };
 
 struct rdm1_exchange {
@@ -49,8 +40,8 @@ struct rdm1_message_report {
     enum rdm1_role role;
     struct rdm1_exchange *exchange; /* NULL unless it is a call, or a reply to one that was seen */
     bool backchannel;
-    uint32_t inflight; /* after this message */
-    bool has_grant;
+    struct rdm1_account_change account;
+    bool has_grant; /* a grant is in force after this message */
     uint32_t granted;
 };
 
@@ -78,17 +69,31 @@ struct rdm1_whole_message {
 /* Any function may be NULL. */
 struct rdm1_listener {
     void (*connection)(void *context, struct rdm1_connection *connection);
-    /* `other`, which it has been told of, is part of a connection that it has been told of too. */
+    /* `other` has turned out to be one direction of another connection. The listener knows of both. */
     void (*merged)(void *context, struct rdm1_connection *other);
     void (*message)(void *context, const struct rdm1_message_report *report);
+    /* When a finding is raised, and again whenever its rule or its state changes. */
     void (*finding)(void *context, struct rdm1_finding *finding);
     void (*transfer)(void *context, const struct rdm1_transfer_report *report);
     /* Once for each message of a native transport that rdm1_is_reduced, if that holds an RPC message. */
     void (*whole)(void *context, const struct rdm1_whole_message *whole);
     /* A resend, a NAK or a Terminate belongs to the exchange with this XID. */
     void (*serves)(void *context, uint32_t frame, uint32_t xid);
+    /* The first packet of an interface that has a description. */
+    void (*interface)(void *context, uint32_t id, const char *description);
+    /* The capture has ended, and every finding is closed. */
+    void (*end)(void *context, const struct rdm1_coverage *coverage);
     void *context;
 };
+
+struct rdm1_listeners {
+    struct rdm1_listener *first, *end;
+};
+
+/* Calls the function `name` of each listener that has one. */
+#define RDM1_NOTIFY(listeners, name, ...)                                                                    \
+    for (const struct rdm1_listener *each = (listeners)->first; each < (listeners)->end; each++)             \
+    (each->name ? each->name(each->context, __VA_ARGS__) : (void)0)
 
 /* Whether some of its RPC message goes by chunk. */
 static inline bool rdm1_is_reduced(const struct rdm1_message *m)

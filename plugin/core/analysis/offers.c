@@ -272,19 +272,19 @@ void rdm1_offers_stray(struct rdm1_offers *offers, struct rdm1_judge *judge, uin
     if (done == access->length || again)
         return;
     if (done > 0)
-        rdm1_judge_call(judge, last->call);
+        judge->call = last->call;
     if (!rdm1_can_judge_absence(judge, RULE_RDMA_OUT_OF_BOUNDS, hidden))
         return;
     offers->strays++;
     if (done > 0)
-        rdm1_find(&judge->sink, RULE_RDMA_OUT_OF_BOUNDS, 0, 0,
+        rdm1_find(judge, RULE_RDMA_OUT_OF_BOUNDS, 0, 0,
                   "RDMA %s of %u bytes at handle 0x%08x, offset 0x%" PRIx64
                   " runs past the %u bytes at 0x%" PRIx64 " that frame %u offered",
                   write ? "Write" : "Read", access->length, access->handle, access->offset,
                   offers->served->segment.length, offers->served->segment.offset,
                   last->call->exchange.call_frame);
     else
-        rdm1_find(&judge->sink, RULE_RDMA_OUT_OF_BOUNDS, 0, 0,
+        rdm1_find(judge, RULE_RDMA_OUT_OF_BOUNDS, 0, 0,
                   "RDMA %s of %u bytes at handle 0x%08x, offset 0x%" PRIx64
                   " lies in no segment that a pending call offers for %s",
                   write ? "Write" : "Read", access->length, access->handle, access->offset,
@@ -357,7 +357,7 @@ void rdm1_offers_check(const struct rdm1_offers *offers, const struct rdm1_offer
         if (is_write(offered) && due > offered->extent &&
             rdm1_can_judge(judge, RULE_CHUNK_LENGTH_MISMATCH, hidden)) {
             rdm1_find(
-                &judge->sink, RULE_CHUNK_LENGTH_MISMATCH, 0, 0,
+                judge, RULE_CHUNK_LENGTH_MISMATCH, 0, 0,
                 "the reply says that %u bytes were written to handle 0x%08x, but the RDMA Writes reached %u",
                 due, offered->segment.handle, offered->extent);
             return;
@@ -366,7 +366,7 @@ void rdm1_offers_check(const struct rdm1_offers *offers, const struct rdm1_offer
         missing += due - MIN(due, offered->moved);
     }
     if (missing > 0 && hidden != RDM1_NO_TRACE)
-        rdm1_find(&judge->sink, RULE_CHUNK_INCOMPLETE, 0, 0,
+        rdm1_find(judge, RULE_CHUNK_INCOMPLETE, 0, 0,
                   "the capture shows %" PRIu64 " of the %" PRIu64
                   " bytes that moved by chunk for the call in frame %u",
                   expected - missing, expected, offer->call->exchange.call_frame);

@@ -39,8 +39,8 @@ struct rdm1_operation *rdm1_operations_add(struct rdm1_operations *o, const stru
     }
 
     struct rdm1_operation *operation = nth(o, o->count++);
-    *operation =
-        (struct rdm1_operation){event->position, event->end, event->frame, .kind = (uint8_t)event->kind};
+    *operation = (struct rdm1_operation){event->position, event->end,   event->ns,
+                                         acked,           event->frame, .kind = (uint8_t)event->kind};
     return operation;
 }
 

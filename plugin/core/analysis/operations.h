@@ -18,6 +18,8 @@ enum rdm1_conduct {
 
 struct rdm1_operation {
     int64_t position, end;
+    int64_t ns;
+    int64_t acked; /* how far its sender had been acknowledged by then */
     uint32_t frame, length;
     uint32_t number; /* the handle of a Read or Write; iWARP's number for a Send */
     uint32_t xid;

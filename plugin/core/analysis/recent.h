@@ -11,35 +11,48 @@ enum {
     RDM1_RECENT_XIDS = 32
 };
 
+/* What tells a call that is sent again from another with the same XID. A member is 0 when it is not known. */
+struct rdm1_call_signature {
+    uint32_t procedure, length;
+};
+
 /* g_free releases it. */
 struct rdm1_recent {
-    struct {
+    struct rdm1_recent_entry {
         uint32_t xid, value;
+        struct rdm1_call_signature signature; /* if the caller has set it */
     } entries[RDM1_RECENT_XIDS];
     uint32_t next;
 };
 
-static inline void rdm1_remember(struct rdm1_recent **recent, uint32_t xid, uint32_t value)
+static inline struct rdm1_recent_entry *rdm1_remember(struct rdm1_recent **recent, uint32_t xid,
+                                                      uint32_t value)
 {
     if (!*recent)
         *recent = g_new0(struct rdm1_recent, 1);
 
-    uint32_t slot = (*recent)->next++ % RDM1_RECENT_XIDS;
-    (*recent)->entries[slot].xid = xid;
-    (*recent)->entries[slot].value = value;
+    struct rdm1_recent_entry *entry = &(*recent)->entries[(*recent)->next++ % RDM1_RECENT_XIDS];
+    *entry = (struct rdm1_recent_entry){xid, .value = value};
+    return entry;
+}
+
+static inline struct rdm1_recent_entry *rdm1_recent_find(struct rdm1_recent *recent, uint32_t xid)
+{
+    for (size_t i = 0; recent && i < RDM1_RECENT_XIDS; i++)
+        if (recent->entries[i].value != 0 && recent->entries[i].xid == xid)
+            return &recent->entries[i];
+    return NULL;
 }
 
 /* The number that was remembered with this XID, or 0. */
 static inline uint32_t rdm1_recall(struct rdm1_recent *recent, uint32_t xid, bool forget)
 {
-    for (size_t i = 0; recent && i < RDM1_RECENT_XIDS; i++) {
-        uint32_t value = recent->entries[i].value;
-        if (value != 0 && recent->entries[i].xid == xid) {
-            recent->entries[i].value = forget ? 0 : value;
-            return value;
-        }
-    }
-    return 0;
+    struct rdm1_recent_entry *entry = rdm1_recent_find(recent, xid);
+    uint32_t value = entry ? entry->value : 0;
+
+    if (entry && forget)
+        entry->value = 0;
+    return value;
 }
 
 #endif

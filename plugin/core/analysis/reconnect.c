@@ -3,6 +3,7 @@
 
 #include "calls.h"
 #include "core/codec/xdr.h"
+#include "waits.h"
 
 GHashTable *rdm1_hosts_new(void)
 {
@@ -44,46 +45,54 @@ void rdm1_reconnect_forget(GHashTable *hosts, struct rdm1_state *state)
     state->listed = false;
 }
 
-static void carry_on(const struct rdm1_state *old, struct rdm1_pending *before, struct rdm1_pending *pending,
-                     int64_t ns)
+/* The two calls become one exchange. */
+static void carry_on(struct rdm1_state *old, struct rdm1_pending *before, struct rdm1_state *state,
+                     struct rdm1_pending *pending)
 {
     struct rdm1_exchange *exchange = &pending->call.exchange;
     const struct rdm1_exchange *first = &before->call.exchange;
 
-    /* Clients that share a host may well use the same XIDs. A long call's procedure is not known yet. */
-    if (before->moved_on || rdm1_calls_reply_hidden(old, before) != RDM1_CERTAIN ||
-        (exchange->procedure.program != 0 && first->procedure.program != 0 &&
-         !rdm1_procedure_equal(&exchange->procedure, &first->procedure)))
+    if (before->state == RDM1_CALL_RESENT || rdm1_calls_reply_hidden(old, before) != RDM1_CERTAIN)
         return;
-    before->moved_on = true;
+    before->state = RDM1_CALL_RESENT;
     pending->first = rdm1_calls_first_sending(old, before);
+    pending->first.down_ns = MIN(pending->first.down_ns, pending->sent_ns);
     rdm1_connection_ref(pending->first.connection);
-    pending->waited_before_ns = rdm1_calls_waited(old, before, ns);
+    pending->waited_before_ns = rdm1_calls_waited(old, before, pending->sent_ns);
     exchange->first_frame = first->first_frame;
     exchange->recovery_ns += MAX(exchange->first_ns - first->first_ns, 0);
     exchange->first_ns = MIN(exchange->first_ns, first->first_ns);
+    rdm1_waits_resent(old, before, state, pending);
 }
 
-static bool was_sent_on(struct rdm1_state *old, int requester, const struct rdm1_state *state,
+/* Clients that share a host, and one test after another, may well use the same XIDs. */
+static bool is_same_call(struct rdm1_call_signature a, struct rdm1_call_signature b)
+{
+    return (a.procedure == b.procedure || a.procedure == 0 || b.procedure == 0) &&
+           (a.length == b.length || a.length == 0 || b.length == 0);
+}
+
+static bool was_sent_on(struct rdm1_state *old, int requester, struct rdm1_state *state,
                         struct rdm1_judge *judge, struct rdm1_pending *pending)
 {
     uint32_t xid = pending->call.exchange.xid;
     struct rdm1_pending *before = rdm1_calls_find(old, requester, xid);
     uint32_t frame = before ? before->call.exchange.call_frame : 0;
 
-    if (old->down && !old->sides[requester].resend_hidden)
+    if (rdm1_is_down(old) && !old->sides[requester].resend_hidden)
         old->sides[requester].resend_hidden =
             rdm1_hides_message(&state->evidence, pending->call.side, RDM1_NO_POSITION);
     /* A reply that was sent just before the old connection broke may never have been accepted. */
-    if (!before && old->down)
-        frame = rdm1_recall(old->sides[requester].answered, xid, false);
-    if (frame == 0 ||
-        !(old->down || (state->connection->start_seen && frame < state->connection->first_frame)))
+    const struct rdm1_recent_entry *answered =
+        !before && rdm1_is_down(old) ? rdm1_recent_find(old->sides[requester].answered, xid) : NULL;
+    frame = answered ? answered->value : frame;
+    if (frame == 0 || !is_same_call(answered ? answered->signature : before->signature, pending->signature) ||
+        !(rdm1_is_down(old) || (state->connection->start_seen && frame < state->connection->first_frame)))
         return false;
-    rdm1_find(&judge->sink, RULE_RESENT_CALL, RDM1_AT_XID, XDR_WORD,
+    rdm1_find(judge, RULE_RESENT_CALL, RDM1_AT_XID, XDR_WORD,
               "XID 0x%08x was sent before, in frame %u on connection %u", xid, frame, old->connection->id);
     if (before)
-        carry_on(old, before, pending, judge->event->ns);
+        carry_on(old, before, state, pending);
     return true;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Where each family of rules keeps its state for a connection and for a call. Only the files that hand events
- * to the families include this; a family sees its own part, and the judge.
+ * What the analysis keeps for a connection and for a call. Only the files that hand events to the rules
+ * include this; a rule sees its own part, and the judge.
  */
 #ifndef RDM1_ANALYSIS_STATE_H
 #define RDM1_ANALYSIS_STATE_H
@@ -15,20 +15,29 @@
 #include "rules/thresholds.h"
 #include "timing.h"
 
+enum rdm1_call_state {
+    RDM1_CALL_WAITING,
+    RDM1_CALL_LONG_RUNNING,        /* past its deadline, in an operation that may lawfully take minutes */
+    RDM1_CALL_REPLY_PRESUMED_LOST, /* by the capture, so the call holds no credit */
+    RDM1_CALL_CUT_OFF,             /* its connection ended without the reply */
+    RDM1_CALL_RESENT,              /* on a new connection, where the exchange goes on */
+};
+
 struct rdm1_pending {
     struct rdm1_call call;
+    enum rdm1_call_state state;
     GList link;
-    uint64_t number;         /* among its requester's calls */
-    uint32_t copies;         /* that took a credit */
-    enum rdm1_rule_id fault; /* for which it must be refused, or RULE_COUNT */
-    bool written_off;        /* its reply is taken to be among what the capture lacks */
-    bool reported;           /* as unanswered, or as cut off by the close */
-    bool moved_on;           /* it has been sent again on a later connection */
-    enum rdm1_evidence_gap
-        reply_hidden; /* why the capture may lack its reply, though no range could hold that */
+    GQueue *queue;   /* that `link` is in */
+    uint64_t number; /* among its requester's calls */
+    uint32_t copies; /* that took a credit */
+    struct rdm1_call_signature signature;
+    /* Why the capture may lack its reply, although no missing range could hold that. */
+    enum rdm1_evidence_gap reply_hidden;
+    uint64_t evidence_mark;
     int64_t sent_ns;
     int64_t waited_before_ns;        /* on earlier connections, while they were open */
     struct rdm1_first_sending first; /* on an earlier connection; else its `connection` is NULL */
+    struct rdm1_finding *unanswered; /* open, since a drop count may come later */
     struct rdm1_timing timing;
     struct rdm1_binding binding;
     struct rdm1_offer *offer;
@@ -38,8 +47,8 @@ struct rdm1_pending {
 /* One end, as a sender and as a requester. Either end may call (RFC 8167). */
 struct rdm1_side {
     GHashTable *by_xid;
-    GQueue pending, written_off; /* each oldest first */
-    GList *unacknowledged;       /* the first such of `pending` */
+    GQueue pending, presumed_answered; /* each oldest first */
+    GList *unacknowledged;             /* the first such call of `pending` */
     struct rdm1_recent *answered;
     struct rdm1_recent *early_replies; /* to calls that had not been seen, each with its time */
     struct rdm1_recent *answerable;    /* messages that are no pending call, but that the peer may answer */
@@ -48,6 +57,7 @@ struct rdm1_side {
     bool resending;                       /* its last call was one of an earlier connection's */
     bool closed;
     enum rdm1_evidence_gap close_unconfirmed;
+    int64_t complete_ns; /* as in struct rdm1_progress, once the connection has no more events */
     struct rdm1_credits credits;
     struct rdm1_offers offers;
     struct rdm1_operations operations;
@@ -58,16 +68,26 @@ struct rdm1_side {
 struct rdm1_state {
     struct rdm1_capture_state *capture;
     struct rdm1_connection *connection;
+    struct rdm1_totals *totals;
     struct rdm1_evidence evidence;
     struct rdm1_thresholds thresholds;
     struct rdm1_side sides[2];
-    bool mtu_checked, refused;
-    bool listed; /* among its hosts' connections */
+    struct rdm1_finding *request_unanswered; /* open */
+    bool set_up_checked, refused;
+    bool listed;     /* among its hosts' connections */
+    bool faulted[2]; /* that side has broken the protocol */
     uint32_t close_frame;
-    bool down; /* it has closed or failed, at `down_ns` */
-    int64_t down_ns;
+    int64_t close_ns;
+    int64_t down_ns;     /* when it closed or failed, or RDM1_NEVER */
+    int64_t deadline_ns; /* RDM1_NEVER unless it is in the capture's `deadlines`, at `deadline` */
+    GSequenceIter *deadline;
     struct rdm1_state *earlier, *later; /* between the same hosts */
     GList link;
 };
+
+static inline bool rdm1_is_down(const struct rdm1_state *state)
+{
+    return state->down_ns != RDM1_NEVER;
+}
 
 #endif

@@ -5,18 +5,17 @@
 #include "core/codec/xdr.h"
 #include "rules/outcome.h"
 
-static void note_step(struct rdm1_state *state, const struct rdm1_piece *piece, bool reading)
+static void note_step(struct rdm1_state *state, const struct rdm1_judge *judge,
+                      const struct rdm1_piece *piece, bool reading)
 {
     const struct rdm1_event *event = piece->report.event;
-    const struct rdm1_listener *listener = &state->capture->listener;
     struct rdm1_pending *pending = rdm1_pending_of(piece->call);
 
-    if (!piece->call->acknowledged && !piece->shared)
-        rdm1_calls_acked(state, piece->call->side, piece->call->end, event->ns);
+    if (!rdm1_call_is_acknowledged(state, piece->call) && !piece->shared)
+        rdm1_calls_acked(state, judge, piece->call->side, piece->call->end);
     rdm1_timing_step(&pending->timing, &piece->call->exchange, event, reading,
                      state->sides[0].recovery.lost_ns + state->sides[1].recovery.lost_ns);
-    if (listener->transfer)
-        listener->transfer(listener->context, &piece->report);
+    RDM1_NOTIFY(&state->capture->listeners, transfer, &piece->report);
 }
 
 /* A position-zero chunk and a Reply chunk open with the RPC message, which the Send did not show. */
@@ -26,7 +25,7 @@ static void read_rpc_header(struct rdm1_judge *judge, const struct rdm1_piece *p
     struct rdm1_span start = {piece->data.bytes, MIN(piece->data.captured, RDM1_DATA_PEEK),
                               piece->data.length};
 
-    rdm1_judge_call(judge, call);
+    judge->call = call;
     if (piece->report.kind == RDM1_REPLY_CHUNK) {
         struct rdm1_rpc_reply rpc = rdm1_rpc_read_reply(start);
         rdm1_outcome_read(call, &rpc, start);
@@ -35,19 +34,19 @@ static void read_rpc_header(struct rdm1_judge *judge, const struct rdm1_piece *p
         call->exchange.procedure = rdm1_procedure_of(&rpc, start);
         call->wrapped = rpc.wrapped;
     }
-    if (call->faulty || piece->shared || start.length < XDR_WORD)
+    if (call->errors || piece->shared || start.length < XDR_WORD)
         return;
     if (start.captured < XDR_WORD)
         rdm1_can_judge(judge, RULE_XID_MISMATCH, RDM1_CUT_PACKETS);
     else if (xdr_load32(start.bytes) != call->exchange.xid &&
              rdm1_can_judge(judge, RULE_XID_MISMATCH, rdm1_xid_may_be_reused(judge->evidence, call)))
-        rdm1_find(&judge->sink, RULE_XID_MISMATCH, 0, 0,
+        rdm1_find(judge, RULE_XID_MISMATCH, 0, 0,
                   "the header's XID in frame %u is 0x%08x, but the RPC message in its chunk has 0x%08x%s",
                   call->exchange.call_frame, call->exchange.xid, xdr_load32(start.bytes),
                   rdm1_rpc_has_record_mark(start)
                       ? "; it opens with a record mark, which RPC has only over TCP"
                       : "");
-    call->faulty |= judge->errors > 0;
+    call->errors += judge->errors;
 }
 
 static void take_data(struct rdm1_state *state, struct rdm1_offers *offers, struct rdm1_judge *judge)
@@ -60,11 +59,11 @@ static void take_data(struct rdm1_state *state, struct rdm1_offers *offers, stru
         struct rdm1_pending *pending = rdm1_pending_of(piece.call);
         bool read = report->kind == RDM1_READ_CHUNK;
 
-        state->connection->totals->bytes += piece.fresh;
+        state->totals->bytes += piece.fresh;
         if (report->start == 0 && report->segment == 1 && piece.fresh > 0 && done == report->length &&
             (read ? report->chunk == 0 : report->kind == RDM1_REPLY_CHUNK))
             read_rpc_header(judge, &piece);
-        note_step(state, &piece, read);
+        note_step(state, judge, &piece, read);
         if (!pending->assembly)
             continue;
         rdm1_assembly_add(pending->assembly, &piece);
@@ -116,7 +115,7 @@ static void take_request(struct rdm1_state *state, struct rdm1_offers *offers, s
         op->procedure = piece.call->exchange.procedure;
         op->call_frame = piece.call->exchange.call_frame;
         if (event->kind == RDM1_EVENT_READ)
-            note_step(state, &piece, piece.was_reading);
+            note_step(state, judge, &piece, piece.was_reading);
     }
     if (done < event->transfer.access.length)
         note_stray(state, offers, op, event);
@@ -139,7 +138,7 @@ static bool needs_call(const struct rdm1_state *state, struct rdm1_offers *offer
 
     /* After a reply that was lost, the same memory may be on offer again. */
     enum rdm1_evidence_gap reply = rdm1_hides_message(evidence, event->side, call->after);
-    return reply == RDM1_CAPTURE_LOSS &&
+    return (reply == RDM1_CAPTURE_LOSS || reply == RDM1_MISSING_TIME) &&
            ((may_wait & RDM1_NEEDS_HELD) || rdm1_xid_may_be_reused(evidence, call) == RDM1_CERTAIN);
 }
 

@@ -54,6 +54,13 @@ static inline bool rdm1_same_host(const struct rdm1_endpoint *a, const struct rd
     return memcmp(a, b, offsetof(struct rdm1_endpoint, port)) == 0;
 }
 
+/* Whether two connections are between the same two hosts, either way round. */
+static inline bool rdm1_same_hosts(const struct rdm1_ends *a, const struct rdm1_ends *b)
+{
+    return (rdm1_same_host(&a->end[0], &b->end[0]) && rdm1_same_host(&a->end[1], &b->end[1])) ||
+           (rdm1_same_host(&a->end[0], &b->end[1]) && rdm1_same_host(&a->end[1], &b->end[0]));
+}
+
 /* "192.0.2.1", "2001:db8::1" or "LID 3". Returns `text`. */
 const char *rdm1_host_text(const struct rdm1_endpoint *endpoint, char text[RDM1_ENDPOINT_TEXT_SIZE]);
 /* "192.0.2.1:2049", "[2001:db8::1]:2049" or "LID 3 QP 0x11". Returns `text`. */

@@ -20,21 +20,22 @@ struct rdm1_connection *rdm1_connection_new(enum rdm1_transport transport, const
 
 struct rdm1_connection *rdm1_connection_ref(struct rdm1_connection *connection)
 {
-    return g_rc_box_acquire(connection);
+    return connection ? g_rc_box_acquire(connection) : NULL;
 }
 
 static void clear(gpointer connection)
 {
     struct rdm1_connection *c = connection;
 
-    g_free(c->totals);
+    g_free(c->sink_data);
     if (c->merged_into)
         g_rc_box_release_full(c->merged_into, clear);
 }
 
 void rdm1_connection_unref(struct rdm1_connection *connection)
 {
-    g_rc_box_release_full(connection, clear);
+    if (connection)
+        g_rc_box_release_full(connection, clear);
 }
 
 static uint32_t earliest(uint32_t a, uint32_t b)
@@ -55,7 +56,7 @@ void rdm1_connection_merge(struct rdm1_connection *kept, struct rdm1_connection 
     kept->start_cut |= other->start_cut;
     kept->set_up = halves[other->set_up.requests > 0];
     kept->set_up.answered = true;
-    /* The message that names a direction comes from its receiver, and binds its sender. */
+    /* A REQ or REP carries its sender's QP number, and the RNR retry count that the other end must use. */
     for (int side = 0; side < 2; side++) {
         kept->seen[side] |= other->seen[!side];
         kept->set_up.rnr_retries[side] = halves[side].rnr_retries[0];

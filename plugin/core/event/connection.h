@@ -7,6 +7,7 @@
 #ifndef RDM1_EVENT_CONNECTION_H
 #define RDM1_EVENT_CONNECTION_H
 
+#include "core/base/clock.h"
 #include "core/base/endpoint.h"
 #include "core/codec/message.h"
 #include "core/codec/private_data.h"
@@ -33,11 +34,20 @@ struct rdm1_set_up {
     bool answered;
     uint8_t retries, rnr_retries[2];
     int64_t ack_timeout_ns;
-    uint32_t port;     /* that a REQ asks for, or 0 */
-    uint32_t path_mtu; /* that the request asks for, or 0 */
-    uint32_t port_mtu; /* of the port on which the request was recorded, or 0 */
+    bool ack_timeout_known; /* the REQ gave it */
+    uint32_t port;          /* that a REQ asks for, or 0 */
+    uint32_t path_mtu;      /* that the request asks for, or 0 */
+    uint32_t port_mtu;      /* of the port on which the request was recorded, or 0 */
     enum rdm1_presence private_data[2];
     struct rdm1_private_data announced[2]; /* whose `bytes` are gone */
+};
+
+/* How far a transport has got with one side's packets. */
+struct rdm1_progress {
+    /* A packet at this time showed that the side had sent nothing beyond what has been seen, or 0. */
+    int64_t complete_ns;
+    /* From this time on, a message may still be held or lie in a hole that is open; or RDM1_NEVER. */
+    int64_t undelivered_ns;
 };
 
 struct rdm1_connection {
@@ -54,12 +64,15 @@ struct rdm1_connection {
     struct rdm1_set_up set_up;
     /* It turned out to be one direction of this other connection, whose sides are the other way round. */
     struct rdm1_connection *merged_into;
-    /* The analysis's own. The totals are released with g_free. */
-    struct rdm1_state *state;
-    struct rdm1_totals *totals;
+    /* The transport that makes its events, until the connection has no more. */
+    void *source;
+    struct rdm1_progress (*progress)(const void *source, int side);
+    /* For the sink that takes its events. It is released with g_free. */
+    void *sink_data;
 };
 
 struct rdm1_connection *rdm1_connection_new(enum rdm1_transport transport, const struct rdm1_ends *ends);
+/* These two take NULL. */
 struct rdm1_connection *rdm1_connection_ref(struct rdm1_connection *connection);
 void rdm1_connection_unref(struct rdm1_connection *connection);
 

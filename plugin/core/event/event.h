@@ -16,18 +16,24 @@ enum {
     RDM1_DATA_PEEK = 1024
 };
 
-/* Why something cannot be known. */
+/* Why the capture cannot answer a question. Each but the first and RDM1_NO_TRACE limits the coverage. */
 enum rdm1_evidence_gap {
-    RDM1_CERTAIN, /* it can */
+    RDM1_CERTAIN, /* there is no gap */
     RDM1_LATE_START,
     RDM1_CAPTURE_LOSS,
     RDM1_CUT_PACKETS,
     RDM1_ONE_DIRECTION,
-    RDM1_EARLY_END,    /* the capture or the connection ends before the packet that would tell */
-    RDM1_OUT_OF_ORDER, /* the two directions are further apart than can be put right */
+    RDM1_EARLY_END,    /* the capture or the connection ends before the packet that would answer it */
+    RDM1_OUT_OF_ORDER, /* the two directions are further apart than the order window */
     RDM1_OVER_LIMIT,
-    RDM1_NO_TRACE, /* no capture would tell: UDP, junk from a peer, or a loss that the network never repaired
-                    */
+    RDM1_UNKNOWN_END,  /* the file does not say when the recording ended */
+    RDM1_MISSING_TIME, /* between two files of a set */
+    RDM1_CLOCK_STEP,
+    RDM1_UNKNOWN_OPERATION,
+    RDM1_REPEATED_PACKETS, /* recordings of two vantage points were merged */
+    RDM1_ENDED_EARLY,      /* the recorder stopped while its command ran on */
+    /* No capture could answer it: UDP, junk from a peer, or a loss that the network never repaired. */
+    RDM1_NO_TRACE,
     RDM1_EVIDENCE_GAPS
 };
 
@@ -132,7 +138,13 @@ struct rdm1_missing {
     bool operations;   /* the start of an RDMA Read or Write; so could any range that could hold a message */
     enum rdm1_hole_note gap;
     uint64_t count; /* of bytes or packets */
-    uint32_t psn;   /* of the first packet, on a queue pair */
+    /*
+     * The sender had sent none of the range by `complete_ns`. Up to `undated` of its messages may have been
+     * sent at any time since; the rest were sent just before the event.
+     */
+    uint32_t undated;
+    int64_t complete_ns;
+    uint32_t psn; /* of the first packet, on a queue pair */
 };
 
 enum rdm1_close_reason {
@@ -183,7 +195,7 @@ struct rdm1_event {
     };
 };
 
-/* What an event would be at fault without. */
+/* What the analysis must see from the peer before it may call an event a violation. */
 enum rdm1_need {
     RDM1_NEEDS_NOTHING = 0,
     RDM1_NEEDS_MESSAGE = 1, /* from the peer: the call that it serves, or a reply that allows it */

@@ -56,6 +56,19 @@ enum rdm1_link_type rdm1_erf_link_type(uint8_t type)
     }
 }
 
+uint32_t rdm1_erf_loss(uint8_t type, uint16_t counter)
+{
+    /* The coloured forms of Ethernet keep their colour in that field. */
+    return (type & ~ERF_MORE) == 2 || ((type & ~ERF_MORE) >= 21 && (type & ~ERF_MORE) <= 23) ? counter : 0;
+}
+
+uint32_t rdm1_link_loss(uint32_t link_type, struct rdm1_span bytes)
+{
+    return link_type == RDM1_LINK_ERF && bytes.captured >= ERF_SIZE
+               ? rdm1_erf_loss(bytes.bytes[8], xdr_load16(bytes.bytes + 12))
+               : 0;
+}
+
 static enum rdm1_link_type read_erf(struct rdm1_headers *h)
 {
     const uint8_t *erf = rdm1_take(h, ERF_SIZE);

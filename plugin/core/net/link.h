@@ -24,6 +24,10 @@ enum rdm1_link_type {
 bool rdm1_link_type_known(uint32_t link_type);
 /* The link type of what an ERF record of this type holds, after its headers. */
 enum rdm1_link_type rdm1_erf_link_type(uint8_t type);
+/* How many packets were lost before an ERF record of this type, which has this in its loss counter. */
+uint32_t rdm1_erf_loss(uint8_t type, uint16_t counter);
+/* The same from a packet's bytes; 0 for another link type. */
+uint32_t rdm1_link_loss(uint32_t link_type, struct rdm1_span bytes);
 
 enum rdm1_header_kind rdm1_read_link(struct rdm1_headers *h, uint32_t link_type);
 enum rdm1_header_kind rdm1_after_ethertype(uint16_t type);

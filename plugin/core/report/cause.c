@@ -7,7 +7,8 @@
 
 bool rdm1_was_closed(const struct rdm1_connection *c)
 {
-    return c->totals->close_reason != RDM1_OPEN && c->totals->close_reason < RDM1_CLOSED_REJECTED;
+    return rdm1_totals_of(c)->close_reason != RDM1_OPEN &&
+           rdm1_totals_of(c)->close_reason < RDM1_CLOSED_REJECTED;
 }
 
 bool rdm1_lost_time_on_recovery(const struct rdm1_exchange *exchange)
@@ -54,7 +55,7 @@ static int precedence(const struct rdm1_finding *finding)
     if (effect < RDM1_ENDS_LINK)
         return 0;
     /* A hang that nothing explains is a failure of its own. */
-    return (int)(finding->rule == RULE_HUNG_CALL && !finding->explained ? RDM1_ENDS_LINK : effect);
+    return (int)(finding->rule == RULE_HUNG_CALL && !finding->cause ? RDM1_ENDS_LINK : effect);
 }
 
 /* Retries that ran out on RNR NAKs are the consequence of the missing receive. */

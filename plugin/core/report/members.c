@@ -59,7 +59,7 @@ static void limit_members(rdm1_json *json, enum rdm1_evidence_gap gap, const str
 
     rdm1_json *checks = rdm1_json_array(json, "checks");
     for (enum rdm1_rule_id rule = 0; rule < RULE_COUNT; rule++)
-        if (limit->checks[rule])
+        if (rdm1_limit_turns_off(limit, rule))
             rdm1_json_text(checks, NULL, rdm1_rules[rule].name);
     rdm1_json_number(json, "first_frame", limit->first_frame);
     rdm1_json_text(json, "advice", rdm1_gap_advice(gap));
@@ -70,6 +70,7 @@ static void coverage_members(rdm1_json *json, const struct rdm1_coverage *covera
     rdm1_json_number(json, "calls", coverage->calls);
     rdm1_json_number(json, "fully_judged", coverage->fully_judged);
     rdm1_json_optional(json, "dropped_packets", coverage->drops_known, coverage->dropped_packets);
+    rdm1_json_number(json, "still_waiting", coverage->still_waiting);
 
     rdm1_json *limits = rdm1_json_array(json, "limits");
     for (enum rdm1_evidence_gap gap = 0; gap < RDM1_EVIDENCE_GAPS; gap++)
@@ -79,7 +80,7 @@ static void coverage_members(rdm1_json *json, const struct rdm1_coverage *covera
 
 static void put_direction(rdm1_json *directions, const struct rdm1_connection *c, int requester)
 {
-    const struct rdm1_requester_totals *totals = &c->totals->requesters[requester];
+    const struct rdm1_requester_totals *totals = &rdm1_totals_of(c)->requesters[requester];
 
     if (totals->calls + totals->replies == 0)
         return;
@@ -101,7 +102,7 @@ static void put_direction(rdm1_json *directions, const struct rdm1_connection *c
 static void fill_connection(rdm1_json *json, const void *connections, size_t index)
 {
     const struct rdm1_connection *c = ((const GPtrArray *)connections)->pdata[index];
-    const struct rdm1_totals *totals = c->totals;
+    const struct rdm1_totals *totals = rdm1_totals_of(c);
     int client = c->client == 1;
 
     rdm1_json_number(json, "id", c->id);

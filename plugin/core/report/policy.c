@@ -25,9 +25,8 @@ bool rdm1_policy_fails(const struct rdm1_policy *policy, const struct rdm1_findi
     const struct rdm1_rule *rule = &rdm1_rules[finding->rule];
 
     if (policy->allowed[finding->rule] || !rdm1_policy_judges(policy, finding->connection, finding->side) ||
-        (finding->lawful && policy->judged != RDM1_JUDGE_BOTH))
+        (finding->provoked_by_peer && policy->judged != RDM1_JUDGE_BOTH))
         return false;
-    /* slow_reply occurs only when the user has set a limit. */
-    return rule->severity >= policy->fail_on || policy->denied[finding->rule] ||
-           finding->rule == RULE_SLOW_REPLY || (no_message && rule->effect == RDM1_ENDS_LINK);
+    return rule->severity >= policy->fail_on || policy->denied[finding->rule] || rule->always_fails ||
+           (no_message && rule->effect == RDM1_ENDS_LINK);
 }

@@ -19,6 +19,9 @@ struct rdm1_policy {
     struct rdm1_endpoint address; /* with a port of 0, any */
 };
 
+/* Warnings fail: each means that a call was lost, late, refused or garbled. */
+#define RDM1_DEFAULT_POLICY ((struct rdm1_policy){.fail_on = RDM1_WARNING})
+
 /* Whether the policy is about this end. */
 bool rdm1_policy_judges(const struct rdm1_policy *policy, const struct rdm1_connection *connection, int side);
 /* With `no_message`, what kept the link from carrying any fails whatever its severity. */

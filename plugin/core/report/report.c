@@ -37,16 +37,20 @@ static void look_for_judged_end(struct rdm1_report *report, const struct rdm1_co
                               rdm1_policy_judges(&report->policy, connection, 1);
 }
 
-void rdm1_report_connection(struct rdm1_report *report, struct rdm1_connection *connection)
+static void on_connection(void *context, struct rdm1_connection *connection)
 {
+    struct rdm1_report *report = context;
+
     report->connection_count++;
     look_for_judged_end(report, connection);
     if (report->connections->len < RDM1_LISTED_CONNECTIONS)
         g_ptr_array_add(report->connections, rdm1_connection_ref(connection));
 }
 
-void rdm1_report_merged(struct rdm1_report *report, struct rdm1_connection *other)
+static void on_merged(void *context, struct rdm1_connection *other)
 {
+    struct rdm1_report *report = context;
+
     report->connection_count--;
     g_ptr_array_remove(report->connections, other);
 }
@@ -67,8 +71,10 @@ static void rank(struct rdm1_report *report, const struct rdm1_message_report *r
                                         reply->event->frame};
 }
 
-void rdm1_report_message(struct rdm1_report *report, const struct rdm1_message_report *message)
+static void on_message(void *context, const struct rdm1_message_report *message)
 {
+    struct rdm1_report *report = context;
+
     report->messages++;
     look_for_judged_end(report, message->event->connection);
     if (message->role != RDM1_REPLY || !message->exchange)
@@ -77,10 +83,14 @@ void rdm1_report_message(struct rdm1_report *report, const struct rdm1_message_r
     rank(report, message);
 }
 
-void rdm1_report_finding(struct rdm1_report *report, struct rdm1_finding *finding)
+static void on_finding(void *context, struct rdm1_finding *finding)
 {
-    bool fails = rdm1_policy_fails(&report->policy, finding, false);
+    struct rdm1_report *report = context;
 
+    if (finding->state != RDM1_FINDING_CLOSED)
+        return;
+
+    bool fails = rdm1_policy_fails(&report->policy, finding, false);
     report->counts[finding->rule]++;
     /* Those that are listed are judged at the end, when all is known of their connections. */
     if (report->listed[finding->rule][fails] < RDM1_LISTED_PER_RULE) {
@@ -91,8 +101,10 @@ void rdm1_report_finding(struct rdm1_report *report, struct rdm1_finding *findin
     }
 }
 
-void rdm1_report_interface(struct rdm1_report *report, uint32_t id, const char *description)
+static void on_interface(void *context, uint32_t id, const char *description)
 {
+    struct rdm1_report *report = context;
+
     if (report->interfaces->len == RDM1_LISTED_INTERFACES ||
         g_hash_table_contains(report->descriptions, description))
         return;
@@ -109,7 +121,9 @@ static gint by_frame(gconstpointer first, gconstpointer second)
     const struct rdm1_finding *a = *(struct rdm1_finding *const *)first,
                               *b = *(struct rdm1_finding *const *)second;
 
-    return a->frame < b->frame ? -1 : a->frame > b->frame;
+    if (a->frame != b->frame)
+        return a->frame < b->frame ? -1 : 1;
+    return a->serial < b->serial ? -1 : a->serial > b->serial;
 }
 
 static gint by_id(gconstpointer first, gconstpointer second)
@@ -125,8 +139,11 @@ bool rdm1_report_fails(const struct rdm1_report *report, const struct rdm1_findi
     return rdm1_policy_fails(&report->policy, finding, report->messages == 0);
 }
 
-void rdm1_report_finish(struct rdm1_report *report, const struct rdm1_coverage *coverage)
+static void on_end(void *context, const struct rdm1_coverage *coverage)
 {
+    struct rdm1_report *report = context;
+
+    report->packets = coverage->packets;
     report->coverage = *coverage;
     g_ptr_array_sort(report->findings, by_frame);
     g_ptr_array_sort(report->connections, by_id);
@@ -134,6 +151,13 @@ void rdm1_report_finish(struct rdm1_report *report, const struct rdm1_coverage *
         const struct rdm1_finding *finding = report->findings->pdata[i];
         report->failing[finding->rule] += rdm1_report_fails(report, finding);
     }
+}
+
+struct rdm1_listener rdm1_report_listener(struct rdm1_report *report)
+{
+    return (struct rdm1_listener){
+        on_connection, on_merged,        on_message, on_finding, .interface = on_interface,
+        .end = on_end, .context = report};
 }
 
 const char *rdm1_close_reason_name(enum rdm1_close_reason reason)

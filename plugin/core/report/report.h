@@ -47,14 +47,8 @@ struct rdm1_report {
 struct rdm1_report *rdm1_report_new(const struct rdm1_policy *policy);
 void rdm1_report_free(struct rdm1_report *report);
 
-/* As the functions of struct rdm1_listener. */
-void rdm1_report_connection(struct rdm1_report *report, struct rdm1_connection *connection);
-void rdm1_report_merged(struct rdm1_report *report, struct rdm1_connection *other);
-void rdm1_report_message(struct rdm1_report *report, const struct rdm1_message_report *message);
-void rdm1_report_finding(struct rdm1_report *report, struct rdm1_finding *finding);
-void rdm1_report_interface(struct rdm1_report *report, uint32_t id, const char *description);
-/* Until this, the lists are in no order and `failing` is incomplete. */
-void rdm1_report_finish(struct rdm1_report *report, const struct rdm1_coverage *coverage);
+/* What fills the report in. Until the capture's end, its lists are in no order and lack the open findings. */
+struct rdm1_listener rdm1_report_listener(struct rdm1_report *report);
 
 bool rdm1_report_fails(const struct rdm1_report *report, const struct rdm1_finding *finding);
 /* The earliest link failure, or failing that what held the link up; NULL when it did neither. */

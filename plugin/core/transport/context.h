@@ -21,6 +21,7 @@ struct rdm1_context {
     uint32_t frame;
     int64_t ns;
     uint32_t port_mtu;
+    uint32_t file_frame; /* the first frame of the current file, unless that is the first of its set */
 
     struct rdm1_copies *copies;
     uint32_t last_id;

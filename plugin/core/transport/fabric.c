@@ -252,7 +252,8 @@ static void take_request(struct rdm1_fabric *fabric, const struct rdm1_packet *p
     set_up->port = request->port;
     set_up->path_mtu = request->mtu;
     set_up->port_mtu = fabric->context->port_mtu;
-    if (request->ack_timeout_ns != 0)
+    set_up->ack_timeout_known = request->ack_timeout_ns != 0;
+    if (set_up->ack_timeout_known)
         set_up->ack_timeout_ns = request->ack_timeout_ns;
     if (r->flow.full_size == 0)
         r->flow.full_size = request->mtu;

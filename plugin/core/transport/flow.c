@@ -59,6 +59,12 @@ static void announce(struct rdm1_direction *d, const struct rdm1_hole *hole, boo
     struct rdm1_missing missing = flow->calls->missing(flow, d->side, hole, skipped);
 
     missing.count = (uint64_t)(hole->end - hole->position);
+    missing.complete_ns = d->sequencer.complete_ns;
+    missing.undated = missing.cause == RDM1_NO_TRACE ? 0 : missing.messages;
+    /* An ACK follows the last packet that it acknowledges at once. A count of TCP's messages is too rough to
+     * tell that one from the rest. */
+    if (hole->end <= d->promptly_acked && missing.undated > 0)
+        missing.undated = rdm1_has_queue_pairs(flow->connection->transport) ? missing.undated - 1 : 0;
     if (missing.cause == RDM1_ONE_DIRECTION)
         missing.gap = RDM1_HOLE_WHOLE_DIRECTION;
     if (missing.cause == RDM1_OVER_LIMIT)
@@ -113,12 +119,14 @@ static void resent(void *owner, const struct rdm1_packet *packet, struct rdm1_re
     rdm1_flow_resent(d->flow, d->side, resend);
 }
 
-/* The peer has acknowledged what `side` has still not been seen to send. What nothing follows may yet come.
- */
+/* The peer ACKed data that the capture lacks. Reports the gap; the part after the last packet seen may still
+ * arrive. */
 static void overdue(void *owner, int side, int64_t from, int64_t end)
 {
     struct rdm1_flow *flow = owner;
-    enum rdm1_evidence_gap cause = flow->connection->seen[side] ? RDM1_CAPTURE_LOSS : RDM1_ONE_DIRECTION;
+    enum rdm1_evidence_gap cause = flow->connection->seen[side]
+                                       ? rdm1_sequencer_loss(&flow->directions[side].sequencer)
+                                       : RDM1_ONE_DIRECTION;
 
     rdm1_sequencer_give_up(&flow->directions[side].sequencer, end);
     from = MAX(from, flow->order.sides[side].shown);
@@ -134,6 +142,21 @@ static void open_late(void *owner)
 static bool holds(void *owner, int side)
 {
     return ((const struct rdm1_flow *)owner)->directions[side].sequencer.held_count > 0;
+}
+
+static struct rdm1_progress progress(const void *source, int side)
+{
+    const struct rdm1_flow *flow = source;
+    const struct rdm1_sequencer *sequencer = &flow->directions[side].sequencer;
+    int64_t held_ns = rdm1_order_held_since(&flow->order, side);
+
+    if (rdm1_sequencer_has_open_hole(sequencer))
+        held_ns = MIN(held_ns, sequencer->complete_ns);
+    /* A management datagram that was cut may have been its DREQ. */
+    if (flow->context->cut_management_frame > flow->last_frame &&
+        rdm1_has_queue_pairs(flow->connection->transport))
+        held_ns = MIN(held_ns, flow->last_ns);
+    return (struct rdm1_progress){sequencer->complete_ns, held_ns};
 }
 
 static void move_to(struct rdm1_flow *flow, GQueue *list)
@@ -156,12 +179,15 @@ void *rdm1_flow_new(struct rdm1_context *context, const struct rdm1_flow_calls *
     flow->calls = calls;
     flow->context = context;
     flow->connection = connection;
+    connection->source = flow;
+    connection->progress = progress;
     flow->link.data = flow;
     flow->last_frame = context->frame;
     flow->last_ns = context->ns;
     for (int side = 0; side < 2; side++) {
         struct rdm1_direction *d = &flow->directions[side];
-        *d = (struct rdm1_direction){flow, side, .base = RDM1_NO_POSITION, .noted_to = RDM1_NO_POSITION};
+        *d = (struct rdm1_direction){flow, side, .base = RDM1_NO_POSITION, .noted_to = RDM1_NO_POSITION,
+                                     .promptly_acked = RDM1_NO_POSITION};
         rdm1_sequencer_init(&d->sequencer, context, &sequencer_calls, d);
     }
     rdm1_order_init(&flow->order, context, connection, &order_calls, flow);
@@ -186,6 +212,7 @@ void rdm1_flow_free(struct rdm1_flow *flow)
     rdm1_sequencer_clear(&flow->directions[0].sequencer);
     rdm1_sequencer_clear(&flow->directions[1].sequencer);
     rdm1_order_clear(&flow->order);
+    flow->connection->source = NULL;
     rdm1_connection_unref(flow->connection);
     g_free(flow);
 }
@@ -337,17 +364,18 @@ enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_
     return rdm1_sequencer_add(&d->sequencer, run);
 }
 
-bool rdm1_flow_acked(struct rdm1_flow *flow, int side, int64_t position)
+bool rdm1_flow_acked(struct rdm1_flow *flow, int side, int64_t position, bool prompt)
 {
     struct rdm1_direction *peer = &flow->directions[!side];
+    bool news = position > peer->sequencer.acked;
 
-    if (position <= peer->sequencer.acked)
-        return false;
-    if (!peer->sequencer.started && peer->base == RDM1_NO_POSITION && !flow->order.one_way)
+    if (news && !peer->sequencer.started && peer->base == RDM1_NO_POSITION && !flow->order.one_way)
         set_base(peer, position);
+    if (news && prompt && position > peer->sequencer.highest)
+        peer->promptly_acked = position;
     peer->sequencer.acks_may_lead = flow->order.skewed;
     rdm1_sequencer_acked(&peer->sequencer, position);
-    return true;
+    return news;
 }
 
 void rdm1_flow_congested(struct rdm1_flow *flow, int side)

@@ -41,9 +41,10 @@ struct rdm1_direction {
     struct rdm1_sequencer sequencer;
     bool start_known;
     bool closed;
-    int64_t base;     /* if the start is not known, all before this position is missing */
-    int64_t noted_to; /* the end of the last gap that was remarked on */
-    uint32_t largest; /* payload */
+    int64_t base;           /* if the start is not known, all before this position is missing */
+    int64_t noted_to;       /* the end of the last gap that was remarked on */
+    int64_t promptly_acked; /* a packet that was sent only to acknowledge has acknowledged up to here */
+    uint32_t largest;       /* payload */
 };
 
 struct rdm1_flow {
@@ -91,8 +92,11 @@ void rdm1_flow_start(struct rdm1_flow *flow, int side, int64_t position);
 void rdm1_flow_open(struct rdm1_flow *flow);
 void rdm1_flow_report_start(struct rdm1_flow *flow, int side);
 enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_run *run);
-/* `side` has received all before this position of its peer's. Returns whether that is news. */
-bool rdm1_flow_acked(struct rdm1_flow *flow, int side, int64_t position);
+/*
+ * `side` has received all before this position of its peer's; with `prompt`, only just now. Returns whether
+ * that is news.
+ */
+bool rdm1_flow_acked(struct rdm1_flow *flow, int side, int64_t position, bool prompt);
 void rdm1_flow_missing(struct rdm1_flow *flow, int side, int64_t end, struct rdm1_missing missing);
 void rdm1_flow_resent(struct rdm1_flow *flow, int side, const struct rdm1_resend *resend);
 void rdm1_flow_congested(struct rdm1_flow *flow, int side);

@@ -141,7 +141,7 @@ static void pass_over(struct rdm1_order *order, const struct rdm1_event *event)
     side->unrecognised_end = event->end;
 }
 
-/* What has been given up as missing comes after all, and its answer may have gone by. */
+/* A packet arrived after it was declared lost. Its reply may already have been processed. */
 static void note_late(struct rdm1_order *order, const struct rdm1_event *event)
 {
     struct rdm1_missing missing = {RDM1_OUT_OF_ORDER, .messages = 1};
@@ -384,6 +384,16 @@ static void release(struct rdm1_order *order, enum rdm1_evidence_gap forced)
     while (step(order, forced))
         continue;
     order->releasing = false;
+}
+
+int64_t rdm1_order_held_since(const struct rdm1_order *order, int side)
+{
+    for (const GList *link = order->sides[side].queue.head; link; link = link->next) {
+        const struct rdm1_event *event = link->data;
+        if (event->kind == RDM1_EVENT_SEND)
+            return event->ns;
+    }
+    return RDM1_NEVER;
 }
 
 bool rdm1_order_release(struct rdm1_order *order)

@@ -7,8 +7,6 @@
  * - on a queue pair, when it would be at fault unless the peer had sent something that has not been seen. A
  *   TCP segment says what its sender had received, but here only the peer's next request shows whether the
  *   capture lost one.
- *
- * So no rule ever has to take a finding back.
  */
 #ifndef RDM1_TRANSPORT_ORDER_H
 #define RDM1_TRANSPORT_ORDER_H
@@ -68,6 +66,9 @@ static inline void rdm1_order_shown(struct rdm1_order *order, int side, int64_t 
 {
     order->sides[side].shown = MAX(order->sides[side].shown, position);
 }
+
+/* The time of the earliest Send of this side that is held, or RDM1_NEVER. */
+int64_t rdm1_order_held_since(const struct rdm1_order *order, int side);
 
 /* Passes on all that need wait no longer. Returns whether time alone could release more. */
 bool rdm1_order_release(struct rdm1_order *order);

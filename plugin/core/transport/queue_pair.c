@@ -289,7 +289,7 @@ void rdm1_reliable_merge(struct rdm1_reliable *r, struct rdm1_reliable *other)
         rdm1_flow_report_start(flow, 1);
     for (int side = 0; side < 2; side++)
         if (acked[side] != RDM1_NO_POSITION)
-            rdm1_flow_acked(flow, side, renumber(flow, !side, acked[side]));
+            rdm1_flow_acked(flow, side, renumber(flow, !side, acked[side]), false);
 }
 
 /* A Read request takes a number for each packet of its response. */
@@ -365,7 +365,7 @@ static void take_response(struct rdm1_reliable *r, int side, const struct rdm1_p
     reader->responses_from = position == reader->responses_end ? reader->responses_from : position;
     reader->responses_end = position + 1;
     reader->responses_highest = MAX(reader->responses_highest, position + 1);
-    rdm1_flow_acked(flow, side, position + 1);
+    rdm1_flow_acked(flow, side, position + 1, false);
     if (packet->copy)
         return;
 
@@ -383,7 +383,7 @@ static void take_acknowledgement(struct rdm1_reliable *r, int side, const struct
     bool nak = kind == RDM1_SYNDROME_RNR_NAK || kind == RDM1_SYNDROME_NAK;
     /* A NAK carries the number that its sender still expects. One that was cut could be either. */
     int64_t acked = position_of(&r->queue_pairs[!side], packet->ib.psn) + (!nak && !packet->ib.cut);
-    bool news = rdm1_flow_acked(flow, side, acked);
+    bool news = rdm1_flow_acked(flow, side, acked, true);
     struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_ACK);
 
     event.acked = acked;

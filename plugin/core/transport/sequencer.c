@@ -11,7 +11,7 @@ void rdm1_sequencer_init(struct rdm1_sequencer *s, struct rdm1_context *context,
                          const struct rdm1_sequencer_calls *calls, void *owner)
 {
     *s = (struct rdm1_sequencer){calls, owner, context, .acked = RDM1_NO_POSITION};
-    s->lost = s->nak_position = s->due = s->nak_end = RDM1_NO_POSITION;
+    s->lost = s->nak_position = s->due = s->nak_end = s->unreceived = RDM1_NO_POSITION;
 }
 
 void rdm1_sequencer_clear(struct rdm1_sequencer *s)
@@ -25,7 +25,30 @@ void rdm1_sequencer_start(struct rdm1_sequencer *s, int64_t position)
 {
     s->started = true;
     s->first = s->next = s->highest = position;
-    s->progress_ns = s->context->ns;
+    s->progress_ns = s->complete_ns = s->context->ns;
+    s->complete_frame = s->context->frame;
+}
+
+static void note_complete(struct rdm1_sequencer *s, int64_t ns, uint32_t frame)
+{
+    s->complete_ns = MAX(s->complete_ns, ns);
+    s->complete_frame = MAX(s->complete_frame, frame);
+}
+
+/* Whether the receiver has said that it lacks the packet at `next`, and never that it got it. */
+static bool is_unreceived(const struct rdm1_sequencer *s)
+{
+    return s->unreceived != RDM1_NO_POSITION && s->unreceived >= s->acked && s->unreceived <= s->next;
+}
+
+bool rdm1_sequencer_has_open_hole(const struct rdm1_sequencer *s)
+{
+    return s->started && s->next < MAX(s->highest, s->acked) && !is_unreceived(s);
+}
+
+enum rdm1_evidence_gap rdm1_sequencer_loss(const struct rdm1_sequencer *s)
+{
+    return s->complete_frame < s->context->file_frame ? RDM1_MISSING_TIME : RDM1_CAPTURE_LOSS;
 }
 
 static gint by_position(gconstpointer first, gconstpointer second, gpointer unused G_GNUC_UNUSED)
@@ -89,9 +112,8 @@ static void skip(struct rdm1_sequencer *s, int64_t end, enum rdm1_evidence_gap c
     const struct held *held = first_held(s);
     struct rdm1_hole hole = {s->next, end, cause, held && held->run.position == end ? &held->run : NULL};
 
-    /* The receiver said that it lacks this, and never that it got it. */
-    if (cause == RDM1_CAPTURE_LOSS && s->nak_position >= s->acked && s->nak_position <= s->next)
-        hole.cause = s->nak_position == RDM1_NO_POSITION ? cause : RDM1_NO_TRACE;
+    if (cause == RDM1_CAPTURE_LOSS)
+        hole.cause = is_unreceived(s) ? RDM1_NO_TRACE : rdm1_sequencer_loss(s);
     s->next = end;
     s->highest = MAX(s->highest, end);
     s->hole_ns = s->context->ns;
@@ -118,6 +140,10 @@ static void release(struct rdm1_sequencer *s, int64_t limit, enum rdm1_evidence_
         } else if (held && resumes <= s->next && (!s->going_back || limit > s->next)) {
             held->run.repaired = repair && repair->repaired;
             held->run.delay_ns = repair ? MAX(repair->ns + repair->delay_ns - held->run.ns, 0) : 0;
+            /* A packet behind a hole that the network never repaired has not reached its receiver yet. */
+            if (!repair && is_unreceived(s) && s->unreceived < s->next)
+                held->run.delay_ns = MAX(s->context->ns - held->run.ns, 0);
+            note_complete(s, held->run.ns, held->run.frame);
             deliver(s, &held->run);
         } else {
             return;
@@ -159,6 +185,8 @@ static void take_in_order(struct rdm1_sequencer *s, struct rdm1_run *run, bool f
     } else if (fills) {
         run->overdue_ns = MAX(run->ns - s->hole_ns, 0);
     }
+    if (!fills)
+        note_complete(s, run->ns, run->frame);
     /* After a NAK it is certain that the receiver did not have it sooner. */
     run->repaired = fills && !s->going_back;
     deliver(s, run);
@@ -204,6 +232,8 @@ enum rdm1_placement rdm1_sequencer_add(struct rdm1_sequencer *s, struct rdm1_run
 
 void rdm1_sequencer_reach(struct rdm1_sequencer *s, int64_t position)
 {
+    if (s->started && position == s->next && position == s->highest)
+        note_complete(s, s->context->ns, s->context->frame);
     if (!s->started || position <= s->highest)
         return;
     s->hole_ns = s->next < s->highest ? s->hole_ns : s->context->ns;
@@ -220,6 +250,12 @@ void rdm1_sequencer_extend(struct rdm1_sequencer *s, int64_t end)
 
 void rdm1_sequencer_acked(struct rdm1_sequencer *s, int64_t position)
 {
+    if (s->started && position == s->next && position == s->highest)
+        note_complete(s, s->context->ns, s->context->frame);
+    /* TCP has no NAK, but repeats its acknowledgement. */
+    else if (position == s->acked && position == s->next && position < s->highest &&
+             rdm1_window_passed(s->hole_ns, s->context->ns))
+        s->unreceived = position;
     if (position <= s->acked)
         return;
     s->acked = position;
@@ -239,7 +275,7 @@ void rdm1_sequencer_nak(struct rdm1_sequencer *s, int64_t position, bool not_rea
 {
     /* Soft-RoCE follows an RNR NAK with a sequence NAK for the same packet. */
     s->not_ready = not_ready || (s->not_ready && s->nak_position == position);
-    s->nak_position = s->due = position;
+    s->nak_position = s->due = s->unreceived = position;
     s->nak_end = s->highest;
     s->going_back = s->held_count > 0 && position <= s->next;
 }

@@ -54,6 +54,11 @@ struct rdm1_sequencer {
     size_t held_bytes;
     uint32_t held_count, latest_frame;
     int64_t progress_ns, hole_ns;
+    /* The latest packet to show that the sender had sent nothing beyond `next`. */
+    int64_t complete_ns;
+    uint32_t complete_frame;
+    int64_t
+        unreceived; /* the receiver has shown that it lacks this position, in a hole; or RDM1_NO_POSITION */
     /* After a NAK the sender goes back: where its next resend is due, and how far it had got. */
     int64_t nak_position, due, nak_end;
     bool not_ready, going_back;
@@ -72,11 +77,16 @@ void rdm1_sequencer_clear(struct rdm1_sequencer *sequencer);
 void rdm1_sequencer_start(struct rdm1_sequencer *sequencer, int64_t position);
 
 enum rdm1_placement rdm1_sequencer_add(struct rdm1_sequencer *sequencer, struct rdm1_run *run);
-/* The sender has got this far, says a packet that takes no position. */
+/* A TCP segment without data says that its sender has got this far. */
 void rdm1_sequencer_reach(struct rdm1_sequencer *sequencer, int64_t position);
 /* The last packet that was delivered turns out to take every position up to this one. */
 void rdm1_sequencer_extend(struct rdm1_sequencer *sequencer, int64_t end);
+/* The peer acknowledges all before this position, perhaps not for the first time. */
 void rdm1_sequencer_acked(struct rdm1_sequencer *sequencer, int64_t position);
+/* Whether packets that were sent are missing, although the receiver may have got them. */
+bool rdm1_sequencer_has_open_hole(const struct rdm1_sequencer *sequencer);
+/* Whose loss a hole at `next` is, if the capture's: RDM1_CAPTURE_LOSS or RDM1_MISSING_TIME. */
+enum rdm1_evidence_gap rdm1_sequencer_loss(const struct rdm1_sequencer *sequencer);
 /* Holes before this position will not be filled. */
 void rdm1_sequencer_give_up(struct rdm1_sequencer *sequencer, int64_t position);
 /* The peer asks for all from this position again. */

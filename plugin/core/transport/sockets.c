@@ -171,17 +171,23 @@ static struct rdm1_flow *open_attempt(struct pair *pair)
     return flow;
 }
 
-/* `ns` is until when it may have been open. */
+/* The connection that a SYN asked for will have no stream. */
+static void end_request(struct rdm1_context *context, struct handshake *h, int64_t ns)
+{
+    if (h->asked)
+        context->sink.end(context->sink.context, h->asked, ns);
+    g_clear_pointer(&h->asked, rdm1_connection_unref);
+}
+
+/* `ns` is until when the connection may have been open. */
 static void retire(struct pair *pair, int64_t ns)
 {
-    const struct rdm1_connection *asked = pair->handshake ? pair->handshake->asked : NULL;
-
-    if (asked && asked->set_up.requests > 1 && !asked->set_up.answered)
-        open_attempt(pair);
-    if (pair->stream)
+    if (pair->stream) {
         rdm1_flow_end(&pair->stream->flow, ns);
-    else
-        forget(pair, NULL);
+        return;
+    }
+    end_request(pair->sockets->context, pair->handshake, ns);
+    forget(pair, NULL);
 }
 
 void rdm1_sockets_finish(struct rdm1_sockets *sockets)
@@ -238,6 +244,18 @@ static void synchronise(struct pair *pair, int side, uint32_t first)
     pair->first[side] = o->first = first;
 }
 
+/* A SYN that is repeated may never be answered, so the sink hears of it before there is a stream. */
+static void report_repeated_request(struct rdm1_context *context, struct rdm1_connection *c)
+{
+    struct rdm1_event event = {RDM1_EVENT_SET_UP, c->client,         c,
+                               context->frame,    .ns = context->ns, .acked = RDM1_NO_POSITION};
+
+    if (c->set_up.requests < 2)
+        return;
+    c->first_frame = c->set_up.frame;
+    context->sink.take(context->sink.context, &event, 0);
+}
+
 static void take_handshake(struct pair *pair, int side, const struct rdm1_packet *packet)
 {
     struct rdm1_context *context = pair->sockets->context;
@@ -259,6 +277,7 @@ static void take_handshake(struct pair *pair, int side, const struct rdm1_packet
     if (h->asked) {
         h->asked->set_up.answered |= ack;
         rdm1_recognise(context, h->asked, &h->early);
+        report_repeated_request(context, h->asked);
     }
     rdm1_note_member(context, h->asked, &h->early);
     h->heard[side] = true;
@@ -335,7 +354,7 @@ static void recognise(struct pair *pair, int side, const struct rdm1_packet *pac
         open_stream(pair, RDM1_IWARP);
     } else if (guess != RDM1_UNDECIDED) {
         h->foreign = true;
-        g_clear_pointer(&h->asked, rdm1_connection_unref);
+        end_request(context, h, packet->ns);
         drop_backlog(context, h);
     } else if (!h->openings[side].synchronised) {
         drop_backlog(context, h);

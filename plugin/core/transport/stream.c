@@ -187,7 +187,7 @@ void rdm1_stream_start(struct rdm1_stream *stream, int side, uint32_t seq)
 
 void rdm1_stream_acked(struct rdm1_stream *stream, int side, uint32_t ack)
 {
-    rdm1_flow_acked(&stream->flow, side, position_of(&stream->halves[!side], ack));
+    rdm1_flow_acked(&stream->flow, side, position_of(&stream->halves[!side], ack), false);
 }
 
 static void take_reset(struct rdm1_half *half, int64_t position)
@@ -251,7 +251,9 @@ void rdm1_stream_segment(struct rdm1_stream *stream, int side, const struct rdm1
     half->zero_window = packet->tcp.zero_window;
     if (flags & RDM1_ACK) {
         run.acked = position_of(&stream->halves[!side], packet->tcp.ack);
-        news = rdm1_flow_acked(flow, side, run.acked);
+        news = rdm1_flow_acked(flow, side, run.acked,
+                               run.end == position && !(flags & RDM1_RST) &&
+                                   position == flow->directions[side].sequencer.next);
     }
     if (run.end > run.position && !(flags & RDM1_RST))
         take_data(half, &run);

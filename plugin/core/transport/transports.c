@@ -46,16 +46,17 @@ void rdm1_transports_free(struct rdm1_transports *t)
     g_free(t);
 }
 
-void rdm1_transports_advance(struct rdm1_transports *t, uint32_t frame, int64_t ns, uint32_t port_mtu)
+void rdm1_transports_advance(struct rdm1_transports *t, const struct rdm1_moment *moment)
 {
     struct rdm1_context *context = &t->context;
 
-    context->frame = frame;
-    context->ns = ns;
-    context->port_mtu = port_mtu;
+    context->frame = moment->frame;
+    context->ns = moment->ns;
+    context->port_mtu = moment->port_mtu;
+    context->file_frame = moment->file_frame;
     while (context->waiting.head) {
         struct rdm1_flow *flow = context->waiting.head->data;
-        if (!rdm1_window_passed(flow->waiting_since, ns))
+        if (!rdm1_window_passed(flow->waiting_since, moment->ns))
             break;
         rdm1_flow_wake(flow);
     }

@@ -11,9 +11,15 @@ struct rdm1_transports *rdm1_transports_new(const struct rdm1_transport_options 
 /* It tells the sink nothing more. */
 void rdm1_transports_free(struct rdm1_transports *transports);
 
-/* For every packet of the capture, whatever it holds: time passes. `port_mtu` is its interface's, or 0. */
-void rdm1_transports_advance(struct rdm1_transports *transports, uint32_t frame, int64_t ns,
-                             uint32_t port_mtu);
+struct rdm1_moment {
+    uint32_t frame;
+    int64_t ns;
+    uint32_t port_mtu;   /* of the packet's interface, or 0 */
+    uint32_t file_frame; /* as in struct rdm1_context */
+};
+
+/* Time passes. It comes before every packet of the capture, whatever that holds. */
+void rdm1_transports_advance(struct rdm1_transports *transports, const struct rdm1_moment *moment);
 /* With `forced`, the user says that it is RDM1. Returns whether its flow is. */
 bool rdm1_transports_packet(struct rdm1_transports *transports, struct rdm1_packet *packet, bool forced);
 /* At the end of the capture. */

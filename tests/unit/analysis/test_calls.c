@@ -68,7 +68,7 @@ CASE(so_are_chunk_lists_beyond_theirs)
 CASE_ON(EVERY_TRANSPORT, calls_whose_replies_the_capture_loses_do_not_pile_up)
 {
     const struct rdm1_report *r =
-        flat_over(granted(transport), 4 * RDM1_MAX_WRITTEN_OFF, 8000, lose_every_other_reply);
+        flat_over(granted(transport), 4 * RDM1_MAX_PRESUMED_ANSWERED, 8000, lose_every_other_reply);
 
     assert_int_equal(r->findings->len - r->listed[RULE_CAPTURE_GAP][0] - r->listed[RULE_SKIPPED_BYTES][0], 0);
 }
@@ -80,7 +80,7 @@ CASE_ON(RELIABLE, a_reply_to_a_call_that_was_written_off_still_finds_it)
 
     call(p, 2);
     UNSEEN(reply(p, 2));
-    for (uint32_t xid = 3; xid < 2 * RDM1_CALLS_TO_WRITE_OFF; xid++)
+    for (uint32_t xid = 3; xid < 2 * RDM1_CALLS_TO_PRESUME_REPLY; xid++)
         exchange(p, xid);
     reply(p, 1);
     assert_quiet();

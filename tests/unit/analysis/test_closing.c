@@ -8,7 +8,7 @@ CASE_ON(RELIABLE, a_call_that_is_pending_at_the_close_is_unanswered_there)
     call(p, 1);
 
     uint32_t frame = disconnect(p, CLIENT);
-    assert_only(RULE_UNANSWERED_CALL, frame, SERVER);
+    assert_only(RULE_UNANSWERED_CALL, frame, CLIENT);
     assert_int_equal(peer_of(connection(0), totals()->closed_by), CLIENT);
     assert_int_equal(totals()->close_reason,
                      rdm1_has_queue_pairs(transport) ? RDM1_CLOSED_DISCONNECT : RDM1_CLOSED_FIN);
@@ -83,7 +83,7 @@ CASE_ON(RELIABLE, a_call_whose_header_was_cut_may_have_been_faulty)
     pause_ms(20000);
     disconnect(p, SERVER);
     assert_quiet();
-    assert_true(report()->coverage.limits[RDM1_CUT_PACKETS].checks[RULE_UNANSWERED_CALL]);
+    assert_true(is_off(RULE_UNANSWERED_CALL, RDM1_CUT_PACKETS));
 }
 
 CASE_ON(QUEUE_PAIRS, the_acknowledgement_of_a_lost_reply_may_cross_the_disconnect)
@@ -99,7 +99,7 @@ CASE_ON(QUEUE_PAIRS, the_acknowledgement_of_a_lost_reply_may_cross_the_disconnec
     assert_quiet();
 }
 
-CASE_ON(RELIABLE, a_responder_is_not_to_blame_when_the_requester_breaks_off)
+CASE_ON(RELIABLE, a_requester_that_breaks_off_is_to_blame)
 {
     struct peers *p = granted(transport);
 
@@ -108,16 +108,18 @@ CASE_ON(RELIABLE, a_responder_is_not_to_blame_when_the_requester_breaks_off)
         disconnect(p, CLIENT);
     else
         send_segment(p, CLIENT, RDM1_RST, NO_BYTES);
-    assert_true(finding(RULE_UNANSWERED_CALL)->lawful);
+    assert_whose(RULE_UNANSWERED_CALL, CLIENT);
+    assert_false(finding(RULE_UNANSWERED_CALL)->provoked_by_peer);
 }
 
-CASE_ON(RELIABLE, but_it_is_when_it_closes_first)
+CASE_ON(RELIABLE, so_is_a_responder_that_closes_first)
 {
     struct peers *p = granted(transport);
 
     call(p, 1);
     disconnect(p, SERVER);
-    assert_false(finding(RULE_UNANSWERED_CALL)->lawful);
+    assert_whose(RULE_UNANSWERED_CALL, SERVER);
+    assert_false(finding(RULE_UNANSWERED_CALL)->provoked_by_peer);
 }
 
 CASE_ON(RELIABLE, a_close_refuses_chunks_only_where_their_data_cannot_move)
@@ -126,5 +128,5 @@ CASE_ON(RELIABLE, a_close_refuses_chunks_only_where_their_data_cannot_move)
 
     call(p, 1, .reads = read_entry(WRITE3_DATA, 7, 8), .rpc = write3(8));
     disconnect(p, SERVER);
-    assert_int_equal(finding(RULE_UNANSWERED_CALL)->lawful, transport == RDM1_TCP);
+    assert_int_equal(finding(RULE_UNANSWERED_CALL)->provoked_by_peer, transport == RDM1_TCP);
 }

@@ -12,7 +12,7 @@ CASE(a_call_counts_once_for_each_cause_and_once_in_all)
 
     const struct rdm1_limit *loss = &c.limits[RDM1_CAPTURE_LOSS];
     assert_true(loss->calls == 1 && loss->first_frame == 5 && c.limits[RDM1_CUT_PACKETS].calls == 1);
-    assert_true(loss->checks[RULE_HUNG_CALL] && !loss->checks[RULE_RPC_ERROR]);
+    assert_true(rdm1_limit_turns_off(loss, RULE_HUNG_CALL) && !rdm1_limit_turns_off(loss, RULE_RPC_ERROR));
     assert_float_equal(rdm1_coverage_percent(&c), 75, 0);
 }
 

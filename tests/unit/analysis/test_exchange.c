@@ -96,7 +96,7 @@ CASE_ON(RELIABLE, an_undecodable_call_is_pending_so_that_its_error_is_matched)
     send_message(p, SERVER, err_chunk(1));
     exchange(p, 2);
     assert_string_equal(blame_anywhere(), "bad_header:client, transport_error:server");
-    assert_true(finding(RULE_TRANSPORT_ERROR)->lawful);
+    assert_true(finding(RULE_TRANSPORT_ERROR)->provoked_by_peer);
 }
 
 CASE_ON(RELIABLE, a_clients_nomsg_without_position_zero_that_answers_nothing_is_empty)

@@ -65,7 +65,7 @@ CASE_ON(NATIVE, the_offer_may_lie_in_a_call_that_the_capture_lost)
     rdma_write(p, 7, 0, file_data(100));
     answer(p, 100);
     assert_quiet();
-    assert_true(report()->coverage.limits[RDM1_CAPTURE_LOSS].checks[RULE_RDMA_OUT_OF_BOUNDS]);
+    assert_true(is_off(RULE_RDMA_OUT_OF_BOUNDS, RDM1_CAPTURE_LOSS));
 }
 
 CASE_ON(NATIVE, one_write_may_span_two_segments_that_adjoin)
@@ -143,7 +143,7 @@ CASE_ON(NATIVE, a_stray_write_that_cannot_be_judged_does_not_turn_into_a_wrong_l
     rdma_write(p, 8, 0, file_data(100));
     answer(p, 100);
     assert_quiet();
-    assert_true(report()->coverage.limits[RDM1_LATE_START].checks[RULE_CHUNK_LENGTH_MISMATCH]);
+    assert_true(is_off(RULE_CHUNK_LENGTH_MISMATCH, RDM1_LATE_START));
 }
 
 CASE_ON(QUEUE_PAIRS, a_reply_to_no_call_does_not_make_a_lost_calls_write_stray)

@@ -76,5 +76,5 @@ CASE_ON(RELIABLE, a_call_does_not_hang_when_the_capture_may_have_lost_its_second
     reply(p, 1);
     exchange(p, 2);
     assert_count(RULE_HUNG_CALL, 0);
-    assert_true(report()->coverage.limits[RDM1_CAPTURE_LOSS].checks[RULE_HUNG_CALL]);
+    assert_true(is_off(RULE_HUNG_CALL, RDM1_CAPTURE_LOSS));
 }

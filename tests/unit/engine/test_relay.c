@@ -14,7 +14,7 @@ static void release(void *data)
     g_byte_array_unref(relay->bytes);
 }
 
-/* A reader of three packets and the end, less the last `cut_off` bytes. */
+/* A reader of three packets, statistics and the end, less the last `cut_off` bytes. */
 static struct rdm1_relay *relayed(long cut_off)
 {
     static const char ib0[] = "ib0";
@@ -25,7 +25,9 @@ static struct rdm1_relay *relayed(long cut_off)
                                                       .hint = RDM1_HINT_ROCE});
     rdm1_relay_write(&writer, &(struct rdm1_captured){whole(NO_BYTES), -1, 2, .description = ib0});
     rdm1_relay_write(&writer, &(struct rdm1_captured){whole(TEXT("g")), .frame = 3});
-    rdm1_relay_write_end(&writer, &(struct rdm1_recording){true, 12, 3, 6000000000});
+    rdm1_relay_write_statistics(&writer,
+                                &(struct rdm1_statistics){6000000000, .counters[RDM1_ISB_IFDROP] = 12});
+    rdm1_relay_write_end(&writer);
     assert_int_equal(ftruncate(fileno(writer.file), ftell(writer.file) - cut_off), 0);
     assert_int_equal(fseek(writer.file, 0, SEEK_SET), 0);
     *reader =
@@ -37,7 +39,7 @@ static unsigned count_packets(struct rdm1_relay *relay)
 {
     unsigned count = 0;
 
-    while (rdm1_relay_read(relay))
+    while (rdm1_relay_read(relay) == RDM1_RELAYED_PACKET)
         count++;
     return count;
 }
@@ -63,13 +65,13 @@ CASE(a_description_stands_until_a_packet_has_none)
     assert_null(relay->packet.description);
 }
 
-CASE(the_end_brings_the_statistics)
+CASE(statistics_come_in_their_place)
 {
     struct rdm1_relay *relay = relayed(0);
 
     assert_int_equal(count_packets(relay), 3);
-    assert_true(relay->ended && relay->recording.drops_known && relay->recording.dropped == 12);
-    assert_true(relay->recording.packets == 3 && relay->recording.end_ns == 6000000000);
+    assert_true(relay->statistics.ns == 6000000000 && relay->statistics.counters[RDM1_ISB_IFDROP] == 12);
+    assert_int_equal(rdm1_relay_read(relay), RDM1_RELAYED_END);
 }
 
 CASE(a_writer_that_dies_has_not_ended)
@@ -77,5 +79,5 @@ CASE(a_writer_that_dies_has_not_ended)
     struct rdm1_relay *relay = relayed(1);
 
     assert_int_equal(count_packets(relay), 3);
-    assert_false(relay->ended || relay->recording.drops_known);
+    assert_int_equal(rdm1_relay_read(relay), RDM1_RELAYED_NOTHING);
 }

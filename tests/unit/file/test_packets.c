@@ -124,14 +124,15 @@ CASE(a_custom_block_takes_a_frame_number_as_in_wireshark)
     assert_int_equal(next(packets).captured, 5);
 }
 
-CASE(drops_add_up_the_last_count_of_each_interface)
+CASE(statistics_come_in_their_place_unless_they_are_of_no_interface)
 {
-    struct file_packets *packets = with_interface(
-        NO_BYTES, JOIN(interface_block(1, NO_BYTES), drops(0, 5), drops(1, 100), drops(0, 7), drops(9, 1)));
+    struct file_packets *packets = with_interface(NO_BYTES, JOIN(interface_block(1, NO_BYTES), drops(1, 100),
+                                                                 packet_block(0, 0, zeros(5)), drops(9, 1)));
 
+    assert_int_equal(file_packets_next(packets, &error), FILE_STATISTICS);
+    assert_int_equal(packets->statistics.interface, 1);
+    assert_int_equal(file_packets_next(packets, &error), FILE_PACKET);
     assert_false(file_packets_next(packets, &error) || error);
-    assert_true(packets->statistics.drops_known);
-    assert_int_equal(packets->statistics.dropped, 107);
 }
 
 CASE(interfaces_beyond_the_limit_are_refused)

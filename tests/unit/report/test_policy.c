@@ -3,8 +3,9 @@
 
 static bool fails(enum rdm1_rule_id rule, int side)
 {
-    return rdm1_policy_fails(&policy,
-                             &(struct rdm1_finding){rule, made_up_connection(RDM1_TCP), .side = side}, false);
+    return rdm1_policy_fails(
+        &policy, &(struct rdm1_finding){rule, .connection = made_up_connection(RDM1_TCP), .side = side},
+        false);
 }
 
 CASE(a_finding_fails_from_the_chosen_severity_on)
@@ -47,8 +48,8 @@ CASE(an_address_judges_its_host_and_a_port_narrows_that)
 
 CASE(a_lawful_refusal_is_not_held_against_the_judged_end)
 {
-    const struct rdm1_finding refusal = {RULE_TRANSPORT_ERROR, made_up_connection(RDM1_TCP), SERVER,
-                                         .lawful = true};
+    const struct rdm1_finding refusal = {RULE_TRANSPORT_ERROR, .connection = made_up_connection(RDM1_TCP),
+                                         .side = SERVER, .provoked_by_peer = true};
 
     policy.fail_on = RDM1_WARNING;
     assert_true(rdm1_policy_fails(&policy, &refusal, false));
@@ -58,9 +59,10 @@ CASE(a_lawful_refusal_is_not_held_against_the_judged_end)
 
 CASE(a_warning_that_explains_a_capture_without_messages_fails)
 {
-    const struct rdm1_finding unanswered = {RULE_CONNECTION_UNANSWERED, made_up_connection(RDM1_ROCE),
-                                            .side = SERVER};
+    const struct rdm1_finding unanswered = {RULE_CONNECTION_UNANSWERED,
+                                            .connection = made_up_connection(RDM1_ROCE), .side = SERVER};
 
+    policy.fail_on = RDM1_ERROR;
     assert_true(rdm1_policy_fails(&policy, &unanswered, true));
     assert_false(rdm1_policy_fails(&policy, &unanswered, false));
 }

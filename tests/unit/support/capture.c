@@ -11,7 +11,7 @@ static void release(void *packets)
 void capture_start(void)
 {
     capture = (struct capture){scratch_keep(g_array_new(FALSE, FALSE, sizeof(struct packet)), release),
-                               .ns = 1700000000 * RDM1_SECOND};
+                               .ns = 1700000000 * RDM1_SECOND, .statistics = true};
 }
 
 uint32_t last_frame(void)
@@ -27,8 +27,13 @@ struct packet *packet_at(uint32_t frame)
 
 uint32_t capture_add(int side, uint32_t link_type, struct bytes bytes, bool sequenced)
 {
-    struct packet packet = {bytes, bytes.size,       link_type, capture.ns += PACKET_TIME,
-                            side,  last_frame() + 1, sequenced};
+    struct packet packet = {bytes,
+                            bytes.size,
+                            link_type,
+                            capture.ns += PACKET_TIME,
+                            side,
+                            last_frame() + 1,
+                            .sequenced = sequenced};
 
     if (capture.blind)
         return 0;

@@ -21,8 +21,9 @@ struct packet {
     uint32_t length, link_type;
     int64_t ns;
     int side;
-    uint32_t origin; /* its frame before any damage */
-    bool sequenced;  /* it takes a sequence number, and so leaves a hole */
+    uint32_t origin;  /* its frame before any damage */
+    bool sequenced;   /* it takes a sequence number, and so leaves a hole */
+    uint64_t dropped; /* its epb_dropcount */
 };
 
 struct capture {
@@ -35,6 +36,7 @@ struct capture {
     uint32_t snap_length; /* 0: none */
     /* What the file says of itself. */
     const char *description;
+    bool statistics; /* it ends with a statistics block, as it does unless a test says otherwise */
     uint64_t dropped;
 };
 

@@ -70,7 +70,7 @@ static const char *record(struct recording *r)
         struct rdm1_span bytes = {captured->bytes.data, captured->bytes.size, captured->length};
         struct rdm1_packet packet = {.ns = captured->ns, .frame = frame};
 
-        rdm1_transports_advance(transports, frame, packet.ns, 0);
+        rdm1_transports_advance(transports, &(struct rdm1_moment){frame, .ns = packet.ns});
         if (rdm1_unwrap(&packet, captured->link_type, bytes, NULL) == RDM1_NEXT_PAYLOAD)
             rdm1_transports_packet(transports, &packet, false);
     }
@@ -106,7 +106,7 @@ struct rdm1_connection *made_up_connection(enum rdm1_transport transport)
 
     c->id = ++capture.connections;
     c->client = 0;
-    c->totals = g_new0(struct rdm1_totals, 1);
+    c->sink_data = g_new0(struct rdm1_totals, 1);
     return c;
 }
 
@@ -122,7 +122,8 @@ struct rdm1_event *made_up_event(struct rdm1_connection *c, enum rdm1_event_kind
 
 static void keep_finding(void *findings, struct rdm1_finding *found)
 {
-    g_ptr_array_add(findings, rdm1_finding_ref(found));
+    if (found->revision == 0)
+        g_ptr_array_add(findings, rdm1_finding_ref(found));
 }
 
 static void release_findings(void *data)
@@ -130,7 +131,8 @@ static void release_findings(void *data)
     struct rdm1_capture_state *state = data;
 
     rdm1_failures_clear(&state->failures);
-    g_ptr_array_unref(state->listener.context);
+    g_ptr_array_unref(state->listeners.first->context);
+    g_free(state->listeners.first);
     g_free(state);
 }
 
@@ -141,9 +143,11 @@ struct rdm1_judge *made_up_judge(GPtrArray **findings)
     struct rdm1_judge *judge = scratch_new(struct rdm1_judge);
 
     *findings = g_ptr_array_new_with_free_func(rdm1_finding_unref);
-    state->listener = (struct rdm1_listener){.finding = keep_finding, .context = *findings};
+    state->listeners.first = g_new(struct rdm1_listener, 1);
+    *state->listeners.first = (struct rdm1_listener){.finding = keep_finding, .context = *findings};
+    state->listeners.end = state->listeners.first + 1;
     rdm1_evidence_init(evidence, RDM1_ROCE);
-    rdm1_judge_init(judge, state, evidence,
-                    made_up_event(made_up_connection(RDM1_ROCE), RDM1_EVENT_SEND, 0, 1));
+    *judge = rdm1_judge_of_event(state, evidence,
+                                 made_up_event(made_up_connection(RDM1_ROCE), RDM1_EVENT_OTHER, 0, 1));
     return judge;
 }

@@ -11,7 +11,7 @@ void start_afresh(void)
     scratch_release(0);
     capture_start();
     options = rdm1_default_options();
-    policy = (struct rdm1_policy){.fail_on = RDM1_ERROR};
+    policy = RDM1_DEFAULT_POLICY;
 }
 
 static void *on_send(void *run G_GNUC_UNUSED, const struct rdm1_event *event)
@@ -96,8 +96,9 @@ struct run *run_start(bool observed)
                                            .context = run};
 
     run->report = rdm1_report_new(&policy);
-    run->engine =
-        rdm1_engine_new(&options, run->report, observed ? &observer : NULL, observed ? &listener : NULL);
+    run->engine = rdm1_engine_new(&options, observed ? &observer : NULL,
+                                  (struct rdm1_listener[]){rdm1_report_listener(run->report), listener},
+                                  observed ? 2 : 1);
     run->wholes = g_array_new(FALSE, FALSE, sizeof(struct told_whole));
     run->transfers = g_array_new(FALSE, FALSE, sizeof(struct rdm1_transfer_report));
     run->messages = g_array_new(FALSE, FALSE, sizeof(struct rdm1_message_report));
@@ -115,7 +116,8 @@ void run_feed(struct run *run, bool forget)
                                                  packet->ns,
                                                  run->fed,
                                                  packet->link_type,
-                                                 .description = capture.description});
+                                                 .description = capture.description,
+                                                 .dropped = packet->dropped});
     }
     if (!forget)
         return;
@@ -126,8 +128,14 @@ void run_feed(struct run *run, bool forget)
 struct run *run_finish(struct run *run)
 {
     run_feed(run, false);
-    if (capture.dropped > 0)
-        rdm1_engine_recording(run->engine, &(struct rdm1_recording){true, .dropped = capture.dropped});
+    if (capture.statistics) {
+        struct rdm1_statistics statistics = {.ns = capture.ns};
+        for (uint32_t frame = capture.forgotten + 1; frame <= last_frame(); frame++)
+            statistics.ns = MAX(statistics.ns, packet_at(frame)->ns);
+        if (capture.dropped > 0)
+            rdm1_statistics_set(&statistics, RDM1_ISB_IFDROP, capture.dropped);
+        rdm1_engine_statistics(run->engine, &statistics);
+    }
     rdm1_engine_finish(run->engine);
     return run;
 }

@@ -4,6 +4,7 @@
 #define RDM1_TESTS_RUN_H
 
 #include "core/engine.h"
+#include "core/report/report.h"
 #include "peers.h"
 
 /* For the runs that begin from now on. */

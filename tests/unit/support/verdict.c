@@ -84,7 +84,7 @@ const struct rdm1_connection *connection(guint index)
 
 const struct rdm1_totals *totals(void)
 {
-    return connection(0)->totals;
+    return rdm1_totals_of(connection(0));
 }
 
 const struct rdm1_exchange *slowest(void)
@@ -93,4 +93,9 @@ const struct rdm1_exchange *slowest(void)
 
     assert_true(r->slow_count > 0);
     return &r->slowest[0].exchange;
+}
+
+bool is_off(enum rdm1_rule_id rule, enum rdm1_evidence_gap gap)
+{
+    return rdm1_limit_turns_off(&report()->coverage.limits[gap], rule);
 }

@@ -16,6 +16,8 @@ const char *blame_for(enum rdm1_rule_id rule, uint32_t frame, int peer);
 const char *blame_anywhere(void);
 /* The causes that limit coverage, as "late_start, capture_loss". */
 const char *limits(void);
+/* Whether the limit for this gap names the rule. */
+bool is_off(enum rdm1_rule_id rule, enum rdm1_evidence_gap gap);
 
 /* The first of this rule. It fails the case if there is none. */
 const struct rdm1_finding *finding(enum rdm1_rule_id rule);

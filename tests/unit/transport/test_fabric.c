@@ -104,7 +104,7 @@ CASE_ON(QUEUE_PAIRS, the_last_connections_late_disconnect_does_not_close_the_nex
     call(p, 2);
     disconnect(old, CLIENT);
     reply(p, 2);
-    assert_int_equal(connection(1)->totals->close_reason, RDM1_OPEN);
+    assert_int_equal(rdm1_totals_of(connection(1))->close_reason, RDM1_OPEN);
     assert_healthy();
 }
 

@@ -74,7 +74,7 @@ CASE_ON(RELIABLE, a_reply_that_the_capture_lost_may_have_granted_more)
     overrun(p);
     assert_quiet();
     assert_string_equal(limits(), "capture_loss");
-    assert_true(report()->coverage.limits[RDM1_CAPTURE_LOSS].checks[RULE_CREDIT_OVERRUN]);
+    assert_true(is_off(RULE_CREDIT_OVERRUN, RDM1_CAPTURE_LOSS));
     assert_int_equal(gap_notes(), 1);
     assert_count(RULE_PACKETS_RESENT, 0);
 }

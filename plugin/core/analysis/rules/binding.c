@@ -11,7 +11,7 @@ static bool applies(const struct rdm1_judge *judge)
     const struct rdm1_procedure *procedure = &judge->call->exchange.procedure;
 
     return procedure->program == RDM1_NFS_PROGRAM && procedure->number != 0 && !judge->call->wrapped &&
-           !judge->call->faulty && judge->errors == 0;
+           !judge->call->errors && judge->errors == 0;
 }
 
 /* Whether the walk has stopped because the capture lacks bytes, and not because the message does. */
@@ -30,7 +30,7 @@ struct arguments {
     uint64_t removed; /* by the Read chunks so far */
     struct rdm1_chunk write;
     /* The first operation that asks for more than there is room for. */
-    const char *greedy;
+    const char *oversized;
     uint32_t asked;
     uint64_t room;
     bool room_is_chunk;
@@ -50,7 +50,7 @@ static uint32_t position_word(const struct rdm1_chunk *chunk)
 
 static void report_misplaced(struct arguments *a, uint64_t item)
 {
-    rdm1_find(&a->judge->sink, RULE_MISPLACED_CHUNK, position_word(&a->read), XDR_WORD,
+    rdm1_find(a->judge, RULE_MISPLACED_CHUNK, position_word(&a->read), XDR_WORD,
               "the Read chunk is at position %u, but %s's %s begins at %" PRIu64, a->read.position,
               rdm1_nfs_walk_name(&a->walk), a->walk.layout->argument_item, item);
 }
@@ -68,7 +68,7 @@ static bool check_item(struct arguments *a, uint64_t item)
         return false;
     }
     if (a->read.bytes != walk->item_length && a->read.bytes != padded) {
-        rdm1_find(&a->judge->sink, RULE_ITEM_LENGTH_MISMATCH, a->read.start, a->read.end - a->read.start,
+        rdm1_find(a->judge, RULE_ITEM_LENGTH_MISMATCH, a->read.start, a->read.end - a->read.start,
                   "the Read chunk has %" PRIu64 " bytes, but the length word of %s's %s says %u",
                   a->read.bytes, rdm1_nfs_walk_name(walk), walk->layout->argument_item, walk->item_length);
         return false;
@@ -86,13 +86,13 @@ static void report_stray_chunk(struct arguments *a, uint64_t item)
     if (item != 0)
         report_misplaced(a, item);
     else if (walk->stop == RDM1_NFS_STUCK && walk->layout->argument_item)
-        rdm1_find(&a->judge->sink, RULE_MISPLACED_CHUNK, position_word(&a->read), XDR_WORD,
+        rdm1_find(a->judge, RULE_MISPLACED_CHUNK, position_word(&a->read), XDR_WORD,
                   "the Read chunk is at position %u, ahead of %s's %s, whose place the %u inline bytes do "
                   "not reach",
                   a->read.position, rdm1_nfs_walk_name(walk), walk->layout->argument_item,
                   a->m->payload_length);
     else
-        rdm1_find(&a->judge->sink, RULE_INELIGIBLE_ITEM, a->read.start, a->read.end - a->read.start,
+        rdm1_find(a->judge, RULE_INELIGIBLE_ITEM, a->read.start, a->read.end - a->read.start,
                   "the Read chunk of %" PRIu64
                   " bytes at position %u lies in %s, which has no DDP-eligible argument",
                   a->read.bytes, a->read.position, rdm1_nfs_walk_name(walk));
@@ -130,13 +130,13 @@ static void check_room(struct arguments *a, uint32_t threshold, enum rdm1_eviden
     uint64_t room =
         chunk ? a->write.bytes : MAX(m->reply.bytes, threshold ? threshold : RDM1_DEFAULT_THRESHOLD);
 
-    if (a->greedy || a->walk.limit <= room)
+    if (a->oversized || a->walk.limit <= room)
         return;
     if (!chunk && threshold == 0) {
         rdm1_can_judge(a->judge, RULE_NO_ROOM_FOR_REPLY, unknown);
         return;
     }
-    a->greedy = rdm1_nfs_walk_name(&a->walk);
+    a->oversized = rdm1_nfs_walk_name(&a->walk);
     a->asked = a->walk.limit;
     a->room = chunk ? room : m->reply.bytes;
     a->room_is_chunk = chunk;
@@ -145,16 +145,14 @@ static void check_room(struct arguments *a, uint32_t threshold, enum rdm1_eviden
 static void report_no_room(const struct arguments *a, uint32_t threshold)
 {
     if (a->room_is_chunk)
-        rdm1_find(&a->judge->sink, RULE_NO_ROOM_FOR_REPLY, a->m->writes.start,
-                  a->m->writes.end - a->m->writes.start,
-                  "%s asks for %u bytes of data, but its Write chunk holds %" PRIu64, a->greedy, a->asked,
+        rdm1_find(a->judge, RULE_NO_ROOM_FOR_REPLY, a->m->writes.start, a->m->writes.end - a->m->writes.start,
+                  "%s asks for %u bytes of data, but its Write chunk holds %" PRIu64, a->oversized, a->asked,
                   a->room);
     else
-        rdm1_find(&a->judge->sink, RULE_NO_ROOM_FOR_REPLY, a->m->reply.start,
-                  a->m->reply.end - a->m->reply.start,
+        rdm1_find(a->judge, RULE_NO_ROOM_FOR_REPLY, a->m->reply.start, a->m->reply.end - a->m->reply.start,
                   "%s asks for a result of %u bytes, but the Reply chunk holds %" PRIu64
                   " and the inline threshold is %u",
-                  a->greedy, a->asked, a->room, threshold);
+                  a->oversized, a->asked, a->room, threshold);
 }
 
 void rdm1_binding_call(struct rdm1_binding *binding, struct rdm1_judge *judge,
@@ -182,7 +180,7 @@ void rdm1_binding_call(struct rdm1_binding *binding, struct rdm1_judge *judge,
     }
     if (judge->errors > 0)
         return;
-    if (a.greedy)
+    if (a.oversized)
         report_no_room(&a, threshold);
     if (a.reading || !binding->complete || (a.walk.layout->arguments && !a.walk.layout->argument_item))
         rdm1_can_judge(judge, a.reading ? RULE_MISPLACED_CHUNK : RULE_NO_ROOM_FOR_REPLY,
@@ -206,22 +204,22 @@ static bool check_result(struct rdm1_judge *judge, struct rdm1_nfs_walk *walk,
     uint64_t padded = xdr_round_up(length);
 
     if (returned->bytes == 0 && length > 0)
-        rdm1_find(&judge->sink, RULE_WRITE_CHUNK_IGNORED, at, size,
+        rdm1_find(judge, RULE_WRITE_CHUNK_IGNORED, at, size,
                   "%s's %s has %u bytes, but Write chunk %u comes back with 0", operation, item, length,
                   returned->number);
     else if (returned->bytes == padded && padded != length)
-        rdm1_find(&judge->sink, RULE_PADDING_WRITTEN, at, size,
+        rdm1_find(judge, RULE_PADDING_WRITTEN, at, size,
                   "%s's %s has %u bytes, but Write chunk %u comes back with %" PRIu64
                   ", which takes in the padding",
                   operation, item, length, returned->number, padded);
     else if (returned->bytes != length)
-        rdm1_find(&judge->sink, RULE_ITEM_LENGTH_MISMATCH, at, size,
+        rdm1_find(judge, RULE_ITEM_LENGTH_MISMATCH, at, size,
                   "Write chunk %u comes back with %" PRIu64 " bytes, but the length word of %s's %s says %u",
                   returned->number, returned->bytes, operation, item, length);
     else if (padded != length && rdm1_offer_written(offer, returned->number) == padded &&
              rdm1_can_judge(judge, RULE_PADDING_WRITTEN,
                             rdm1_hides_operation(judge->evidence, judge->event->side, judge->call->after)))
-        rdm1_find(&judge->sink, RULE_PADDING_WRITTEN, at, size,
+        rdm1_find(judge, RULE_PADDING_WRITTEN, at, size,
                   "%s's %s has %u bytes, but the RDMA Writes put %" PRIu64
                   " into Write chunk %u: the padding too",
                   operation, item, length, padded, returned->number);
@@ -237,7 +235,7 @@ static bool check_spare_chunks(struct rdm1_judge *judge, uint32_t results)
     for (struct rdm1_chunk returned = {0}; operation && rdm1_next_chunk(m, &m->writes, &returned);) {
         if (returned.number <= results || returned.bytes == 0)
             continue;
-        rdm1_find(&judge->sink, RULE_INELIGIBLE_ITEM, returned.start, returned.end - returned.start,
+        rdm1_find(judge, RULE_INELIGIBLE_ITEM, returned.start, returned.end - returned.start,
                   "Write chunk %u comes back with %" PRIu64 " bytes, but %s has %u DDP-eligible result%s",
                   returned.number, returned.bytes, operation, results, rdm1_plural(results));
         return false;

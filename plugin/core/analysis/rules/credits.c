@@ -20,23 +20,21 @@ static void report_overrun(const struct rdm1_credits *credits, struct rdm1_judge
     uint32_t inflight = rdm1_credits_inflight(credits);
 
     if (credits->grant_frame == 0)
-        rdm1_find(&judge->sink, RULE_CREDIT_OVERRUN, 0, 0,
+        rdm1_find(judge, RULE_CREDIT_OVERRUN, 0, 0,
                   "call %u in flight, but a connection has 1 credit until its first reply", inflight);
     else
-        rdm1_find(&judge->sink, RULE_CREDIT_OVERRUN, 0, 0, "call %u in flight, but frame %u granted %u",
-                  inflight, credits->grant_frame, credits->granted);
+        rdm1_find(judge, RULE_CREDIT_OVERRUN, 0, 0, "call %u in flight, but frame %u granted %u", inflight,
+                  credits->grant_frame, credits->granted);
 }
 
 bool rdm1_credits_call(struct rdm1_credits *credits, struct rdm1_judge *judge)
 {
     const struct rdm1_event *event = judge->event;
-    struct rdm1_requester_totals *totals = &event->connection->totals->requesters[event->side];
     enum rdm1_evidence_gap unseen = hides_grant(judge->evidence, event->side);
     /* Only a connection's true first call has a credit without a grant. */
     uint64_t limit = MAX(credits->limit, unseen == RDM1_CERTAIN);
 
     credits->calls++;
-    totals->max_inflight = MAX(totals->max_inflight, rdm1_credits_inflight(credits));
     if (credits->calls <= limit)
         rdm1_can_judge(judge, RULE_CREDIT_OVERRUN,
                        rdm1_hides_calls_in_flight(judge->evidence, event->side, limit - credits->calls));
@@ -52,42 +50,41 @@ bool rdm1_credits_call(struct rdm1_credits *credits, struct rdm1_judge *judge)
         credits->starved_since = event->ns;
     credits->starved = true;
     if (credits->calls == limit)
-        rdm1_find(&judge->sink, RULE_CREDIT_STARVED, 0, 0,
+        rdm1_find(judge, RULE_CREDIT_STARVED, 0, 0,
                   "call %u in flight takes the last credit; frame %u granted %u",
                   rdm1_credits_inflight(credits), credits->grant_frame, credits->granted);
     return credits->calls <= limit;
 }
 
-void rdm1_credits_reply(struct rdm1_credits *credits, struct rdm1_judge *judge, uint32_t calls)
+void rdm1_credits_reply(struct rdm1_credits *credits, struct rdm1_judge *judge, uint32_t calls,
+                        struct rdm1_account_change *change)
 {
     const struct rdm1_event *event = judge->event;
-    struct rdm1_requester_totals *totals = &event->connection->totals->requesters[!event->side];
     uint32_t grant = event->send.message->credit;
 
     if (grant == 0)
-        rdm1_find(&judge->sink, RULE_ZERO_GRANT, RDM1_AT_CREDIT, XDR_WORD,
+        rdm1_find(judge, RULE_ZERO_GRANT, RDM1_AT_CREDIT, XDR_WORD,
                   "the reply grants 0 credits, which would stop the requester for good");
-    totals->min_grant = totals->granted ? MIN(totals->min_grant, grant) : grant;
-    totals->max_grant = MAX(totals->max_grant, grant);
-    totals->granted = true;
+    change->grants = true;
+    change->grant = grant;
     credits->replies += calls;
     credits->granted = grant;
     credits->grant_frame = event->frame;
     /* A grant of 0 is reported once; holding the requester to it would blame every later call. */
     credits->limit = MAX(credits->limit, credits->replies + MAX(grant, 1));
     if (credits->starved && credits->calls < credits->limit)
-        rdm1_credits_settle(credits, totals, event->ns);
+        change->starved_ns = rdm1_credits_settle(credits, event->ns);
 }
 
-void rdm1_credits_write_off(struct rdm1_credits *credits, uint32_t calls)
+void rdm1_credits_presume_reply(struct rdm1_credits *credits, uint32_t calls)
 {
     credits->replies += calls;
 }
 
-void rdm1_credits_settle(struct rdm1_credits *credits, struct rdm1_requester_totals *totals, int64_t ns)
+int64_t rdm1_credits_settle(struct rdm1_credits *credits, int64_t ns)
 {
-    /* Timestamps need not ascend, so the sum could overflow. */
-    if (credits->starved && ns > credits->starved_since)
-        totals->starved_ns += MIN(ns - credits->starved_since, INT64_MAX - totals->starved_ns);
+    bool starved = credits->starved;
+
     credits->starved = false;
+    return starved ? MAX(ns - credits->starved_since, 0) : 0;
 }

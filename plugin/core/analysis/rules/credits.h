@@ -22,11 +22,12 @@ bool rdm1_credits_exhausted(const struct rdm1_credits *credits, const struct rdm
 /* The event is a call. Returns whether a grant that was seen allows it. */
 bool rdm1_credits_call(struct rdm1_credits *credits, struct rdm1_judge *judge);
 /* The event is a reply, which frees the credits of `calls` calls that have been counted. */
-void rdm1_credits_reply(struct rdm1_credits *credits, struct rdm1_judge *judge, uint32_t calls);
+void rdm1_credits_reply(struct rdm1_credits *credits, struct rdm1_judge *judge, uint32_t calls,
+                        struct rdm1_account_change *change);
 /* A call that has been counted is taken to have had a reply that the capture lacks. */
-void rdm1_credits_write_off(struct rdm1_credits *credits, uint32_t calls);
-/* Ends a stretch without credit, as when the connection closes. */
-void rdm1_credits_settle(struct rdm1_credits *credits, struct rdm1_requester_totals *totals, int64_t ns);
+void rdm1_credits_presume_reply(struct rdm1_credits *credits, uint32_t calls);
+/* Ends a stretch without a credit, as when the connection closes. Returns how long it was. */
+int64_t rdm1_credits_settle(struct rdm1_credits *credits, int64_t ns);
 
 static inline uint32_t rdm1_credits_inflight(const struct rdm1_credits *credits)
 {

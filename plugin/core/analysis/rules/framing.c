@@ -6,24 +6,24 @@
 void rdm1_report_limit(struct rdm1_judge *judge, enum rdm1_limit_kind kind)
 {
     rdm1_can_judge(judge, RULE_COUNT, RDM1_OVER_LIMIT);
-    if (judge->capture->limits_told[kind])
+    if (judge->capture->limits_reported[kind])
         return;
-    judge->capture->limits_told[kind] = true;
+    judge->capture->limits_reported[kind] = true;
     if (kind == RDM1_LIMIT_HELD_BYTES)
         rdm1_find(
-            &judge->sink, RULE_LIMIT_REACHED, 0, 0,
+            judge, RULE_LIMIT_REACHED, 0, 0,
             "the limit of %u MiB of held bytes is reached; from here on, holes are not waited for and long "
             "messages are checked by their start",
             RDM1_MAX_HELD_BYTES >> 20);
     else if (kind == RDM1_LIMIT_CONNECTIONS)
-        rdm1_find(&judge->sink, RULE_LIMIT_REACHED, 0, 0,
+        rdm1_find(judge, RULE_LIMIT_REACHED, 0, 0,
                   "the limit of %u open connections is reached; from here on, the longest idle is forgotten "
                   "for each "
                   "new one",
                   RDM1_MAX_CONNECTIONS);
     else
         rdm1_find(
-            &judge->sink, RULE_LIMIT_REACHED, 0, 0,
+            judge, RULE_LIMIT_REACHED, 0, 0,
             "the limit of %u calls in flight, or of %u MiB of their chunk lists, is reached; from here on, a "
             "connection's oldest call is forgotten for each new one",
             RDM1_MAX_CALLS, RDM1_MAX_OFFER_BYTES >> 20);
@@ -32,7 +32,6 @@ void rdm1_report_limit(struct rdm1_judge *judge, enum rdm1_limit_kind kind)
 void rdm1_report_gap(struct rdm1_judge *judge)
 {
     const struct rdm1_event *event = judge->event;
-    const struct rdm1_sink *sink = &judge->sink;
     enum rdm1_rule_id note =
         rdm1_is_native(event->connection->transport) ? RULE_CAPTURE_GAP : RULE_SKIPPED_BYTES;
     uint64_t count = event->missing.count;
@@ -41,30 +40,30 @@ void rdm1_report_gap(struct rdm1_judge *judge)
     case RDM1_HOLE_UNREMARKABLE:
         break;
     case RDM1_HOLE_INSIDE_FRAME:
-        rdm1_find(sink, note, 0, 0, "the capture lacks %" PRIu64 " bytes inside a frame", count);
+        rdm1_find(judge, note, 0, 0, "the capture lacks %" PRIu64 " bytes inside a frame", count);
         break;
     case RDM1_HOLE_BYTES:
-        rdm1_find(sink, note, 0, 0, "the capture lacks %" PRIu64 " bytes; decoding resumes at the next frame",
-                  count);
+        rdm1_find(judge, note, 0, 0,
+                  "the capture lacks %" PRIu64 " bytes; decoding resumes at the next frame", count);
         break;
     case RDM1_HOLE_PACKETS:
-        rdm1_find(sink, note, 0, 0, "the capture lacks %" PRIu64 " packet%s of this sender, from PSN %u on",
+        rdm1_find(judge, note, 0, 0, "the capture lacks %" PRIu64 " packet%s of this sender, from PSN %u on",
                   count, rdm1_plural(count), event->missing.psn);
         break;
     case RDM1_HOLE_CUT_START:
-        rdm1_find(sink, note, 0, 0,
+        rdm1_find(judge, note, 0, 0,
                   "the capture cut off the start of a frame; decoding resumes at the next one captured");
         break;
     case RDM1_HOLE_BEFORE_FIRST_FRAME:
-        rdm1_find(sink, note, 0, 0,
+        rdm1_find(judge, note, 0, 0,
                   "the capture starts inside a frame; %" PRIu64 " bytes came before the first whole one",
                   count);
         break;
     case RDM1_HOLE_AFTER_UNVERIFIED:
-        rdm1_find(sink, note, 0, 0, "no frame begins where one should; decoding resumes at the next");
+        rdm1_find(judge, note, 0, 0, "no frame begins where one should; decoding resumes at the next");
         break;
     case RDM1_HOLE_WHOLE_DIRECTION:
-        rdm1_find(sink, note, 0, 0,
+        rdm1_find(judge, note, 0, 0,
                   "the capture has nothing that this end sent, though its peer acknowledged some");
         break;
     case RDM1_HOLE_HELD_BYTES_LIMIT:
@@ -76,39 +75,44 @@ void rdm1_report_gap(struct rdm1_judge *judge)
     }
 }
 
-void rdm1_report_junk(struct rdm1_judge *judge, const struct rdm1_junk *junk, const char *ending)
+void rdm1_report_junk(struct rdm1_judge *judge, const struct rdm1_junk *junk, uint32_t frame,
+                      const char *ending)
 {
-    const struct rdm1_sink *sink = &judge->sink;
+    static const enum rdm1_rule_id rules[] = {[RDM1_JUNK_OPENS] = RULE_BAD_MAGIC,
+                                              [RDM1_JUNK_BYTES] = RULE_BAD_MAGIC,
+                                              [RDM1_JUNK_TOO_LONG] = RULE_FRAME_TOO_LONG,
+                                              [RDM1_JUNK_UNFINISHED] = RULE_INCOMPLETE_FRAME};
     char hex[3 * sizeof junk->start + 1] = "";
+    struct rdm1_finding draft = rdm1_draft(judge, rules[junk->kind]);
 
-    judge->model.has_xid = junk->has_xid;
-    judge->model.xid = junk->xid;
+    draft.frame = frame;
+    draft.has_xid = junk->has_xid;
+    draft.xid = junk->xid;
     switch (junk->kind) {
     case RDM1_JUNK_OPENS:
-        rdm1_find(sink, RULE_BAD_MAGIC, 0, 0,
-                  "the connection opens with bytes other than \"RDM1\"; decoding resumes at the first frame");
+        rdm1_raise(
+            judge, &draft,
+            "the connection opens with bytes other than \"RDM1\"; decoding resumes at the first frame");
         break;
     case RDM1_JUNK_BYTES:
         for (size_t i = 0; i < junk->have; i++)
             g_snprintf(hex + 3 * i, sizeof hex - 3 * i, " %02x", junk->start[i]);
-        rdm1_find(
-            sink, RULE_BAD_MAGIC, 0, 0,
+        rdm1_raise(
+            judge, &draft,
             "a frame must begin with \"RDM1\" here, but the stream has%s; decoding resumes at the next frame",
             hex);
         break;
     case RDM1_JUNK_TOO_LONG:
-        rdm1_find(sink, RULE_FRAME_TOO_LONG, 0, 0,
-                  "a frame announces %u bytes, over the cap of %u (rdm1.max_frame); decoding resumes at the "
-                  "next frame",
-                  junk->size, junk->have);
+        rdm1_raise(judge, &draft,
+                   "a frame announces %u bytes, over the cap of %u (rdm1.max_frame); decoding resumes at the "
+                   "next frame",
+                   junk->size, junk->have);
         break;
     case RDM1_JUNK_UNFINISHED:
         if (junk->size == 0)
-            rdm1_find(sink, RULE_INCOMPLETE_FRAME, 0, 0, "%s after %u of the 8 bytes of a frame's prefix",
-                      ending, junk->have);
+            rdm1_raise(judge, &draft, "%s after %u of the 8 bytes of a frame's prefix", ending, junk->have);
         else
-            rdm1_find(sink, RULE_INCOMPLETE_FRAME, 0, 0, "%s after %u of a frame's %u bytes", ending,
-                      junk->have, junk->size);
+            rdm1_raise(judge, &draft, "%s after %u of a frame's %u bytes", ending, junk->have, junk->size);
         break;
     }
 }

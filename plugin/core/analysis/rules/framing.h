@@ -14,7 +14,8 @@ enum rdm1_limit_kind {
 /* The event is a missing range. */
 void rdm1_report_gap(struct rdm1_judge *judge);
 /* `ending` is what cut an unfinished frame short. */
-void rdm1_report_junk(struct rdm1_judge *judge, const struct rdm1_junk *junk, const char *ending);
+void rdm1_report_junk(struct rdm1_judge *judge, const struct rdm1_junk *junk, uint32_t frame,
+                      const char *ending);
 /* Once in a capture for each kind. */
 void rdm1_report_limit(struct rdm1_judge *judge, enum rdm1_limit_kind kind);
 

@@ -18,20 +18,23 @@ static void report_error(struct rdm1_judge *judge, enum rdm1_rule_id fault, enum
 {
     const struct rdm1_message *m = judge->event->send.message;
     const struct rdm1_call *call = judge->call;
-    /* Without its call, nothing says that the refusal was not called for. */
-    const struct rdm1_sink *sink = rdm1_judge_reaction(judge, !call || call->faulty || call->unservable ||
-                                                                  call->offer_unknown || fault != RULE_COUNT);
+    struct rdm1_finding draft = rdm1_draft(judge, RULE_TRANSPORT_ERROR);
 
+    draft.at = RDM1_FIXED_SIZE;
+    draft.size = XDR_WORD;
+    /* Without its call, nothing says that the refusal was not called for. */
+    draft.provoked_by_peer =
+        !call || call->errors > 0 || call->unservable || call->offer_unknown || fault != RULE_COUNT;
     if (m->error_code == ERR_CHUNK)
-        rdm1_find(sink, RULE_TRANSPORT_ERROR, RDM1_FIXED_SIZE, XDR_WORD,
-                  "ERR_CHUNK: the responder could not use the header or the chunks of XID 0x%08x", m->xid);
+        rdm1_raise(judge, &draft,
+                   "ERR_CHUNK: the responder could not use the header or the chunks of XID 0x%08x", m->xid);
     else
-        rdm1_find(sink, RULE_TRANSPORT_ERROR, RDM1_FIXED_SIZE, XDR_WORD,
-                  "ERR_VERS: the responder refused XID 0x%08x, and supports versions %u to %u", m->xid,
-                  m->error_low, m->error_high);
-    if (call && m->version != RPCRDMA_VERSION && m->version != call->version && !call->repeated &&
+        rdm1_raise(judge, &draft,
+                   "ERR_VERS: the responder refused XID 0x%08x, and supports versions %u to %u", m->xid,
+                   m->error_low, m->error_high);
+    if (call && m->version != RPCRDMA_VERSION && m->version != call->version && !call->xid_shared &&
         rdm1_can_judge(judge, RULE_BAD_VERSION, unsure))
-        rdm1_find(&judge->sink, RULE_BAD_VERSION, RDM1_AT_VERSION, XDR_WORD,
+        rdm1_find(judge, RULE_BAD_VERSION, RDM1_AT_VERSION, XDR_WORD,
                   "ERR_VERS has version %u, but the call that it refuses had %u", m->version, call->version);
 }
 
@@ -40,9 +43,11 @@ static void check_rpc_status(struct rdm1_judge *judge, enum rdm1_evidence_gap un
     const struct rdm1_exchange *exchange = &judge->call->exchange;
     enum rdm1_rpc_status status = exchange->rpc_status;
     bool failed = status >= RDM1_RPC_GARBAGE_ARGS && status <= RDM1_RPC_MISMATCH;
-    bool refuses = status == RDM1_RPC_GARBAGE_ARGS && (judge->call->faulty || judge->call->unservable);
+    struct rdm1_finding draft = rdm1_draft(judge, RULE_RPC_ERROR);
     char name[RDM1_NAME_SIZE];
 
+    draft.provoked_by_peer =
+        status == RDM1_RPC_GARBAGE_ARGS && (judge->call->errors > 0 || judge->call->unservable);
     /* Not for another program: Linux answers an oversize SETACL of NFSACL so. */
     if (exchange->procedure.program != RDM1_NFS_PROGRAM && exchange->procedure.program != 0)
         return;
@@ -51,9 +56,9 @@ static void check_rpc_status(struct rdm1_judge *judge, enum rdm1_evidence_gap un
     else if (failed && exchange->procedure.program == 0)
         rdm1_can_judge(judge, RULE_RPC_ERROR, judge->call->damage);
     else if (failed && rdm1_can_judge(judge, RULE_RPC_ERROR, unsure))
-        rdm1_find(rdm1_judge_reaction(judge, refuses), RULE_RPC_ERROR, 0, 0,
-                  "the responder says %s to the %s call in frame %u", rdm1_rpc_status_name(status),
-                  rdm1_procedure_name(&exchange->procedure, name), exchange->call_frame);
+        rdm1_raise(judge, &draft, "the responder says %s to the %s call in frame %u",
+                   rdm1_rpc_status_name(status), rdm1_procedure_name(&exchange->procedure, name),
+                   exchange->call_frame);
 }
 
 void rdm1_outcome_check(struct rdm1_judge *judge, const struct rdm1_rpc_reply *rpc, enum rdm1_rule_id fault,
@@ -76,7 +81,7 @@ void rdm1_outcome_check(struct rdm1_judge *judge, const struct rdm1_rpc_reply *r
     if (fault != RULE_COUNT && m->version == RPCRDMA_VERSION &&
         (call ? call->exchange.rpc_status : rpc->status) == RDM1_RPC_SUCCESS &&
         rdm1_can_judge(judge, RULE_FAULT_ACCEPTED, unsure))
-        rdm1_find(&judge->sink, RULE_FAULT_ACCEPTED, 0, 0,
+        rdm1_find(judge, RULE_FAULT_ACCEPTED, 0, 0,
                   "the reply says SUCCESS to XID 0x%08x, whose call had to be refused for its %s", m->xid,
                   rdm1_rules[fault].name);
 }

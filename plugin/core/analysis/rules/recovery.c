@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "retries.h"
+
 enum {
     /* What passes for full-sized where no path MTU is known, as on TCP. */
     LARGE_PACKET = 1200,
@@ -11,16 +13,16 @@ enum {
 
 /* The oldest packet that is being sent again. */
 struct stuck {
-    uint32_t sendings; /* 0: none is */
+    struct rdm1_retries retries;
     uint32_t first_frame, last_frame;
-    int64_t position, first_ns, last_ns;
+    int64_t position;
     uint32_t size;
     bool full_sized, behind_hole, has_operation;
     struct rdm1_operation operation;
 };
 
 /* The Send that the receiver is not ready for. */
-struct held_up {
+struct not_ready {
     uint32_t naks; /* 0: none is */
     int64_t position, first_ns, last_ns, wait_ns;
     struct rdm1_finding *finding;
@@ -29,8 +31,8 @@ struct held_up {
 
 struct rdm1_trouble {
     struct stuck stuck;
-    struct held_up held_up;
-    bool gave_up;
+    struct not_ready not_ready;
+    struct rdm1_finding *exhausted;   /* open, since an ACK may still come */
     int64_t nak_position, resent_end; /* of the last sequence NAK, and how far resends have got since */
     uint64_t resent, naks, notices;
     int64_t network_ns; /* of the time lost, what RNR NAKs did not cause */
@@ -39,65 +41,107 @@ struct rdm1_trouble {
 
 void rdm1_recovery_init(struct rdm1_recovery *r)
 {
-    *r = (struct rdm1_recovery){.acked = RDM1_NO_POSITION};
+    *r = (struct rdm1_recovery){.acked = RDM1_NO_POSITION, .gave_up_ns = RDM1_NEVER};
 }
 
 void rdm1_recovery_clear(struct rdm1_recovery *r)
 {
     if (!r->trouble)
         return;
-    rdm1_finding_unref(r->trouble->held_up.finding);
+    rdm1_finding_unref(r->trouble->not_ready.finding);
+    rdm1_finding_unref(r->trouble->exhausted);
     rdm1_finding_unref(r->trouble->resent_note);
     rdm1_finding_unref(r->trouble->congestion_note);
     g_clear_pointer(&r->trouble, g_free);
 }
 
-static int64_t later_by(int64_t ns, int64_t more)
-{
-    return ns + MIN(more, INT64_MAX / 2 - MIN(ns, INT64_MAX / 2));
-}
-
-static void word_held_up(const struct held_up *h)
+static char *not_ready_text(const struct not_ready *h)
 {
     char wait[RDM1_DURATION_SIZE], lost[RDM1_DURATION_SIZE];
 
     if (h->naks == 1 && h->last_ns == h->first_ns)
-        rdm1_finding_reword(h->finding, "no receive was posted for %s: 1 RNR NAK asked to wait %s. %s",
-                            h->send, rdm1_duration(h->wait_ns, wait), h->detail);
-    else if (h->naks > 0)
-        rdm1_finding_reword(h->finding,
-                            "no receive was posted for %s: %u RNR NAK%s, asking to wait %s, cost %s. %s",
-                            h->send, h->naks, rdm1_plural(h->naks), rdm1_duration(h->wait_ns, wait),
-                            rdm1_duration(h->last_ns - h->first_ns, lost), h->detail);
+        return g_strdup_printf("no receive was posted for %s: 1 RNR NAK asked to wait %s. %s", h->send,
+                               rdm1_duration(h->wait_ns, wait), h->detail);
+    return g_strdup_printf("no receive was posted for %s: %u RNR NAK%s, asking to wait %s, cost %s. %s",
+                           h->send, h->naks, rdm1_plural(h->naks), rdm1_duration(h->wait_ns, wait),
+                           rdm1_duration(h->last_ns - h->first_ns, lost), h->detail);
 }
 
-static void word_notes(const struct rdm1_trouble *t)
+static char *note_text(const struct rdm1_trouble *t, enum rdm1_rule_id rule)
 {
     char lost[RDM1_DURATION_SIZE], naks[64] = "";
 
+    if (rule == RULE_CONGESTION)
+        return g_strdup_printf("%" PRIu64
+                               " congestion notification%s or ECN mark%s told this end to slow down",
+                               t->notices, rdm1_plural(t->notices), rdm1_plural(t->notices));
     if (t->naks > 0)
         g_snprintf(naks, sizeof naks, ", after %" PRIu64 " sequence NAK%s", t->naks, rdm1_plural(t->naks));
-    rdm1_finding_reword(t->resent_note,
-                        "%" PRIu64 " of this end's packets %s sent again or overtaken%s; recovery took %s",
-                        t->resent, t->resent == 1 ? "was" : "were", naks, rdm1_duration(t->network_ns, lost));
-    rdm1_finding_reword(t->congestion_note,
-                        "%" PRIu64 " congestion notification%s or ECN mark%s told this end to slow down",
-                        t->notices, rdm1_plural(t->notices), rdm1_plural(t->notices));
+    return g_strdup_printf("%" PRIu64 " of this end's packets %s sent again or overtaken%s; recovery took %s",
+                           t->resent, t->resent == 1 ? "was" : "were", naks,
+                           rdm1_duration(t->network_ns, lost));
 }
 
-void rdm1_recovery_sum_up(struct rdm1_recovery *r)
+static void close_note(const struct rdm1_trouble *t, const struct rdm1_judge *judge,
+                       struct rdm1_finding **note)
 {
-    if (!r->trouble)
-        return;
-    word_held_up(&r->trouble->held_up);
-    word_notes(r->trouble);
+    g_autofree char *text = *note ? note_text(t, (*note)->rule) : NULL;
+
+    if (text)
+        rdm1_finding_reword(*note, "%s", text);
+    rdm1_close(judge, note);
 }
 
-static void end_hold_up(struct held_up *h)
+static void end_not_ready(struct not_ready *h, const struct rdm1_judge *judge)
 {
-    word_held_up(h);
-    g_clear_pointer(&h->finding, rdm1_finding_unref);
+    g_autofree char *text = h->finding ? not_ready_text(h) : NULL;
+
+    if (text) {
+        rdm1_finding_reword(h->finding, "%s", text);
+        h->finding->until_ns = h->last_ns;
+    }
+    rdm1_close(judge, &h->finding);
     h->naks = 0;
+}
+
+void rdm1_recovery_finish(struct rdm1_recovery *r, const struct rdm1_judge *judge)
+{
+    struct rdm1_trouble *t = r->trouble;
+
+    if (!t)
+        return;
+    /* The Send never got through. */
+    if (t->not_ready.finding) {
+        struct rdm1_finding *finding = rdm1_finding_ref(t->not_ready.finding);
+        end_not_ready(&t->not_ready, judge);
+        finding->until_ns = judge->ns;
+        rdm1_finding_unref(finding);
+    }
+    close_note(t, judge, &t->resent_note);
+    close_note(t, judge, &t->congestion_note);
+    rdm1_close(judge, &t->exhausted);
+}
+
+void rdm1_recovery_discount_resends(struct rdm1_recovery *r, const struct rdm1_judge *judge)
+{
+    struct rdm1_trouble *t = r->trouble;
+
+    /* A NAK is the network's doing, however often the capture shows it. */
+    if (!t || t->naks > 0)
+        return;
+    rdm1_totals_of(judge->connection)->resent_packets -= t->resent;
+    t->resent = 0;
+    t->network_ns = 0;
+    rdm1_withdraw(judge, &t->resent_note);
+}
+
+/* The packet that was being sent again has got through. */
+static void clear_retries(struct rdm1_recovery *r, const struct rdm1_judge *judge)
+{
+    r->trouble->stuck.retries.sendings = 0;
+    if (r->trouble->exhausted)
+        r->gave_up_ns = RDM1_NEVER;
+    rdm1_withdraw(judge, &r->trouble->exhausted);
 }
 
 static bool is_stuck_read(const struct stuck *stuck, const struct rdm1_connection *c)
@@ -107,8 +151,9 @@ static bool is_stuck_read(const struct stuck *stuck, const struct rdm1_connectio
 }
 
 void rdm1_recovery_acked(struct rdm1_recovery *r, const struct rdm1_operations *operations,
-                         const struct rdm1_connection *c, int64_t position, int64_t ns)
+                         const struct rdm1_judge *judge, int64_t position)
 {
+    const struct rdm1_connection *c = judge->connection;
     struct rdm1_trouble *t = r->trouble;
 
     r->acked = position;
@@ -119,34 +164,36 @@ void rdm1_recovery_acked(struct rdm1_recovery *r, const struct rdm1_operations *
     }
     if (!t)
         return;
-    /* A response that the capture shows may still never have reached the reader. */
-    if (position > t->stuck.position && !is_stuck_read(&t->stuck, c))
-        t->stuck.sendings = 0;
-    if (t->held_up.naks > 0 && position > t->held_up.position) {
-        t->held_up.last_ns = MAX(t->held_up.last_ns, MIN(ns, r->resent_ns));
-        end_hold_up(&t->held_up);
+    if (position > t->stuck.position)
+        clear_retries(r, judge);
+    if (t->not_ready.naks > 0 && position > t->not_ready.position) {
+        t->not_ready.last_ns = MAX(t->not_ready.last_ns, MIN(judge->ns, r->resent_ns));
+        end_not_ready(&t->not_ready, judge);
     }
 }
 
-void rdm1_recovery_replied(struct rdm1_recovery *r, uint32_t xid)
+void rdm1_recovery_replied(struct rdm1_recovery *r, const struct rdm1_judge *judge, uint32_t xid)
 {
     struct stuck *stuck = r->trouble ? &r->trouble->stuck : NULL;
 
     if (stuck && stuck->has_operation && stuck->operation.kind == RDM1_EVENT_READ &&
         stuck->operation.xid == xid)
-        stuck->sendings = 0;
+        clear_retries(r, judge);
 }
 
-/* Once for each side; its text is written by word_notes. */
-static void raise_note(struct rdm1_judge *judge, struct rdm1_trouble *t, int side, struct rdm1_finding **note,
-                       enum rdm1_rule_id rule)
+/* One for each side. Its text has the final figures when it is closed. */
+static void open_note(struct rdm1_judge *judge, const struct rdm1_trouble *t, int side,
+                      struct rdm1_finding **note, enum rdm1_rule_id rule)
 {
-    if (*note)
+    if (*note) {
+        (*note)->until_ns = judge->ns;
         return;
-    judge->model.side = side;
-    rdm1_find(rdm1_judge_keep(judge), rule, 0, 0, "%s", "");
-    *note = rdm1_judge_kept(judge);
-    word_notes(t);
+    }
+
+    struct rdm1_finding draft = rdm1_draft(judge, rule);
+    g_autofree char *text = note_text(t, rule);
+    draft.side = side;
+    *note = rdm1_open(judge, &draft, "%s", text);
 }
 
 static void count_sending(struct rdm1_recovery *r, const struct rdm1_operation *op,
@@ -159,21 +206,24 @@ static void count_sending(struct rdm1_recovery *r, const struct rdm1_operation *
     bool moved_on = is_stuck_read(stuck, event->connection) && resend->position > stuck->position &&
                     resend->position < stuck->operation.end;
 
+    /* A response that the capture shows may still never have reached the reader. */
     if (resend->position < r->acked && !read)
         return;
-    if (stuck->sendings == 0 || resend->position < stuck->position || moved_on ||
+    if (stuck->retries.sendings == 0 || resend->position < stuck->position || moved_on ||
         (resend->position > stuck->position &&
-         event->ns - stuck->last_ns > event->connection->set_up.ack_timeout_ns)) {
-        *stuck = (struct stuck){1, op ? op->frame : event->frame, .position = resend->position,
-                                .first_ns = event->ns - resend->waited_ns, .has_operation = op != NULL};
+         event->ns - stuck->retries.last_ns > event->connection->set_up.ack_timeout_ns)) {
+        *stuck = (struct stuck){.first_frame = op ? op->frame : event->frame,
+                                .position = resend->position,
+                                .has_operation = op != NULL};
+        rdm1_retries_begin(&stuck->retries,
+                           op && resend->waited_ns == 0 ? op->ns : event->ns - resend->waited_ns);
         if (op)
             stuck->operation = *op;
     }
     if (resend->position != stuck->position)
         return;
-    stuck->sendings++;
+    rdm1_retries_add(&stuck->retries, event->connection, event->ns);
     stuck->last_frame = event->frame;
-    stuck->last_ns = event->ns;
     stuck->size = resend->size;
     stuck->full_sized = resend->full_sized;
     stuck->behind_hole = resend->behind_hole;
@@ -187,15 +237,15 @@ static void take_resend(struct rdm1_recovery *r, const struct rdm1_operation *op
 
     if (resend->position != RDM1_NO_POSITION) {
         r->resent_ns = event->ns;
-        r->lost_ns = later_by(r->lost_ns, resend->waited_ns);
+        r->lost_ns = rdm1_later(r->lost_ns, resend->waited_ns);
         t->resent_end = MAX(t->resent_end, resend->end);
     }
     if (resend->after_rnr_nak)
         return;
-    event->connection->totals->resent_packets++;
+    rdm1_totals_of(event->connection)->resent_packets++;
     t->resent++;
-    t->network_ns = later_by(t->network_ns, resend->waited_ns);
-    raise_note(judge, t, event->side, &t->resent_note, RULE_PACKETS_RESENT);
+    t->network_ns = rdm1_later(t->network_ns, resend->waited_ns);
+    open_note(judge, t, event->side, &t->resent_note, RULE_PACKETS_RESENT);
     if (resend->position != RDM1_NO_POSITION)
         count_sending(r, op, event);
 }
@@ -204,20 +254,20 @@ static void take_sequence_nak(struct rdm1_trouble *t, struct rdm1_judge *judge)
 {
     const struct rdm1_event *event = judge->event;
 
-    event->connection->totals->sequence_naks++;
+    rdm1_totals_of(event->connection)->sequence_naks++;
     /* Soft-RoCE adds one to an RNR NAK. */
-    if (t->held_up.naks > 0)
+    if (t->not_ready.naks > 0)
         return;
     t->naks++;
     t->nak_position = t->resent_end = event->acked;
-    raise_note(judge, t, !event->side, &t->resent_note, RULE_PACKETS_RESENT);
+    open_note(judge, t, !event->side, &t->resent_note, RULE_PACKETS_RESENT);
 }
 
-static void begin_hold_up(struct held_up *h, const struct rdm1_operation *op, struct rdm1_judge *judge)
+static void begin_not_ready(struct not_ready *h, const struct rdm1_operation *op, struct rdm1_judge *judge)
 {
     const struct rdm1_event *event = judge->event;
 
-    end_hold_up(h);
+    end_not_ready(h, judge);
     h->position = event->acked;
     h->first_ns = event->ns;
     rdm1_operation_text(op, event->connection->transport, h->send);
@@ -232,67 +282,66 @@ static void begin_hold_up(struct held_up *h, const struct rdm1_operation *op, st
                       ? "A requester must post a receive for each reply that it awaits"
                       : "The capture does not show whether the grant allowed it",
                   sizeof h->detail);
-    rdm1_find(rdm1_judge_keep(judge), RULE_RECEIVER_NOT_READY, 0, 0, "%s", "");
-    h->finding = rdm1_judge_kept(judge);
 }
 
-static bool take_rnr_nak(struct rdm1_trouble *t, const struct rdm1_operation *op, struct rdm1_judge *judge)
+static void take_rnr_nak(struct rdm1_recovery *r, const struct rdm1_operation *op, struct rdm1_judge *judge)
 {
     const struct rdm1_event *event = judge->event;
-    struct held_up *h = &t->held_up;
+    struct not_ready *h = &r->trouble->not_ready;
     unsigned allowed = event->connection->set_up.rnr_retries[!event->side];
+    struct rdm1_finding draft = rdm1_draft(judge, RULE_RECEIVER_NOT_READY);
     char sender[RDM1_ENDPOINT_TEXT_SIZE];
 
-    event->connection->totals->rnr_naks++;
-    t->stuck.sendings = 0;
+    draft.has_xid = op && op->has_xid;
+    draft.xid = op ? op->xid : 0;
+    rdm1_totals_of(event->connection)->rnr_naks++;
+    clear_retries(r, judge);
     if (h->naks == 0 || h->position != event->acked)
-        begin_hold_up(h, op, judge);
+        begin_not_ready(h, op, judge);
     h->naks++;
     h->last_ns = event->ns;
     h->wait_ns = event->rnr_wait_ns;
-    if (h->naks == 1)
-        word_held_up(h);
-    if (allowed == RDM1_UNLIMITED_RNR_RETRIES || h->naks <= allowed || t->gave_up)
-        return false;
-    t->gave_up = true;
-    rdm1_find(&judge->sink, RULE_RETRIES_EXHAUSTED, 0, 0,
-              "%s got %u RNR NAK%s for %s, and set-up allows %u RNR retr%s",
-              rdm1_host_text(&event->connection->ends.end[!event->side], sender), h->naks,
-              rdm1_plural(h->naks), h->send, allowed, allowed == 1 ? "y" : "ies");
-    return true;
+    if (h->naks == 1) {
+        g_autofree char *text = not_ready_text(h);
+        h->finding = rdm1_open(judge, &draft, "%s", text);
+    }
+    if (allowed == RDM1_UNLIMITED_RNR_RETRIES || h->naks <= allowed || r->gave_up_ns != RDM1_NEVER)
+        return;
+    r->gave_up_ns = event->ns;
+    draft.rule = RULE_RETRIES_EXHAUSTED;
+    draft.cause = h->finding;
+    draft.advice = rdm1_rules[RULE_RECEIVER_NOT_READY].advice;
+    rdm1_raise(judge, &draft, "%s got %u RNR NAK%s for %s, and set-up allows %u RNR retr%s",
+               rdm1_host_text(&event->connection->ends.end[!event->side], sender), h->naks,
+               rdm1_plural(h->naks), h->send, allowed, allowed == 1 ? "y" : "ies");
 }
 
-bool rdm1_recovery_take(struct rdm1_recovery *r, const struct rdm1_operations *operations,
+void rdm1_recovery_take(struct rdm1_recovery *r, const struct rdm1_operations *operations,
                         struct rdm1_judge *judge)
 {
     const struct rdm1_event *event = judge->event;
-    const struct rdm1_listener *listener = &judge->capture->listener;
 
     if (!r->trouble) {
         r->trouble = g_new0(struct rdm1_trouble, 1);
         r->trouble->nak_position = r->trouble->resent_end = RDM1_NO_POSITION;
     }
     if (event->kind == RDM1_EVENT_CONGESTION) {
-        event->connection->totals->congestion_notices++;
+        rdm1_totals_of(event->connection)->congestion_notices++;
         r->trouble->notices++;
-        raise_note(judge, r->trouble, event->side, &r->trouble->congestion_note, RULE_CONGESTION);
-        return false;
+        open_note(judge, r->trouble, event->side, &r->trouble->congestion_note, RULE_CONGESTION);
+        return;
     }
 
     const struct rdm1_operation *op = rdm1_operations_at(
         operations, event->kind == RDM1_EVENT_RESEND ? event->resend.position : event->acked);
-    if (op && op->has_xid && listener->serves)
-        listener->serves(listener->context, event->frame, op->xid);
-    if (event->kind == RDM1_EVENT_RNR_NAK) {
-        judge->model.has_xid = op && op->has_xid;
-        judge->model.xid = op ? op->xid : 0;
-        return take_rnr_nak(r->trouble, op, judge);
-    }
-    if (event->kind == RDM1_EVENT_RESEND)
+    if (op && op->has_xid)
+        RDM1_NOTIFY(&judge->capture->listeners, serves, event->frame, op->xid);
+    if (event->kind == RDM1_EVENT_RNR_NAK)
+        take_rnr_nak(r, op, judge);
+    else if (event->kind == RDM1_EVENT_RESEND)
         take_resend(r, op, judge);
     else
         take_sequence_nak(r->trouble, judge);
-    return false;
 }
 
 /* If large packets seem to be what the path drops, writes the sentence that says so. */
@@ -318,38 +367,62 @@ static void suspect_mtu(const struct rdm1_recovery *r, const struct rdm1_connect
                    stuck->size);
 }
 
-int64_t rdm1_recovery_check_retries(struct rdm1_recovery *r, struct rdm1_judge *judge, int side, bool closing)
+static void report_exhausted(struct rdm1_recovery *r, struct rdm1_judge *judge, int side)
 {
-    const struct rdm1_event *event = judge->event;
-    const struct rdm1_connection *c = event->connection;
-    const struct stuck *stuck = r->trouble ? &r->trouble->stuck : NULL;
+    const struct rdm1_connection *c = judge->connection;
+    const struct stuck *stuck = &r->trouble->stuck;
+    const struct rdm1_retries *retries = &stuck->retries;
     char sender[RDM1_ENDPOINT_TEXT_SIZE], what[RDM1_OPERATION_TEXT_SIZE], took[RDM1_DURATION_SIZE];
     char mtu[DETAIL_SIZE] = "";
 
-    if (!stuck || r->trouble->gave_up || stuck->sendings <= MAX(c->set_up.retries, 1U) ||
-        (!closing && event->ns - stuck->last_ns < c->set_up.ack_timeout_ns))
-        return 0;
+    suspect_mtu(r, c, mtu);
+
+    g_autofree char *text = g_strdup_printf(
+        "%s sent %s %u times in %s, the last in frame %u, and %s%s",
+        rdm1_host_text(&c->ends.end[side], sender),
+        rdm1_operation_text(stuck->has_operation ? &stuck->operation : NULL, c->transport, what),
+        retries->sendings, rdm1_duration(retries->last_ns - retries->first_ns, took), stuck->last_frame,
+        is_stuck_read(stuck, c) ? "never got all its data" : "none was acknowledged", mtu);
+    const struct rdm1_finding draft = {
+        RULE_RETRIES_EXHAUSTED,
+        .connection = judge->connection,
+        .side = !side,
+        .frame = stuck->first_frame,
+        .ns = retries->first_ns,
+        .until_ns = r->gave_up_ns,
+        .has_xid = stuck->has_operation && stuck->operation.has_xid,
+        .xid = stuck->operation.xid,
+        .advice = *mtu ? "Give both ends, and every switch between them, the same MTU." : NULL,
+    };
+    if (r->trouble->exhausted)
+        rdm1_finding_reword(r->trouble->exhausted, "%s", text);
+    else
+        r->trouble->exhausted = rdm1_open(judge, &draft, "%s", text);
+}
+
+int64_t rdm1_recovery_check_retries(struct rdm1_recovery *r, struct rdm1_judge *judge, int side, bool closing)
+{
+    const struct rdm1_connection *c = judge->connection;
+
+    if (!r->trouble || (r->gave_up_ns != RDM1_NEVER && !r->trouble->exhausted))
+        return RDM1_NEVER;
+
+    const struct stuck *stuck = &r->trouble->stuck;
+    int64_t deadline = rdm1_retries_deadline(&stuck->retries, c, closing);
+    if (deadline == RDM1_NEVER)
+        return RDM1_NEVER;
+    if (!r->trouble->exhausted && judge->ns < deadline)
+        return deadline;
 
     /* A lost reply would have shown that a Read got through, and a missing direction its acknowledgement. */
-    bool read = is_stuck_read(stuck, c);
     enum rdm1_evidence_gap hidden =
-        read ? rdm1_hides_message(judge->evidence, side, stuck->position) : RDM1_CERTAIN;
-    if (!rdm1_can_judge(judge, RULE_RETRIES_EXHAUSTED, c->seen[!side] ? hidden : RDM1_ONE_DIRECTION))
-        return 0;
-    r->trouble->gave_up = true;
-    suspect_mtu(r, c, mtu);
-    judge->model.side = !side;
-    judge->model.frame = stuck->first_frame;
-    judge->model.has_xid = stuck->has_operation && stuck->operation.has_xid;
-    judge->model.xid = stuck->operation.xid;
-    rdm1_find(&judge->sink, RULE_RETRIES_EXHAUSTED, 0, 0,
-              "%s sent %s %u times in %s, the last in frame %u, and %s%s",
-              rdm1_host_text(&c->ends.end[side], sender),
-              rdm1_operation_text(stuck->has_operation ? &stuck->operation : NULL, c->transport, what),
-              stuck->sendings, rdm1_duration(stuck->last_ns - stuck->first_ns, took), stuck->last_frame,
-              read ? "never got all its data" : "none was acknowledged", mtu);
-    rdm1_failures_backdate(&judge->capture->failures, stuck->first_ns);
-    return MAX(MIN(event->ns, later_by(stuck->last_ns, c->set_up.ack_timeout_ns)), 1);
+        is_stuck_read(stuck, c) ? rdm1_hides_message(judge->evidence, side, stuck->position) : RDM1_CERTAIN;
+    if (!r->trouble->exhausted &&
+        !rdm1_can_judge(judge, RULE_RETRIES_EXHAUSTED, c->seen[!side] ? hidden : RDM1_ONE_DIRECTION))
+        return RDM1_NEVER;
+    r->gave_up_ns = MIN(judge->ns, rdm1_retries_deadline(&stuck->retries, c, false));
+    report_exhausted(r, judge, side);
+    return RDM1_NEVER;
 }
 
 bool rdm1_recovery_abandoned(const struct rdm1_recovery *r, int64_t end)

@@ -10,6 +10,7 @@ struct rdm1_recovery {
     int64_t acked;
     int64_t resent_ns;            /* when a request was last sent again */
     int64_t lost_ns;              /* all the time that this has cost */
+    int64_t gave_up_ns;           /* when it used up its retries, or RDM1_NEVER */
     bool large_passed;            /* a full-sized packet has been acknowledged */
     struct rdm1_trouble *trouble; /* NULL until there is any */
 };
@@ -17,25 +18,24 @@ struct rdm1_recovery {
 void rdm1_recovery_init(struct rdm1_recovery *recovery);
 void rdm1_recovery_clear(struct rdm1_recovery *recovery);
 
-/* The peer has all before this position, at `ns`. */
+/* The peer has acknowledged all before this position, which it had not before. */
 void rdm1_recovery_acked(struct rdm1_recovery *recovery, const struct rdm1_operations *operations,
-                         const struct rdm1_connection *connection, int64_t position, int64_t ns);
+                         const struct rdm1_judge *judge, int64_t position);
 /* The side has replied to this XID, so its Reads for that got through. */
-void rdm1_recovery_replied(struct rdm1_recovery *recovery, uint32_t xid);
-/*
- * The event is a resend or a congestion notice of this side's, or a sequence or RNR NAK for it. Returns true
- * when that uses up its RNR retries.
- */
-bool rdm1_recovery_take(struct rdm1_recovery *recovery, const struct rdm1_operations *operations,
+void rdm1_recovery_replied(struct rdm1_recovery *recovery, const struct rdm1_judge *judge, uint32_t xid);
+/* The event is a resend or a congestion notice of this side's, or a sequence or RNR NAK for it. */
+void rdm1_recovery_take(struct rdm1_recovery *recovery, const struct rdm1_operations *operations,
                         struct rdm1_judge *judge);
 /*
- * Reports `side` if it has used up its retries by the event's time, or has sent its last and is `closing`.
- * Returns when it gave up, or 0.
+ * Reports `side` if it has used up its retries by the judge's time, or has sent its last and the connection
+ * is `closing`. Returns when to check again, or RDM1_NEVER.
  */
 int64_t rdm1_recovery_check_retries(struct rdm1_recovery *recovery, struct rdm1_judge *judge, int side,
                                     bool closing);
-/* Brings the texts of its findings up to date. */
-void rdm1_recovery_sum_up(struct rdm1_recovery *recovery);
+/* The packets that seemed to be sent again may have been the capture's copies. */
+void rdm1_recovery_discount_resends(struct rdm1_recovery *recovery, const struct rdm1_judge *judge);
+/* Closes its findings. */
+void rdm1_recovery_finish(struct rdm1_recovery *recovery, const struct rdm1_judge *judge);
 
 /* Whether what ends at this position has been NAKed, and neither sent again nor acknowledged since. */
 bool rdm1_recovery_abandoned(const struct rdm1_recovery *recovery, int64_t end);

@@ -85,7 +85,7 @@ static bool explain_transfer(const struct rdm1_operations *operations, const str
 void rdm1_refusal_report(struct rdm1_judge *judge, const struct rdm1_operations *operations)
 {
     const struct rdm1_event *event = judge->event;
-    const struct rdm1_listener *listener = &judge->capture->listener;
+    struct rdm1_finding draft = rdm1_draft(judge, RULE_RDMA_REFUSED);
     const struct rdm1_operation *op = find_refused(event, operations);
     char refuser[RDM1_ENDPOINT_TEXT_SIZE], what[RDM1_OPERATION_TEXT_SIZE];
     char cause[CAUSE_SIZE] = "The capture does not show what was refused";
@@ -103,12 +103,12 @@ void rdm1_refusal_report(struct rdm1_judge *judge, const struct rdm1_operations 
         g_strlcpy(what, "the response to its own RDMA Read", sizeof what);
         g_strlcpy(cause, "It had probably released the buffer early", sizeof cause);
     }
-    judge->model.side = refusers ? event->side : !event->side;
-    judge->model.has_xid = op && op->has_xid;
-    judge->model.xid = op ? op->xid : 0;
-    if (judge->model.has_xid && listener->serves)
-        listener->serves(listener->context, event->frame, judge->model.xid);
-    rdm1_find(&judge->sink, RULE_RDMA_REFUSED, 0, 0, "%s refused %s with a %s: %s. %s",
-              rdm1_host_text(&event->connection->ends.end[event->side], refuser), what, event->refusal.what,
-              event->refusal.reason, cause);
+    draft.side = refusers ? event->side : !event->side;
+    draft.has_xid = op && op->has_xid;
+    draft.xid = op ? op->xid : 0;
+    if (draft.has_xid)
+        RDM1_NOTIFY(&judge->capture->listeners, serves, event->frame, draft.xid);
+    rdm1_raise(judge, &draft, "%s refused %s with a %s: %s. %s",
+               rdm1_host_text(&event->connection->ends.end[event->side], refuser), what, event->refusal.what,
+               event->refusal.reason, cause);
 }

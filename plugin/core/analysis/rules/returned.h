@@ -3,7 +3,7 @@
 #ifndef RDM1_RULES_RETURNED_H
 #define RDM1_RULES_RETURNED_H
 
-#include "core/analysis/sink.h"
+#include "core/analysis/judge.h"
 #include "core/codec/message.h"
 
 /*
@@ -11,6 +11,6 @@
  * without segments (RFC 8267 section 6.4.1). Returns true when nothing is wrong.
  */
 bool rdm1_check_returned(const struct rdm1_message *reply, const struct rdm1_message *call, bool may_decline,
-                         const struct rdm1_sink *sink);
+                         struct rdm1_judge *judge);
 
 #endif

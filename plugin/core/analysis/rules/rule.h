@@ -4,6 +4,7 @@
 #define RDM1_RULES_RULE_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 enum rdm1_severity {
     RDM1_NOTE,
@@ -11,6 +12,7 @@ enum rdm1_severity {
     RDM1_ERROR,   /* a peer certainly broke the protocol, or the link certainly failed */
 };
 
+/* The order is that of lists, and means nothing else. */
 enum rdm1_rule_id {
     RULE_BAD_MAGIC,
     RULE_FRAME_TOO_LONG,
@@ -75,35 +77,66 @@ enum rdm1_rule_id {
     RULE_FAULT_ACCEPTED,
     RULE_BAD_INVALIDATE,
     RULE_OVER_DEFAULT_THRESHOLD,
+    RULE_MALFORMED_RPC,
+    RULE_LONG_OPERATION,
     RULE_COUNT,
-    RULE_FIRST_RFC8166 = RULE_BAD_VERSION,
 };
 
+enum rdm1_topic {
+    RDM1_VIOLATION, /* a peer did not keep to the protocol */
+    RDM1_REFUSAL,   /* a responder turned a message down */
+    RDM1_LINK,      /* why the link failed or was slow */
+    RDM1_CAPTURE,   /* what the capture lacks */
+};
+
+/* What a finding does to the calls of its link. The diagnosis ranks findings by it. */
 enum rdm1_effect {
     RDM1_NO_EFFECT,
-    RDM1_MUST_REFUSE, /* a responder must not carry out a call with this fault */
-    RDM1_ECHOED,      /* a reply that follows a call with this fault has it too */
-    /* Why a link failed or was slow, causes before their consequences. */
     RDM1_ENDS_LINK,
     RDM1_DELAYS_LINK,
     RDM1_STALLS,
+};
+
+/* The packets in which a rule finds its fault, so that the loss of one turns the rule off. */
+enum rdm1_packet_class {
+    RDM1_IN_CALLS = 1,
+    RDM1_IN_REPLIES = 2,
+    RDM1_IN_TRANSFERS = 4, /* RDMA Reads and Writes */
+    RDM1_IN_SET_UP = 8,
+    RDM1_IN_ACKS = 16, /* with NAKs, resends and closes */
+    RDM1_IN_MESSAGES = RDM1_IN_CALLS | RDM1_IN_REPLIES,
+    RDM1_IN_ANY_PACKET = 31,
 };
 
 struct rdm1_rule {
     const char *name;
     const char *reference;
     enum rdm1_severity severity;
-    enum rdm1_effect effect;
+    unsigned found_in; /* of enum rdm1_packet_class */
     const char *summary;
-    const char *advice; /* what to look at next, if the summary does not say it */
+    const char *advice; /* what to look at next, unless the finding has better advice of its own */
+    enum rdm1_topic topic;
+    enum rdm1_effect effect;
+    bool of_framing;    /* the protocol rdm1 shows it, and not rfc8166 */
+    bool must_refuse;   /* a responder must not carry out a call with this fault */
+    bool reply_repeats; /* the reply to a call with this fault may lawfully have it too */
+    bool always_fails;  /* it occurs only when the user has asked for the check */
 };
 
 extern const struct rdm1_rule rdm1_rules[RULE_COUNT];
 
-/* Whether it says why a link failed or was slow, and not who broke the protocol. */
-static inline bool rdm1_is_link_trouble(enum rdm1_rule_id rule)
+struct rdm1_rule_set {
+    uint32_t words[(RULE_COUNT + 31) / 32];
+};
+
+static inline void rdm1_rule_set_add(struct rdm1_rule_set *set, enum rdm1_rule_id rule)
 {
-    return rule >= RULE_CONNECTION_REJECTED && rule <= RULE_CONGESTION;
+    set->words[rule / 32] |= 1U << rule % 32;
+}
+
+static inline bool rdm1_rule_set_has(const struct rdm1_rule_set *set, enum rdm1_rule_id rule)
+{
+    return set->words[rule / 32] >> rule % 32 & 1;
 }
 
 /* RULE_COUNT when no rule has that name. */

@@ -3,132 +3,150 @@
 
 #include <inttypes.h>
 
-enum {
-    TEXT_SIZE = 256
-};
-
-struct rdm1_stall {
-    struct rdm1_exchange oldest; /* of those that have been answered */
-    struct rdm1_first_sending first;
-    uint32_t reply_frame;
-    uint64_t calls;
-    int64_t until_ns; /* a call that began before this is part of it */
-    bool raised;
-    struct rdm1_finding *finding;
-    char detail[TEXT_SIZE];
-};
-
-bool rdm1_is_stall(const struct rdm1_capture_state *capture, int64_t ns)
+static bool lacks_time(const struct rdm1_stall *stall, const struct rdm1_judge *judge)
 {
-    return capture->options.stall_ms != 0 && ns >= capture->options.stall_ms * RDM1_MILLISECOND;
+    return rdm1_drops_between(&judge->capture->drops, stall->oldest.first_ns, stall->until_ns).gap ==
+           RDM1_MISSING_TIME;
 }
 
-/* Makes the finding that of the call's first sending, and of whoever is to blame. Writes why. */
-static void attribute(struct rdm1_judge *judge, const struct rdm1_exchange *exchange,
-                      const struct rdm1_first_sending *first, int64_t ns, bool answered, char text[TEXT_SIZE])
+static bool is_requesters(const struct rdm1_stall *stall, const struct rdm1_finding *cause)
 {
-    const struct rdm1_finding *cause = rdm1_failures_during(&judge->capture->failures, first->connection,
-                                                            exchange->first_ns, exchange->first_ns + ns);
-    bool requesters = first->abandoned && !cause;
-    const char *fate = first->abandoned
-                           ? "It was NAKed, and its sender never sent it again on that connection"
-                       : first->acknowledged ? "The responder's transport had acknowledged it"
-                                             : "It was not acknowledged";
+    const struct rdm1_first_sending *first = &stall->first;
 
-    if (cause && answered)
-        requesters = cause->connection == first->connection ? cause->side == first->side
-                                                            : cause->side == cause->connection->client &&
-                                                                  first->side == first->connection->client;
-    judge->model = (struct rdm1_finding){.connection = first->connection,
-                                         .side = requesters ? first->side : !first->side,
-                                         .frame = exchange->first_frame,
-                                         .xid = exchange->xid,
-                                         .procedure = exchange->procedure,
-                                         .has_xid = true,
-                                         .explained = cause != NULL};
-    if (cause)
-        g_snprintf(text, TEXT_SIZE, "%s. The cause is %s in frame %u", fate, rdm1_rules[cause->rule].name,
-                   cause->frame);
-    else
-        g_strlcpy(text, fate, TEXT_SIZE);
+    if (!cause || stall->reply_frame == 0)
+        return first->abandoned && !cause;
+    if (cause->connection == first->connection)
+        return cause->side == first->side;
+    return cause->side == cause->connection->client && first->side == first->connection->client;
 }
 
-static void word(const struct rdm1_stall *stall)
+static const char *advice_for(const struct rdm1_stall *stall, const struct rdm1_judge *judge)
 {
-    char name[RDM1_NAME_SIZE], took[RDM1_DURATION_SIZE], server[RDM1_DURATION_SIZE],
+    const struct rdm1_exchange *exchange = &stall->oldest;
+    const struct rdm1_first_sending *first = &stall->first;
+
+    if (lacks_time(stall, judge))
+        return "The files lack part of the wait, so they cannot tell where the time went. Check the whole "
+               "set.";
+    if (stall->reply_frame != 0 && exchange->server_ns > exchange->response_ns / 2)
+        return "The link was sound, and the responder slow: look at its threads and at its storage.";
+    if (stall->reply_frame != 0 && exchange->recovery_ns > exchange->response_ns / 2)
+        return "The time went on recovery, not on the server: look for packet loss on the path, and read the "
+               "kernel log of both ends.";
+    if (stall->reply_frame != 0)
+        return "The time went on moving the chunks' data: look at the path, and at the requester's adapter.";
+    if (first->abandoned)
+        return "The requester ignored a NAK: look at its adapter and driver, and read its kernel log.";
+    if (first->reading)
+        return "The responder is waiting for the data of an RDMA Read: look at the path, and at the "
+               "requester's adapter.";
+    if (first->acknowledged)
+        return "The call arrived, so the link is sound: look at the responder's threads and at its storage.";
+    return "Nothing shows that the call arrived: check that the responder is up, and look at the path.";
+}
+
+static void append_wait(GString *text, const struct rdm1_stall *stall)
+{
+    const struct rdm1_exchange *exchange = &stall->oldest;
+    char buffer[RDM1_NAME_SIZE], took[RDM1_DURATION_SIZE], server[RDM1_DURATION_SIZE],
         recovery[RDM1_DURATION_SIZE];
+    const char *name =
+        exchange->procedure.program ? rdm1_procedure_name(&exchange->procedure, buffer) : "the call";
+    uint64_t calls = stall->waiting + stall->answered;
 
-    rdm1_finding_reword(
-        stall->finding,
-        "the reply to %s came after %s, in frame %u (%s on the server, %s on recovery); %" PRIu64
-        " call%s waited that long. %s",
-        rdm1_procedure_name(&stall->oldest.procedure, name), rdm1_duration(stall->oldest.response_ns, took),
-        stall->reply_frame, rdm1_duration(stall->oldest.server_ns, server),
-        rdm1_duration(stall->oldest.recovery_ns, recovery), stall->calls, rdm1_plural(stall->calls),
-        stall->detail);
+    rdm1_duration(stall->until_ns - exchange->first_ns, took);
+    if (stall->reply_frame != 0)
+        g_string_printf(
+            text,
+            "the reply to %s came after %s, in frame %u (%s on the server, %s on recovery); %" PRIu64
+            " call%s waited that long",
+            name, took, stall->reply_frame, rdm1_duration(exchange->server_ns, server),
+            rdm1_duration(exchange->recovery_ns, recovery), calls, rdm1_plural(calls));
+    else if (stall->hidden > 0)
+        g_string_printf(text,
+                        "%" PRIu64 " calls from this %s on have no reply in the capture after %s, and the "
+                        "packets that it lacks can hold only %" PRIu64 " of the replies",
+                        stall->waiting, name, took, stall->hidden);
+    else
+        g_string_printf(text, "%s got no reply in %s%s; %" PRIu64 " call%s left waiting", name, took,
+                        stall->gap ? ", and the capture may lack a later one" : "", stall->waiting,
+                        stall->waiting == 1 ? " was" : "s were");
 }
 
-void rdm1_stalls_finish(struct rdm1_stalls *stalls, struct rdm1_judge *judge)
+static const char *fate_of(const struct rdm1_stall *stall, const struct rdm1_judge *judge)
 {
-    struct rdm1_stall *stall = stalls->current;
-    struct rdm1_finding model = judge->model;
+    if (stall->first.acknowledged)
+        return "The responder's transport had acknowledged it";
+    if (rdm1_drops_between(&judge->capture->drops, stall->oldest.first_ns, stall->until_ns).packets > 0)
+        return "The capture, which lacks packets of that time, shows no acknowledgement";
+    return stall->first.abandoned ? "It was NAKed, and its sender never sent it again on that connection"
+                                  : "It was not acknowledged";
+}
 
-    if (!stall || stall->raised)
+void rdm1_stall_report(struct rdm1_stall *stall, struct rdm1_judge *judge)
+{
+    const struct rdm1_exchange *exchange = &stall->oldest;
+    const struct rdm1_first_sending *first = &stall->first;
+    struct rdm1_finding *cause = rdm1_failures_during(&judge->capture->failures, first->connection,
+                                                      first->down_ns, exchange->first_ns, stall->until_ns);
+    const struct rdm1_finding draft = {
+        stall->reply_frame == 0 && !stall->gap ? RULE_HUNG_CALL : RULE_STALLED_CALL,
+        .connection = first->connection,
+        .side = is_requesters(stall, cause) ? first->side : !first->side,
+        .frame = exchange->first_frame,
+        .ns = exchange->first_ns,
+        .until_ns = stall->until_ns,
+        .has_xid = true,
+        .xid = exchange->xid,
+        .procedure = exchange->procedure,
+        .cause = cause,
+        .advice = advice_for(stall, judge),
+    };
+    g_autoptr(GString) text = g_string_new(NULL);
+    struct rdm1_finding *finding = stall->finding;
+
+    append_wait(text, stall);
+    g_string_append_printf(text, ". %s", fate_of(stall, judge));
+    if (cause)
+        g_string_append_printf(text, ". The cause is %s in frame %u", rdm1_rules[cause->rule].name,
+                               cause->frame);
+    if (!finding) {
+        stall->finding = rdm1_open(judge, &draft, "%s", text->str);
         return;
-    stall->raised = true;
-    attribute(judge, &stall->oldest, &stall->first, stall->oldest.response_ns, true, stall->detail);
-    rdm1_find(rdm1_judge_keep(judge), RULE_STALLED_CALL, 0, 0, "%s", "");
-    stall->finding = rdm1_judge_kept(judge);
-    judge->model = model;
-    word(stall);
-}
-
-void rdm1_stalls_clear(struct rdm1_stalls *stalls)
-{
-    if (!stalls->current)
-        return;
-    g_clear_pointer(&stalls->current->first.connection, rdm1_connection_unref);
-    rdm1_finding_unref(stalls->current->finding);
-    g_clear_pointer(&stalls->current, g_free);
-}
-
-void rdm1_stalls_answered(struct rdm1_stalls *stalls, struct rdm1_judge *judge,
-                          const struct rdm1_first_sending *first, bool older)
-{
-    const struct rdm1_exchange *exchange = &judge->call->exchange;
-
-    if (stalls->current && stalls->current->raised && exchange->first_ns >= stalls->current->until_ns)
-        rdm1_stalls_clear(stalls);
-    stalls->current = stalls->current ? stalls->current : g_new0(struct rdm1_stall, 1);
-
-    struct rdm1_stall *stall = stalls->current;
-    if (stall->calls++ == 0 || (!stall->raised && exchange->first_frame < stall->oldest.first_frame)) {
-        g_clear_pointer(&stall->first.connection, rdm1_connection_unref);
-        stall->oldest = *exchange;
-        stall->first = *first;
-        rdm1_connection_ref(first->connection);
-        stall->reply_frame = judge->event->frame;
-        stall->until_ns = exchange->first_ns + exchange->response_ns;
     }
-    if (stall->raised)
-        word(stall);
-    else if (!older)
-        rdm1_stalls_finish(stalls, judge);
+
+    bool renamed = finding->rule != draft.rule;
+    finding->rule = draft.rule;
+    finding->side = draft.side;
+    finding->until_ns = draft.until_ns;
+    finding->procedure = draft.procedure;
+    finding->advice = draft.advice;
+    rdm1_finding_set_cause(finding, cause);
+    rdm1_finding_reword(finding, "%s", text->str);
+    if (renamed)
+        rdm1_update(judge, finding);
 }
 
-void rdm1_stalls_hung(struct rdm1_stalls *stalls, struct rdm1_judge *judge,
-                      const struct rdm1_first_sending *first, uint64_t waiting, int64_t ns)
+void rdm1_stall_free(struct rdm1_stall *stall)
 {
-    const struct rdm1_exchange *exchange = &judge->call->exchange;
-    char name[RDM1_NAME_SIZE], waited[RDM1_DURATION_SIZE], detail[TEXT_SIZE];
+    if (!stall)
+        return;
+    rdm1_connection_unref(stall->first.connection);
+    rdm1_finding_unref(stall->finding);
+    g_free(stall);
+}
 
-    /* Those that were answered late, behind it, are the same stall. */
-    if (stalls->current && !stalls->current->raised &&
-        stalls->current->oldest.first_frame > exchange->first_frame)
-        rdm1_stalls_clear(stalls);
-    attribute(judge, exchange, first, ns, false, detail);
-    rdm1_find(&judge->sink, RULE_HUNG_CALL, 0, 0,
-              "%s got no reply in %s; %" PRIu64 " call%s left waiting. %s",
-              exchange->procedure.program ? rdm1_procedure_name(&exchange->procedure, name) : "the call",
-              rdm1_duration(ns, waited), waiting, waiting == 1 ? " was" : "s were", detail);
+void rdm1_report_long_operation(struct rdm1_judge *judge, int64_t ns)
+{
+    const struct rdm1_call *call = judge->call;
+    const struct rdm1_exchange *exchange = &call->exchange;
+    char name[RDM1_NAME_SIZE], waited[RDM1_DURATION_SIZE];
+
+    rdm1_raise(judge,
+               &(struct rdm1_finding){RULE_LONG_OPERATION, .connection = judge->connection,
+                                      .side = !call->side, .frame = exchange->call_frame,
+                                      .ns = exchange->first_ns, .until_ns = judge->ns, .has_xid = true,
+                                      .xid = exchange->xid, .procedure = exchange->procedure},
+               "%s has taken over %s. The responder acknowledged it, and it may lawfully take minutes",
+               rdm1_procedure_name(&exchange->procedure, name), rdm1_duration(ns, waited));
 }

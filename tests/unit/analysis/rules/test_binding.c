@@ -156,5 +156,5 @@ CASE_ON(NATIVE, a_cut_ahead_of_readdirs_count_is_a_limit)
                           .rpc = nfs3(NFS3_READDIR, JOIN(zeros(16), WORDS(8192))));
 
     cut_frame(frame, packet_at(frame)->length - 12);
-    assert_true(report()->coverage.limits[RDM1_CUT_PACKETS].checks[RULE_NO_ROOM_FOR_REPLY]);
+    assert_true(is_off(RULE_NO_ROOM_FOR_REPLY, RDM1_CUT_PACKETS));
 }

@@ -27,7 +27,7 @@ CASE_ON(EVERY_TRANSPORT, garbage_args_gives_the_status_and_the_procedure)
 
     assert_only(RULE_RPC_ERROR, frame, SERVER);
     assert_says(RULE_RPC_ERROR, "GARBAGE_ARGS to the NFSv3 GETATTR");
-    assert_false(finding(RULE_RPC_ERROR)->lawful);
+    assert_false(finding(RULE_RPC_ERROR)->provoked_by_peer);
 }
 
 ANSWER(system_err, CALL(1), REPLY(1, .rpc = rpc_failure(5)), "rpc_error:server")
@@ -84,12 +84,12 @@ CASE(garbage_args_to_a_call_that_was_cut_ahead_of_its_program_is_a_limit)
     CUT_AT(TCP_PAYLOAD_AT + 8 + 28 + 12, call(p, 1));
     reply(p, 1, .rpc = rpc_failure(4));
     assert_quiet();
-    assert_true(report()->coverage.limits[RDM1_CUT_PACKETS].checks[RULE_RPC_ERROR]);
+    assert_true(is_off(RULE_RPC_ERROR, RDM1_CUT_PACKETS));
 }
 
 CASE_ON(EVERY_TRANSPORT, garbage_args_is_a_lawful_refusal_of_a_faulty_call)
 {
     answered(transport, CALL(1, .reads = read_entry(68, 7, 5), .rpc = write3(5)),
              REPLY(1, .rpc = rpc_failure(4)));
-    assert_true(finding(RULE_RPC_ERROR)->lawful);
+    assert_true(finding(RULE_RPC_ERROR)->provoked_by_peer);
 }

@@ -63,7 +63,7 @@ CASE_ON(RELIABLE, not_when_the_responders_sequence_has_a_hole)
     exchange(p, 2);
     idle_ms(10000);
     assert_quiet();
-    assert_true(report()->coverage.limits[RDM1_CAPTURE_LOSS].checks[RULE_HUNG_CALL]);
+    assert_true(is_off(RULE_HUNG_CALL, RDM1_CAPTURE_LOSS));
 }
 
 CASE_ON(RELIABLE, not_when_unseen_data_is_acknowledged)
@@ -154,7 +154,7 @@ CASE_ON(QUEUE_PAIRS, a_stall_that_another_finding_explains_names_it)
     acknowledge(p, SERVER);
     reply(p, 1);
     assert_says(RULE_STALLED_CALL, "The cause is receiver_not_ready");
-    assert_true(finding(RULE_STALLED_CALL)->explained);
+    assert_true(finding(RULE_STALLED_CALL)->cause);
 }
 
 CASE_ON(QUEUE_PAIRS, not_when_a_datagram_that_was_cut_may_have_closed_the_connection)

@@ -80,7 +80,7 @@ CASE_ON(NATIVE, not_when_the_set_up_was_lost)
     UNSEEN(p = announcing(transport, NO_BYTES, NO_BYTES));
     exchange_of(p, 1, 2000, 2000);
     assert_quiet();
-    assert_true(report()->coverage.limits[RDM1_LATE_START].checks[RULE_INLINE_TOO_LARGE]);
+    assert_true(is_off(RULE_INLINE_TOO_LARGE, RDM1_LATE_START));
 }
 
 CASE_ON(NATIVE, not_when_the_set_up_was_cut)
@@ -132,7 +132,7 @@ CASE_ON(NATIVE, r_is_not_judged_without_the_set_up)
     UNSEEN(p = announcing(transport, NO_BYTES, NO_BYTES));
     invalidate(p, 7);
     assert_quiet();
-    assert_true(report()->coverage.limits[RDM1_LATE_START].checks[RULE_BAD_INVALIDATE]);
+    assert_true(is_off(RULE_BAD_INVALIDATE, RDM1_LATE_START));
 }
 
 CASE_ON(NATIVE, the_handle_is_not_judged_without_the_call)

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Counts how often a sender has sent its oldest unacknowledged packet, to tell when it has used up its
+ * retries. */
+#ifndef RDM1_RULES_RETRIES_H
+#define RDM1_RULES_RETRIES_H
+
+#include "core/event/connection.h"
+
+enum {
+    /* The retry count of a REQ has three bits. */
+    RDM1_MAX_RETRIES = 7
+};
+
+struct rdm1_retries {
+    uint32_t sendings; /* that the capture shows, with the first; 0 when no packet is being sent again */
+    int64_t first_ns, last_ns;
+    /* The times between those sendings that lie about an ACK timeout apart. */
+    int64_t intervals[RDM1_MAX_RETRIES], timed_ns;
+    uint32_t interval_count;
+};
+
+/* The packet was first sent at `ns`. */
+void rdm1_retries_begin(struct rdm1_retries *retries, int64_t ns);
+void rdm1_retries_add(struct rdm1_retries *retries, const struct rdm1_connection *connection, int64_t ns);
+/*
+ * From when on the retries are used up if no ACK comes, or RDM1_NEVER while some are left. A sender that is
+ * `closing` the connection need not wait for its last timeout.
+ */
+int64_t rdm1_retries_deadline(const struct rdm1_retries *retries, const struct rdm1_connection *connection,
+                              bool closing);
+
+#endif

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A connection's figures so far. They last as long as the connection does. */
+#ifndef RDM1_ANALYSIS_TOTALS_H
+#define RDM1_ANALYSIS_TOTALS_H
+
+#include "core/event/event.h"
+
+/* What one message changes in its requester's totals. */
+struct rdm1_account_change {
+    bool new_call, counted_reply, ends_call;
+    bool grants;
+    uint32_t grant;
+    uint32_t inflight;  /* after the message */
+    int64_t starved_ns; /* of the time without a credit that the message ends */
+};
+
+struct rdm1_requester_totals {
+    uint64_t calls, replies, pending;
+    uint32_t max_inflight;
+    bool granted; /* so that the next two have a value */
+    uint32_t min_grant, max_grant;
+    int64_t starved_ns;
+    uint32_t inline_threshold; /* 0: not known */
+};
+
+struct rdm1_totals {
+    uint64_t messages, bytes;
+    uint64_t gaps; /* times that the capture lost or cut what could be a message */
+    uint64_t resent_packets, sequence_naks, rnr_naks, congestion_notices;
+    enum rdm1_close_reason close_reason;
+    int closed_by;
+    struct rdm1_requester_totals requesters[2];
+    struct rdm1_state *state; /* the analysis's own, until it forgets the connection */
+};
+
+/* NULL until the listeners have been notified of the connection. */
+static inline struct rdm1_totals *rdm1_totals_of(const struct rdm1_connection *connection)
+{
+    return connection->sink_data;
+}
+
+static inline void rdm1_requester_totals_add(struct rdm1_requester_totals *totals,
+                                             const struct rdm1_account_change *change)
+{
+    totals->calls += change->new_call;
+    totals->replies += change->counted_reply;
+    totals->pending += change->new_call;
+    totals->pending -= change->ends_call && totals->pending > 0;
+    totals->max_inflight = MAX(totals->max_inflight, change->inflight);
+    totals->starved_ns = rdm1_later(totals->starved_ns, change->starved_ns);
+    if (!change->grants)
+        return;
+    totals->min_grant = totals->granted ? MIN(totals->min_grant, change->grant) : change->grant;
+    totals->max_grant = MAX(totals->max_grant, change->grant);
+    totals->granted = true;
+}
+
+#endif

@@ -1,0 +1,453 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "waits.h"
+
+#include "calls.h"
+#include "deadlines.h"
+
+/* While a call hangs, or is past its deadline and undecided. */
+#define CHECK_INTERVAL (250 * RDM1_MILLISECOND)
+/* When a stall ends, the replies to its other calls come within this time. */
+#define CATCH_UP_TIME RDM1_SECOND
+
+/* One requester's calls at one time. */
+struct review {
+    struct rdm1_state *state;
+    struct rdm1_judge *judge;
+    int requester;
+    struct rdm1_side *side;
+    bool last;  /* no more evidence will come */
+    int64_t ns; /* the connection is known to have been open and recorded until then */
+    struct rdm1_progress responder;
+    int64_t next_ns;
+    struct rdm1_pending *oldest; /* of the calls that have certainly waited past their deadline */
+    uint64_t overdue;            /* how many have */
+};
+
+static int64_t stall_time(const struct rdm1_state *state)
+{
+    return state->capture->options.stall_ms * RDM1_MILLISECOND;
+}
+
+int64_t rdm1_waits_deadline(const struct rdm1_state *state, const struct rdm1_pending *pending)
+{
+    int64_t limit = stall_time(state);
+
+    return limit == 0 ? RDM1_NEVER : pending->sent_ns + limit - MIN(pending->waited_before_ns, limit);
+}
+
+struct rdm1_progress rdm1_progress_of(const struct rdm1_state *state, int side)
+{
+    const struct rdm1_connection *c = state->connection;
+    struct rdm1_progress progress = c->source
+                                        ? c->progress(c->source, side)
+                                        : (struct rdm1_progress){state->sides[side].complete_ns, RDM1_NEVER};
+
+    /* The packet may have been the later recording's. */
+    progress.complete_ns -= state->capture->lag_ns;
+    return progress;
+}
+
+static struct review review_of(struct rdm1_state *state, struct rdm1_judge *judge, int requester, bool last)
+{
+    return (struct review){state,
+                           judge,
+                           requester,
+                           &state->sides[requester],
+                           last,
+                           MIN(state->down_ns, judge->ns - state->capture->lag_ns),
+                           rdm1_progress_of(state, !requester),
+                           .next_ns = RDM1_NEVER};
+}
+
+static void check_again_soon(struct review *r)
+{
+    r->next_ns = MIN(r->next_ns, r->judge->ns + CHECK_INTERVAL);
+}
+
+static bool awaits_reply(const struct rdm1_pending *pending)
+{
+    return pending->call.errors == 0 && pending->state != RDM1_CALL_RESENT &&
+           pending->state != RDM1_CALL_LONG_RUNNING;
+}
+
+static bool is_overdue(const struct review *r, const struct rdm1_pending *pending)
+{
+    return awaits_reply(pending) && rdm1_waits_deadline(r->state, pending) <= r->ns;
+}
+
+/* Why a reply may have been dropped between the call and `to_ns`. A later packet in sequence rules that out.
+ */
+static enum rdm1_evidence_gap reply_dropped(const struct review *r, int64_t sent_ns, int64_t to_ns)
+{
+    return rdm1_drops_hide_replies(&r->state->capture->drops, r->state->connection->transport, 1,
+                                   MAX(sent_ns, r->responder.complete_ns), to_ns);
+}
+
+static enum rdm1_evidence_gap reply_in_hole(const struct review *r, const struct rdm1_pending *pending)
+{
+    return rdm1_either(rdm1_calls_reply_hidden(r->state, pending), r->side->resend_hidden);
+}
+
+static enum rdm1_evidence_gap reply_missing(const struct review *r, const struct rdm1_pending *pending)
+{
+    return rdm1_either(reply_in_hole(r, pending),
+                       reply_dropped(r, pending->sent_ns, rdm1_waits_deadline(r->state, pending)));
+}
+
+static void count_overdue(struct review *r)
+{
+    for (GList *link = r->side->pending.head; link; link = link->next) {
+        struct rdm1_pending *pending = link->data;
+        int64_t deadline = rdm1_waits_deadline(r->state, pending);
+
+        if (!awaits_reply(pending))
+            continue;
+        if (deadline > r->ns) {
+            if (deadline <= r->state->down_ns)
+                r->next_ns = MIN(r->next_ns, rdm1_later(deadline, r->state->capture->lag_ns));
+        } else if (reply_in_hole(r, pending) != RDM1_CERTAIN) {
+            continue;
+        } else if (pending->call.long_operation && rdm1_call_is_acknowledged(r->state, &pending->call)) {
+            pending->state = RDM1_CALL_LONG_RUNNING;
+            r->judge->call = &pending->call;
+            rdm1_report_long_operation(r->judge, stall_time(r->state));
+        } else if (r->responder.undelivered_ns < deadline || reply_missing(r, pending) != RDM1_CERTAIN) {
+            check_again_soon(r);
+        } else if (r->overdue++ == 0 ||
+                   pending->call.exchange.first_frame < r->oldest->call.exchange.first_frame) {
+            r->oldest = pending;
+        }
+    }
+    r->judge->call = NULL;
+}
+
+/* Brings what the stall knows of its oldest call up to date. */
+static void follow_call(struct rdm1_stall *stall, const struct rdm1_state *state,
+                        const struct rdm1_pending *pending)
+{
+    struct rdm1_connection *before = stall->first.connection;
+
+    stall->oldest = pending->call.exchange;
+    stall->first = rdm1_calls_first_sending(state, pending);
+    rdm1_connection_ref(stall->first.connection);
+    rdm1_connection_unref(before);
+}
+
+static struct rdm1_stall *stall_new(const struct rdm1_state *state, const struct rdm1_pending *pending)
+{
+    struct rdm1_stall *stall = g_new0(struct rdm1_stall, 1);
+
+    follow_call(stall, state, pending);
+    stall->sent_ns = pending->sent_ns;
+    stall->deadline_ns = rdm1_waits_deadline(state, pending);
+    stall->evidence_mark = pending->evidence_mark;
+    return stall;
+}
+
+static void close_stall(struct rdm1_stall **stall, struct rdm1_judge *judge)
+{
+    if (!*stall)
+        return;
+    rdm1_stall_report(*stall, judge);
+    rdm1_close(judge, &(*stall)->finding);
+    g_clear_pointer(stall, rdm1_stall_free);
+}
+
+static void withdraw_stall(struct rdm1_stall **stall, const struct rdm1_judge *judge)
+{
+    rdm1_withdraw(judge, &(*stall)->finding);
+    g_clear_pointer(stall, rdm1_stall_free);
+}
+
+static bool is_about(const struct rdm1_stall *stall, const struct rdm1_pending *pending)
+{
+    return stall && stall->oldest.first_frame == pending->call.exchange.first_frame &&
+           stall->oldest.xid == pending->call.exchange.xid;
+}
+
+/* The oldest call of `stall` waits no more. Stalls that overlap are one, on the older call. */
+static void make_late(struct rdm1_stalls *stalls, struct rdm1_stall *stall, struct rdm1_judge *judge)
+{
+    struct rdm1_stall *late = stalls->late;
+
+    if (!late || stall->oldest.first_ns >= late->until_ns) {
+        close_stall(&stalls->late, judge);
+        stalls->late = stall;
+    } else if (stall->oldest.first_frame < late->oldest.first_frame) {
+        stall->answered += late->answered;
+        withdraw_stall(&stalls->late, judge);
+        stalls->late = stall;
+    } else {
+        late->answered += stall->answered;
+        late->proven |= stall->proven;
+        withdraw_stall(&stall, judge);
+    }
+    rdm1_stall_report(stalls->late, judge);
+}
+
+/* Whether evidence that came after the deadline shows that the recording cannot vouch for the wait. */
+static bool is_undone(const struct review *r, const struct rdm1_stall *stall)
+{
+    return !stall->proven &&
+           (stall->deadline_ns > r->ns || reply_dropped(r, stall->sent_ns, stall->deadline_ns));
+}
+
+static void check_hung(struct review *r)
+{
+    struct rdm1_stalls *stalls = &r->side->stalls;
+    struct rdm1_stall *stall = stalls->hung;
+    const struct rdm1_pending *pending = rdm1_calls_find(r->state, r->requester, stall->oldest.xid);
+    bool known = pending && is_about(stall, pending);
+
+    stall->gap = known ? reply_in_hole(r, pending) : RDM1_OVER_LIMIT;
+    if (stall->gap == RDM1_CERTAIN) {
+        follow_call(stall, r->state, pending);
+        stall->proven |= r->responder.complete_ns >= stall->deadline_ns;
+        stall->waiting = MAX(r->overdue, 1);
+        stall->until_ns = r->ns;
+        if (r->last)
+            stall->gap = reply_dropped(r, stall->sent_ns, r->ns);
+    }
+    if (is_undone(r, stall)) {
+        withdraw_stall(&stalls->hung, r->judge);
+    } else if (stall->gap != RDM1_CERTAIN) {
+        stall->proven |= stall->undated == 0;
+        make_late(stalls, g_steal_pointer(&stalls->hung), r->judge);
+        r->oldest = NULL;
+    } else {
+        rdm1_stall_report(stall, r->judge);
+    }
+}
+
+/*
+ * The capture may have lost a reply and its ACK, after which the link was idle. That is so only if the hole
+ * can hold the replies to all the calls that it leaves unanswered, the later ones too.
+ */
+static void check_undated_hole(struct review *r)
+{
+    struct rdm1_stall *stall = r->side->stalls.late;
+    uint64_t unanswered = 0;
+
+    for (const GList *link = r->side->pending.head; link; link = link->next) {
+        const struct rdm1_pending *pending = link->data;
+        unanswered +=
+            awaits_reply(pending) && pending->sent_ns >= stall->sent_ns && reply_in_hole(r, pending);
+    }
+    if (stall->waiting <= stall->undated &&
+        unanswered <= rdm1_messages_hidden_since(&r->state->evidence, !r->requester, stall->evidence_mark))
+        withdraw_stall(&r->side->stalls.late, r->judge);
+    else if (r->ns - stall->until_ns > stall_time(r->state) && r->responder.complete_ns > stall->until_ns)
+        stall->proven = true;
+    else if (!rdm1_is_down(r->state))
+        check_again_soon(r);
+}
+
+static void raise_hung(struct review *r)
+{
+    struct rdm1_stalls *stalls = &r->side->stalls;
+    struct rdm1_stall *late = stalls->late;
+
+    if (late && late->reply_frame != 0 && r->oldest->call.exchange.first_ns < late->until_ns &&
+        r->ns < late->until_ns + CATCH_UP_TIME && !r->last) {
+        check_again_soon(r);
+        return;
+    }
+    stalls->hung = stall_new(r->state, r->oldest);
+    if (late && late->oldest.first_frame > stalls->hung->oldest.first_frame) {
+        stalls->hung->answered = late->answered;
+        withdraw_stall(&stalls->late, r->judge);
+    }
+    check_hung(r);
+}
+
+/* How many replies the capture may lack between the call and `to_ns`. */
+static uint64_t room_for_replies(const struct review *r, const struct rdm1_pending *pending, int64_t to_ns)
+{
+    uint64_t room = rdm1_messages_hidden_since(&r->state->evidence, !r->requester, pending->evidence_mark);
+    uint64_t dropped =
+        rdm1_drops_between(&r->state->capture->drops, MAX(pending->sent_ns, r->responder.complete_ns), to_ns)
+            .packets;
+
+    if (pending->reply_hidden || r->side->resend_hidden || !r->state->connection->seen[!r->requester] ||
+        (dropped > 1 && !rdm1_has_queue_pairs(r->state->connection->transport)))
+        return UINT32_MAX;
+    return room + dropped - (dropped > 0);
+}
+
+/* Any one of these calls may have had a reply that the capture lacks. But it may lack too little for them
+ * all. */
+static void check_uncertain_calls(struct review *r)
+{
+    const GQueue *queues[] = {&r->side->pending, &r->side->presumed_answered};
+    const struct rdm1_stall *late = r->side->stalls.late;
+    const struct rdm1_pending *oldest = NULL;
+    uint64_t count = 0, waiting = 0, hidden = 0;
+    int64_t deadline = 0;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(queues); i++) {
+        for (const GList *link = queues[i]->tail; link; link = link->prev) {
+            const struct rdm1_pending *pending = link->data;
+            if (!is_overdue(r, pending) || pending->call.long_operation || pending->reply_hidden ||
+                (late && pending->call.exchange.first_ns < late->until_ns) || !reply_missing(r, pending))
+                continue;
+            deadline = MAX(deadline, rdm1_waits_deadline(r->state, pending));
+
+            uint64_t room = room_for_replies(r, pending, deadline);
+            if (++count > room && count - room > waiting - hidden) {
+                oldest = pending;
+                waiting = count;
+                hidden = room;
+            }
+        }
+    }
+    if (!oldest)
+        return;
+    if (!r->last && (r->responder.complete_ns < deadline || r->responder.undelivered_ns < deadline)) {
+        check_again_soon(r);
+        return;
+    }
+
+    struct rdm1_stall *stall = stall_new(r->state, oldest);
+    stall->gap = reply_missing(r, oldest);
+    stall->waiting = waiting;
+    stall->hidden = hidden;
+    stall->until_ns = r->ns;
+    stall->proven = true;
+    make_late(&r->side->stalls, stall, r->judge);
+}
+
+static void review_calls(struct review *r)
+{
+    struct rdm1_stalls *stalls = &r->side->stalls;
+
+    count_overdue(r);
+    if (stalls->hung)
+        check_hung(r);
+    if (stalls->late && !stalls->late->proven)
+        check_undated_hole(r);
+    /* After a reconnection, the calls that are left may still be sent again. */
+    if (rdm1_is_down(r->state) && r->state->later && !r->last)
+        return;
+    if (!stalls->hung && r->oldest)
+        raise_hung(r);
+    if (!stalls->hung)
+        check_uncertain_calls(r);
+    if (stalls->hung)
+        r->next_ns = rdm1_is_down(r->state) ? RDM1_NEVER : r->judge->ns + CHECK_INTERVAL;
+}
+
+int64_t rdm1_waits_check(struct rdm1_state *state, struct rdm1_judge *judge, int requester)
+{
+    struct review r = review_of(state, judge, requester, false);
+
+    review_calls(&r);
+    return r.next_ns;
+}
+
+void rdm1_waits_hole(struct rdm1_state *state, struct rdm1_judge *judge)
+{
+    const struct rdm1_missing *missing = &judge->event->missing;
+    struct rdm1_stalls *stalls = &state->sides[!judge->event->side].stalls;
+    struct rdm1_stall *stall = stalls->hung ? stalls->hung : stalls->late;
+
+    if (!stall || missing->messages == 0 || (stall == stalls->late && stall->proven))
+        return;
+    if (missing->complete_ns < stall->deadline_ns)
+        stall->undated += missing->undated;
+    else if (stall->undated == 0)
+        stall->proven = true;
+    /* The packets that showed the hole are still to be delivered, and may hold replies. */
+    rdm1_deadline_set(state, judge->ns);
+}
+
+void rdm1_waits_answered(struct rdm1_state *state, struct rdm1_judge *judge, struct rdm1_pending *pending,
+                         enum rdm1_evidence_gap unsure)
+{
+    const struct rdm1_exchange *exchange = &pending->call.exchange;
+    struct rdm1_stalls *stalls = &state->sides[pending->call.side].stalls;
+    int64_t limit = stall_time(state), over_lag = exchange->response_ns - state->capture->lag_ns;
+    bool late = limit != 0 && exchange->response_ns >= limit && pending->state != RDM1_CALL_LONG_RUNNING;
+    struct rdm1_stall **own = is_about(stalls->hung, pending)   ? &stalls->hung
+                              : is_about(stalls->late, pending) ? &stalls->late
+                                                                : NULL;
+
+    if (!late && !own)
+        return;
+    if (late && !own && pending->call.long_operation && exchange->recovery_ns < limit) {
+        rdm1_report_long_operation(judge, limit);
+        return;
+    }
+    /* The earlier recording may have stopped just before this reply, which only the later one has. */
+    if (state->capture->lag_ns > 0 && ABS(over_lag) < CATCH_UP_TIME)
+        unsure = RDM1_REPEATED_PACKETS;
+    if (late && own && unsure != RDM1_CERTAIN) {
+        (*own)->gap = unsure;
+        rdm1_deadline_set(state, judge->ns);
+        if ((*own)->proven)
+            return;
+    }
+    if (!late || !rdm1_can_judge(judge, RULE_STALLED_CALL, unsure)) {
+        if (own)
+            withdraw_stall(own, judge);
+        return;
+    }
+    if (!own && stalls->hung && stalls->hung->oldest.first_frame < exchange->first_frame) {
+        stalls->hung->answered++;
+        return;
+    }
+
+    struct rdm1_stall *stall = own ? g_steal_pointer(own) : stall_new(state, pending);
+    follow_call(stall, state, pending);
+    stall->reply_frame = judge->frame;
+    stall->gap = RDM1_CERTAIN;
+    stall->waiting = stall->hidden = 0;
+    stall->answered++;
+    stall->until_ns = exchange->first_ns + exchange->response_ns;
+    stall->proven = true;
+    make_late(stalls, stall, judge);
+}
+
+void rdm1_waits_resent(struct rdm1_state *old, const struct rdm1_pending *before, struct rdm1_state *state,
+                       const struct rdm1_pending *pending)
+{
+    struct rdm1_stalls *from = &old->sides[before->call.side].stalls,
+                       *to = &state->sides[pending->call.side].stalls;
+
+    if (!is_about(from->hung, before) || to->hung)
+        return;
+    to->hung = g_steal_pointer(&from->hung);
+    /* A call is sent again only if its reply has not come. */
+    to->hung->proven = true;
+}
+
+void rdm1_waits_unknown_end(struct rdm1_state *state, struct rdm1_judge *judge, int requester)
+{
+    struct review r = review_of(state, judge, requester, false);
+    struct rdm1_coverage *coverage = &state->capture->coverage;
+
+    for (const GList *link = r.side->pending.head; link && stall_time(state) != 0; link = link->next) {
+        const struct rdm1_pending *pending = link->data;
+        if (!awaits_reply(pending) || is_overdue(&r, pending) || reply_in_hole(&r, pending))
+            continue;
+        coverage->still_waiting++;
+        coverage->limits[RDM1_UNKNOWN_END].calls++;
+        rdm1_coverage_limit(coverage, RDM1_UNKNOWN_END, pending->call.exchange.call_frame, RULE_HUNG_CALL,
+                            NULL);
+    }
+}
+
+void rdm1_waits_finish(struct rdm1_state *state, struct rdm1_judge *judge, int requester)
+{
+    struct review r = review_of(state, judge, requester, true);
+
+    review_calls(&r);
+    close_stall(&r.side->stalls.late, judge);
+    close_stall(&r.side->stalls.hung, judge);
+    for (GList *link = r.side->pending.head; link; link = link->next) {
+        struct rdm1_pending *pending = link->data;
+        judge->call = &pending->call;
+        if (is_overdue(&r, pending))
+            rdm1_can_judge(judge, RULE_HUNG_CALL, reply_missing(&r, pending));
+    }
+    judge->call = NULL;
+}
