@@ -72,7 +72,8 @@ static void check_coverage(const struct rdm1_report *report)
 
     REQUIRE(coverage->fully_judged <= coverage->calls && coverage->calls <= report->messages);
     for (enum rdm1_evidence_gap cause = 0; cause < RDM1_EVIDENCE_GAPS; cause++)
-        REQUIRE(coverage->limits[cause].calls <= coverage->calls - coverage->fully_judged);
+        REQUIRE(coverage->limits[cause].calls <=
+                coverage->calls - (cause == RDM1_UNKNOWN_END ? 0 : coverage->fully_judged));
 }
 
 char *checked_report(const struct rdm1_report *report)

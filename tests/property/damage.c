@@ -42,6 +42,18 @@ static void merge(GRand *random)
     merge_two_taps(clock_error(random));
 }
 
+/* From 16 ms to two minutes: more than a copy can be late, and perhaps more than the capture is long. */
+static void merge_far_apart(GRand *random)
+{
+    merge_two_taps((16 + below(random, 16U << below(random, 14))) * RDM1_MILLISECOND + 1);
+}
+
+static void step_clock(GRand *random)
+{
+    step_clock_back(2 + below(random, last_frame() - 1),
+                    (100 + below(random, 100U << below(random, 16))) * RDM1_MILLISECOND);
+}
+
 static void tunnel(GRand *random)
 {
     bool vxlan = g_rand_boolean(random);
@@ -70,6 +82,15 @@ static void lose_burst(GRand *random)
         lose_frames(1 + below(random, last_frame()), count);
 }
 
+/* As dumpcap does, the file says at its end how many. */
+static void drop(GRand *random)
+{
+    uint32_t before = last_frame();
+
+    lose_burst(random);
+    capture.dropped = before - last_frame();
+}
+
 static void start_late(GRand *random)
 {
     lose_frames(1, 1 + below(random, 1 + last_frame() / (g_rand_boolean(random) ? 2 : 20)));
@@ -78,6 +99,7 @@ static void start_late(GRand *random)
 static void end_early(GRand *random)
 {
     lose_frames(1 + below(random, last_frame() + 1), ALL);
+    capture.statistics = false;
 }
 
 /* A mirror port reports the cut length as the whole. */
@@ -122,24 +144,27 @@ static void two_kinds(GRand *random)
 }
 
 const struct damage damages[] = {
-    {"network-loss", true, LOSES, NULL},
-    {"reordering", true, REORDERS, NULL},
-    {"mirror", true, SOUND, mirror},
-    {"skew", true, SOUND, skew},
-    {"merge", true, SOUND, merge},
-    {"skew-on-a-lossy-network", true, LOSES, skew},
-    {"merge-on-a-lossy-network", true, LOSES, merge},
-    {"tunnel", true, SOUND, tunnel},
-    {"one-loss", false, SOUND, lose_one},
-    {"loss", false, SOUND, lose_some},
-    {"burst", false, SOUND, lose_burst},
-    {"late-start", false, SOUND, start_late},
-    {"early-end", false, SOUND, end_early},
-    {"snap-length", false, SOUND, snap},
-    {"truncating-mirror", false, SOUND, truncate_in_mirror},
-    {"one-direction", false, SOUND, one_direction},
-    {"two-kinds", false, SOUND, two_kinds},
-    {"loss-on-a-lossy-network", false, LOSES, lose_some},
-    {"late-start-on-a-lossy-network", false, LOSES, start_late},
+    {"network-loss", true, LOSES, .apply = NULL},
+    {"reordering", true, REORDERS, .apply = NULL},
+    {"mirror", true, SOUND, .apply = mirror},
+    {"skew", true, SOUND, .apply = skew},
+    {"merge", true, SOUND, .apply = merge},
+    {"skew-on-a-lossy-network", true, LOSES, .apply = skew},
+    {"merge-on-a-lossy-network", true, LOSES, .apply = merge},
+    {"tunnel", true, SOUND, .apply = tunnel},
+    {"merge-far-apart", true, SOUND, merge_far_apart, RDM1_REPEATED_PACKETS},
+    {"clock-step", true, SOUND, step_clock, RDM1_CLOCK_STEP},
+    {"counted-drops", false, SOUND, .apply = drop},
+    {"one-loss", false, SOUND, .apply = lose_one},
+    {"loss", false, SOUND, .apply = lose_some},
+    {"burst", false, SOUND, .apply = lose_burst},
+    {"late-start", false, SOUND, .apply = start_late},
+    {"early-end", false, SOUND, .apply = end_early},
+    {"snap-length", false, SOUND, snap, RDM1_CUT_PACKETS},
+    {"truncating-mirror", false, SOUND, truncate_in_mirror, RDM1_CUT_PACKETS},
+    {"one-direction", false, SOUND, .apply = one_direction},
+    {"two-kinds", false, SOUND, .apply = two_kinds},
+    {"loss-on-a-lossy-network", false, LOSES, .apply = lose_some},
+    {"late-start-on-a-lossy-network", false, LOSES, .apply = start_late},
 };
 const size_t damage_count = G_N_ELEMENTS(damages);

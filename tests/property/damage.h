@@ -10,6 +10,7 @@ struct damage {
     bool harmless; /* the capture lacks nothing afterwards */
     enum network network;
     void (*apply)(GRand *random); /* or NULL */
+    enum rdm1_evidence_gap limit; /* that names it, if one does */
 };
 
 /* The two directions come from taps whose clocks differ. */

@@ -3,7 +3,7 @@
  * Holds the engine to its two promises, on seeded traffic under each kind of damage:
  *
  * 1. No false blame. Nothing that the capture did to the packets raises an error or a warning.
- * 2. No blind pass. A fault is reported, or the report says that something could not be judged.
+ * 2. No blind pass. A fault is reported, or a limit of the coverage names its rule.
  *
  * usage: promises [FIRST_SEED [COUNT [FOLDER]]]    each capture that fails is saved in FOLDER
  */
@@ -22,6 +22,7 @@ struct trial {
     const struct run *run;
     GArray *sent;  /* the packets before the recorder's damage */
     bool *present; /* for each of their frames */
+    bool stepped_in_pause;
 };
 
 static const struct packet *sent_at(const struct trial *t, uint32_t frame)
@@ -47,19 +48,36 @@ static bool lost_without_trace(const struct trial *t, int side)
            (rdm1_has_queue_pairs(t->traffic->transport) || !t->present[t->traffic->tail + (side == CLIENT)]);
 }
 
-/* Under skew, only acknowledgements can prove that a call came before a reply. */
-static bool hides_the_order(const struct trial *t)
+/* Whether the fault lies in the order of the two directions, and no ACK proves that order. */
+static bool rests_on_order(const struct trial *t)
 {
-    return t->damage->apply == skew && !t->traffic->prompt && rdm1_has_queue_pairs(t->traffic->transport) &&
+    return !t->traffic->prompt && rdm1_has_queue_pairs(t->traffic->transport) &&
            (t->traffic->fault == RULE_CREDIT_OVERRUN || t->traffic->fault == RULE_DUPLICATE_XID ||
             t->traffic->fault == RULE_UNMATCHED_REPLY);
+}
+
+static bool hides_the_order(const struct trial *t)
+{
+    return t->damage->apply == skew && rests_on_order(t);
+}
+
+/* A clock that is set back during a wait takes that time with it. */
+static bool hides_the_wait(const struct trial *t)
+{
+    return t->damage->limit == RDM1_CLOCK_STEP && t->stepped_in_pause;
 }
 
 /* UDP has no acknowledgements at all. */
 static bool is_harmless(const struct trial *t)
 {
     return t->damage->harmless && !hides_the_order(t) &&
-           (t->damage->apply != skew || t->traffic->transport != RDM1_UDP);
+           ((t->damage->apply != skew && t->damage->limit != RDM1_REPEATED_PACKETS) ||
+            t->traffic->transport != RDM1_UDP);
+}
+
+static bool is_wait(enum rdm1_rule_id rule)
+{
+    return rule == RULE_HUNG_CALL || rule == RULE_STALLED_CALL || rule == RULE_UNANSWERED_CALL;
 }
 
 static const char *false_blame(const struct trial *t)
@@ -79,7 +97,16 @@ static const char *false_blame(const struct trial *t)
         if (f->rule == RULE_HUNG_CALL && t->traffic->fault == RULE_UNANSWERED_CALL &&
             lost_any(t, t->traffic->tail, t->sent->len))
             continue;
-        if (f->rule != t->traffic->fault || peer != t->traffic->culprit || planted++ > 0)
+        /* The call that a failed link leaves behind. */
+        if ((f->rule == RULE_HUNG_CALL || f->rule == RULE_STALLED_CALL) &&
+            (t->traffic->fault == RULE_RETRIES_EXHAUSTED || t->traffic->fault == RULE_RDMA_REFUSED))
+            continue;
+        /* A hole that could hide the reply makes a hang a stall, and a lost reply makes a stall a hang. */
+        if (!is_harmless(t) && rdm1_rules[f->rule].effect == RDM1_STALLS && is_wait(t->traffic->fault) &&
+            peer == SERVER)
+            continue;
+        if (f->rule != t->traffic->fault || peer != t->traffic->culprit ||
+            (planted++ > 0 && !(t->damage->limit == RDM1_REPEATED_PACKETS && !is_harmless(t))))
             return scratch_printf("false blame: %s in frame %u: %s", rdm1_rules[f->rule].name, f->frame,
                                   f->text);
     }
@@ -94,7 +121,9 @@ static bool fault_left_no_trace(const struct trial *t)
 
     if (ends_it && lost_any(t, traffic->tail, t->sent->len))
         return true;
-    if (traffic->transport == RDM1_UDP || traffic->fault == RULE_RECEIVER_NOT_READY)
+    /* NAKs, resends and set-up take no sequence number. */
+    if (traffic->transport == RDM1_UDP || !(rdm1_rules[traffic->fault].found_in & RDM1_IN_MESSAGES ||
+                                            rdm1_rules[traffic->fault].found_in & RDM1_IN_TRANSFERS))
         return lost_any(t, traffic->fault_from, traffic->fault_to);
     for (uint32_t frame = traffic->fault_to + 1; frame <= t->sent->len; frame++)
         if (t->present[frame] && sent_at(t, frame)->sequenced && sent_at(t, frame)->side == traffic->culprit)
@@ -102,18 +131,42 @@ static bool fault_left_no_trace(const struct trial *t)
     return lost_any(t, traffic->fault_from, traffic->fault_to);
 }
 
+static bool is_named_by_a_limit(const struct rdm1_coverage *coverage, enum rdm1_rule_id rule)
+{
+    for (enum rdm1_evidence_gap gap = 0; gap < RDM1_EVIDENCE_GAPS; gap++)
+        if (rdm1_limit_turns_off(&coverage->limits[gap], rule))
+            return true;
+    return false;
+}
+
 static const char *blind_pass(const struct trial *t)
 {
     const struct rdm1_report *report = t->run->report;
     enum rdm1_rule_id fault = t->traffic->fault;
 
-    if (fault == RULE_COUNT || report->counts[fault] > 0 || hides_the_order(t))
+    if (fault == RULE_COUNT || report->counts[fault] > 0 || hides_the_order(t) || hides_the_wait(t))
+        return NULL;
+    if ((!is_harmless(t) || rests_on_order(t)) && is_named_by_a_limit(&report->coverage, fault))
         return NULL;
     /* A capture without a message never passes. */
     if (!is_harmless(t) &&
-        (rdm1_coverage_is_partial(&report->coverage) || report->messages == 0 || fault_left_no_trace(t)))
+        (report->messages == 0 || fault_left_no_trace(t) ||
+         (is_wait(fault) && report->counts[RULE_STALLED_CALL] + report->counts[RULE_HUNG_CALL] > 0)))
         return NULL;
     return scratch_printf("blind pass: %s", rdm1_rules[fault].name);
+}
+
+static const char *needless_limit(const struct trial *t)
+{
+    const struct rdm1_limit *limits = t->run->report->coverage.limits;
+
+    for (enum rdm1_evidence_gap gap = 0; gap < RDM1_EVIDENCE_GAPS; gap++)
+        if (limits[gap].first_frame != 0 && gap != t->damage->limit &&
+            !(gap == RDM1_OUT_OF_ORDER && rests_on_order(t)))
+            return scratch_printf("the limit %s, though nothing is missing", rdm1_gap_name(gap));
+    if (t->damage->limit != RDM1_CERTAIN && limits[t->damage->limit].first_frame == 0 && !hides_the_wait(t))
+        return scratch_printf("no limit %s", rdm1_gap_name(t->damage->limit));
+    return NULL;
 }
 
 static const char *harm(const struct trial *t)
@@ -122,9 +175,11 @@ static const char *harm(const struct trial *t)
 
     if (strstr(json_of(r), "seconds\":-"))
         return "a negative time";
+    if (t->damage->limit == RDM1_CUT_PACKETS && r->coverage.limits[RDM1_CAPTURE_LOSS].first_frame != 0)
+        return "a cut that is called a loss";
     if (!is_harmless(t))
         return NULL;
-    if (r->messages != t->traffic->messages || r->connection_count != 1)
+    if (r->messages != t->traffic->messages || r->connection_count != t->traffic->connections)
         return "other messages or connections than were sent";
     if (r->counts[RULE_CAPTURE_GAP] + r->counts[RULE_SKIPPED_BYTES] + r->counts[RULE_TRUNCATED] +
             r->counts[RULE_CHUNK_INCOMPLETE] >
@@ -132,9 +187,10 @@ static const char *harm(const struct trial *t)
         return "a note of a gap that is none";
     /* A resend that skew puts ahead of its RNR NAK looks like the network's doing. */
     if (t->damage->network == SOUND && r->counts[RULE_PACKETS_RESENT] > 0 &&
+        t->traffic->fault != RULE_RETRIES_EXHAUSTED &&
         (t->damage->apply != skew || r->counts[RULE_RECEIVER_NOT_READY] == 0))
         return "a note of resends that are none";
-    return rdm1_coverage_is_partial(&r->coverage) ? "a limit, though nothing is missing" : NULL;
+    return needless_limit(t);
 }
 
 /* Each whole message must be the start of one that was sent, and all of it when nothing is missing. */
@@ -205,6 +261,11 @@ static const char *try_damage(uint32_t seed, const struct damage *damage)
         damage->apply(random);
     for (uint32_t frame = 1; frame <= last_frame(); frame++)
         t.present[packet_at(frame)->origin] = true;
+    for (uint32_t frame = 2; damage->limit == RDM1_CLOCK_STEP && frame <= last_frame(); frame++) {
+        int64_t pause = sent_at(&t, frame)->ns - sent_at(&t, frame - 1)->ns;
+        t.stepped_in_pause |=
+            pause > RDM1_ORDER_WINDOW && packet_at(frame)->ns - packet_at(frame - 1)->ns != pause;
+    }
     t.run = run_finish(run_start(true));
     for (size_t i = 0; i < G_N_ELEMENTS(checks) && !broken; i++)
         broken = checks[i](&t);
@@ -213,7 +274,7 @@ static const char *try_damage(uint32_t seed, const struct damage *damage)
 
 int main(int argc, char **argv)
 {
-    static const struct damage none = {"none", true, SOUND, NULL};
+    static const struct damage none = {"none", true, SOUND, .apply = NULL};
     guint64 first_seed = 1, count = DEFAULT_COUNT;
     unsigned failures = 0;
 

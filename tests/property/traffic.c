@@ -57,6 +57,10 @@ static const struct fault {
     {RULE_CHUNK_LENGTH_MISMATCH, SERVER, READ, NATIVE},
     {RULE_BAD_INVALIDATE, SERVER, READ, NATIVE},
     {RULE_RECEIVER_NOT_READY, SERVER, INLINE, QUEUE_PAIRS},
+    {RULE_RETRIES_EXHAUSTED, SERVER, INLINE, RELIABLE},
+    {RULE_RDMA_REFUSED, CLIENT, READ, NATIVE},
+    {RULE_CONNECTION_REJECTED, SERVER, INLINE, NATIVE},
+    {RULE_CONNECTION_UNANSWERED, SERVER, INLINE, NATIVE},
 };
 
 static bool one_in(const struct scene *s, uint32_t count)
@@ -314,6 +318,11 @@ static void work(struct scene *s, uint32_t calls)
             hear(s, CLIENT, rdm1_has_queue_pairs(s->p->transport));
         if (s->replies > 0 && s->p->transport != RDM1_UDP && one_in(s, 60))
             call_back(s);
+        /* A healthy link may lie idle for longer than a stall. */
+        if (s->count == 0 && s->replies > 0 && s->traffic.fault != RULE_UNANSWERED_CALL && one_in(s, 40)) {
+            hear(s, CLIENT, true);
+            idle_ms(11000);
+        }
     }
     serve_all(s);
 }
@@ -331,12 +340,68 @@ static void hold_up(struct scene *s)
     hear(s, SERVER, true);
 }
 
+/* The server falls silent, and the client uses up its retries. */
+static void fall_silent(struct scene *s)
+{
+    bool queue_pairs = rdm1_has_queue_pairs(s->p->transport);
+
+    s->traffic.messages++;
+    acknowledge(s->p, SERVER);
+    call(s->p, ++s->xid);
+    uncork(s->p, CLIENT);
+    for (int retry = 0; retry < RDM1_DEFAULT_RETRIES; retry++) {
+        pause_ms(queue_pairs ? 2200 : 220 << retry);
+        resend(s->p, CLIENT, ALL);
+    }
+}
+
+/* The client has withdrawn the memory of a READ. */
+static void refuse_write(struct scene *s)
+{
+    const struct pending *call = make_call(s, READ, false);
+
+    hear(s, SERVER, true);
+    rdma_write(s->p, call->handle, 0, data_of(call));
+    uncork(s->p, SERVER);
+    if (s->p->transport == RDM1_IWARP)
+        terminate(s->p, CLIENT, INVALID_STAG);
+    else
+        nak(s->p, CLIENT, ACCESS_NAK);
+    uncork(s->p, CLIENT);
+}
+
+/* On a second connection between the same hosts. */
+static void fail_to_connect(struct scene *s, enum rdm1_rule_id rule)
+{
+    struct peers *p = peers_new(s->p->transport);
+
+    p->ipv6 = s->p->ipv6;
+    s->traffic.connections++;
+    for (int n = 0; n < (rule == RULE_CONNECTION_REJECTED ? 1 : 5); n++) {
+        pause_ms(n * 1500);
+        request_connection(p);
+    }
+    if (rule == RULE_CONNECTION_REJECTED)
+        reject_connection(p, SERVER, NO_LISTENER);
+}
+
+static bool ends_link(const struct fault *fault)
+{
+    return fault && (fault->rule == RULE_RETRIES_EXHAUSTED || fault->rule == RULE_RDMA_REFUSED);
+}
+
 /* No call is pending, and the client has heard of at least three credits. */
 static void plant(struct scene *s, const struct fault *fault)
 {
     s->traffic.fault_from = last_frame() + 1;
     if (fault->rule == RULE_RECEIVER_NOT_READY)
         hold_up(s);
+    else if (fault->rule == RULE_RETRIES_EXHAUSTED)
+        fall_silent(s);
+    else if (fault->rule == RULE_RDMA_REFUSED)
+        refuse_write(s);
+    else if (rdm1_rules[fault->rule].found_in == RDM1_IN_SET_UP)
+        fail_to_connect(s, fault->rule);
     else
         make_call(s, fault->kind, true);
     switch (fault->rule) {
@@ -362,7 +427,8 @@ static void plant(struct scene *s, const struct fault *fault)
     default:
         break;
     }
-    serve_all(s);
+    if (!ends_link(fault))
+        serve_all(s);
     s->traffic.fault_to = last_frame();
 }
 
@@ -437,7 +503,7 @@ const struct traffic *make_traffic(uint32_t seed, enum network network)
     capture_start();
 
     struct scene *s = scratch_keep(scratch_new(struct scene), release);
-    *s = (struct scene){{transport_of(seed), .fault = RULE_COUNT},
+    *s = (struct scene){{transport_of(seed), .fault = RULE_COUNT, .connections = 1},
                         .random = g_rand_new_with_seed(seed),
                         .network_random = g_rand_new_with_seed(~seed),
                         .limit = 1,
@@ -451,7 +517,12 @@ const struct traffic *make_traffic(uint32_t seed, enum network network)
     work(s, 1 + below(s->random, 12));
     if (fault)
         plant(s, fault);
-    work(s, 2 + below(s->random, 12));
-    end(s);
+    if (ends_link(fault)) {
+        s->traffic.tail = last_frame() + 1;
+        idle_ms(11000);
+    } else {
+        work(s, 2 + below(s->random, 12));
+        end(s);
+    }
     return &s->traffic;
 }

@@ -16,7 +16,7 @@ struct traffic {
     enum rdm1_rule_id fault; /* RULE_COUNT: none */
     int culprit;
     bool prompt; /* every request is acknowledged before anything else happens */
-    uint32_t messages;
+    uint32_t messages, connections;
     GHashTable *rpc[2]; /* the whole RPC messages that each side has sent, as GBytes by XID */
     /* Frames: those of the fault, and from where on nothing new is sent. */
     uint32_t fault_from, fault_to, tail;

@@ -31,7 +31,8 @@ static bool repeats(struct flow *flow, int from, const uint8_t *data, size_t siz
 
     struct rdm1_packet packet = {.payload = {data, (uint32_t)size, (uint32_t)size}, .transport = RDM1_UDP};
     packet.ends.end[from].port = 1;
-    return rdm1_copies_seen(flow->datagrams, &packet);
+    rdm1_copies_check(flow->datagrams, &packet, 0);
+    return packet.copy;
 }
 
 static void put_packet(struct flow *flow, int from, uint8_t flags, const uint8_t *data, size_t size,

@@ -158,6 +158,25 @@ static void take_refusal(struct rdm1_state *state, struct rdm1_judge *judge)
     rdm1_closing_down(state, RDM1_CLOSED_REFUSED, event->side, event->ns);
 }
 
+static struct rdm1_judge judge_at(struct rdm1_analysis *analysis, struct rdm1_state *state, int64_t ns)
+{
+    return (struct rdm1_judge){&analysis->capture,       &state->evidence, state->connection,
+                               .frame = analysis->frame, .ns = ns,         .must_refuse = RULE_COUNT};
+}
+
+static void take_merged(struct rdm1_analysis *analysis, const struct rdm1_event *event)
+{
+    analysis->capture.lag_ns = event->lag_ns;
+    rdm1_coverage_limit(&analysis->capture.coverage, RDM1_REPEATED_PACKETS, event->frame, RULE_PACKETS_RESENT,
+                        NULL);
+    for (const GList *link = analysis->open.head; link; link = link->next) {
+        struct rdm1_state *state = link->data;
+        struct rdm1_judge judge = judge_at(analysis, state, event->ns);
+        rdm1_recovery_discount_resends(&state->sides[0].recovery, &judge);
+        rdm1_recovery_discount_resends(&state->sides[1].recovery, &judge);
+    }
+}
+
 static enum rdm1_need dispatch(struct rdm1_analysis *analysis, struct rdm1_state *state,
                                struct rdm1_judge *judge, unsigned may_wait)
 {
@@ -193,11 +212,24 @@ static enum rdm1_need dispatch(struct rdm1_analysis *analysis, struct rdm1_state
     case RDM1_EVENT_SET_UP:
         rdm1_deadline_set(state, rdm1_check_answered(&state->request_unanswered, judge, false));
         break;
+    case RDM1_EVENT_MERGED:
+        take_merged(analysis, event);
+        break;
     case RDM1_EVENT_OTHER:
     case RDM1_EVENT_ACK:
         break;
     }
     return RDM1_NEEDS_NOTHING;
+}
+
+/* In the file's order the event would have broken one of these rules. */
+static void note_reordering(struct rdm1_judge *judge)
+{
+    static const enum rdm1_rule_id rules[] = {RULE_CREDIT_OVERRUN, RULE_DUPLICATE_XID, RULE_UNMATCHED_REPLY,
+                                              RULE_RDMA_OUT_OF_BOUNDS};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+        rdm1_coverage_limit(&judge->capture->coverage, RDM1_OUT_OF_ORDER, judge->frame, rules[i], NULL);
 }
 
 static enum rdm1_need take(void *context, const struct rdm1_event *event, unsigned may_wait)
@@ -216,18 +248,14 @@ static enum rdm1_need take(void *context, const struct rdm1_event *event, unsign
         rdm1_calls_acked(state, &judge, !event->side, event->acked);
 
     enum rdm1_need need = dispatch(analysis, state, &judge, may_wait);
+    if (event->reordered && need == RDM1_NEEDS_NOTHING)
+        note_reordering(&judge);
     if (judge.errors > 0 && (event->end > event->position || event->kind == RDM1_EVENT_JUNK))
         state->faulted[event->side] = true;
     /* An ACK may have shown that the retries were not used up after all. */
     if (state->totals->close_reason == RDM1_CLOSED_RETRIES)
         rdm1_deadline_set(state, event->ns);
     return need;
-}
-
-static struct rdm1_judge judge_at(struct rdm1_analysis *analysis, struct rdm1_state *state, int64_t ns)
-{
-    return (struct rdm1_judge){&analysis->capture,       &state->evidence, state->connection,
-                               .frame = analysis->frame, .ns = ns,         .must_refuse = RULE_COUNT};
 }
 
 void rdm1_analysis_advance(struct rdm1_analysis *analysis, uint32_t frame, int64_t ns)

@@ -15,7 +15,7 @@ static const struct {
     [RDM1_ONE_DIRECTION] = {"one_direction", "the capture has only one direction", "record both directions"},
     [RDM1_EARLY_END] = {"early_end", "the capture or a connection ends before the packet that would tell",
                         "keep recording until the peers have finished"},
-    [RDM1_OUT_OF_ORDER] = {"out_of_order", "the two directions are too far out of step",
+    [RDM1_OUT_OF_ORDER] = {"out_of_order", "the order of the two directions is in doubt",
                            "record both directions at one tap, or bring the taps' clocks together"},
     [RDM1_OVER_LIMIT] = {"over_limit", "the capture goes beyond what is kept track of",
                          "record fewer connections at a time"},

@@ -104,7 +104,9 @@ static void check_message(struct step *s)
         rdm1_find(judge, RULE_TRUNCATED, 0, 0, "the capture cut the message after %u of its %u bytes",
                   m->captured, m->length);
     if (type_was_cut(m))
-        rdm1_can_judge(s->judge, m->status == RDM1_CUT ? RULE_BAD_HEADER : RULE_XID_MISMATCH, send->damage);
+        rdm1_coverage_missing(&s->state->capture->coverage, rdm1_root_gap(c, send->damage), judge->frame,
+                              RDM1_IN_MESSAGES | (native ? RDM1_IN_TRANSFERS : 0),
+                              judge->call ? &judge->call->unjudged : NULL);
     if (send->mixed)
         rdm1_find(judge, RULE_MIXED_ENCODINGS, 0, m->decoded,
                   "this header is %s, but frame %u settled the connection on %s: the peers cannot understand "
@@ -426,6 +428,10 @@ static void record_send(const struct step *s, const struct rdm1_message_report *
     op->granted = report->granted;
     op->invalidates = event->send.invalidates;
     op->invalidated = event->send.invalidated;
+    op->invalidation = !op->invalidates || !s->answered || s->answered->call.offer_unknown
+                           ? RDM1_CONDUCT_UNKNOWN
+                       : rdm1_offer_has_handle(s->answered->offer, op->invalidated) ? RDM1_KEPT_TO_RULES
+                                                                                    : RDM1_BROKE_RULES;
     if (report->exchange)
         op->procedure = report->exchange->procedure;
 }

@@ -111,6 +111,8 @@ static void take_request(struct rdm1_state *state, struct rdm1_offers *offers, s
         return;
     while (rdm1_offers_next(offers, event, false, &done, &piece)) {
         op->has_xid = true;
+        op->offer_may_be_over =
+            rdm1_hides_message(&state->evidence, event->side, piece.call->after) != RDM1_CERTAIN;
         op->xid = piece.call->exchange.xid;
         op->procedure = piece.call->exchange.procedure;
         op->call_frame = piece.call->exchange.call_frame;

@@ -61,6 +61,7 @@ void rdm1_connection_merge(struct rdm1_connection *kept, struct rdm1_connection 
         kept->seen[side] |= other->seen[!side];
         kept->set_up.rnr_retries[side] = halves[side].rnr_retries[0];
         kept->set_up.private_data[side] = halves[!side].private_data[1];
+        kept->set_up.max_reads[side] = halves[!side].max_reads[1];
         kept->set_up.announced[side] = halves[!side].announced[1];
     }
     other->merged_into = rdm1_connection_ref(kept);

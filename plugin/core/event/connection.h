@@ -35,9 +35,11 @@ struct rdm1_set_up {
     uint8_t retries, rnr_retries[2];
     int64_t ack_timeout_ns;
     bool ack_timeout_known; /* the REQ gave it */
-    uint32_t port;          /* that a REQ asks for, or 0 */
-    uint32_t path_mtu;      /* that the request asks for, or 0 */
-    uint32_t port_mtu;      /* of the port on which the request was recorded, or 0 */
+    uint32_t
+        max_reads[2];  /* RDMA Reads that each side serves at once (responder resources, IRD); 0: unknown */
+    uint32_t port;     /* that a REQ asks for, or 0 */
+    uint32_t path_mtu; /* that the request asks for, or 0 */
+    uint32_t port_mtu; /* of the port on which the request was recorded, or 0 */
     enum rdm1_presence private_data[2];
     struct rdm1_private_data announced[2]; /* whose `bytes` are gone */
 };

@@ -53,6 +53,7 @@ enum rdm1_event_kind {
     RDM1_EVENT_JUNK,       /* where an RDM1 frame must begin */
     RDM1_EVENT_MISSING,
     RDM1_EVENT_CLOSE,
+    RDM1_EVENT_MERGED, /* the capture shows every packet again after `lag_ns` */
 };
 
 struct rdm1_send {
@@ -86,12 +87,23 @@ enum rdm1_refused {
     RDM1_REFUSED_NOTHING, /* the refuser has failed by itself */
 };
 
+/* What the code of a NAK or a Terminate says about whose fault it is. */
+enum rdm1_refusal_code {
+    RDM1_CODE_UNKNOWN,
+    RDM1_CODE_INVALID_REQUEST, /* on a queue pair also a Send that is too long, and one Read too many */
+    RDM1_CODE_ACCESS,          /* the handle, its bounds or its rights */
+    RDM1_CODE_OPERATIONAL,     /* a fault inside the refuser */
+    RDM1_CODE_NO_BUFFER,
+    RDM1_CODE_TOO_LONG,
+    RDM1_CODE_DAMAGED, /* MPA's CRC or markers */
+};
+
 struct rdm1_refusal {
     const char *what;   /* "NAK" or "Terminate" */
     const char *reason; /* its code in words */
     enum rdm1_refused refused;
     uint32_t number; /* of the Send, or 0; the handle of a Read or Write */
-    bool no_buffer;  /* for a Send, whatever its size */
+    enum rdm1_refusal_code code;
 };
 
 struct rdm1_resend {
@@ -180,7 +192,8 @@ struct rdm1_event {
     int64_t after; /* it was sent after all before this one, as far as the capture's order can be trusted */
     /* The network lost it, or something before it: the time that this cost before `ns`, and after. */
     int64_t overdue_ns, delay_ns;
-    bool repaired; /* it may have been sent earlier than it was captured */
+    bool repaired;  /* it may have been sent earlier than it was captured */
+    bool reordered; /* without proof, it is passed on after packets of the peer's that came just after it */
     /* Why the capture may lack something that the peer sent just before. */
     enum rdm1_evidence_gap unconfirmed;
     union {
@@ -188,7 +201,7 @@ struct rdm1_event {
         struct rdm1_transfer transfer;
         struct rdm1_refusal refusal;
         struct rdm1_resend resend;
-        int64_t rnr_wait_ns;
+        int64_t rnr_wait_ns, lag_ns;
         struct rdm1_junk junk;
         struct rdm1_missing missing;
         struct rdm1_close close;

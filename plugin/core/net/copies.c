@@ -7,7 +7,12 @@ enum {
     WAYS = 4,
     /* Enough to tell two datagrams apart, where no sequence number does. */
     DIGESTED_BYTES = 48,
-    TICK_SHIFT = 10,
+    /* For set-up and closing, which so stay known for much longer than data does. */
+    RARE_BUCKETS = 1 << 8,
+    /* Ticks of 131 us, which wrap after six days. */
+    TICK_SHIFT = 17,
+    /* Queues make the lag of merged recordings vary by this many windows. */
+    LAG_TOLERANCE = 5,
 };
 
 struct entry {
@@ -15,7 +20,7 @@ struct entry {
 };
 
 struct rdm1_copies {
-    struct entry buckets[BUCKETS][WAYS]; /* newest first */
+    struct entry buckets[BUCKETS][WAYS], rare[RARE_BUCKETS][WAYS]; /* newest first */
 };
 
 struct rdm1_copies *rdm1_copies_new(void)
@@ -55,6 +60,9 @@ static struct entry *bucket_of(struct rdm1_copies *copies, const struct rdm1_pac
 {
     uint32_t number = 0, step = 1;
 
+    if (p->transport == RDM1_TCP ? p->tcp.flags & (RDM1_SYN | RDM1_FIN | RDM1_RST)
+                                 : p->transport != RDM1_UDP && p->ib.kind == RDM1_IB_MANAGEMENT)
+        return copies->rare[digest % RARE_BUCKETS];
     if (p->transport == RDM1_TCP && p->payload.length > 0) {
         number = p->tcp.seq;
         step = p->payload.length;
@@ -69,17 +77,27 @@ static struct entry *bucket_of(struct rdm1_copies *copies, const struct rdm1_pac
     return copies->buckets[rdm1_hash_mix(ends, number) % BUCKETS];
 }
 
-bool rdm1_copies_seen(struct rdm1_copies *copies, const struct rdm1_packet *packet)
+void rdm1_copies_check(struct rdm1_copies *copies, struct rdm1_packet *packet, int64_t lag_ns)
 {
-    static const uint32_t window = RDM1_COPY_WINDOW >> TICK_SHIFT;
     uint64_t ends = rdm1_ends_digest(&packet->ends), digest = digest_of(packet, ends);
     struct entry *bucket = bucket_of(copies, packet, ends, digest);
     struct entry entry = {(uint32_t)(digest >> 32), (uint32_t)(packet->ns >> TICK_SHIFT)};
 
-    for (size_t i = 0; i < WAYS; i++)
-        if (bucket[i].digest == entry.digest && entry.ticks - bucket[i].ticks + window <= 2 * window)
-            return true;
+    packet->age_ns = 0;
+    packet->copy = false;
+    for (size_t i = 0; i < WAYS; i++) {
+        if (bucket[i].digest != entry.digest)
+            continue;
+
+        int64_t age = ABS((int64_t)(int32_t)(entry.ticks - bucket[i].ticks)) << TICK_SHIFT;
+        packet->copy =
+            age <= RDM1_COPY_WINDOW ||
+            (lag_ns > 0 && (packet->ip_id != 0 || ABS(age - lag_ns) <= LAG_TOLERANCE * RDM1_COPY_WINDOW));
+        if (packet->copy || packet->age_ns == 0)
+            packet->age_ns = age;
+        if (packet->copy)
+            return;
+    }
     memmove(bucket + 1, bucket, (WAYS - 1) * sizeof entry);
     bucket[0] = entry;
-    return false;
 }

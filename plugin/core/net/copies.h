@@ -12,7 +12,11 @@
 
 struct rdm1_copies *rdm1_copies_new(void);
 void rdm1_copies_free(struct rdm1_copies *copies);
-/* Whether a packet with this IP id and these contents came within the window. It remembers this one. */
-bool rdm1_copies_seen(struct rdm1_copies *copies, const struct rdm1_packet *packet);
+/*
+ * Looks for an earlier packet with this IP id and these contents, and sets the packet's `copy` and `age_ns`.
+ * It is a copy if the other came within the window. `lag_ns` is 0 unless the capture is known to show packets
+ * again after about that long; then it is a copy at that age too, and with an IP id at any.
+ */
+void rdm1_copies_check(struct rdm1_copies *copies, struct rdm1_packet *packet, int64_t lag_ns);
 
 #endif

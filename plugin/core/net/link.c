@@ -125,6 +125,8 @@ enum rdm1_header_kind rdm1_after_ethertype(uint16_t type)
     case 0x88be:
     case 0x22eb:
         return RDM1_NEXT_ERSPAN;
+    case 0x8949:
+        return RDM1_NEXT_SPECTRUM;
     case 0x0806: /* ARP */
     case 0x8808: /* pause frames */
     case 0x8809: /* LACP */

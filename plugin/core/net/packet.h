@@ -48,6 +48,7 @@ struct rdm1_packet {
     struct rdm1_ends ends;
     struct rdm1_span payload;
     int64_t ns;
+    int64_t age_ns; /* of the latest packet that was just like it, or 0 */
     uint32_t frame;
     enum rdm1_transport transport; /* never RDM1_IWARP, which only the payload tells from TCP */
     uint32_t ip_id;                /* 0 when there is none */

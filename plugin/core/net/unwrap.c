@@ -35,6 +35,8 @@ static enum rdm1_header_kind read_header(struct rdm1_headers *h, enum rdm1_heade
         return rdm1_read_gre(h);
     case RDM1_NEXT_ERSPAN:
         return rdm1_read_erspan(h);
+    case RDM1_NEXT_SPECTRUM: /* an NVIDIA Spectrum switch's mirror */
+        return rdm1_take(h, 22) ? RDM1_NEXT_ETHERNET : RDM1_NEXT_NOTHING;
     case RDM1_NEXT_VXLAN:
         return rdm1_read_vxlan(h);
     case RDM1_NEXT_GENEVE:

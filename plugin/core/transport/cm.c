@@ -18,6 +18,7 @@ static void read_request(struct rdm1_cm_message *message, struct rdm1_span body)
     message->remote_id = 0;
     message->port = service >> 16 == TCP_SERVICES ? (uint32_t)service & 0xffff : 0;
     message->queue_pair = xdr_load32(p + 32) >> 8;
+    message->responder_resources = p[35];
     message->psn = xdr_load32(p + 44) >> 8;
     message->retries = p[47] & 7;
     message->private_data = rdm1_span_after(body, 140);
@@ -49,6 +50,7 @@ bool rdm1_cm_read(struct rdm1_cm_message *message, struct rdm1_span datagram)
     } else if (kind == RDM1_CM_REP) {
         message->queue_pair = xdr_load32(p + 12) >> 8;
         message->psn = xdr_load32(p + 20) >> 8;
+        message->responder_resources = body.captured > 24 ? p[24] : 0;
         message->rnr_retries = body.captured > 27 ? p[27] >> 5 : 0xff;
         message->private_data = rdm1_span_after(body, 36);
     } else if (kind == RDM1_CM_REJ) {

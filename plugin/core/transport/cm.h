@@ -28,7 +28,8 @@ struct rdm1_cm_message {
     uint32_t queue_pair;          /* the sender's own, but in a DREQ the receiver's */
     uint32_t psn;                 /* with which the receiver is to start sending */
     uint8_t rnr_retries;          /* that the receiver is to make; 0xff when that was not captured */
-    uint32_t reason;              /* of a REJ */
+    uint8_t responder_resources; /* RDMA Reads that the sender serves at once; 0 when that was not captured */
+    uint32_t reason;             /* of a REJ */
     struct rdm1_span private_data;
 
     /* Of a REQ. Each is 0, but the retries 0xff, when it does not say. */

@@ -24,6 +24,8 @@ struct rdm1_context {
     uint32_t file_frame; /* the first frame of the current file, unless that is the first of its set */
 
     struct rdm1_copies *copies;
+    int64_t first_ns; /* of the capture */
+    int64_t lag_ns;   /* between merged recordings; 0 unless they are known to be that */
     uint32_t last_id;
     uint32_t cut_management_frame; /* the latest datagram that was cut too short to tell what it says */
     bool set_up_cut;               /* some datagram was, that may have been a request or its answer */

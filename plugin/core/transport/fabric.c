@@ -206,6 +206,7 @@ static struct entry take_direction(struct rdm1_fabric *fabric, const struct rdm1
     if (message->rnr_retries <= RDM1_UNLIMITED_RNR_RETRIES)
         towards.reliable->flow.connection->set_up.rnr_retries[towards.side] = message->rnr_retries;
     towards.side = !towards.side;
+    towards.reliable->flow.connection->set_up.max_reads[towards.side] = message->responder_resources;
     rdm1_flow_begin_packet(&towards.reliable->flow, towards.side);
     rdm1_take_private_data(&towards.reliable->flow, towards.side, message->private_data);
     return towards;
@@ -236,6 +237,12 @@ static void take_request(struct rdm1_fabric *fabric, const struct rdm1_packet *p
     const struct rdm1_flow *flow = known.reliable ? &known.reliable->flow : NULL;
     bool repeat = flow && flow->connection->set_up.requests > 0;
 
+    /* A client asks again only until it is answered; but it may not have got a REJ. */
+    if (repeat &&
+        (flow->directions[known.side].sequencer.acked != RDM1_NO_POSITION ||
+         (packet->ip_id != 0 && flow->connection->set_up.answered)) &&
+        rdm1_merged_request(fabric->context, flow->connection, packet))
+        return;
     if (!continues(known, request->queue_pair) ||
         (repeat && !packet->copy &&
          (flow->directions[0].closed || flow->directions[1].closed ||
@@ -378,7 +385,8 @@ static struct entry find_peer(struct rdm1_fabric *fabric, struct entry sender,
 
 void rdm1_fabric_packet(struct rdm1_fabric *fabric, struct rdm1_packet *packet)
 {
-    packet->copy = rdm1_copies_seen(fabric->context->copies, packet);
+    if (rdm1_merged_check(fabric->context, packet))
+        return;
     if (packet->ib.kind == RDM1_IB_MANAGEMENT) {
         take_management(fabric, packet);
         return;
@@ -388,7 +396,7 @@ void rdm1_fabric_packet(struct rdm1_fabric *fabric, struct rdm1_packet *packet)
     if (sender.reliable && !rdm1_reliable_fits(sender.reliable, sender.side, packet)) {
         const struct rdm1_set_up *set_up = &sender.reliable->flow.connection->set_up;
         /* Just after a set-up, it is the last connection's. */
-        if (packet->copy || packet->ib.kind >= RDM1_IB_READ_RESPONSE ||
+        if (packet->copy || packet->ib.kind >= RDM1_IB_READ_RESPONSE || fabric->context->lag_ns > 0 ||
             (set_up->requests > 0 && !rdm1_window_passed(set_up->last_ns, packet->ns) &&
              !sender.reliable->flow.directions[sender.side].closed))
             return;

@@ -37,6 +37,7 @@ void rdm1_run_event(struct rdm1_event *event, const struct rdm1_flow *flow, int 
     event->overdue_ns = run->overdue_ns;
     event->delay_ns = run->delay_ns;
     event->repaired = run->repaired;
+    event->reordered = false;
     event->unconfirmed = RDM1_CERTAIN;
 }
 
@@ -186,8 +187,12 @@ void *rdm1_flow_new(struct rdm1_context *context, const struct rdm1_flow_calls *
     flow->last_ns = context->ns;
     for (int side = 0; side < 2; side++) {
         struct rdm1_direction *d = &flow->directions[side];
-        *d = (struct rdm1_direction){flow, side, .base = RDM1_NO_POSITION, .noted_to = RDM1_NO_POSITION,
-                                     .promptly_acked = RDM1_NO_POSITION};
+        *d = (struct rdm1_direction){flow,
+                                     side,
+                                     .base = RDM1_NO_POSITION,
+                                     .noted_to = RDM1_NO_POSITION,
+                                     .promptly_acked = RDM1_NO_POSITION,
+                                     .merged_signs = RDM1_NO_MERGED_SIGNS};
         rdm1_sequencer_init(&d->sequencer, context, &sequencer_calls, d);
     }
     rdm1_order_init(&flow->order, context, connection, &order_calls, flow);
@@ -349,6 +354,24 @@ void rdm1_flow_open(struct rdm1_flow *flow)
     rdm1_order_open(&flow->order);
 }
 
+bool rdm1_flow_is_stale(struct rdm1_flow *flow, int side, int64_t position)
+{
+    struct rdm1_direction *peer = &flow->directions[!side];
+
+    return rdm1_merged_ack(flow->context, flow->connection, &peer->merged_signs,
+                           &flow->directions[side].merged_signs, position, peer->sequencer.acked);
+}
+
+/* A Read request is sent again when the network loses its response, which the capture may well show. */
+static bool is_acknowledged_repeat(const struct rdm1_direction *d, const struct rdm1_run *run)
+{
+    bool read = run->packet->transport != RDM1_TCP && run->packet->ib.kind == RDM1_IB_READ_REQUEST;
+    /* Stale ACKs show that the later recording's packets are too old to be remembered. */
+    bool unrecognised_copies = d->flow->context->lag_ns > 0 && d->merged_signs.stale_acks > 0;
+
+    return run->end <= MIN(d->sequencer.acked, d->sequencer.next) && (!read || unrecognised_copies);
+}
+
 enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_run *run)
 {
     struct rdm1_direction *d = &flow->directions[side];
@@ -358,7 +381,11 @@ enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_
         set_base(d, run->position);
         rdm1_order_shown(&flow->order, side, run->position);
     }
-    /* It was acknowledged before it was seen. */
+    if (is_acknowledged_repeat(d, run) &&
+        rdm1_merged_repeat(flow->context, flow->connection, &d->merged_signs,
+                           &flow->directions[!side].merged_signs, run->packet))
+        return RDM1_REPEATED;
+    /* The packet was acknowledged before it was seen. */
     flow->order.skewed |= run->position < d->sequencer.acked && run->position >= d->sequencer.highest;
     d->largest = MAX(d->largest, run->packet->payload.length);
     return rdm1_sequencer_add(&d->sequencer, run);

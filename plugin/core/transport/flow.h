@@ -3,6 +3,7 @@
 #ifndef RDM1_TRANSPORT_FLOW_H
 #define RDM1_TRANSPORT_FLOW_H
 
+#include "merged.h"
 #include "order.h"
 #include "sequencer.h"
 
@@ -45,6 +46,7 @@ struct rdm1_direction {
     int64_t noted_to;       /* the end of the last gap that was remarked on */
     int64_t promptly_acked; /* a packet that was sent only to acknowledge has acknowledged up to here */
     uint32_t largest;       /* payload */
+    struct rdm1_merged_signs merged_signs;
 };
 
 struct rdm1_flow {
@@ -91,6 +93,9 @@ void rdm1_flow_start(struct rdm1_flow *flow, int side, int64_t position);
  */
 void rdm1_flow_open(struct rdm1_flow *flow);
 void rdm1_flow_report_start(struct rdm1_flow *flow, int side);
+/* Whether a packet of `side` that acknowledges this position is a later recording's, and to be passed over.
+ */
+bool rdm1_flow_is_stale(struct rdm1_flow *flow, int side, int64_t position);
 enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_run *run);
 /*
  * `side` has received all before this position of its peer's; with `prompt`, only just now. Returns whether

@@ -17,7 +17,9 @@ enum {
     SIW_FLAGS = 0x07,
     SIW_HAS_DDP_HEADER = 0x02,
     DDP_UNTAGGED_ERROR = 2,
-    DDP_NO_BUFFER = 2,
+    /* RFC 6581: the private data then opens with the IRD, in the low 14 bits of two bytes. */
+    MPA_ENHANCED = 0x10,
+    MPA_IRD_MASK = 0x3fff,
 };
 
 enum markers {
@@ -91,6 +93,8 @@ static void take_startup(struct rdm1_half *half, struct rdm1_event *event, struc
     sender_of(half, !half->side)->markers =
         frame.bytes[RDM1_MPA_AT_FLAGS] & RDM1_MPA_WANTS_MARKERS ? MARKERS : NO_MARKERS;
     sender->first_fpdu = event->end;
+    if ((frame.bytes[RDM1_MPA_AT_FLAGS] & MPA_ENHANCED) && frame.captured >= RDM1_MPA_STARTUP_SIZE + XDR_WORD)
+        c->set_up.max_reads[half->side] = xdr_load16(frame.bytes + RDM1_MPA_STARTUP_SIZE) & MPA_IRD_MASK;
     rdm1_take_private_data(flow, half->side, rdm1_span_after(frame, RDM1_MPA_STARTUP_SIZE));
     event->kind = RDM1_EVENT_SET_UP;
     if (!request && (frame.bytes[RDM1_MPA_AT_FLAGS] & RDM1_MPA_REJECTS)) {
@@ -192,9 +196,9 @@ static void read_terminate(struct rdm1_event *event, struct rdm1_span terminate)
     bool siw = p[2] & SIW_FLAGS;
     uint32_t layer = siw ? p[0] & 0xfU : p[0] >> 4U, type = siw ? p[0] >> 4U : p[0] & 0xfU;
     event->refusal.reason = rdm1_terminate_reason(layer, type, p[1]);
+    event->refusal.code = rdm1_terminate_code(layer, type, p[1]);
     if (layer == RDM1_LAYER_DDP && type == DDP_UNTAGGED_ERROR) {
         event->refusal.refused = RDM1_REFUSED_SEND;
-        event->refusal.no_buffer = p[1] == DDP_NO_BUFFER;
     } else if (layer < RDM1_LAYER_MPA && type == 0) {
         event->refusal.refused = RDM1_REFUSED_NOTHING;
     }
@@ -275,9 +279,13 @@ static void record(void *half, const struct rdm1_record *whole)
 }
 
 /* Only the stream's own CRC could say whose fault that is, so it is nobody's. */
-static void junk(void *half, const uint8_t *bytes G_GNUC_UNUSED, uint32_t count)
+static void junk(void *owner, const uint8_t *bytes G_GNUC_UNUSED, uint32_t count)
 {
-    ((struct rdm1_half *)half)->search_cause = RDM1_CAPTURE_LOSS;
+    struct rdm1_half *half = owner;
+
+    /* After a cut, the search may have taken data for the start of an FPDU. */
+    if (half->search_cause != RDM1_CUT_PACKETS)
+        half->search_cause = RDM1_CAPTURE_LOSS;
     rdm1_stream_gap(half, RDM1_HOLE_AFTER_UNVERIFIED, count);
 }
 

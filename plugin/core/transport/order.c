@@ -1,12 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "order.h"
 
+/* Even one recorder's two directions may be stamped this far apart, with no ACK that shows it. */
+#define TAP_JITTER (RDM1_MILLISECOND / 10)
+
+enum {
+    /* How many of the peer's events are searched for a reply that has come before its call. */
+    MAX_SEARCHED = 64
+};
+
 struct waiting {
     struct rdm1_event event; /* first, so that an event leads to its link */
     GList link;
     int64_t since;
     size_t size;
     enum rdm1_need need;
+    bool yields; /* to the peer's requests that lie within TAP_JITTER after it */
     struct rdm1_message message;
     uint32_t frames[]; /* and then the bytes */
 };
@@ -153,7 +162,7 @@ static void note_late(struct rdm1_order *order, const struct rdm1_event *event)
 
 static unsigned needs_of(const struct rdm1_order *order, const struct rdm1_event *event)
 {
-    return RDM1_NEEDS_MESSAGE | (order->skewed ? RDM1_NEEDS_DATA : 0) |
+    return RDM1_NEEDS_MESSAGE | RDM1_NEEDS_DATA |
            (order->calls->holds(order->owner, !event->side) ? RDM1_NEEDS_HELD : 0);
 }
 
@@ -244,17 +253,31 @@ static bool is_blocked(const struct rdm1_order *order, const struct rdm1_event *
     return follows_unseen(order, event) || follows_waiting(order, event) || answers_unseen(order, event);
 }
 
-/* Whether `later` is a request that was sent after `event`, and so has behind it all that could excuse that.
+/*
+ * Whether `later` is a request that was certainly sent after `event`, so that all that could excuse the event
+ * lies before it. Inside the order window only an ACK proves that.
  */
-static bool confirms(const struct rdm1_order *order, const struct rdm1_event *later,
-                     const struct rdm1_event *event)
+static bool confirms(const struct rdm1_event *later, const struct rdm1_event *event)
 {
-    if (!later || !is_request(later))
-        return false;
-    if (later->acked >= event->end)
-        return true;
-    return order->skewed ? later->ns - event->ns > RDM1_ORDER_WINDOW
-                         : later->frame > event->frame && !later->repaired;
+    return later && is_request(later) &&
+           (later->acked >= event->end || later->ns - event->ns > RDM1_ORDER_WINDOW);
+}
+
+/* Whether the file's order says the same. That stands if the window passes without a sign of skew. */
+static bool seems_later(const struct rdm1_order *order, const struct rdm1_event *later,
+                        const struct waiting *w)
+{
+    return later && is_request(later) && !order->skewed && !later->repaired &&
+           later->frame > w->event.frame && (!w->yields || later->ns - w->event.ns > TAP_JITTER);
+}
+
+/* Whether a request of the peer's has come since the event, with nothing that excuses it. */
+static bool peer_has_gone_on(const struct rdm1_order *order, const struct waiting *w)
+{
+    const struct rdm1_order_side *peer = &order->sides[!w->event.side];
+
+    return seems_later(order, peer->last_request, w) ||
+           (!order->skewed && peer->released_frame > w->event.frame);
 }
 
 static bool pass_on(struct rdm1_order *order, struct waiting *w, enum rdm1_evidence_gap unconfirmed)
@@ -272,9 +295,12 @@ static bool try_free(struct rdm1_order *order, struct waiting *w)
 
     w->need = RDM1_NEEDS_NOTHING;
     if (is_blocked(order, &w->event) ||
-        (other && other->need == RDM1_NEEDS_MESSAGE && confirms(order, &w->event, &other->event)))
+        (other && other->need == RDM1_NEEDS_MESSAGE &&
+         (confirms(&w->event, &other->event) || seems_later(order, &w->event, other))))
         return false;
+    w->event.reordered = w->yields && !order->skewed;
     w->need = offer(order, &w->event, true);
+    w->event.reordered = false;
     if (w->need != RDM1_NEEDS_NOTHING)
         return false;
     discard(order, w);
@@ -287,14 +313,16 @@ static bool has_expired(const struct rdm1_order *order, const struct waiting *w)
 }
 
 /* By a request of the peer's that was sent earlier than it was captured, and that still waits itself. */
-static bool may_be_excused(const struct rdm1_order *order, const struct rdm1_event *event)
+static bool may_be_excused(const struct rdm1_order *order, const struct waiting *w)
 {
+    const struct rdm1_event *event = &w->event;
     const struct rdm1_order_side *peer = &order->sides[!event->side];
 
     for (const GList *link = peer->queue.head; link && peer->repaired > 0; link = link->next) {
         const struct rdm1_event *other = link->data;
-        if (confirms(order, other, event) || other->repaired)
-            return !confirms(order, other, event);
+        bool later = confirms(other, event) || seems_later(order, other, w);
+        if (later || other->repaired)
+            return !later;
     }
     return false;
 }
@@ -319,8 +347,12 @@ static bool try_needy(struct rdm1_order *order, struct waiting *w, enum rdm1_evi
     if (order->skewed && other && other->need == RDM1_NEEDS_MESSAGE)
         return (w->event.side == 1) == (order->connection->client == 1) &&
                pass_on(order, w, same_xid(&w->event, &other->event) ? RDM1_CERTAIN : RDM1_OUT_OF_ORDER);
-    if (confirms(order, peer->last_request, &w->event))
-        return pass_on(order, w, may_be_excused(order, &w->event) ? RDM1_OUT_OF_ORDER : RDM1_CERTAIN);
+
+    bool due = (forced || has_expired(order, w) || peer->ended) && peer_has_gone_on(order, w);
+    if (due && !w->yields)
+        return w->yields = true;
+    if (due || confirms(peer->last_request, &w->event))
+        return pass_on(order, w, may_be_excused(order, w) ? RDM1_OUT_OF_ORDER : RDM1_CERTAIN);
     return (forced || peer->ended) && pass_on(order, w, forced ? forced : RDM1_EARLY_END);
 }
 
@@ -403,8 +435,9 @@ bool rdm1_order_release(struct rdm1_order *order)
     release(order, RDM1_CERTAIN);
     for (int side = 0; side < 2; side++) {
         const struct waiting *w = head_of(order, side);
-        if (w && (!order->open || w->need == RDM1_NEEDS_DATA || follows_unseen(order, &w->event) ||
-                  answers_unseen(order, &w->event)))
+        if (w && (!order->open || w->need == RDM1_NEEDS_DATA ||
+                  (w->need == RDM1_NEEDS_MESSAGE && peer_has_gone_on(order, w)) ||
+                  follows_unseen(order, &w->event) || answers_unseen(order, &w->event)))
             return true;
     }
     return false;
@@ -428,6 +461,26 @@ void rdm1_order_open(struct rdm1_order *order)
     }
 }
 
+static bool is_rpc(const struct rdm1_event *event, enum rdm1_rpc_type type)
+{
+    return event->kind == RDM1_EVENT_SEND && rdm1_rpc_type(event->send.message) == type;
+}
+
+/* Whether the event is a call whose reply is held already, for want of it. */
+static bool follows_its_reply(const struct rdm1_order *order, const struct rdm1_event *event)
+{
+    const struct waiting *head = head_of(order, !event->side);
+    const GList *link = head && head->need == RDM1_NEEDS_MESSAGE ? &head->link : NULL;
+
+    for (int n = 0; link && n < MAX_SEARCHED && is_rpc(event, RDM1_RPC_CALL) && !event->repaired;
+         link = link->next, n++) {
+        const struct rdm1_event *other = link->data;
+        if (is_rpc(other, RDM1_RPC_REPLY) && same_xid(event, other) && !confirms(event, other))
+            return true;
+    }
+    return false;
+}
+
 void rdm1_order_add(struct rdm1_order *order, struct rdm1_event *event)
 {
     bool idle = order->open && !head_of(order, 0) && !head_of(order, 1);
@@ -435,6 +488,8 @@ void rdm1_order_add(struct rdm1_order *order, struct rdm1_event *event)
     order->sides[event->side].ended |= event->kind == RDM1_EVENT_CLOSE || event->kind == RDM1_EVENT_REFUSAL;
     if (event->kind != RDM1_EVENT_MISSING)
         order->sides[event->side].acked = MAX(order->sides[event->side].acked, event->acked);
+    if (!idle && !order->skewed)
+        order->skewed = follows_its_reply(order, event);
     /* To know of a missing range early only makes the rules more careful. */
     if (event->kind == RDM1_EVENT_SET_UP || (event->kind == RDM1_EVENT_MISSING && order->open) ||
         (idle && order->connection->id == 0)) {

@@ -6,7 +6,8 @@
  * - for what it acknowledges, which a tap with a later clock may still show; after a window, that is missing;
  * - on a queue pair, when it would be at fault unless the peer had sent something that has not been seen. A
  *   TCP segment says what its sender had received, but here only the peer's next request shows whether the
- *   capture lost one.
+ *   capture lost one. A tap that is microseconds late may show the excuse after the event, so the event is
+ *   held until an ACK proves the order or the window has passed.
  */
 #ifndef RDM1_TRANSPORT_ORDER_H
 #define RDM1_TRANSPORT_ORDER_H

@@ -222,7 +222,9 @@ bool rdm1_reliable_fits(const struct rdm1_reliable *r, int side, const struct rd
     if (!s->started)
         return true;
     return position >= s->first - (d->start_known ? !request : MAX_REWIND) &&
-           position >= s->next - MAX_REWIND && position <= s->highest + (closing ? MAX_ACK_LAG : MAX_LEAP);
+           (position >= s->next - MAX_REWIND ||
+            (!closing && !rdm1_window_passed(r->flow.last_ns, packet->ns))) &&
+           position <= s->highest + (closing ? MAX_ACK_LAG : MAX_LEAP);
 }
 
 static bool read_call_type(const struct rdm1_packet *packet, uint32_t *xid, bool *call)
@@ -358,6 +360,9 @@ static void take_response(struct rdm1_reliable *r, int side, const struct rdm1_p
     struct rdm1_queue_pair *reader = &r->queue_pairs[!side];
     int64_t position = position_of(reader, packet->ib.psn);
 
+    if (position < reader->responses_highest && flow->context->lag_ns > 0 &&
+        flow->directions[!side].merged_signs.stale_acks > 0)
+        return;
     if (position < reader->responses_highest && !packet->copy)
         rdm1_flow_resent(
             flow, side,
@@ -383,6 +388,10 @@ static void take_acknowledgement(struct rdm1_reliable *r, int side, const struct
     bool nak = kind == RDM1_SYNDROME_RNR_NAK || kind == RDM1_SYNDROME_NAK;
     /* A NAK carries the number that its sender still expects. One that was cut could be either. */
     int64_t acked = position_of(&r->queue_pairs[!side], packet->ib.psn) + (!nak && !packet->ib.cut);
+
+    if (rdm1_flow_is_stale(flow, side, acked))
+        return;
+
     bool news = rdm1_flow_acked(flow, side, acked, true);
     struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_ACK);
 
@@ -390,9 +399,7 @@ static void take_acknowledgement(struct rdm1_reliable *r, int side, const struct
     if (kind == RDM1_SYNDROME_NAK && code != RDM1_NAK_SEQUENCE_ERROR) {
         news = !packet->copy;
         event.kind = RDM1_EVENT_REFUSAL;
-        event.refusal = (struct rdm1_refusal){
-            "NAK", rdm1_nak_reason(code),
-            .refused = code == RDM1_NAK_INVALID_REQUEST ? RDM1_REFUSED_SEND : RDM1_REFUSED_AT_POSITION};
+        event.refusal = (struct rdm1_refusal){"NAK", rdm1_nak_reason(code), .code = rdm1_nak_code(code)};
     } else if (nak) {
         struct rdm1_sequencer *sender = &flow->directions[!side].sequencer;
         /* Without an IP id, only a resend in between tells a NAK from a copy of the last. */

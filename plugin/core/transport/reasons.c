@@ -94,6 +94,37 @@ const char *rdm1_terminate_reason(uint32_t layer, uint32_t type, uint32_t code)
     return reason ? reason : "an unspecified error";
 }
 
+enum rdm1_refusal_code rdm1_nak_code(uint32_t code)
+{
+    static const uint8_t codes[] = {[1] = RDM1_CODE_INVALID_REQUEST, RDM1_CODE_ACCESS, RDM1_CODE_OPERATIONAL};
+
+    return code < sizeof codes ? codes[code] : RDM1_CODE_UNKNOWN;
+}
+
+enum rdm1_refusal_code rdm1_terminate_code(uint32_t layer, uint32_t type, uint32_t code)
+{
+    static const uint8_t rdmap[] = {
+        RDM1_CODE_ACCESS,      RDM1_CODE_ACCESS,          RDM1_CODE_ACCESS,          RDM1_CODE_ACCESS,
+        RDM1_CODE_ACCESS,      RDM1_CODE_INVALID_REQUEST, RDM1_CODE_INVALID_REQUEST, RDM1_CODE_OPERATIONAL,
+        RDM1_CODE_OPERATIONAL, RDM1_CODE_ACCESS};
+    static const uint8_t untagged[] = {
+        [1] = RDM1_CODE_INVALID_REQUEST, RDM1_CODE_NO_BUFFER, RDM1_CODE_INVALID_REQUEST,
+        RDM1_CODE_INVALID_REQUEST,       RDM1_CODE_TOO_LONG,  RDM1_CODE_INVALID_REQUEST};
+    static const uint8_t mpa[] = {[2] = RDM1_CODE_DAMAGED, RDM1_CODE_DAMAGED, [5] = RDM1_CODE_OPERATIONAL};
+
+    if (layer == RDM1_LAYER_MPA)
+        return code < sizeof mpa ? mpa[code] : RDM1_CODE_UNKNOWN;
+    if (layer > RDM1_LAYER_MPA)
+        return RDM1_CODE_UNKNOWN;
+    if (type == 0)
+        return RDM1_CODE_OPERATIONAL;
+    if (layer == RDM1_LAYER_RDMAP)
+        return code < sizeof rdmap ? rdmap[code] : RDM1_CODE_UNKNOWN;
+    if (type == 1)
+        return RDM1_CODE_ACCESS;
+    return code < sizeof untagged ? untagged[code] : RDM1_CODE_UNKNOWN;
+}
+
 /* InfiniBand, volume 1, 9.7.5.2.8: 10, 20, 30, 40, 60, 80, 120 us and so on, and 0 stands for 32. */
 int64_t rdm1_rnr_wait_ns(uint32_t code)
 {

@@ -3,12 +3,11 @@
 #ifndef RDM1_TRANSPORT_REASONS_H
 #define RDM1_TRANSPORT_REASONS_H
 
-#include <stdint.h>
+#include "core/event/event.h"
 
 enum {
     RDM1_REJECT_TIMEOUT = 4,
     RDM1_NAK_SEQUENCE_ERROR = 0,
-    RDM1_NAK_INVALID_REQUEST = 1,
 };
 
 enum rdm1_terminate_layer {
@@ -20,6 +19,8 @@ enum rdm1_terminate_layer {
 const char *rdm1_reject_reason(uint32_t code);
 const char *rdm1_nak_reason(uint32_t code);
 const char *rdm1_terminate_reason(uint32_t layer, uint32_t type, uint32_t code);
+enum rdm1_refusal_code rdm1_nak_code(uint32_t code);
+enum rdm1_refusal_code rdm1_terminate_code(uint32_t layer, uint32_t type, uint32_t code);
 /* How long the timer code of an RNR NAK asks the sender to wait. */
 int64_t rdm1_rnr_wait_ns(uint32_t code);
 

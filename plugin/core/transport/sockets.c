@@ -224,7 +224,7 @@ static bool starts_anew(const struct pair *pair, int side, const struct rdm1_pac
     const struct rdm1_flow *flow = pair->stream ? &pair->stream->flow : NULL;
 
     if (!(packet->tcp.flags & RDM1_SYN))
-        return flow && packet->payload.length > 0 && !fits;
+        return flow && packet->payload.length > 0 && !fits && pair->sockets->context->lag_ns == 0;
     if (!pair->synchronised[side])
         return flow || pair->handshake->openings[0].passed + pair->handshake->openings[1].passed > 0 ||
                pair->handshake->foreign;
@@ -415,7 +415,7 @@ static struct pair *take_segment(struct rdm1_sockets *sockets, struct pair *pair
 }
 
 static struct pair *take_datagram(struct rdm1_sockets *sockets, struct pair *pair,
-                                  const struct rdm1_ends *key, int side, const struct rdm1_packet *packet,
+                                  const struct rdm1_ends *key, int side, struct rdm1_packet *packet,
                                   bool forced)
 {
     const struct rdm1_observer *observer = &sockets->context->observer;
@@ -427,7 +427,14 @@ static struct pair *take_datagram(struct rdm1_sockets *sockets, struct pair *pai
         new_stream(pair, RDM1_UDP);
         rdm1_order_open(&pair->stream->flow.order);
     }
-    rdm1_flow_begin_packet(&pair->stream->flow, side);
+
+    struct rdm1_flow *flow = &pair->stream->flow;
+    rdm1_flow_begin_packet(flow, side);
+    /* A datagram has no ACK, so only its IP id can tell the later recording's from one that is sent again. */
+    if (packet->ip_id != 0 && packet->age_ns > 0)
+        packet->copy |= rdm1_merged_in_both_directions(sockets->context, flow->connection,
+                                                       &flow->directions[side].merged_signs,
+                                                       &flow->directions[!side].merged_signs, packet);
     if (!packet->copy)
         rdm1_framing_datagram(pair->stream, side, packet);
     else if (observer->part)
@@ -436,6 +443,16 @@ static struct pair *take_datagram(struct rdm1_sockets *sockets, struct pair *pai
     if (!packet->copy && packet->marked)
         rdm1_flow_congested(&pair->stream->flow, side);
     return pair;
+}
+
+static bool is_later_recordings(struct rdm1_context *context, const struct pair *pair,
+                                struct rdm1_packet *packet)
+{
+    return rdm1_merged_check(context, packet) ||
+           (pair && pair->stream && packet->transport == RDM1_TCP &&
+            (packet->tcp.flags & (RDM1_SYN | RDM1_ACK)) == RDM1_SYN &&
+            (packet->ip_id != 0 || pair->stream->flow.directions[0].sequencer.acked != RDM1_NO_POSITION) &&
+            rdm1_merged_request(context, pair->stream->flow.connection, packet));
 }
 
 bool rdm1_sockets_packet(struct rdm1_sockets *sockets, struct rdm1_packet *packet, bool forced)
@@ -449,9 +466,11 @@ bool rdm1_sockets_packet(struct rdm1_sockets *sockets, struct rdm1_packet *packe
     key.end[0].port |= udp ? UDP_MARK : 0;
     if (!pair || memcmp(&pair->key, &key, sizeof key) != 0)
         pair = g_hash_table_lookup(sockets->pairs, &key);
-    if (!pair || pair->stream || !pair->handshake->foreign || (packet->tcp.flags & RDM1_SYN))
-        packet->copy = rdm1_copies_seen(sockets->context->copies, packet);
-    pair = (udp ? take_datagram : take_segment)(sockets, pair, &key, side, packet, forced);
+    if ((!pair || pair->stream || !pair->handshake->foreign || (packet->tcp.flags & RDM1_SYN)) &&
+        is_later_recordings(sockets->context, pair, packet))
+        return false;
+    pair = udp ? take_datagram(sockets, pair, &key, side, packet, forced)
+               : take_segment(sockets, pair, &key, side, packet, forced);
     sockets->latest = pair;
     return pair && pair->stream && pair->stream->protocol == &rdm1_framing;
 }

@@ -10,6 +10,9 @@ enum {
     /* No window is larger (RFC 7323), and none of a test link's comes near the second. */
     MAX_WINDOW = 1 << 30,
     MAX_STRAGGLE = 1 << 24,
+    /* On Ethernet, with timestamps. */
+    SMALLEST_MSS = 1448,
+    MAX_IDS_BEHIND = 4096,
 };
 
 static struct rdm1_stream *stream_of(struct rdm1_flow *flow)
@@ -225,9 +228,35 @@ static bool is_probe(const struct rdm1_stream *stream, int side, const struct rd
            (run->end == sequencer->acked || stream->halves[!side].zero_window);
 }
 
-static void take_data(struct rdm1_half *half, struct rdm1_run *run)
+/*
+ * Segmentation offload cuts the same bytes differently at the two ends, so their copies do not look alike.
+ * But a retransmission has a new IP id.
+ */
+static bool is_recut_copy(struct rdm1_half *half, const struct rdm1_run *run)
 {
+    const struct rdm1_sequencer *sequencer = &half->stream->flow.directions[half->side].sequencer;
+    const struct rdm1_packet *packet = run->packet;
+    bool old = sequencer->started && run->position < sequencer->highest;
+    bool copy = old && half->copies_seen && packet->ip_id != 0 &&
+                (uint16_t)(half->last_ip_id - packet->ip_id) < MAX_IDS_BEHIND;
+
+    if (!old || run->end > sequencer->highest)
+        half->last_ip_id = (uint16_t)(packet->ip_id + (MAX(packet->payload.length, 1) - 1) / SMALLEST_MSS);
+    return copy;
+}
+
+static void take_data(struct rdm1_half *half, struct rdm1_run own)
+{
+    struct rdm1_run *run = &own;
     const struct rdm1_span payload = run->packet->payload;
+    struct rdm1_packet copy;
+
+    if (!run->packet->copy && is_recut_copy(half, run)) {
+        copy = *run->packet;
+        copy.copy = true;
+        run->packet = &copy;
+    }
+
     enum rdm1_placement placement = is_probe(half->stream, half->side, run)
                                         ? RDM1_REPEATED
                                         : rdm1_flow_add(&half->stream->flow, half->side, run);
@@ -248,15 +277,18 @@ void rdm1_stream_segment(struct rdm1_stream *stream, int side, const struct rdm1
                            .acked = RDM1_NO_POSITION};
     bool news = false;
 
+    half->copies_seen |= packet->copy;
     half->zero_window = packet->tcp.zero_window;
     if (flags & RDM1_ACK) {
         run.acked = position_of(&stream->halves[!side], packet->tcp.ack);
+        if (rdm1_flow_is_stale(flow, side, run.acked) && run.end <= flow->directions[side].sequencer.next)
+            return;
         news = rdm1_flow_acked(flow, side, run.acked,
                                run.end == position && !(flags & RDM1_RST) &&
                                    position == flow->directions[side].sequencer.next);
     }
     if (run.end > run.position && !(flags & RDM1_RST))
-        take_data(half, &run);
+        take_data(half, run);
     else if (!(flags & RDM1_RST))
         rdm1_sequencer_reach(&flow->directions[side].sequencer, position);
     rdm1_flow_open(flow);

@@ -17,6 +17,8 @@ struct rdm1_half {
     bool fin_assumed;                    /* the capture lacks one position, which was taken for a FIN */
     bool zero_window;
     bool reset;
+    bool copies_seen;
+    uint16_t last_ip_id; /* the last that its latest new data can have taken, however that was segmented */
 };
 
 /* What RDM1 and iWARP each add. Only the format and the size are required. */

@@ -50,6 +50,8 @@ void rdm1_transports_advance(struct rdm1_transports *t, const struct rdm1_moment
 {
     struct rdm1_context *context = &t->context;
 
+    if (context->frame == 0)
+        context->first_ns = moment->ns;
     context->frame = moment->frame;
     context->ns = moment->ns;
     context->port_mtu = moment->port_mtu;

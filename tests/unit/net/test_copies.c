@@ -10,11 +10,11 @@ static bool is_copy(struct bytes earlier, int64_t ms, struct bytes later)
 
     a.ns = capture.ns;
     b.ns = a.ns + ms * RDM1_MILLISECOND;
-    assert_false(rdm1_copies_seen(copies, &a));
-
-    bool seen = rdm1_copies_seen(copies, &b);
+    rdm1_copies_check(copies, &a, 0);
+    assert_false(a.copy);
+    rdm1_copies_check(copies, &b, 0);
     rdm1_copies_free(copies);
-    return seen;
+    return b.copy;
 }
 
 static struct bytes datagram(uint32_t id, struct bytes payload)

@@ -8,11 +8,12 @@ static const char *json(void)
 
 CASE(an_empty_capture_has_every_key)
 {
-    assert_contains(json(),
-                    "'packets':0,'messages':0,'connection_count':0,"
-                    "'coverage':{'calls':0,'fully_judged':0,'dropped_packets':null,'limits':[]},"
-                    "'counts':{},'cause':null,'findings':[],'connections':[],'slowest':[],'procedures':[],"
-                    "'interfaces':[]");
+    assert_contains(
+        json(),
+        "'packets':0,'messages':0,'connection_count':0,"
+        "'coverage':{'calls':0,'fully_judged':0,'dropped_packets':null,'still_waiting':0,'limits':[]},"
+        "'counts':{},'cause':null,'findings':[],'connections':[],'slowest':[],'procedures':[],"
+        "'interfaces':[]");
 }
 
 CASE(a_finding_says_where_and_whose)
@@ -34,9 +35,10 @@ CASE(a_limit_names_its_cause_calls_checks_and_first_frame)
     exchange(p, 1);
     exchange(p, 2);
     capture.dropped = 12;
-    assert_contains(
-        json(), "'coverage':{'calls':2,'fully_judged':1,'dropped_packets':12,'limits':[{'cause':'late_start',"
-                "'calls':1,'checks':['credit_overrun'],'first_frame':1,");
+    assert_contains(json(), "'coverage':{'calls':2,'fully_judged':1,'dropped_packets':12,'still_waiting':0,'"
+                            "limits':[{'cause':'late_start','calls':1,'checks':['bad_magic',");
+    assert_contains(json(), "'credit_overrun',");
+    assert_contains(json(), "],'first_frame':1,");
 }
 
 CASE(a_connection_has_its_counters_and_who_closed_it)

@@ -10,11 +10,11 @@ static bool fails(enum rdm1_rule_id rule, int side)
 
 CASE(a_finding_fails_from_the_chosen_severity_on)
 {
-    assert_true(fails(RULE_ZERO_GRANT, SERVER));
-    assert_false(fails(RULE_STALLED_CALL, SERVER));
-    policy.fail_on = RDM1_WARNING;
     assert_true(fails(RULE_STALLED_CALL, SERVER));
     assert_false(fails(RULE_CONGESTION, SERVER));
+    policy.fail_on = RDM1_ERROR;
+    assert_true(fails(RULE_ZERO_GRANT, SERVER));
+    assert_false(fails(RULE_STALLED_CALL, SERVER));
 }
 
 CASE(an_allowed_error_passes_and_a_denied_note_fails)

@@ -107,6 +107,13 @@ void skew_clock(int side, int64_t ns)
     g_array_sort(capture.packets, by_time);
 }
 
+void step_clock_back(uint32_t frame, int64_t ns)
+{
+    for (; frame <= last_frame(); frame++)
+        packet_at(frame)->ns -= ns;
+    capture.ns -= ns;
+}
+
 void merge_two_taps(int64_t ns)
 {
     for (uint32_t frame = 1, count = last_frame(); frame <= count; frame++) {

@@ -67,6 +67,8 @@ void copy_frame(uint32_t frame);
 void copy_every_frame(void);
 /* The side's packets come from a tap whose clock is this much ahead. */
 void skew_clock(int side, int64_t ns);
+/* The recorder's clock is set back just before this frame. */
+void step_clock_back(uint32_t frame, int64_t ns);
 /* As mergecap does with the recordings of both ends. */
 void merge_two_taps(int64_t ns);
 

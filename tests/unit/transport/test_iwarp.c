@@ -57,7 +57,8 @@ CASE(a_terminate_names_the_send_that_it_quotes)
     terminate(p, SERVER, NO_BUFFER);
 
     const struct rdm1_refusal *refusal = &first_event(RDM1_EVENT_REFUSAL)->refusal;
-    assert_true(refusal->refused == RDM1_REFUSED_SEND && refusal->number == 2 && refusal->no_buffer);
+    assert_true(refusal->refused == RDM1_REFUSED_SEND && refusal->number == 2 &&
+                refusal->code == RDM1_CODE_NO_BUFFER);
 }
 
 CASE(a_terminate_names_the_handle_of_a_read_that_it_quotes)

@@ -4,8 +4,34 @@
 #include "thresholds.h"
 
 enum {
-    CAUSE_SIZE = 200
+    REASON_SIZE = 200
 };
+
+static const char withdrawn_advice[] = "A requester withdraws a handle early when it gives a call up: look "
+                                       "for a killed process or a forced unmount on it.";
+static const char adapter_advice[] = "The fault is inside the refusing end: read its kernel log, and look at "
+                                     "its adapter's driver and firmware.";
+static const char size_advice[] =
+    "Compare the sender's inline threshold with the receive size that its peer posts.";
+
+/* Why an operation was refused, as far as the code and the capture tell. */
+struct explanation {
+    bool refusers; /* the fault is the refusing end's, and not that of the operation's sender */
+    const char *advice;
+    char reason[REASON_SIZE];
+};
+
+G_GNUC_PRINTF(3, 4)
+static struct explanation explained(bool refusers, const char *advice, const char *format, ...)
+{
+    struct explanation explanation = {refusers, .advice = advice};
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_vsnprintf(explanation.reason, sizeof explanation.reason, format, arguments);
+    va_end(arguments);
+    return explanation;
+}
 
 static const struct rdm1_operation *find_refused(const struct rdm1_event *event,
                                                  const struct rdm1_operations *operations)
@@ -21,94 +47,165 @@ static const struct rdm1_operation *find_refused(const struct rdm1_event *event,
     if (refusal->refused > RDM1_REFUSED_READ)
         return NULL;
     for (uint32_t back = 0; (op = rdm1_operations_latest(operations, back)); back++)
-        if (op->position < event->acked && (refusal->refused == RDM1_REFUSED_AT_POSITION ||
-                                            (op->kind == kinds[refusal->refused] &&
-                                             (refusal->number == 0 || op->number == refusal->number))))
+        if (op->position < event->acked &&
+            !(refusal->code == RDM1_CODE_ACCESS && op->kind == RDM1_EVENT_SEND && !op->invalidates) &&
+            (refusal->refused == RDM1_REFUSED_AT_POSITION ||
+             (op->kind == kinds[refusal->refused] &&
+              (refusal->number == 0 || op->number == refusal->number))))
             break;
     return op;
 }
 
-/* Each writes the likely cause, and returns whether it lies with the end that refused. */
-static bool explain_send(const struct rdm1_judge *judge, const struct rdm1_operation *op,
-                         char cause[CAUSE_SIZE])
+static struct explanation explain_invalidation(const struct rdm1_operation *op)
 {
-    const struct rdm1_event *event = judge->event;
-    uint32_t size = event->connection->set_up.announced[event->side].receive_size;
-
-    size = size != 0 ? size : judge->capture->options.inline_threshold;
-    if (size != 0 && op->length > size) {
-        g_snprintf(cause, CAUSE_SIZE, "The Send is above the receive size of %u", size);
-        return false;
-    }
-    if (op->conduct == RDM1_BROKE_RULES) {
-        g_snprintf(cause, CAUSE_SIZE, "It was call %u in flight, beyond the grant of %u", op->inflight,
-                   op->granted);
-        return false;
-    }
-    if (size == 0 && !event->refusal.no_buffer) {
-        g_snprintf(cause, CAUSE_SIZE,
-                   "The Send is probably above the receive size, which no private data gives");
-        return false;
-    }
-    g_snprintf(cause, CAUSE_SIZE, "%s, so its receiver had no receive posted for it, or too small a one",
-               op->conduct == RDM1_KEPT_TO_RULES ? "The Send kept to the grant and the receive size"
-                                                 : "The capture shows nothing wrong with the Send");
-    return true;
+    if (op->invalidation == RDM1_BROKE_RULES)
+        return explained(false, NULL, "It invalidates handle 0x%08x, which its call did not offer",
+                         op->invalidated);
+    return explained(true, withdrawn_advice,
+                     "It invalidates handle 0x%08x, which the requester had %swithdrawn already",
+                     op->invalidated, op->invalidation == RDM1_KEPT_TO_RULES ? "" : "probably ");
 }
 
-static bool explain_transfer(const struct rdm1_operations *operations, const struct rdm1_operation *op,
-                             char cause[CAUSE_SIZE])
+static struct explanation explain_send(const struct rdm1_judge *judge, const struct rdm1_operation *op)
+{
+    const struct rdm1_event *event = judge->event;
+    enum rdm1_refusal_code code = event->refusal.code;
+    uint32_t size = judge->connection->set_up.announced[event->side].receive_size;
+    uint32_t agreed = rdm1_threshold(judge->capture, judge->connection, !event->side);
+
+    size = size != 0 ? size : judge->capture->options.inline_threshold;
+    if (size != 0 && op->length > size)
+        return explained(false, size_advice, "The Send is above the receive size of %u", size);
+    if (agreed != 0 && op->length > agreed && code != RDM1_CODE_ACCESS)
+        return explained(false, size_advice, "The Send is above the size of %u that set-up agreed on",
+                         agreed);
+    if (op->invalidates && code != RDM1_CODE_NO_BUFFER && code != RDM1_CODE_TOO_LONG &&
+        (size != 0 || op->length <= RDM1_DEFAULT_THRESHOLD))
+        return explain_invalidation(op);
+    if (code == RDM1_CODE_ACCESS)
+        return explained(true, adapter_advice,
+                         "A Send names no memory, so the receive that was posted for it is at fault");
+    if (op->conduct == RDM1_BROKE_RULES)
+        return explained(false, "The requester must keep to the credits that it is granted.",
+                         "It was call %u in flight, beyond the grant of %u", op->inflight, op->granted);
+    if (code == RDM1_CODE_NO_BUFFER)
+        return explained(
+            true, rdm1_rules[RULE_RECEIVER_NOT_READY].advice,
+            "%s, so its receiver had no receive posted for it",
+            op->conduct == RDM1_KEPT_TO_RULES
+                ? "The Send kept to the grant"
+                : "The capture does not show whether the grant allowed the Send; probably it did");
+    if (size == 0)
+        return explained(false, size_advice,
+                         "The Send is probably above the receive size, which no private data gives");
+    return explained(
+        true, size_advice,
+        "The Send kept to the receive size of %u, so its receiver had probably posted too small a receive",
+        size);
+}
+
+/* How many of its sender's RDMA Reads were without their whole response when this one was sent, with itself.
+ */
+static uint32_t reads_outstanding(const struct rdm1_operations *operations, const struct rdm1_operation *read)
+{
+    const struct rdm1_operation *op = NULL;
+    uint32_t count = 0;
+
+    for (uint32_t back = 0; (op = rdm1_operations_latest(operations, back)); back++)
+        count += op->kind == RDM1_EVENT_READ && op->end <= read->end && op->end > read->acked;
+    return count;
+}
+
+/* The code says that the request itself was wrong, and not the memory that it names. */
+static struct explanation explain_request(const struct rdm1_judge *judge,
+                                          const struct rdm1_operations *operations,
+                                          const struct rdm1_operation *op)
+{
+    static const char advice[] =
+        "The sender must keep its RDMA Reads within the responder resources that its peer's set-up gives.";
+    uint32_t allowed = judge->connection->set_up.max_reads[judge->event->side];
+    bool counted = rdm1_has_queue_pairs(judge->connection->transport);
+
+    if (op->kind != RDM1_EVENT_READ)
+        return explained(false, NULL,
+                         "The code says that the request was malformed, as when its packets disagree with "
+                         "its length or the path MTU");
+    if (counted && allowed != 0 && reads_outstanding(operations, op) > allowed)
+        return explained(false, advice, "It was RDMA Read %u outstanding, and set-up allows %u",
+                         reads_outstanding(operations, op), allowed);
+    if (allowed != 0)
+        return explained(false, advice,
+                         "Its sender probably had more RDMA Reads outstanding than the %u that set-up allows",
+                         allowed);
+    return explained(false, advice,
+                     "Its sender probably had more RDMA Reads outstanding than its peer serves");
+}
+
+static struct explanation explain_access(const struct rdm1_operations *operations,
+                                         const struct rdm1_operation *op)
 {
     const struct rdm1_operation *send = NULL;
 
     for (uint32_t back = 0; (send = rdm1_operations_latest(operations, back)); back++)
         if (send->invalidates && send->invalidated == op->number && send->end <= op->position &&
-            op->conduct != RDM1_KEPT_TO_RULES) {
-            g_snprintf(cause, CAUSE_SIZE, "Its sender had invalidated handle 0x%08x itself, in frame %u",
-                       op->number, send->frame);
-            return false;
-        }
+            op->conduct != RDM1_KEPT_TO_RULES)
+            return explained(false, NULL, "Its sender had invalidated handle 0x%08x itself, in frame %u",
+                             op->number, send->frame);
     if (op->conduct == RDM1_KEPT_TO_RULES)
-        g_snprintf(
-            cause, CAUSE_SIZE,
-            "It lay inside a segment on offer, so the requester had withdrawn handle 0x%08x early, as it "
-            "does when a call is cancelled",
-            op->number);
-    else if (op->conduct == RDM1_BROKE_RULES)
-        g_snprintf(cause, CAUSE_SIZE, "No pending call offers that memory of handle 0x%08x", op->number);
-    else
-        g_snprintf(cause, CAUSE_SIZE, "The capture lacks the call that may have offered handle 0x%08x",
-                   op->number);
-    return op->conduct != RDM1_BROKE_RULES;
+        return explained(true, withdrawn_advice,
+                         "It lay inside a segment on offer, so the requester had %swithdrawn handle 0x%08x "
+                         "early, as it does when a call is cancelled",
+                         op->offer_may_be_over ? "probably " : "", op->number);
+    if (op->conduct == RDM1_BROKE_RULES)
+        return explained(false, NULL, "No pending call offers that memory of handle 0x%08x", op->number);
+    return explained(
+        true, NULL,
+        "The capture lacks the call that may have offered handle 0x%08x, so either end may be at fault",
+        op->number);
+}
+
+static struct explanation explain(const struct rdm1_judge *judge, const struct rdm1_operations *operations,
+                                  const struct rdm1_operation *op)
+{
+    const struct rdm1_refusal *refusal = &judge->event->refusal;
+    bool bad_request = refusal->code == RDM1_CODE_INVALID_REQUEST || refusal->code == RDM1_CODE_TOO_LONG ||
+                       (refusal->code == RDM1_CODE_NO_BUFFER && refusal->refused == RDM1_REFUSED_READ);
+
+    if (refusal->code == RDM1_CODE_OPERATIONAL)
+        return explained(true, adapter_advice, "The fault is in its own adapter or driver");
+    if (refusal->code == RDM1_CODE_DAMAGED)
+        return explained(false, "Look for corruption on the path, and at the sender's adapter.",
+                         "The bytes were damaged by their sender or on the path");
+    if (refusal->refused == RDM1_REFUSED_READ_RESPONSE)
+        return explained(true, NULL, "It had probably released the buffer early");
+    if (!op)
+        return explained(
+            !bad_request, NULL,
+            "The capture does not show what was refused, so only the code says whose fault it probably is");
+    if (op->kind == RDM1_EVENT_SEND)
+        return explain_send(judge, op);
+    return bad_request ? explain_request(judge, operations, op) : explain_access(operations, op);
 }
 
 void rdm1_refusal_report(struct rdm1_judge *judge, const struct rdm1_operations *operations)
 {
     const struct rdm1_event *event = judge->event;
-    struct rdm1_finding draft = rdm1_draft(judge, RULE_RDMA_REFUSED);
     const struct rdm1_operation *op = find_refused(event, operations);
-    char refuser[RDM1_ENDPOINT_TEXT_SIZE], what[RDM1_OPERATION_TEXT_SIZE];
-    char cause[CAUSE_SIZE] = "The capture does not show what was refused";
-    /* Without the operation, only the code tells: a Send that had a receive was most likely too long for it.
-     */
-    bool refusers = !op ? event->refusal.refused != RDM1_REFUSED_SEND || event->refusal.no_buffer
-                        : (op->kind == RDM1_EVENT_SEND ? explain_send(judge, op, cause)
-                                                       : explain_transfer(operations, op, cause));
+    struct explanation explanation = explain(judge, operations, op);
+    struct rdm1_finding draft = rdm1_draft(judge, RULE_RDMA_REFUSED);
+    char refuser[RDM1_ENDPOINT_TEXT_SIZE], text[RDM1_OPERATION_TEXT_SIZE];
+    const char *what = event->refusal.refused == RDM1_REFUSED_NOTHING ? "to go on"
+                       : event->refusal.refused == RDM1_REFUSED_READ_RESPONSE
+                           ? "the response to its own RDMA Read"
+                           : rdm1_operation_text(op, event->connection->transport, text);
 
-    rdm1_operation_text(op, event->connection->transport, what);
-    if (event->refusal.refused == RDM1_REFUSED_NOTHING) {
-        g_strlcpy(what, "to go on", sizeof what);
-        g_strlcpy(cause, "The fault is in its own adapter or driver", sizeof cause);
-    } else if (event->refusal.refused == RDM1_REFUSED_READ_RESPONSE) {
-        g_strlcpy(what, "the response to its own RDMA Read", sizeof what);
-        g_strlcpy(cause, "It had probably released the buffer early", sizeof cause);
-    }
-    draft.side = refusers ? event->side : !event->side;
+    draft.side = explanation.refusers ? event->side : !event->side;
+    draft.advice = explanation.advice;
     draft.has_xid = op && op->has_xid;
     draft.xid = op ? op->xid : 0;
     if (draft.has_xid)
         RDM1_NOTIFY(&judge->capture->listeners, serves, event->frame, draft.xid);
     rdm1_raise(judge, &draft, "%s refused %s with a %s: %s. %s",
                rdm1_host_text(&event->connection->ends.end[event->side], refuser), what, event->refusal.what,
-               event->refusal.reason, cause);
+               event->refusal.reason, explanation.reason);
 }

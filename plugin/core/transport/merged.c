@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "merged.h"
+
+enum {
+    /* In each direction. A few can be the network's doing. */
+    STALE_ACKS = 8
+};
+
+/* Returns true. */
+static bool declare(struct rdm1_context *context, struct rdm1_connection *connection, int64_t lag_ns)
+{
+    struct rdm1_event event = {
+        RDM1_EVENT_MERGED,       0, connection, context->frame, .ns = context->ns, .acked = RDM1_NO_POSITION,
+        .lag_ns = MAX(lag_ns, 1)};
+
+    if (context->lag_ns > 0)
+        return true;
+    context->lag_ns = event.lag_ns;
+    context->sink.take(context->sink.context, &event, 0);
+    return true;
+}
+
+bool rdm1_merged_check(struct rdm1_context *context, struct rdm1_packet *packet)
+{
+    rdm1_copies_check(context->copies, packet, context->lag_ns);
+    return packet->copy && packet->age_ns > RDM1_COPY_WINDOW;
+}
+
+bool rdm1_merged_request(struct rdm1_context *context, struct rdm1_connection *connection,
+                         const struct rdm1_packet *packet)
+{
+    return connection->id != 0 && !packet->copy && packet->age_ns > 0 &&
+           declare(context, connection, packet->age_ns);
+}
+
+bool rdm1_merged_in_both_directions(struct rdm1_context *context, struct rdm1_connection *connection,
+                                    struct rdm1_merged_signs *own, const struct rdm1_merged_signs *other,
+                                    const struct rdm1_packet *packet)
+{
+    if (connection->id == 0 || packet->copy || packet->age_ns == 0)
+        return false;
+    own->repeat_age_ns = packet->age_ns;
+    return other->repeat_age_ns > 0 && ABS(other->repeat_age_ns - packet->age_ns) < RDM1_COPY_WINDOW &&
+           declare(context, connection, packet->age_ns);
+}
+
+bool rdm1_merged_repeat(struct rdm1_context *context, struct rdm1_connection *connection,
+                        struct rdm1_merged_signs *own, const struct rdm1_merged_signs *other,
+                        const struct rdm1_packet *packet)
+{
+    /* The original may be too old to be remembered, or have been cut into other segments at the other end. */
+    if (context->lag_ns > 0)
+        return true;
+    /* Without an IP id it may be a resend after a lost ACK. */
+    return packet->ip_id != 0 ? rdm1_merged_request(context, connection, packet)
+                              : rdm1_merged_in_both_directions(context, connection, own, other, packet);
+}
+
+bool rdm1_merged_ack(struct rdm1_context *context, struct rdm1_connection *connection,
+                     struct rdm1_merged_signs *own, const struct rdm1_merged_signs *other, int64_t position,
+                     int64_t acked)
+{
+    if (context->ns - own->checkpoint_ns > RDM1_ORDER_WINDOW) {
+        own->acked[0] = own->acked[1];
+        own->acked[1] = acked;
+        own->checkpoint_ns = context->ns;
+    }
+    if (position >= own->acked[0] || connection->id == 0)
+        return false;
+    own->stale_acks += own->stale_acks < STALE_ACKS;
+    /* The later recording has only just begun, so the lag is about as long as the capture. */
+    return (context->lag_ns > 0 || MIN(own->stale_acks, other->stale_acks) == STALE_ACKS) &&
+           declare(context, connection, context->ns - context->first_ns);
+}
