@@ -34,17 +34,51 @@ enum rdm1_rpc_status {
     RDM1_RPC_NO_STATUS, /* the bytes end before it, or are no reply */
 };
 
+enum rdm1_rpc_flavor {
+    RDM1_AUTH_NONE = 0,
+    RDM1_AUTH_SYS = 1,
+    RDM1_RPCSEC_GSS = 6,
+};
+
+/* What RPCSEC_GSS (RFC 2203) does to a call's arguments, and to the results in its reply. */
+enum rdm1_rpc_protection {
+    RDM1_RPC_UNPROTECTED, /* another flavor, or a service that leaves them as they are */
+    RDM1_RPC_INTEGRITY, /* they lie in the clear behind a length and a sequence number; a checksum follows */
+    RDM1_RPC_PRIVACY,   /* they are encrypted, or the service is not known */
+    RDM1_RPC_GSS_CONTROL, /* the call creates or destroys a context, and has no arguments of its program */
+};
+
+enum rdm1_rpc_ending {
+    RDM1_RPC_HEADER_COMPLETE,
+    RDM1_RPC_HEADER_CUT,        /* the captured bytes end inside the header, and the message goes on */
+    RDM1_RPC_HEADER_ENDS_EARLY, /* the message itself ends inside the header */
+    RDM1_RPC_HEADER_UNKNOWN,    /* another msg_type or RPC version, or an undefined reply_stat */
+};
+
+/* An opaque_auth. Its body may reach past the captured bytes. */
+struct rdm1_rpc_auth {
+    uint32_t flavor;
+    uint32_t at, length; /* of the body; `at` is 0 when the bytes end before it */
+};
+
 struct rdm1_rpc_call {
     uint32_t xid, rpc_version;
     uint32_t program, version, procedure; /* 0 unless the RPC version is 2 and all three are there */
-    uint32_t arguments;                   /* their offset; 0 when the bytes end before them */
-    bool wrapped;                         /* by RPCSEC_GSS integrity or privacy, and so are the results */
+    struct rdm1_rpc_auth credential, verifier;
+    enum rdm1_rpc_ending ending;
+    uint32_t arguments; /* the offset at which the header ends; 0 unless the header is complete */
+    enum rdm1_rpc_protection protection;
+    bool wrapped; /* `protection` is not RDM1_RPC_UNPROTECTED */
 };
 
 struct rdm1_rpc_reply {
     uint32_t xid;
     enum rdm1_rpc_status status;
-    uint32_t results; /* their offset, after SUCCESS */
+    struct rdm1_rpc_auth verifier; /* of an accepted reply */
+    enum rdm1_rpc_ending ending;   /* of the header up to and including the status */
+    uint32_t results;              /* the offset at which the header ends after SUCCESS; otherwise 0 */
+    /* The offset behind the status, and the size of the versions or the auth_stat that are due there. */
+    uint32_t details, details_size;
 };
 
 /* Each reads as far as the captured bytes go. */

@@ -41,6 +41,60 @@ CASE(gss_wraps_for_integrity_and_privacy_only)
     assert_true(rdm1_rpc_read_call(whole(with_gss(3, read3(1)))).wrapped);
 }
 
+CASE(the_gss_credential_says_how_the_arguments_are_protected)
+{
+    static const enum rdm1_rpc_protection by_service[] = {RDM1_RPC_PRIVACY,     RDM1_RPC_UNPROTECTED,
+                                                          RDM1_RPC_INTEGRITY,   RDM1_RPC_PRIVACY,
+                                                          RDM1_RPC_UNPROTECTED, RDM1_RPC_PRIVACY};
+
+    for (uint32_t service = 0; service < G_N_ELEMENTS(by_service); service++)
+        assert_int_equal(rdm1_rpc_read_call(whole(with_gss(service, read3(1)))).protection,
+                         by_service[service]);
+    for (uint32_t control = 1; control <= 3; control++)
+        assert_int_equal(
+            rdm1_rpc_read_call(whole(patched(with_gss(2, read3(1)), 36, WORDS(control)))).protection,
+            RDM1_RPC_GSS_CONTROL);
+    assert_int_equal(rdm1_rpc_read_call(whole(read3(1))).protection, RDM1_RPC_UNPROTECTED);
+}
+
+CASE(the_credential_and_the_verifiers_are_located)
+{
+    struct rdm1_rpc_call c = rdm1_rpc_read_call(
+        whole(JOIN(WORDS(9, 0, 2, NFS, 3, 6, 1), opaque(TEXT("12345")), WORDS(6), opaque(TEXT("123")))));
+    struct rdm1_rpc_reply r =
+        rdm1_rpc_read_reply(whole(JOIN(WORDS(9, 1, 0, 6), opaque(TEXT("12345")), WORDS(2, 3, 4))));
+
+    assert_memory_equal(&c.credential, (&(struct rdm1_rpc_auth){1, 32, 5}), sizeof c.credential);
+    assert_memory_equal(&c.verifier, (&(struct rdm1_rpc_auth){6, 48, 3}), sizeof c.verifier);
+    assert_memory_equal(&r.verifier, (&(struct rdm1_rpc_auth){6, 20, 5}), sizeof r.verifier);
+    assert_int_equal(r.details, 32);
+    assert_int_equal(r.details_size, 8);
+}
+
+CASE(a_header_that_is_cut_is_told_from_one_that_ends_early)
+{
+    struct bytes a_call = with_gss(2, rpc_call(NFS, 3, 0, NO_BYTES)), a_reply = rpc_reply(NO_BYTES);
+
+    for (uint32_t size = 0; size < a_call.size; size++) {
+        assert_int_equal(rdm1_rpc_read_call(cut(a_call, size)).ending, RDM1_RPC_HEADER_CUT);
+        assert_int_equal(rdm1_rpc_read_call(whole(first(a_call, size))).ending, RDM1_RPC_HEADER_ENDS_EARLY);
+    }
+    for (uint32_t size = 0; size < a_reply.size; size++) {
+        assert_int_equal(rdm1_rpc_read_reply(cut(a_reply, size)).ending, RDM1_RPC_HEADER_CUT);
+        assert_int_equal(rdm1_rpc_read_reply(whole(first(a_reply, size))).ending, RDM1_RPC_HEADER_ENDS_EARLY);
+    }
+    assert_int_equal(rdm1_rpc_read_call(whole(a_call)).ending, RDM1_RPC_HEADER_COMPLETE);
+    assert_int_equal(rdm1_rpc_read_reply(whole(a_reply)).ending, RDM1_RPC_HEADER_COMPLETE);
+}
+
+CASE(a_header_of_another_type_or_version_is_unknown)
+{
+    assert_int_equal(rdm1_rpc_read_call(whole(WORDS(9, 0, 3))).ending, RDM1_RPC_HEADER_UNKNOWN);
+    assert_int_equal(rdm1_rpc_read_call(whole(WORDS(9, 1))).ending, RDM1_RPC_HEADER_UNKNOWN);
+    assert_int_equal(rdm1_rpc_read_reply(whole(WORDS(9, 0))).ending, RDM1_RPC_HEADER_UNKNOWN);
+    assert_int_equal(rdm1_rpc_read_reply(whole(WORDS(9, 1, 2, 0))).ending, RDM1_RPC_HEADER_UNKNOWN);
+}
+
 CASE(results_follow_the_verifier_and_success)
 {
     assert_int_equal(
