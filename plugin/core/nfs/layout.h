@@ -1,42 +1,76 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The XDR of NFS arguments and results as tables: just enough of each to step over it. */
+/* The XDR of the arguments and results of every NFS procedure and operation, as tables. */
 #ifndef RDM1_NFS_LAYOUT_H
 #define RDM1_NFS_LAYOUT_H
 
+#include "field.h"
 #include "procedure.h"
 
-enum rdm1_nfs_field_kind {
-    RDM1_NFS_END,
-    RDM1_NFS_FIXED,  /* `size` bytes */
-    RDM1_NFS_OPAQUE, /* or a string */
-    RDM1_NFS_BITMAP, /* a count, and that many words */
-    RDM1_NFS_ARRAY,  /* a count, and the first of `arms` that many times */
-    RDM1_NFS_LIMIT,  /* a word that says how large the result may be */
-    RDM1_NFS_ITEM,   /* an opaque that is DDP-eligible (RFC 8267 sections 4 and 6.1) */
-    RDM1_NFS_UNION,  /* a word that chooses among `arms`; any other value has no body */
-    RDM1_NFS_LIST,   /* a union that repeats until its word is 0 */
+/* What an operation is there for. A COMPOUND is named for its first operation of the highest purpose. */
+enum rdm1_nfs_purpose {
+    RDM1_NFS_NAMES_SESSION = -4, /* SEQUENCE */
+    RDM1_NFS_NAMES_FILE,         /* PUTFH and the others that only set or save the current file handle */
+    RDM1_NFS_DESCRIBES_FILE,     /* GETATTR and GETFH */
+    RDM1_NFS_LOOKS_UP,           /* LOOKUP and LOOKUPP */
+    RDM1_NFS_ACTS,               /* any other operation; it is 0, so that the tables need not say it */
 };
 
-struct rdm1_nfs_arm {
-    uint32_t value;
-    const struct rdm1_nfs_field *fields; /* NULL ends the arms */
-};
-
-struct rdm1_nfs_field {
-    enum rdm1_nfs_field_kind kind;
-    uint32_t size;
-    const struct rdm1_nfs_arm *arms;
+enum rdm1_nfs_io {
+    RDM1_NFS_NO_IO,
+    RDM1_NFS_IO_READ, /* READ_PLUS too */
+    RDM1_NFS_IO_WRITE,
+    RDM1_NFS_IO_COMMIT,
 };
 
 struct rdm1_nfs_layout {
-    /* NULL when they are not known. The results are those that follow a status of 0. */
+    /* Both are NULL when the operation is not known. The results are those that follow a status of 0. */
     const struct rdm1_nfs_field *arguments, *results;
+    /* What follows `failure_status`, or every error if that is 0. NULL when nothing follows an error. */
+    const struct rdm1_nfs_field *failure;
     const char *argument_item, *result_item; /* what the DDP-eligible item is called, if there is one */
-    bool sets_scene;                         /* it only names the session or the file */
-    bool fetches;                            /* only the file's handle or attributes */
+    uint32_t failure_status;
+    enum rdm1_nfs_purpose purpose;
+    enum rdm1_nfs_io io;
+    bool has_limit;     /* an argument has the role RDM1_ROLE_LIMIT */
+    bool may_take_long; /* its work grows with a range of the file, and may lawfully take minutes */
+    bool sets_up_state; /* it establishes a client ID or a session */
 };
 
-/* Of procedure or operation `code`. Never NULL. */
-const struct rdm1_nfs_layout *rdm1_nfs_layout(const struct rdm1_procedure *procedure, uint32_t code);
+/* Entry 0 of each table is empty, and stands for every number that is not known. */
+extern const struct rdm1_nfs_layout rdm1_nfs2_layouts[RDM1_NFS2_PROCEDURES],
+    rdm1_nfs3_layouts[RDM1_NFS3_PROCEDURES], rdm1_nfs4_layouts[RDM1_NFS4_OPERATIONS],
+    rdm1_nfs4_callback_layouts[RDM1_NFS4_CALLBACK_OPERATIONS], rdm1_nfs4_illegal_layout;
+
+/* The layouts of one version of NFS, or of the callback program. */
+struct rdm1_nfs_table {
+    const struct rdm1_nfs_layout *layouts;
+    uint32_t count;
+    bool compound;
+};
+
+static inline struct rdm1_nfs_table rdm1_nfs_table(const struct rdm1_procedure *procedure)
+{
+    if (procedure->program != RDM1_NFS_PROGRAM)
+        return (struct rdm1_nfs_table){rdm1_nfs4_callback_layouts, RDM1_NFS4_CALLBACK_OPERATIONS, true};
+    if (procedure->version == 4)
+        return (struct rdm1_nfs_table){rdm1_nfs4_layouts, RDM1_NFS4_OPERATIONS, true};
+    if (procedure->version == 3)
+        return (struct rdm1_nfs_table){rdm1_nfs3_layouts, RDM1_NFS3_PROCEDURES, false};
+    return (struct rdm1_nfs_table){rdm1_nfs2_layouts, RDM1_NFS2_PROCEDURES, false};
+}
+
+static inline const struct rdm1_nfs_layout *rdm1_nfs_table_entry(struct rdm1_nfs_table table, uint32_t code)
+{
+    if (code < table.count)
+        return &table.layouts[code];
+    return table.compound && code == RDM1_OP_ILLEGAL ? &rdm1_nfs4_illegal_layout : &table.layouts[0];
+}
+
+/* The layout of procedure or operation `code`. Never NULL. */
+static inline const struct rdm1_nfs_layout *rdm1_nfs_layout(const struct rdm1_procedure *procedure,
+                                                            uint32_t code)
+{
+    return rdm1_nfs_table_entry(rdm1_nfs_table(procedure), code);
+}
 
 #endif

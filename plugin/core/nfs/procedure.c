@@ -4,15 +4,11 @@
 
 #include <stdio.h>
 
-#include "walk.h"
-
 #define COUNT(array) (sizeof(array) / sizeof(array)[0])
 
 enum {
-    OP_ILLEGAL = 10044,
     FIRST_HIGH_STATUS = 10000,
     NFS4ERR_ACCESS = 13,
-    NFS3ERR_JUKEBOX = 10008,
 };
 
 static const char *const nfs2[] = {"NULL", "GETATTR",    "SETATTR", "ROOT",   "LOOKUP",  "READLINK",
@@ -261,36 +257,19 @@ static struct program program_of(const struct rdm1_procedure *procedure)
     return found;
 }
 
-struct rdm1_procedure rdm1_procedure_of(const struct rdm1_rpc_call *call, struct rdm1_span message)
-{
-    struct rdm1_procedure procedure = {call->program, call->version, call->procedure, 0};
-    bool fetched = false;
-    struct rdm1_nfs_walk walk;
-
-    if (!rdm1_nfs_is_compound(&procedure) || call->wrapped ||
-        !rdm1_nfs_walk_arguments(&walk, &procedure, message, call->arguments))
-        return procedure;
-    while (rdm1_nfs_next_operation(&walk)) {
-        bool acts = !walk.layout->sets_scene && !walk.layout->fetches;
-        if (acts || !fetched)
-            procedure.operation = walk.code;
-        if (acts)
-            break;
-        fetched |= walk.layout->fetches;
-    }
-    return procedure;
-}
-
 bool rdm1_procedure_has_status(const struct rdm1_procedure *procedure)
 {
-    return procedure->number != 0 && (procedure->program == RDM1_NFS_PROGRAM || procedure->operation != 0);
+    if (procedure->program != RDM1_NFS_PROGRAM)
+        return procedure->number != 0 && procedure->operation != 0;
+    return procedure->number != 0 && (procedure->version != 2 || (procedure->number != RDM1_NFS2_ROOT &&
+                                                                  procedure->number != RDM1_NFS2_WRITECACHE));
 }
 
 const char *rdm1_operation_name(const struct rdm1_procedure *procedure)
 {
     bool callback = is_callback(procedure);
 
-    if (procedure->operation == OP_ILLEGAL)
+    if (procedure->operation == RDM1_OP_ILLEGAL)
         return callback ? "CB_ILLEGAL" : "ILLEGAL";
     if (procedure->operation != 0)
         return callback ? entry(callbacks, COUNT(callbacks), procedure->operation)
@@ -334,8 +313,8 @@ const char *rdm1_nfs_status_name(const struct rdm1_procedure *procedure, uint32_
 
     if (v4 && status == NFS4ERR_ACCESS)
         word = "ACCESS";
-    if (!v4 && status >= NFS3ERR_JUKEBOX)
-        word = status == NFS3ERR_JUKEBOX ? "JUKEBOX" : NULL;
+    if (!v4 && status >= RDM1_NFS3ERR_JUKEBOX)
+        word = status == RDM1_NFS3ERR_JUKEBOX ? "JUKEBOX" : NULL;
     if (word)
         snprintf(name, RDM1_NAME_SIZE, "%s_%s", prefix, word);
     else

@@ -4,6 +4,7 @@
 #define RDM1_NFS_PROCEDURE_H
 
 #include "core/codec/rpc.h"
+#include "numbers.h"
 
 enum {
     RDM1_NAME_SIZE = 64
@@ -15,11 +16,17 @@ struct rdm1_procedure {
     uint32_t operation; /* that a COMPOUND is named for; 0 for anything else, or when it cannot be read */
 };
 
-/*
- * A COMPOUND is named for its first operation that does more than name the session or the file or fetch
- * attributes, if it has one.
- */
-struct rdm1_procedure rdm1_procedure_of(const struct rdm1_rpc_call *call, struct rdm1_span message);
+/* Whether the procedure is the COMPOUND of NFSv4, or of its callback program. */
+static inline bool rdm1_nfs_is_compound(const struct rdm1_procedure *procedure)
+{
+    if (procedure->number != RDM1_NFS4_COMPOUND)
+        return false;
+    if (procedure->program == RDM1_NFS_PROGRAM)
+        return procedure->version == 4;
+    /* RFC 7530 gives the callback program version 1, and RFC 8881 version 4. */
+    return procedure->program >= RDM1_TRANSIENT_PROGRAMS &&
+           (procedure->version == 1 || procedure->version == 4);
+}
 
 static inline bool rdm1_procedure_equal(const struct rdm1_procedure *a, const struct rdm1_procedure *b)
 {
@@ -27,7 +34,7 @@ static inline bool rdm1_procedure_equal(const struct rdm1_procedure *a, const st
            a->operation == b->operation;
 }
 
-/* Whether its results open with an NFS status. */
+/* Whether the procedure's results open with an NFS status. */
 bool rdm1_procedure_has_status(const struct rdm1_procedure *procedure);
 
 /* "NFSv3 READ", "callback CB_RECALL" or "program 7 v1 procedure 2". Returns `name`. */

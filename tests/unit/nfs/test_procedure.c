@@ -1,14 +1,25 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "unit/support/unit.h"
 
+#include "core/nfs/summary.h"
+
 static char name[RDM1_NAME_SIZE];
+
+static const char *name_of_span(struct rdm1_span rpc)
+{
+    struct rdm1_procedure procedure = rdm1_nfs_read_call(rpc, NULL).procedure;
+
+    return rdm1_procedure_name(&procedure, name);
+}
 
 static const char *name_of(struct bytes rpc)
 {
-    struct rdm1_rpc_call c = rdm1_rpc_read_call(whole(rpc));
-    struct rdm1_procedure procedure = rdm1_procedure_of(&c, whole(rpc));
+    return name_of_span(whole(rpc));
+}
 
-    return rdm1_procedure_name(&procedure, name);
+static struct bytes op_lookup(void)
+{
+    return JOIN(WORDS(OP_LOOKUP), opaque(TEXT("a name")));
 }
 
 static const char *status_name(uint32_t version, uint32_t status)
@@ -44,6 +55,38 @@ CASE(one_that_only_fetches_is_named_for_that)
 {
     assert_string_equal(name_of(COMPOUND(op_sequence(), op_putfh(), op_getattr())), "NFSv4 GETATTR");
     assert_string_equal(name_of(COMPOUND(op_sequence())), "NFSv4 SEQUENCE");
+}
+
+CASE(a_lookup_only_names_the_file_for_a_later_operation_that_acts_on_it)
+{
+    assert_string_equal(name_of(COMPOUND(op_putfh(), op_lookup(), op_lookup(), op_read(1))), "NFSv4 READ");
+    assert_string_equal(
+        name_of(COMPOUND(op_putfh(), op_lookup(), WORDS(OP_SAVEFH), op_putfh(), WORDS(11, 0))), "NFSv4 LINK");
+    assert_string_equal(
+        name_of(COMPOUND(op_sequence(), op_putfh(), op_lookup(), WORDS(OP_GETFH), op_getattr())),
+        "NFSv4 LOOKUP");
+    assert_string_equal(name_of(COMPOUND(op_putfh(), WORDS(OP_SAVEFH), op_lookup(), WORDS(OP_RESTOREFH),
+                                         WORDS(OP_ACCESS, 1))),
+                        "NFSv4 LOOKUP");
+}
+
+CASE(a_cut_compound_is_named_for_the_operation_that_can_be_seen_or_not_at_all)
+{
+    struct bytes bytes = COMPOUND(op_sequence(), op_putfh(), op_read(1));
+    uint32_t read_seen = bytes.size - op_read(1).size + 4;
+
+    for (uint32_t size = CALL_HEADER_SIZE; size < bytes.size; size++)
+        assert_string_equal(name_of_span(cut(bytes, size)),
+                            size < read_seen ? "NFSv4 COMPOUND" : "NFSv4 READ");
+}
+
+CASE(a_cut_in_the_last_operation_leaves_a_sequence_but_never_a_putfh)
+{
+    struct bytes sequence = COMPOUND(op_sequence()), putfh = COMPOUND(op_sequence(), op_putfh());
+
+    assert_string_equal(name_of_span(cut(sequence, sequence.size - 1)), "NFSv4 SEQUENCE");
+    assert_string_equal(name_of_span(cut(putfh, putfh.size - 1)), "NFSv4 COMPOUND");
+    assert_string_equal(name_of(putfh), "NFSv4 PUTFH");
 }
 
 CASE(a_callback_is_named_likewise)

@@ -85,3 +85,55 @@ CASE(null_and_other_programs_are_not_walked)
         rdm1_nfs_walk_arguments(&walk, &(struct rdm1_procedure){NFSACL, 3, 6, 0}, bytes, CALL_HEADER_SIZE));
     assert_false(rdm1_nfs_walk_arguments(&walk, &version4, bytes, 0));
 }
+
+/* These bytes come before the item's length word. */
+static void assert_item_after(uint32_t version, uint32_t number, bool results, struct bytes before)
+{
+    const struct rdm1_procedure procedure = {NFS, version, number, 0};
+    struct bytes bytes = JOIN(zeros(4), before, WORDS(777));
+
+    assert_true(
+        (results ? rdm1_nfs_walk_results : rdm1_nfs_walk_arguments)(&walk, &procedure, whole(bytes), 4));
+    assert_true(rdm1_nfs_next_item(&walk));
+    assert_int_equal(walk.cursor.at, bytes.size);
+    assert_non_null(results ? walk.layout->result_item : walk.layout->argument_item);
+}
+
+CASE(version_2_has_four_items)
+{
+    assert_item_after(2, 8, false, file_data(44));
+    assert_item_after(2, 13, false, JOIN(file_data(32), opaque(TEXT("a name"))));
+    assert_item_after(2, 6, true, JOIN(WORDS(0), file_data(68)));
+    assert_item_after(2, 5, true, WORDS(0));
+}
+
+CASE(version_3_has_four_items)
+{
+    assert_item_after(3, NFS3_WRITE, false, JOIN(opaque(TEXT("a name")), file_data(16)));
+    assert_item_after(3, NFS3_SYMLINK, false,
+                      JOIN(opaque(TEXT("a name")), opaque(TEXT("a name")), WORDS(0, 0, 0, 0, 0, 0)));
+    assert_item_after(3, NFS3_READ, true, JOIN(WORDS(0, 1), file_data(84), file_data(8)));
+    assert_item_after(3, NFS3_READLINK, true, WORDS(0, 0));
+}
+
+CASE(a_symlinks_attributes_may_each_be_set)
+{
+    assert_item_after(3, NFS3_SYMLINK, false,
+                      JOIN(opaque(TEXT("a name")), opaque(TEXT("a name")),
+                           WORDS(1, 0777, 1, 5, 1, 5, 1, 0, 9, 2, 7, 7, 1)));
+}
+
+CASE(version_4_has_a_links_text_as_an_item_too)
+{
+    assert_item_after(4, 1, false, WORDS(0, 1, 1, OP_CREATE, 5));
+    assert_item_after(4, 1, true, WORDS(0, 0, 1, OP_READLINK, 0));
+}
+
+CASE(a_code_beyond_the_tables_has_an_empty_layout)
+{
+    const struct rdm1_nfs_layout *layout =
+        rdm1_nfs_layout(&(struct rdm1_procedure){NFS, 4, 1, 0}, UINT32_MAX);
+
+    assert_null(layout->arguments);
+    assert_null(layout->results);
+}
