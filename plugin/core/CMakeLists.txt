@@ -10,7 +10,7 @@ endfunction()
 
 # These two link nothing else and never allocate, so that the link layer can use them.
 rdm1_layer(codec FILES decode encode encoding frame message private_data rpc)
-rdm1_layer(nfs FILES layout procedure reduction walk ABOVE rdm1_codec)
+rdm1_layer(nfs FILES attributes body layout3 layout4 leaves procedure reduction summary walk ABOVE rdm1_codec)
 rdm1_layer(base FILES clock endpoint json junit port_text printable ABOVE PkgConfig::GLIB)
 # The plugin chooses its own way to link json-c.
 target_include_directories(rdm1_base PRIVATE ${JSON_C_INCLUDE_DIRS})

@@ -130,12 +130,12 @@ def net_seeds():
 
 def nfs_seeds():
     for request, result in nfs.conversation(4):
-        yield "nfs", b"\x09" + request[:200]
-        yield "nfs", b"\x09" + request[:40] + result[24:200]
+        yield "nfs", b"\x09\0" + request[:200]
+        yield "nfs", b"\x09\0" + request[:40] + result[24:200]
     # Zeros are a short form of every operation's arguments and results.
     for operation in range(3, 76):
-        yield "nfs", b"\x09" + nfs.compound_call(1, words(nfs.OP_PUTFH, 0), words(operation) + bytes(96), words(nfs.OP_READ))
-    yield "nfs", b"\x09" + rpc_call(1, 1, words(0, 0, 0, 1, 4) + bytes(40), program=0x40000000, version=1)
+        yield "nfs", b"\x09\0" + nfs.compound_call(1, words(nfs.OP_PUTFH, 0), words(operation) + bytes(96), words(nfs.OP_READ))
+    yield "nfs", b"\x09\0" + rpc_call(1, 1, words(0, 0, 0, 1, 4) + bytes(40), program=0x40000000, version=1)
 
 
 def file_seeds():

@@ -5,6 +5,7 @@
 
 #include "calls.h"
 #include "core/codec/xdr.h"
+#include "core/nfs/summary.h"
 #include "deadlines.h"
 #include "reconnect.h"
 #include "rules/header.h"
@@ -226,7 +227,7 @@ static void take_call(struct step *s, GHashTable *hosts)
     struct rdm1_pending *pending = s->pending = rdm1_calls_add(state, judge);
     struct rdm1_call *call = &pending->call;
     struct rdm1_rpc_call rpc = rdm1_rpc_read_call(rdm1_payload(s->m));
-    call->exchange.procedure = rdm1_procedure_of(&rpc, rdm1_payload(s->m));
+    call->exchange.procedure = rdm1_nfs_read_call(rdm1_payload(s->m), s->m).procedure;
     call->exchange.bytes = s->m->payload_length + s->m->reads.bytes;
     call->wrapped = rpc.wrapped;
     call->long_operation = rdm1_is_long_operation(&call->exchange.procedure);

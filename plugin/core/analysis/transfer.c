@@ -3,6 +3,7 @@
 
 #include "calls.h"
 #include "core/codec/xdr.h"
+#include "core/nfs/summary.h"
 #include "rules/outcome.h"
 
 static void note_step(struct rdm1_state *state, const struct rdm1_judge *judge,
@@ -31,7 +32,7 @@ static void read_rpc_header(struct rdm1_judge *judge, const struct rdm1_piece *p
         rdm1_outcome_read(call, &rpc, start);
     } else if (call->exchange.procedure.program == 0) {
         struct rdm1_rpc_call rpc = rdm1_rpc_read_call(start);
-        call->exchange.procedure = rdm1_procedure_of(&rpc, start);
+        call->exchange.procedure = rdm1_nfs_read_call(start, call->header).procedure;
         call->wrapped = rpc.wrapped;
     }
     if (call->errors || piece->shared || start.length < XDR_WORD)

@@ -182,7 +182,7 @@ void rdm1_binding_call(struct rdm1_binding *binding, struct rdm1_judge *judge,
         return;
     if (a.oversized)
         report_no_room(&a, threshold);
-    if (a.reading || !binding->complete || (a.walk.layout->arguments && !a.walk.layout->argument_item))
+    if (a.reading || !binding->complete || a.walk.layout->has_limit)
         rdm1_can_judge(judge, a.reading ? RULE_MISPLACED_CHUNK : RULE_NO_ROOM_FOR_REPLY,
                        damage_at(judge, &a.walk));
 }
