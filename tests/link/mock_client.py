@@ -36,20 +36,27 @@ def call(xid):
 
 
 def converse(sock):
+    sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     stream, pending, xid = sock.makefile("rb"), [], 0x5000
     grant, left = int(QUIRKS.get("assumes", 1)), int(QUIRKS.get("count", 1000))
     while left or pending:
+        # With `batch`, the calls of one burst arrive together.
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_CORK, "batch" in QUIRKS)
         while left and len(pending) < min(grant, int(QUIRKS.get("window", 32))):
-            time.sleep(float(QUIRKS.get("pause", 0)))
+            if "pause" in QUIRKS:
+                time.sleep(float(QUIRKS["pause"]))
             left, xid = left - 1, xid + ("one_xid" not in QUIRKS)
             pending.append(xid)
             sock.sendall(call(xid))
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_CORK, False)
         body = stream.read(int.from_bytes(stream.read(8)[4:], "big"))
         if not body:
             return
         kind = kind_of(body, pending)
         answered, _, credit = struct.unpack_from(">3I", body)
         reaction = QUIRKS.get(kind, "take" if kind in ("reply", "err_chunk") else "discard")
+        if f"pause_after_{kind}" in QUIRKS:
+            time.sleep(float(QUIRKS[f"pause_after_{kind}"]))
         if reaction == "take":
             pending.remove(answered if answered in pending else pending[0])
             grant = max(credit + int(QUIRKS.get("extra", 0)), grant if "never_lowers" in QUIRKS else 0)

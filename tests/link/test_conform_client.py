@@ -112,6 +112,17 @@ class Faulty(Case):
         first = next(item for item in peers.check(file, "--judge", "client")[1]["findings"] if item["fails"])
         self.assertTrue(cases["lowered_grant"]["text"].endswith(f"(frame {first['frame']})."))
 
+    def test_the_result_is_the_same_whether_calls_arrive_together_or_apart(self):
+        for arrival in "batch", "pause=0.01":
+            with self.subTest(arrival):
+                cases = self.against(1, f"extra=5 {arrival}", "--timeout", 30000)
+                self.assertEqual((named(cases, "fail"), named(cases, "skip")), (["grant", "lowered_grant"], []))
+                self.against(0, f"assumes=2 {arrival}", "--only", "grant", "--timeout", 30000)
+
+    def test_a_slow_client_that_reuses_its_xid_is_not_said_to_resend(self):
+        case = self.against(2, "one_xid window=1 pause_after_reply=0.6", "--only", "error_final", "--timeout", 30000)
+        self.assertIn("uses an XID again after a reply too", case["error_final"]["text"])
+
     def test_a_basic_fault_or_a_crash_skips_the_rest(self):
         for quirks, passed, failed in [("mismatch", [], "calls"), ("flood", ["calls"], "first_credit"),
                                        ("err_chunk=crash", None, "error_final"),

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Validation, framing and dispatch, over a fake transport that moves exactly the bytes that a test allows. */
+#include <stdio.h>
 #include <string.h>
 
 #include "link/transport/link.h"
@@ -277,6 +278,42 @@ TEST(repeats_and_disorder_reach_the_caller)
     expect_message("abc");
 }
 
+static char tapped[64];
+
+/* Notes the size of each piece that is received, and > for each that is sent. */
+static void note_tap(void *context, enum link_event event, const struct iovec parts[2], int64_t when)
+{
+    size_t at = strlen(tapped);
+
+    (void)context, (void)when;
+    if (event == LINK_RECEIVED)
+        snprintf(tapped + at, sizeof tapped - at, "%zu ", parts[0].iov_len);
+    else
+        snprintf(tapped + at, sizeof tapped - at, "%s", event == LINK_SENT ? "> " : "end");
+}
+
+static void expect_tapped(bool by_frame, const char *expected)
+{
+    open_over(&stream);
+    tapped[0] = '\0';
+    under_test.tap = note_tap;
+    under_test.tap_by_frame = by_frame;
+    ARRIVE(ABC WXYZ "RDM");
+    ARRIVE("1\0\0\0\3abc" WXYZ);
+    expect_message("abc");
+    assert_int_equal(link_send(&under_test, "x", 1, 0), LINK_OK);
+    expect_message("wxyz");
+    expect_message("abc");
+    assert_int_equal(link_close(&under_test), LINK_OK);
+    assert_string_equal(tapped, expected);
+}
+
+TEST(the_tap_sees_every_byte_once_by_read_or_by_frame)
+{
+    expect_tapped(false, "26 > 20 end");
+    expect_tapped(true, "11 > 12 3 8 12 end");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -290,6 +327,7 @@ int main(void)
         cmocka_unit_test(a_message_may_be_empty_or_fill_the_buffer),
         cmocka_unit_test(a_bad_datagram_costs_only_itself),
         cmocka_unit_test(repeats_and_disorder_reach_the_caller),
+        cmocka_unit_test(the_tap_sees_every_byte_once_by_read_or_by_frame),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,15 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyser.h"
 
-static void on_message(void *analyser, const struct rdm1_message_report *report)
-{
-    struct analyser *a = analyser;
-    const struct rdm1_event *event = report->event;
-
-    if (rdm1_policy_judges(&a->policy, event->connection, event->side))
-        g_queue_push_tail(&a->frames, GUINT_TO_POINTER(event->frame));
-}
-
 static void on_finding(void *analyser, struct rdm1_finding *finding)
 {
     struct analyser *a = analyser;
@@ -39,7 +30,7 @@ void analyser_attach(struct analyser *a, struct connection *connection, const st
 {
     struct link *link = &connection->link;
     struct rdm1_options options = rdm1_default_options();
-    const struct rdm1_listener listener = {.message = on_message, .finding = on_finding, .context = a};
+    const struct rdm1_listener listener = {.finding = on_finding, .context = a};
 
     options.transport.max_frame = (uint32_t)run->options.max_frame;
     options.analysis.stall_ms = 0; /* --timeout is the only limit on time */
@@ -51,6 +42,8 @@ void analyser_attach(struct analyser *a, struct connection *connection, const st
         .engine = rdm1_engine_new(&options, NULL, &listener, 1),
         .packet = g_byte_array_new(),
     };
+    /* Otherwise a message that only shared a read with the last one a case wants would fail that case. */
+    link->tap_by_frame = true;
     connection->recording = run->recording;
     connection->flow =
         flow_new(link, take_packet, a, run->recording ? recording_interface(run->recording, link) : 0);
@@ -61,12 +54,6 @@ void analyser_detach(struct analyser *a)
     g_clear_pointer(&a->engine, rdm1_engine_free);
     g_clear_pointer(&a->finding, rdm1_finding_unref);
     g_clear_pointer(&a->packet, g_byte_array_unref);
-    g_queue_clear(&a->frames);
-}
-
-uint32_t analyser_next_frame(struct analyser *a)
-{
-    return a->frames.length > 0 ? GPOINTER_TO_UINT(g_queue_pop_head(&a->frames)) : a->frame;
 }
 
 char *analyser_describe(const struct analyser *a)

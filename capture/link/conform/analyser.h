@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Runs the engine's rules over one connection as it happens, and records it if the run has a recording. */
+/*
+ * Runs the engine's rules over one connection, and records it if the run has a recording. The engine sees a
+ * message of the peer's when the case receives that message, and no sooner.
+ */
 #ifndef RDM1_LINK_CONFORM_ANALYSER_H
 #define RDM1_LINK_CONFORM_ANALYSER_H
 
@@ -14,7 +17,6 @@ struct analyser {
 
     struct recording *recording;
     struct rdm1_engine *engine;
-    GQueue frames; /* of the peer's messages that have not been received yet */
     GByteArray *packet;
 };
 
@@ -22,8 +24,6 @@ struct analyser {
 void analyser_attach(struct analyser *analyser, struct connection *connection, const struct run *run);
 void analyser_detach(struct analyser *analyser);
 
-/* The frame that completed the peer's next message; ask once for each. */
-uint32_t analyser_next_frame(struct analyser *analyser);
 /* The finding in words, in a new string. */
 char *analyser_describe(const struct analyser *analyser);
 

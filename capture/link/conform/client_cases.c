@@ -198,13 +198,13 @@ static void stray_reply(struct trial *t)
     expect_waiting(t, (enum bad_reply[]){OTHER_XID, NO_MORE});
 }
 
-/* An XID is free again once its call has ended. Whether this client always reuses it shows after a reply. */
+/* A client may reuse the XID of a call that has ended. The call after a good reply shows whether it does. */
 static void judge_repeat(struct trial *t, struct call *call, uint32_t error_frame)
 {
     uint32_t xid = call->xid, frame = t->came_frame;
 
     responder_answer(t, NULL, call, 1);
-    if (responder_next(t, trial_quiet(t), call) == EVENT_MESSAGE && call->xid == xid) {
+    if (responder_next(t, trial_timeout(t), call) == EVENT_MESSAGE && call->xid == xid) {
         trial_conclude(t, RESULT_SKIP,
                        "the client uses an XID again after a reply too, so a repeat cannot be told");
         return;

@@ -92,7 +92,7 @@ static enum event receive(struct trial *t, int64_t deadline)
 
     t->came_at = clock_now();
     if (result == LINK_OK) {
-        t->came_frame = analyser_next_frame(&t->analyser);
+        t->came_frame = t->analyser.frame;
         describe_message(t);
         return EVENT_MESSAGE;
     }

@@ -75,6 +75,17 @@ static void tap(const struct link *link, enum link_event event, const struct iov
         link->tap(link->tap_context, event, parts, event == LINK_SENT ? link->sent_at : clock_now());
 }
 
+/* Shows the tap the receive buffer up to `stop`, as far as it has not seen it. */
+static void tap_received(struct link *link, size_t stop)
+{
+    size_t start = link->received_tapped;
+
+    if (stop <= start)
+        return;
+    link->received_tapped = stop;
+    tap(link, LINK_RECEIVED, (struct iovec[2]){{link->config.receive_buffer + start, stop - start}});
+}
+
 static void note_end(struct link *link)
 {
     if (link->error == ECONNRESET || link->error == EPIPE) {
@@ -183,10 +194,11 @@ static enum link_result pull(struct link *link, size_t missing, int64_t deadline
     uint8_t *buffer = link->config.receive_buffer;
     size_t unread = link_unread(link), size = 0;
 
+    tap_received(link, link->received_stop);
     if (link->received_start > 0)
         memmove(buffer, buffer + link->received_start, unread);
     link->received_start = 0;
-    link->received_stop = unread;
+    link->received_tapped = link->received_stop = unread;
 
     size_t room = least(link->config.buffer_size - unread, missing > READ_AHEAD ? missing : READ_AHEAD);
     enum link_result result = link->config.ops->receive(link, buffer + unread, room, &size, deadline);
@@ -195,13 +207,17 @@ static enum link_result pull(struct link *link, size_t missing, int64_t deadline
     if (result != LINK_OK)
         return result;
     link->received_at = clock_now();
-    tap(link, LINK_RECEIVED, (struct iovec[2]){{buffer + unread, size}});
     link->received_stop += size;
+    if (!link->tap_by_frame) {
+        link->received_tapped = link->received_stop;
+        tap(link, LINK_RECEIVED, (struct iovec[2]){{buffer + unread, size}});
+    }
     return LINK_OK;
 }
 
 static enum link_result refuse(struct link *link, enum link_result result)
 {
+    tap_received(link, link->received_stop);
     if (!link_is_stream(link))
         link->received_start = link->received_stop;
     return result;
@@ -230,6 +246,7 @@ enum link_result link_receive(struct link *link, const uint8_t **message, size_t
             *message = front + RDM1_PREFIX_SIZE;
             *size = length;
             link->received_start += whole;
+            tap_received(link, link->received_start);
             return LINK_OK;
         }
         if (!link_is_stream(link) && (unread > 0 || pulled))
@@ -269,6 +286,7 @@ enum link_result link_close(struct link *link)
 {
     if (!link || link->state == LINK_CLOSED)
         return LINK_INVALID;
+    tap_received(link, link->received_stop);
     note_own_end(link);
     link->config.ops->close(link);
     link->state = LINK_CLOSED;
@@ -281,6 +299,7 @@ enum link_result link_abort(struct link *link)
         return LINK_INVALID;
     if (link->config.ops->abort) {
         link->config.ops->abort(link);
+        tap_received(link, link->received_stop);
         tap(link, LINK_SENT_RESET, NULL);
         link->sent_end = true;
     }

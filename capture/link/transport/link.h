@@ -100,11 +100,16 @@ struct link {
     int64_t sent_at; /* when the transport was last handed bytes that it took */
     int64_t received_at;
     bool sent_end, received_end;
-    size_t received_start, received_stop, unsent_start, unsent_stop;
+    size_t received_start, received_tapped, received_stop, unsent_start, unsent_stop;
 
     /* Sees every byte as it crosses the transport. `parts` is NULL for an event without bytes. */
     void (*tap)(void *context, enum link_event event, const struct iovec parts[2], int64_t when);
     void *tap_context;
+    /*
+     * For a stream: the tap sees each received frame when link_receive reaches it, and at the close what it
+     * never reached. The order of events then does not depend on how many frames one read returned.
+     */
+    bool tap_by_frame;
 };
 
 /* Accepts one peer, or keeps trying to connect, for at most config->connect_timeout_ms. */
