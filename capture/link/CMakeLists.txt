@@ -22,7 +22,8 @@ endfunction()
 rdm1link_folder(transport udp_peers)
 rdm1link_folder(rpc arrival credits draft null rpcrdma)
 rdm1link_folder(recording flow headers recording)
-rdm1link_folder(commands bridge connection convert fault fault_bytes listener options outbox ping run serve)
+rdm1link_folder(commands bridge connection convert fault fault_bytes fault_table listener options outbox
+                ping run serve)
 rdm1link_folder(conform analyser child client_cases conform report requester responder server_cases trial)
 target_link_libraries(rdm1link PRIVATE rdm1_address rdm1_engine rdm1_record_mark rdm1_base rdm1_trace)
 

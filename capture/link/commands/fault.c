@@ -3,6 +3,7 @@
 
 #include "core/codec/frame.h"
 #include "fault_bytes.h"
+#include "fault_table.h"
 #include "link/process.h"
 #include "link/rpc/null.h"
 #include "link/transport/deadline.h"
@@ -21,43 +22,6 @@ struct trial {
     uint32_t next_xid, grant;
     unsigned told;
 };
-
-bool fault_choose(struct options *options, const char *name)
-{
-    enum rdm1_rule_id rule = rdm1_rule_named(name);
-
-    if (rule == RULE_COUNT || !faults[rule].what) {
-        say(rule == RULE_COUNT ? "unknown fault '%s'; see rdm1link ping --list-faults"
-                               : "no RDM1 requester can cause '%s'; see rdm1link ping --list-faults",
-            name);
-        return false;
-    }
-    if (faults[rule].needs_stream && options->udp) {
-        say("--fault %s needs TCP: over UDP it cannot be told from a lost or repeated datagram", name);
-        return false;
-    }
-    if (faults[rule].only_in && options->encoding && options->encoding != faults[rule].only_in) {
-        say("--fault %s exists only with --encoding %s", name, rdm1_encoding_name(faults[rule].only_in));
-        return false;
-    }
-    if (faults[rule].only_in)
-        options->encoding = faults[rule].only_in;
-    options->fault = rule;
-    return true;
-}
-
-void fault_list(void)
-{
-    for (enum rdm1_rule_id rule = 0; rule < RULE_COUNT; rule++) {
-        const struct fault *f = &faults[rule];
-        if (!f->what)
-            continue;
-        printf("%-26s %s", rdm1_rules[rule].name, f->what);
-        if (f->only_in || f->needs_stream)
-            printf(" (%s only)", f->only_in ? rdm1_encoding_name(f->only_in) : "TCP");
-        putchar('\n');
-    }
-}
 
 static void tell(struct trial *t, const struct arrival *arrival)
 {

@@ -5,9 +5,6 @@
 
 #include "connection.h"
 
-/* Sets options->fault, and the encoding if the fault needs one. Says why it cannot. */
-bool fault_choose(struct options *options, const char *name);
-void fault_list(void);
 /* True when the fault was sent, whatever the server made of it. The connection may be a new one afterwards.
  */
 bool fault_run(const struct run *run, struct connection *connection);

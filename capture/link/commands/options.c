@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "core/codec/frame.h"
-#include "fault.h"
+#include "fault_table.h"
 #include "link/process.h"
 #include "link/transport/socket.h"
 
@@ -301,6 +301,31 @@ static bool take_encoding(struct options *options, const char *text)
     return true;
 }
 
+/* Sets options->fault, and the encoding if the fault needs one. */
+static bool take_fault(struct options *options, const char *name)
+{
+    enum rdm1_rule_id rule = rdm1_rule_named(name);
+
+    if (rule == RULE_COUNT || !faults[rule].what) {
+        say(rule == RULE_COUNT ? "unknown fault '%s'; see rdm1link ping --list-faults"
+                               : "no RDM1 requester can cause '%s'; see rdm1link ping --list-faults",
+            name);
+        return false;
+    }
+    if (faults[rule].needs_stream && options->udp) {
+        say("--fault %s needs TCP: over UDP it cannot be told from a lost or repeated datagram", name);
+        return false;
+    }
+    if (faults[rule].only_in && options->encoding && options->encoding != faults[rule].only_in) {
+        say("--fault %s exists only with --encoding %s", name, rdm1_encoding_name(faults[rule].only_in));
+        return false;
+    }
+    if (faults[rule].only_in)
+        options->encoding = faults[rule].only_in;
+    options->fault = rule;
+    return true;
+}
+
 static bool check_size(const struct options *options)
 {
     int room = options->udp ? SOCKET_MAX_DATAGRAM - RDM1_PREFIX_SIZE : options->max_frame;
@@ -321,7 +346,7 @@ static bool take(struct options *options, const struct typed *typed)
         !(options->command == COMMAND_CONFORM ? take_conform(options, typed)
                                               : take_sides(options, typed->text[RDM1])) ||
         !take_encoding(options, typed->text[ENCODING]) || !check_size(options) ||
-        (typed->text[FAULT] && !fault_choose(options, typed->text[FAULT])))
+        (typed->text[FAULT] && !take_fault(options, typed->text[FAULT])))
         return false;
     if (options->encoding == RDM1_UNSETTLED)
         options->encoding = RDM1_COMPACT;
