@@ -20,7 +20,7 @@ endfunction()
 
 # Each folder includes only those before it.
 rdm1link_folder(transport udp_peers)
-rdm1link_folder(rpc arrival credits draft null rpcrdma)
+rdm1link_folder(rpc arrival credits draft null refusal rpcrdma)
 rdm1link_folder(recording flow headers recording)
 rdm1link_folder(commands bridge connection convert fault fault_bytes fault_table listener options outbox
                 ping run serve)

@@ -118,6 +118,33 @@ class Ping(peers.Case):
                 self.assertIn(cause, child.talk)
                 self.assertIn(b"1 sent, 0 answered", child.out)
 
+    def test_an_rpc_refusal_is_a_failure_and_is_put_in_words(self):
+        accepted = (0, 2, 5, 0x61626364, 0x65000000)  # with a verifier of five bytes
+        for body, words in [
+            ((*accepted, 1), "PROG_UNAVAIL (the server does not offer program 100003)"),
+            ((*accepted, 2, 4, 5),
+             "PROG_MISMATCH (the server does not offer version 3 of program 100003, only versions 4 to 5)"),
+            ((*accepted, 2, 4), "PROG_MISMATCH (the server does not offer version 3 of program 100003)"),
+            ((*accepted, 3), "PROC_UNAVAIL (the server has no NULL procedure in program 100003)"),
+            ((*accepted, 4), "GARBAGE_ARGS (the server could not decode the call's arguments)"),
+            ((*accepted, 5), "SYSTEM_ERR (the server had an internal error)"),
+            ((*accepted, 6), "an unknown status (RFC 5531 does not define it)"),
+            ((1, 0, 3, 4), "RPC_MISMATCH (the server does not speak RPC version 2, only versions 3 to 4)"),
+            ((1, 1, 5), "AUTH_ERROR (the server rejected the AUTH_NONE credential, as AUTH_TOOWEAK)"),
+            ((1, 1, 8), "AUTH_ERROR (the server rejected the AUTH_NONE credential, with auth_stat 8)"),
+            ((1, 1), "AUTH_ERROR (the server rejected the AUTH_NONE credential)"),
+            (accepted, "no status (the RPC reply is cut short)"),
+        ]:
+            for udp in False, True:
+                with self.subTest(words, udp=udp):
+                    child, server = self.ping("--count", 3, "--timeout", 60000, udp=udp)
+                    for answer in body, (*accepted, 0), body:
+                        xid = xid_of(server.frame())
+                        server.send(wire.frame(wire.message(xid, wire.words(xid, 1, *answer))))
+                    self.assertEqual(child.wait(), 1)
+                    self.assertIn(b"3 sent, 1 answered, 2 failed", child.out)
+                    self.assertEqual(child.talk, f"rdm1link: 2 calls failed with {words}\n")
+
     def test_a_silent_server_times_out(self):
         child, _ = self.ping("--timeout", 50)
         self.assertEqual(child.wait(), 1)

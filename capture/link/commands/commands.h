@@ -8,7 +8,7 @@
 void serve_connection(const struct run *run, struct connection *connection);
 void bridge_connection(const struct run *run, struct connection *accepted);
 
-/* False when a call was not answered as it should be. */
+/* True when every call got an RPC reply that says SUCCESS. */
 bool ping_run(const struct run *run, struct connection *connection);
 
 #endif

@@ -2,10 +2,12 @@
 #include <stdlib.h>
 
 #include "commands.h"
+#include "core/base/printable.h"
 #include "core/codec/xdr.h"
 #include "link/process.h"
 #include "link/rpc/credits.h"
 #include "link/rpc/null.h"
+#include "link/rpc/refusal.h"
 #include "link/transport/deadline.h"
 #include "link/transport/socket.h"
 
@@ -24,10 +26,13 @@ struct ping {
     size_t payload_at;
     uint32_t first_xid; /* call n has first_xid + n */
     uint32_t sent, newest_answered, most_in_flight;
-    uint32_t errors, lost, late, repeated, reordered, stray, refused;
-    const char *refusal;
-    GHashTable *given_up; /* XIDs */
-    GArray *latencies;    /* of float, in microseconds */
+    uint32_t errors, lost, late, repeated, reordered, stray;
+    struct {
+        uint32_t count;
+        char *text;                     /* of the first */
+    } refusals[RDM1_RPC_NO_STATUS + 1]; /* by RPC status; they count among the errors too */
+    GHashTable *given_up;               /* XIDs */
+    GArray *latencies;                  /* of float, in microseconds */
     int64_t started_at, answered_at, silent_since;
     unsigned silent_timeouts; /* one after another, with nothing heard; calls in flight together count once */
 };
@@ -67,9 +72,15 @@ static void count_reply(struct ping *p, const struct arrival *arrival, const str
     enum rdm1_rpc_status status = arrival_status(arrival);
     float microseconds = (float)(p->answered_at - call->sent_at) / 1e3F;
 
-    g_array_append_val(p->latencies, microseconds);
-    if (status != RDM1_RPC_SUCCESS && p->refused++ == 0)
-        p->refusal = rdm1_rpc_status_name(status);
+    if (status == RDM1_RPC_SUCCESS) {
+        g_array_append_val(p->latencies, microseconds);
+    } else {
+        p->errors++;
+        if (p->refusals[status].count++ == 0)
+            p->refusals[status].text =
+                refusal_describe(rdm1_payload(&arrival->message), (uint32_t)p->options->program,
+                                 (uint32_t)p->options->program_version);
+    }
     if (arrival->message.credit == 0)
         connection_complain(p->connection, "XID 0x%08x granted 0 credits; going on with 1", call->xid);
 }
@@ -202,8 +213,10 @@ static void report(struct ping *p, FILE *out)
                 percentile(times, 990), percentile(times, 999), percentile(times, 1000));
         fprintf(out, "credits: %u granted, at most %u in flight\n", p->credits.grant, p->most_in_flight);
     }
-    if (p->refused > 0)
-        say("%u replies did not say SUCCESS; the first said %s", p->refused, p->refusal);
+    for (size_t i = 0; i < G_N_ELEMENTS(p->refusals); i++)
+        if (p->refusals[i].count > 0)
+            say("%u call%s failed with %s", p->refusals[i].count, rdm1_plural(p->refusals[i].count),
+                p->refusals[i].text);
     p->stray += link_is_stream(&p->connection->link) ? p->repeated : 0;
     if (p->stray > 0)
         say("ignored %u messages that answered no pending call", p->stray);
@@ -235,5 +248,7 @@ bool ping_run(const struct run *run, struct connection *connection)
         say("%s: %s", address_format(&connection->link.peer).text, cause);
     report(&p, run->report);
     credits_clear(&p.credits);
+    for (size_t i = 0; i < G_N_ELEMENTS(p.refusals); i++)
+        g_free(p.refusals[i].text);
     return result == LINK_OK && p.errors == 0 && p.lost == 0;
 }
