@@ -1,6 +1,8 @@
 """Each --fault, as serve answers it and as rdm1check names it."""
 import json
 import re
+import select
+import socket
 import subprocess
 
 import peers
@@ -113,6 +115,62 @@ class Faults(peers.Case):
         server.send(wire.reply(peers.xid_of(server.frame())))
         self.assertEqual(child.wait(), 0)
         self.assertIn(b"server: no answer within 1000 ms\na healthy call afterwards: answered\n", child.out)
+
+    def fault(self, status, port, name, *options):
+        return self.run_to_end(status, "ping", "--connect", port, "--fault", name, "--encoding", "xdr",
+                               "--connect-timeout", 1000, *options)
+
+    def test_a_server_that_dies_of_the_fault_exits_1(self):
+        def stop_listening(call):
+            call.server.listener.shutdown(socket.SHUT_RDWR)
+            call.refuse()
+
+        def close_then_die(call):
+            call.close()
+            select.select([call.server.listener], [], [], peers.PATIENCE)
+            call.crash()
+
+        for name, how in [("bad_proc", {"proc": Call.crash}), ("bad_proc", {"proc": stop_listening}),
+                          ("bad_proc", {"proc": close_then_die}), ("bad_magic", {"magic": Call.crash}),
+                          ("incomplete_frame", {"half_frame": Call.crash}), ("bad_error_code", {"short20": Call.crash}),
+                          ("unanswered_call", {"healthy": Call.crash}), ("resent_call", {"healthy": Call.crash})]:
+            with self.subTest(name, how=how):
+                child = self.fault(1, self.mock_server(**how).port, name, "--timeout", 60000)
+                self.assertIn(f"the server did not survive {name}: it accepts no connection", child.talk)
+
+    def test_a_server_that_hangs_or_closes_every_connection_exits_1(self):
+        for how in {"proc": Call.hang}, {"proc": Call.close, "busy": 600}:
+            child = self.fault(1, self.mock_server(**how).port, "bad_proc", "--timeout", 1000)
+            self.assertIn("did not survive bad_proc: it answers no new connection", child.talk)
+
+    def test_a_server_that_only_closes_the_connection_has_survived(self):
+        for busy in 0, 0.6:
+            child = self.fault(0, self.mock_server(proc=Call.close, busy=busy).port, "bad_proc", "--timeout", 60000)
+            self.assertTrue(child.out.endswith(b"a healthy call on a new connection: answered\n"), child.out)
+
+    def test_over_udp_a_closed_port_or_silence_is_a_death_and_one_lost_call_is_not(self):
+        for status, ignored in (1, None), (1, 3), (0, 2):
+            with self.subTest(ignored):
+                sock, port = self.bound(udp=True)
+                child = self.start("ping", "--connect", port, "--udp", "--fault", "bad_proc", "--encoding", "xdr",
+                                   "--timeout", 1000, "--connect-timeout", 1000)
+                call, sender = sock.recvfrom(1000)
+                sock.sendto(wire.reply(peers.xid_of(call), credit=1), sender)
+                for _ in range(1 + (ignored or 0)):
+                    sock.recv(1000)
+                if ignored is None:
+                    sock.close()
+                elif status == 0:
+                    call, sender = sock.recvfrom(1000)
+                    sock.sendto(wire.reply(peers.xid_of(call)), sender)
+                self.assertEqual(child.wait(), status, child.talk)
+                self.assertEqual("did not survive bad_proc: it answers no call" in child.talk, status == 1)
+
+    def test_an_rpc_refusal_of_the_healthy_call_is_no_answer(self):
+        server = self.mock_server(first=lambda call: call.reply(1))
+        child = self.fault(1, server.port, "bad_proc", "--timeout", 60000)
+        self.assertIn(b"PROG_UNAVAIL (the server does not offer program 100003)", child.out)
+        self.assertEqual([call.kind for call in server.seen[0]], ["first"])
 
     def test_no_fault_is_sent_to_a_server_that_fails_the_healthy_call(self):
         sock, port = self.bound()

@@ -6,35 +6,52 @@
 #include "fault_table.h"
 #include "link/process.h"
 #include "link/rpc/null.h"
+#include "link/rpc/refusal.h"
 #include "link/transport/deadline.h"
+#include "link/transport/socket.h"
+
+#define NO_CONNECTION "accepts no connection"
 
 enum {
-    /* These fit one TCP segment on loopback, so no capture can show a reply among them. */
+    /* This many calls fit one TCP segment on loopback, so no capture can show a reply among them. */
     MAX_OVERRUN_BURST = 256,
-    /* The replies to these fit the socket buffers while the burst is being sent. */
+    /* The replies to this many calls fit the socket buffers while the burst is being sent. */
     MAX_BURST = 4096,
-    MAX_TOLD = 4,
+    MAX_PRINTED = 4,
+    /* A server that is dying of the fault may still serve another connection for a moment. */
+    DYING_MS = 250,
+    /* A UDP server counts as dead after this many calls without an answer. */
+    UDP_TRIES = 3,
+    RETRY_MS = 50,
 };
 
 struct trial {
     const struct run *run;
     struct connection *connection;
     uint32_t next_xid, grant;
-    unsigned told;
+    unsigned printed;
+    bool responded; /* to a healthy call after the fault */
 };
 
-static void tell(struct trial *t, const struct arrival *arrival)
+static void print_arrival(struct trial *t, const struct arrival *arrival)
 {
-    if (t->told++ >= MAX_TOLD)
+    const struct options *o = &t->run->options;
+
+    if (t->printed++ >= MAX_PRINTED)
         return;
 
-    g_autofree char *text = arrival_describe(arrival);
-    fprintf(t->run->report, "server: XID 0x%08x: %s, grants %u\n", arrival->message.xid, text,
-            arrival->message.credit);
+    bool refused = arrival->kind == ARRIVAL_REPLY && arrival_status(arrival) != RDM1_RPC_SUCCESS;
+    g_autofree char *text = refused ? refusal_describe(rdm1_payload(&arrival->message), (uint32_t)o->program,
+                                                       (uint32_t)o->program_version)
+                                    : arrival_describe(arrival);
+    fprintf(t->run->report, "server: XID 0x%08x: %s%s, grants %u\n", arrival->message.xid,
+            refused ? "reply, " : "", text, arrival->message.credit);
 }
 
-/* Waits until `count` XIDs from `xid` up are answered, and tells of each message unless it is a healthy
- * reply. */
+/*
+ * Waits until `count` XIDs from `xid` up are answered, and prints each message but a healthy call's SUCCESS.
+ * LINK_INVALID means that a healthy call was refused.
+ */
 static enum link_result await(struct trial *t, uint32_t xid, uint32_t count, bool healthy)
 {
     int64_t deadline = deadline_in(t->run->options.timeout_ms);
@@ -46,9 +63,10 @@ static enum link_result await(struct trial *t, uint32_t xid, uint32_t count, boo
             return result;
 
         bool awaited = arrival_may_answer(&arrival) && arrival.message.xid - xid < count;
-        if (!awaited || !healthy || arrival.kind != ARRIVAL_REPLY)
-            tell(t, &arrival);
-        if (awaited && healthy && arrival.kind != ARRIVAL_REPLY)
+        bool success = arrival.kind == ARRIVAL_REPLY && arrival_status(&arrival) == RDM1_RPC_SUCCESS;
+        if (!awaited || !healthy || !success)
+            print_arrival(t, &arrival);
+        if (awaited && healthy && !success)
             return LINK_INVALID;
         if (awaited) {
             t->grant = MAX(arrival.message.credit, 1);
@@ -60,7 +78,12 @@ static enum link_result await(struct trial *t, uint32_t xid, uint32_t count, boo
     return LINK_OK;
 }
 
-/* A stream gets it in one piece, so that the server cannot answer a part of it first. */
+static bool is_response(enum link_result result)
+{
+    return result == LINK_OK || result == LINK_INVALID;
+}
+
+/* A stream gets all the bytes in one write, so that the server cannot answer a part of them first. */
 static enum link_result transmit(struct trial *t, const GByteArray *bytes)
 {
     int timeout = MAX(t->run->options.timeout_ms, connection_patience(t->connection));
@@ -92,12 +115,12 @@ static char *outcome(const struct trial *t, enum link_result result)
 {
     if (result == LINK_TIMEOUT)
         return g_strdup_printf("no answer within %d ms", t->run->options.timeout_ms);
-    if (result == LINK_OK || result == LINK_INVALID)
+    if (is_response(result))
         return g_strdup(result == LINK_OK ? "answered" : "refused");
     return connection_cause(&t->connection->link, result);
 }
 
-static void tell_outcome(const struct trial *t, const char *subject, enum link_result result)
+static void print_outcome(const struct trial *t, const char *subject, enum link_result result)
 {
     g_autofree char *text = outcome(t, result);
 
@@ -113,11 +136,16 @@ static bool require(const struct trial *t, const char *step, enum link_result re
     return result == LINK_OK;
 }
 
-static bool reconnect(struct trial *t)
+static bool redial(struct trial *t)
 {
     connection_close(t->connection);
     t->grant = 1;
-    if (!connection_dial(t->connection, t->run, deadline_in(t->run->options.connect_timeout_ms)))
+    return connection_dial(t->connection, t->run, deadline_in(t->run->options.connect_timeout_ms));
+}
+
+static bool reconnect(struct trial *t)
+{
+    if (!redial(t))
         return false;
     connection_record(t->connection, t->run);
     return true;
@@ -137,36 +165,82 @@ static uint32_t plan_calls(struct trial *t)
     return rule == RULE_CREDIT_STARVED ? t->grant : 1;
 }
 
-static bool watch_reaction(struct trial *t, uint32_t xid, uint32_t calls)
+static void call_after_fault(struct trial *t, const char *subject, uint32_t xid)
+{
+    enum link_result result = exchange_healthy(t, xid);
+
+    print_outcome(t, subject, result);
+    t->responded = is_response(result);
+}
+
+static void watch_reaction(struct trial *t, uint32_t xid, uint32_t calls)
 {
     enum rdm1_rule_id rule = t->run->options.fault;
     bool broken = faults[rule].then == THEN_BROKEN && link_is_stream(&t->connection->link);
     enum link_result result = LINK_OK;
 
-    if (rule == RULE_RESENT_CALL) {
-        if (!reconnect(t))
-            return false;
-        tell_outcome(t, "the call on the new connection", exchange_healthy(t, xid));
-    }
     if (faults[rule].then == THEN_CLOSE || faults[rule].then == THEN_RESET)
-        return true;
+        return;
     if (faults[rule].then == THEN_ANSWER || broken)
         result = await(t, xid, calls, false);
-    if (t->told > MAX_TOLD)
-        fprintf(t->run->report, "server: %u more messages\n", t->told - MAX_TOLD);
-    t->told = 0;
+    if (t->printed > MAX_PRINTED)
+        fprintf(t->run->report, "server: %u more messages\n", t->printed - MAX_PRINTED);
+    t->printed = 0;
     if (result != LINK_OK)
-        tell_outcome(t, "server", result);
-    /* It must not be a second fault: the unanswered message may hold the only credit. */
+        print_outcome(t, "server", result);
+    /* The healthy call must not be a second fault: the unanswered message may hold the only credit. */
     if (!broken && (result == LINK_OK || (result == LINK_TIMEOUT && t->grant > calls)))
-        tell_outcome(t, "a healthy call afterwards", exchange_healthy(t, t->next_xid++));
-    return !stop_requested();
+        call_after_fault(t, "a healthy call afterwards", t->next_xid++);
+}
+
+static void close_and_pause(struct trial *t, int ms)
+{
+    connection_close(t->connection);
+    socket_wait(&t->connection->link, -1, 0, deadline_in(ms));
+}
+
+/* Returns false, for the exit status. */
+static bool report_death(const struct trial *t, const char *evidence)
+{
+    if (!stop_requested())
+        say("the server did not survive %s: it %s", rdm1_rules[t->run->options.fault].name, evidence);
+    return false;
+}
+
+/*
+ * The kernel completes connections for a server that is hung or dying, so the new connection carries a call.
+ * It is not recorded: a busy server may lawfully turn it away, and the recording would blame it for that.
+ */
+static bool check_survival(struct trial *t)
+{
+    bool udp = t->run->options.udp;
+    enum link_result result = LINK_OK;
+
+    if (udp && t->responded)
+        return true;
+    close_and_pause(t, t->responded ? 0 : DYING_MS);
+
+    int64_t give_up = deadline_in(t->run->options.timeout_ms);
+    for (unsigned tries = 1;; tries++) {
+        if (!redial(t))
+            return report_death(t, NO_CONNECTION);
+        result = exchange_healthy(t, t->next_xid++);
+        /* A server for one client may close new connections until it has cleared up after the last. */
+        if (udp ? result != LINK_TIMEOUT || tries == UDP_TRIES
+                : result != LINK_PEER_GONE || clock_now() >= give_up)
+            break;
+        close_and_pause(t, RETRY_MS);
+    }
+    print_outcome(t, udp ? "a healthy call from a new port" : "a healthy call on a new connection", result);
+    /* A server that answered after the fault did not hang of it. */
+    return is_response(result) || (result == LINK_TIMEOUT && t->responded) ||
+           report_death(t, udp ? "answers no call" : "answers no new connection");
 }
 
 bool fault_run(const struct run *run, struct connection *connection)
 {
     enum rdm1_rule_id rule = run->options.fault;
-    struct trial t = {run, connection, rpc_first_xid(), 1, 0};
+    struct trial t = {run, connection, rpc_first_xid(), .grant = 1};
     g_autoptr(GByteArray) bytes = g_byte_array_new();
 
     if (!require(&t, "the healthy call before the fault", exchange_healthy(&t, t.next_xid++)))
@@ -184,5 +258,11 @@ bool fault_run(const struct run *run, struct connection *connection)
         link_abort(&connection->link);
     fprintf(run->report, "sent %s, XID 0x%08x: %s\n", rdm1_rules[rule].name, xid, faults[rule].what);
     fflush(run->report);
-    return watch_reaction(&t, xid, calls);
+    if (rule == RULE_RESENT_CALL) {
+        if (!reconnect(&t))
+            return report_death(&t, NO_CONNECTION);
+        call_after_fault(&t, "the call on the new connection", xid);
+    }
+    watch_reaction(&t, xid, calls);
+    return !stop_requested() && check_survival(&t);
 }

@@ -46,7 +46,8 @@ static const struct {
      "  rdm1link serve --listen '[::1]:20049' --udp --grant 4 -w serve.pcapng\n"},
     {"ping", "--connect HOST:PORT [OPTION...]",
      "Sends RPC NULL calls over RDM1, and prints rate and latency.\n"
-     "Exit status: 0 every call got SUCCESS, 1 a call failed, was refused or was lost, 2 usage error.",
+     "Exit status: 0 every call got SUCCESS, 1 a call failed, was refused or was lost, 2 usage error.\n"
+     "With --fault: 0 the server survived the fault, 1 it did not, or the fault could not be sent.",
      "Examples:\n"
      "  rdm1link ping --connect 20049 --count 10000 --window 16 --size 4096\n"
      "  rdm1link ping --connect server:20049 --fault bad_version -w fault.pcapng\n"},
