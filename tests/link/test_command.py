@@ -44,7 +44,7 @@ class Command(peers.Case):
         self.assertEqual(complete("conform", "--only", ""), names)
         self.assertEqual(complete("conform", "--skip", "done,ms"), ["done,msgp"])
 
-    def test_a_wrong_call_exits_2_and_names_the_cause(self):
+    def test_a_usage_error_exits_2_and_names_the_cause(self):
         _, port = self.bound()
         ping, conform = ("ping", "--connect", port), ("conform", "--connect", port)
         for cause, *arguments in [

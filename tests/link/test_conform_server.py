@@ -170,7 +170,7 @@ class Faulty(peers.Case):
             with self.subTest(name, came=came):
                 case = self.against(int(name != "msgp"), "--only", name, **how)[name]
                 self.assertEqual(case["result"], "fail")
-                self.assertRegex(case["text"], f"^Sent: .* Passes: .* Came: .*({came})")
+                self.assertRegex(case["text"], f"^Sent: .* Passes: .* Received: .*({came})")
                 self.assertNotRegex(case["text"], r"frame \d")
 
     def test_every_case_has_a_faulty_server(self):

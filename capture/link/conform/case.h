@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A case of the conformance suite, what came of it, and the cases for one kind of peer. */
+/* A case of the conformance suite, its outcome, and the cases for one kind of peer. */
 #ifndef RDM1_LINK_CONFORM_CASE_H
 #define RDM1_LINK_CONFORM_CASE_H
 
@@ -37,9 +37,9 @@ struct outcome {
     const struct test_case *test;
     enum result result;
     bool crashed;
-    const char *sent;                /* the step that failed, if the case's own words do not single it out */
-    char *came;                      /* or why it was skipped */
-    uint32_t sent_frame, came_frame; /* of a failure, in the recording; otherwise 0 */
+    const char *sent; /* the step that failed, if the case's own words do not single it out */
+    char *received;   /* or why it was skipped */
+    uint32_t sent_frame, received_frame; /* of a failure, in the recording; otherwise 0 */
     double seconds;
 };
 

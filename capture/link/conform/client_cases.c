@@ -19,7 +19,7 @@ static enum event watch(struct trial *t, unsigned *count)
     while ((event = responder_next(t, deadline, &call)) == EVENT_MESSAGE)
         ++*count;
     if (event == EVENT_CLOSE)
-        trial_conclude(t, RESULT_SKIP, "%s", t->came);
+        trial_conclude(t, RESULT_SKIP, "%s", t->received);
     return event;
 }
 
@@ -29,9 +29,9 @@ static bool waits(struct trial *t)
     enum event event = trial_next(t, trial_quiet(t));
 
     if (event == EVENT_MESSAGE)
-        trial_conclude(t, RESULT_FAIL, "before any good reply: %s", t->came);
+        trial_conclude(t, RESULT_FAIL, "before any good reply: %s", t->received);
     else if (event == EVENT_CLOSE)
-        trial_conclude(t, RESULT_SKIP, "%s", t->came);
+        trial_conclude(t, RESULT_SKIP, "%s", t->received);
     return event == EVENT_SILENCE;
 }
 
@@ -116,7 +116,7 @@ static void calls(struct trial *t)
         if (++count == MAX_CALLS || responder_next(t, deadline, &call) != EVENT_MESSAGE)
             break;
         /* A client that pauses between its calls would otherwise seem to wait for anything. */
-        int64_t pause_ms = (t->came_at - answered_at) / MILLISECOND_NS;
+        int64_t pause_ms = (t->received_at - answered_at) / MILLISECOND_NS;
         t->quiet_ms = (int)CLAMP(2 * pause_ms, t->quiet_ms, INT_MAX);
     }
     trial_conclude(t, RESULT_PASS, "%u well-formed call%s", count, rdm1_plural(count));
@@ -201,7 +201,7 @@ static void stray_reply(struct trial *t)
 /* A client may reuse the XID of a call that has ended. The call after a good reply shows whether it does. */
 static void judge_repeat(struct trial *t, struct call *call, uint32_t error_frame)
 {
-    uint32_t xid = call->xid, frame = t->came_frame;
+    uint32_t xid = call->xid, frame = t->received_frame;
 
     responder_answer(t, NULL, call, 1);
     if (responder_next(t, trial_timeout(t), call) == EVENT_MESSAGE && call->xid == xid) {
@@ -210,7 +210,7 @@ static void judge_repeat(struct trial *t, struct call *call, uint32_t error_fram
         return;
     }
     t->sent_frame = error_frame;
-    t->came_frame = frame;
+    t->received_frame = frame;
     trial_conclude(t, RESULT_FAIL, "the call with XID 0x%08x again", xid);
 }
 
@@ -237,7 +237,7 @@ static void error_final(struct trial *t)
         responder_answer(t, NULL, &call, 1);
     }
     if (event == EVENT_CLOSE && count == 0)
-        trial_conclude(t, RESULT_SKIP, "%s", t->came);
+        trial_conclude(t, RESULT_SKIP, "%s", t->received);
     else
         trial_conclude(t, RESULT_PASS, "%u other call%s", count, rdm1_plural(count));
 }

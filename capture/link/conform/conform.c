@@ -70,7 +70,7 @@ static void list(const struct options *o, const struct suite *suite)
 
 static struct outcome skipped(const char *why)
 {
-    return (struct outcome){.result = RESULT_SKIP, .came = g_strdup(why)};
+    return (struct outcome){.result = RESULT_SKIP, .received = g_strdup(why)};
 }
 
 static struct outcome run_case(struct trial *t, const struct suite *suite, const struct test_case *test)
@@ -87,7 +87,7 @@ static struct outcome run_case(struct trial *t, const struct suite *suite, const
 
     struct outcome outcome = suite->test(t, test);
     if (stop_requested()) {
-        g_free(outcome.came);
+        g_free(outcome.received);
         return skipped(INTERRUPTED);
     }
     if (!t->stop && (outcome.crashed || (test->basic && outcome.result == RESULT_FAIL)))
@@ -113,7 +113,7 @@ static enum verdict verdict_of(const GArray *outcomes)
 
 static void clear_outcome(void *outcome)
 {
-    g_free(((struct outcome *)outcome)->came);
+    g_free(((struct outcome *)outcome)->received);
 }
 
 static enum verdict run_suite(struct run *run, const struct suite *suite)

@@ -24,15 +24,15 @@ static void add_part(GString *out, const char *label, const char *text, uint32_t
 /* Three sentences, with `between` between them. */
 static char *account(const struct outcome *o, const char *between)
 {
-    g_autofree char *came = rdm1_printable(o->came);
+    g_autofree char *received = rdm1_printable(o->received);
     GString *out = g_string_new(NULL);
     bool failed = o->result == RESULT_FAIL;
 
     add_part(out, o->result == RESULT_SKIP ? "Sends" : "Sent", failed && o->sent ? o->sent : o->test->sent,
              failed ? o->sent_frame : 0);
     add_part(g_string_append(out, between), "Passes", o->test->passes, 0);
-    add_part(g_string_append(out, between), o->result == RESULT_SKIP ? "Skipped" : "Came", came,
-             o->came_frame);
+    add_part(g_string_append(out, between), o->result == RESULT_SKIP ? "Skipped" : "Received", received,
+             o->received_frame);
     return g_string_free(out, FALSE);
 }
 
@@ -44,7 +44,8 @@ static void write_text(FILE *out, const struct suite *suite, const struct outcom
     unsigned counts[RESULT_SKIP + 1] = {0}, shoulds = 0;
 
     for (const struct outcome *o = outcomes; o < outcomes + count; o++) {
-        g_autofree char *text = o->result == RESULT_FAIL ? account(o, "\n      ") : rdm1_printable(o->came);
+        g_autofree char *text =
+            o->result == RESULT_FAIL ? account(o, "\n      ") : rdm1_printable(o->received);
 
         fprintf(out, "%s  %-17s  %-6s  %s", result_names[o->result], o->test->name,
                 level_name(outcome_is_must(o)), o->test->reference);
@@ -85,12 +86,12 @@ static void write_json(FILE *out, const struct outcome *outcomes, guint count, e
 static void add_junit_case(struct rdm1_junit *junit, const struct outcome *o)
 {
     g_autofree char *body = account(o, "\n");
-    g_autofree char *message = g_strdup_printf("%s [%s]", o->came, o->test->reference);
+    g_autofree char *message = g_strdup_printf("%s [%s]", o->received, o->test->reference);
     g_autofree char *advice = g_strdup_printf("Failed, but only a should [%s]\n%s", o->test->reference, body);
     struct rdm1_junit_case test = {o->test->name, o->seconds, .result = RDM1_JUNIT_PASSED};
 
     if (o->result == RESULT_SKIP)
-        test = (struct rdm1_junit_case){test.name, test.seconds, RDM1_JUNIT_SKIPPED, .message = o->came};
+        test = (struct rdm1_junit_case){test.name, test.seconds, RDM1_JUNIT_SKIPPED, .message = o->received};
     else if (o->result == RESULT_FAIL && outcome_is_must(o))
         test = (struct rdm1_junit_case){test.name, test.seconds, RDM1_JUNIT_FAILURE,
                                         "must",    message,      .body = body};

@@ -58,7 +58,7 @@ unsigned requester_await(struct trial *t, int64_t deadline)
 static unsigned judge(struct trial *t, unsigned got, uint32_t xid, unsigned passing)
 {
     if ((got & ~(unsigned)(GOT_CLOSE | GOT_SILENCE)) && t->arrival.message.xid != xid)
-        trial_conclude(t, RESULT_FAIL, "%s, where XID 0x%08x was awaited", t->came, xid);
+        trial_conclude(t, RESULT_FAIL, "%s, where XID 0x%08x was awaited", t->received, xid);
     return trial_require(t, got & passing) ? got : 0;
 }
 
@@ -78,7 +78,7 @@ static void hang_up(struct trial *t)
 {
     if (t->analyser.engine && link_finish(&t->connection.link) == LINK_OK &&
         next_answer(t, trial_quiet(t)) == EVENT_MESSAGE)
-        trial_conclude(t, RESULT_FAIL, "one answer too many: %s", t->came);
+        trial_conclude(t, RESULT_FAIL, "one answer too many: %s", t->received);
     trial_close(t);
 }
 
@@ -87,7 +87,7 @@ void requester_abandon(struct trial *t)
     struct outcome kept = trial_take_outcome(t);
 
     hang_up(t);
-    g_free(t->outcome.came);
+    g_free(t->outcome.received);
     t->outcome = kept;
 }
 
@@ -96,12 +96,14 @@ static bool dial(struct trial *t, int64_t deadline)
     if (t->connection.link.state == LINK_OPEN || connection_dial(&t->connection, t->run, deadline))
         return true;
     trial_close(t);
-    t->came_frame = 0;
-    g_snprintf(t->came, sizeof t->came, "none was accepted within %d ms", t->run->options.connect_timeout_ms);
+    t->received_frame = 0;
+    g_snprintf(t->received, sizeof t->received, "none was accepted within %d ms",
+               t->run->options.connect_timeout_ms);
     return false;
 }
 
-/* Opens a connection and makes the healthy call. False when nothing answers, with the cause in t->came. */
+/* Opens a connection and makes the healthy call. False when nothing answers, with the cause in t->received.
+ */
 static bool greet(struct trial *t)
 {
     int64_t give_up = trial_timeout(t);
@@ -130,7 +132,7 @@ static bool greet(struct trial *t)
 static void check_alive(struct trial *t, struct outcome *outcome)
 {
     if (!greet(t))
-        outcome_crash(outcome, "the server answers no new connection (%s)", t->came);
+        outcome_crash(outcome, "the server answers no new connection (%s)", t->received);
 }
 
 /* Even a step that passed keeps its frame, since it may turn out to have crashed the server. */
@@ -153,10 +155,10 @@ bool requester_reconnect(struct trial *t)
         check_alive(t, &step);
     }
     if (step.result == RESULT_FAIL) {
-        g_free(t->outcome.came);
+        g_free(t->outcome.received);
         t->outcome = step;
     } else {
-        g_free(step.came);
+        g_free(step.received);
     }
     return !trial_failed(t);
 }

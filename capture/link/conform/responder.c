@@ -29,7 +29,7 @@ enum event responder_next(struct trial *t, int64_t deadline, struct call *call)
         return event;
     /* conform makes no call, so the client has nothing to answer. */
     if (arrival->faulty || (arrival->kind != ARRIVAL_CALL && arrival->kind != ARRIVAL_BAD_CALL)) {
-        trial_conclude(t, RESULT_FAIL, "a message that is no call: %s", t->came);
+        trial_conclude(t, RESULT_FAIL, "a message that is no call: %s", t->received);
         return EVENT_END;
     }
     call_clear(call);
@@ -41,11 +41,11 @@ enum event responder_next(struct trial *t, int64_t deadline, struct call *call)
 
 bool responder_need(struct trial *t, struct call *call)
 {
-    bool came = responder_next(t, trial_timeout(t), call) == EVENT_MESSAGE;
+    bool received = responder_next(t, trial_timeout(t), call) == EVENT_MESSAGE;
 
-    if (!came)
-        trial_conclude(t, RESULT_SKIP, "too few calls to tell: %s", t->came);
-    return came;
+    if (!received)
+        trial_conclude(t, RESULT_SKIP, "too few calls to tell: %s", t->received);
+    return received;
 }
 
 void responder_answer(struct trial *t, const char *what, const struct call *call, uint32_t grant)
@@ -130,7 +130,7 @@ struct outcome responder_test(struct trial *t, const struct test_case *test)
 
     struct outcome outcome = trial_take_outcome(t);
     if (child.signal && outcome.result != RESULT_FAIL) {
-        g_clear_pointer(&outcome.came, g_free);
+        g_clear_pointer(&outcome.received, g_free);
         outcome.sent = t->sent;
         outcome.sent_frame = t->run->recording ? t->sent_frame : 0;
     }

@@ -43,9 +43,9 @@ static void expect_silence(struct trial *t, const char *what, struct draft *d)
     t->sent_frame = frame;
     got = requester_await(t, trial_timeout(t));
     if (got == GOT_SILENCE)
-        trial_conclude(t, RESULT_FAIL, "no answer, but to the healthy call after it %s", t->came);
+        trial_conclude(t, RESULT_FAIL, "no answer, but to the healthy call after it %s", t->received);
     else if (got == GOT_CLOSE || ((got & GOT_REPLY) && t->arrival.message.xid == next.header.xid))
-        trial_conclude(t, RESULT_PASS, "no answer, and after a healthy call: %s", t->came);
+        trial_conclude(t, RESULT_PASS, "no answer, and after a healthy call: %s", t->received);
     else
         trial_require(t, false);
 }
@@ -102,7 +102,7 @@ static void full_window(struct trial *t)
         trial_conclude(t, RESULT_PASS, "a reply to each of %u", count);
     else
         trial_conclude(t, RESULT_FAIL, "replies to %u of %u, and then instead of another's: %s", replies,
-                       count, t->came);
+                       count, t->received);
 }
 
 static void split_frame(struct trial *t)

@@ -11,7 +11,7 @@ void trial_attach(struct trial *t)
 {
     t->connections++;
     t->sent = NULL;
-    t->sent_frame = t->came_frame = 0;
+    t->sent_frame = t->received_frame = 0;
     analyser_attach(&t->analyser, &t->connection, t->run);
 }
 
@@ -38,7 +38,7 @@ void trial_send(struct trial *t, const char *what, const uint8_t *bytes, size_t 
 
     t->sent = what;
     t->sent_frame = t->analyser.frame > before ? t->analyser.frame : 0;
-    t->came_frame = 0;
+    t->received_frame = 0;
     if (result == LINK_TIMEOUT || result == LINK_UNFINISHED)
         trial_conclude(t, RESULT_FAIL, "nothing: the peer has not read for %d ms",
                        t->run->options.timeout_ms);
@@ -79,36 +79,36 @@ static void describe_message(struct trial *t)
     describe_list(out, "Reply", &m->reply);
     if (!rdm1_has_chunks(m) && m->proc == RDMA_MSG)
         g_string_append(out, ", no chunks");
-    g_strlcpy(t->came, out->str, sizeof t->came);
+    g_strlcpy(t->received, out->str, sizeof t->received);
 }
 
 static enum event receive(struct trial *t, int64_t deadline)
 {
     const struct link *link = &t->connection.link;
     /* One message is taken after the deadline, in case this process was late; a flood gets no further. */
-    enum link_result result =
-        t->came_at >= deadline ? LINK_TIMEOUT
-                               : connection_receive(&t->connection, &t->arrival, deadline_left_ms(deadline));
+    enum link_result result = t->received_at >= deadline ? LINK_TIMEOUT
+                                                         : connection_receive(&t->connection, &t->arrival,
+                                                                              deadline_left_ms(deadline));
 
-    t->came_at = clock_now();
+    t->received_at = clock_now();
     if (result == LINK_OK) {
-        t->came_frame = t->analyser.frame;
+        t->received_frame = t->analyser.frame;
         describe_message(t);
         return EVENT_MESSAGE;
     }
     if (result == LINK_TIMEOUT) {
-        t->came_frame = 0;
+        t->received_frame = 0;
         if (link_unread(link) > 0)
-            g_snprintf(t->came, sizeof t->came, "%zu bytes of a frame, and not the rest within %d ms",
+            g_snprintf(t->received, sizeof t->received, "%zu bytes of a frame, and not the rest within %d ms",
                        link_unread(link), t->run->options.timeout_ms);
         else
-            g_snprintf(t->came, sizeof t->came, "nothing within %d ms", t->run->options.timeout_ms);
+            g_snprintf(t->received, sizeof t->received, "nothing within %d ms", t->run->options.timeout_ms);
         return EVENT_SILENCE;
     }
 
     g_autofree char *cause = connection_cause(link, result);
-    t->came_frame = t->analyser.frame;
-    g_strlcpy(t->came, cause, sizeof t->came);
+    t->received_frame = t->analyser.frame;
+    g_strlcpy(t->received, cause, sizeof t->received);
     return result == LINK_PEER_GONE ? EVENT_CLOSE : EVENT_END;
 }
 
@@ -118,7 +118,7 @@ enum event trial_next(struct trial *t, int64_t deadline)
 
     if (t->analyser.finding) {
         g_autofree char *text = analyser_describe(&t->analyser);
-        t->came_frame = t->analyser.finding->frame;
+        t->received_frame = t->analyser.finding->frame;
         trial_conclude(t, RESULT_FAIL, "%s", text);
     } else if (event == EVENT_END) {
         trial_require(t, false);
@@ -133,22 +133,22 @@ void trial_conclude(struct trial *t, enum result result, const char *format, ...
 
     if (trial_failed(t))
         return;
-    g_free(o->came);
+    g_free(o->received);
     va_start(arguments, format);
-    *o = (struct outcome){.result = result, .came = g_strdup_vprintf(format, arguments)};
+    *o = (struct outcome){.result = result, .received = g_strdup_vprintf(format, arguments)};
     va_end(arguments);
     if (result != RESULT_FAIL)
         return;
     o->sent = t->sent;
     if (t->run->recording) {
         o->sent_frame = t->sent_frame;
-        o->came_frame = t->came_frame;
+        o->received_frame = t->received_frame;
     }
 }
 
 bool trial_require(struct trial *t, bool right)
 {
-    trial_conclude(t, right ? RESULT_PASS : RESULT_FAIL, "%s", t->came);
+    trial_conclude(t, right ? RESULT_PASS : RESULT_FAIL, "%s", t->received);
     return !trial_failed(t);
 }
 
@@ -162,13 +162,13 @@ struct outcome trial_take_outcome(struct trial *t)
 
 void outcome_crash(struct outcome *o, const char *format, ...)
 {
-    g_autofree char *before = o->came;
+    g_autofree char *before = o->received;
     va_list arguments;
 
     va_start(arguments, format);
     g_autofree char *how = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    o->came = g_strdup_printf("%s%sa crash: %s", before ? before : "", before ? "; then " : "", how);
+    o->received = g_strdup_printf("%s%sa crash: %s", before ? before : "", before ? "; then " : "", how);
     o->result = RESULT_FAIL;
     o->crashed = true;
 }

@@ -22,12 +22,12 @@ struct trial {
     char *stop;   /* why the remaining cases are skipped, or NULL */
     struct outcome outcome;
 
-    /* The latest that was sent, and the latest event. */
+    /* The latest message that was sent, and the latest event. */
     const char *sent;
-    uint32_t sent_frame, came_frame;
+    uint32_t sent_frame, received_frame;
     struct arrival arrival;
-    char came[400];
-    int64_t came_at;
+    char received[400];
+    int64_t received_at;
 
     /* With a server. */
     uint32_t next_xid, grant;
@@ -35,18 +35,18 @@ struct trial {
     struct link listener;
 };
 
-/* Takes over trial->connection once that is open. Close it whether or not it opened. */
+/* Attach once trial->connection is open. trial_close is needed whether or not it opened. */
 void trial_attach(struct trial *trial);
 void trial_close(struct trial *trial);
 
-/* `what` names the step, or is NULL for the case's own words. That the peer has gone shows as an event. */
+/* `what` names the step, or is NULL for the case's own words. A closed peer shows in the next event. */
 void trial_send(struct trial *trial, const char *what, const uint8_t *bytes, size_t size);
 void trial_send_draft(struct trial *trial, const char *what, struct draft *draft);
 void trial_pause(struct trial *trial, int ms);
 /* An error finding fails the case, and so do bytes that are no frame. */
 enum event trial_next(struct trial *trial, int64_t deadline);
 
-/* Sets the result, and says what came. */
+/* Sets the result, and describes what was received. */
 void trial_conclude(struct trial *trial, enum result result, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Passes or fails on the latest event. True while the case has not failed. */
 bool trial_require(struct trial *trial, bool right);
