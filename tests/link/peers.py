@@ -8,6 +8,7 @@ import struct
 import subprocess
 import threading
 import time
+from xml.etree import ElementTree
 
 import mock_server
 from support import harness, wire
@@ -149,8 +150,19 @@ class Case(harness.Case):
     def conform(self, status, *arguments):
         """{name: case} of conform's report."""
         report = json.loads(self.run_to_end(status, "conform", "--format", "json", *arguments).out)
-        self.assertEqual((report["format"], report["verdict"]), (1, "fail" if status else "pass"))
+        self.assertEqual((report["format"], report["verdict"]), (1, ("pass", "fail", "none")[status]))
+        self.assertEqual("reason" in report, status == 2)
         return {case["name"]: case for case in report["cases"]}
+
+    def expect_no_verdict(self, reason, *arguments):
+        """All three formats must give this reason."""
+        text, as_json, junit = (self.run_to_end(2, "conform", "--format", form, *arguments).out.decode()
+                                for form in ("text", "json", "junit"))
+        self.assertRegex(text, rf"\nNO VERDICT: .*\nReason: {re.escape(reason)}\.\n\Z")
+        self.assertEqual([json.loads(as_json)[key] for key in ("verdict", "reason")], ["none", reason])
+        root = ElementTree.fromstring(junit)
+        self.assertEqual((root.get("errors"), root.get("failures"), root.find(".//error").get("message")),
+                         ("1", "0", reason))
 
     def mock_server(self, encoding="xdr", **how):
         server = mock_server.Server(encoding, **how)

@@ -53,13 +53,22 @@ class Conform(peers.Case):
     def test_without_a_verdict_it_exits_2(self):
         file, port = self.tmp / "a.pcapng", self.listening("serve").port
         _, nobody = self.bound(listen=False)
-        child = self.run_to_end(2, "conform", "--connect", nobody, "--connect-timeout", 50, "-w", file)
-        self.assertEqual(("cannot connect" in child.talk, child.out, file.exists()), (True, b"", False))
-        child = self.run_to_end(2, "conform", "--connect", port, "--only", "long_call")
-        self.assertIn("nothing was judged", child.talk)
+        self.expect_no_verdict("no server accepted a connection", "--connect", nobody, "--connect-timeout", 50,
+                               "-w", file)
+        self.assertFalse(file.exists())
+        self.expect_no_verdict("the address could not be listened on", "--listen", port)
+        self.expect_no_verdict("nothing was judged", "--connect", port, "--only", "long_call")
+        self.expect_no_verdict("nothing was judged", "--connect", port, "--only", "msgp", "--skip", "msgp")
+        self.expect_no_verdict("the recording is incomplete", "--connect", port, "-w", "/dev/full")
         file.write_bytes(b"precious")
+        for end in ("--connect", port), ("--listen", 0):
+            self.expect_no_verdict("the recording could not be opened", *end, "-w", file)
         self.assertIn("--force", self.run_to_end(2, "conform", "--connect", port, "-w", file).talk)
-        self.assertIn("incomplete", self.run_to_end(2, "conform", "--connect", port, "-w", "/dev/full").talk)
+
+    def test_cases_that_the_user_or_the_encoding_left_out_do_not_cost_the_verdict(self):
+        cases = self.conform(0, "--connect", self.listening("serve").port, "--only", "null_call,long_call,msgp",
+                             "--skip", "msgp", "--timeout", 30000)
+        self.assertEqual((named(cases, "pass"), named(cases, "skip")), (["null_call"], ["long_call", "msgp"]))
 
     def test_a_recording_on_standard_output_moves_the_report(self):
         child = self.run_to_end(0, "conform", "--connect", self.listening("serve").port, "--only", "null_call", "-w-")

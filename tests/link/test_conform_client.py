@@ -2,6 +2,7 @@
 import contextlib
 import json
 import re
+import socket
 import sys
 import threading
 from pathlib import Path
@@ -82,9 +83,29 @@ class Correct(Case):
                 self.expect(self.against(0, quirks, "--timeout", 30000), skipped)
 
     def test_one_call_is_too_few_to_tell(self):
-        cases = self.against(0, "count=1", "--timeout", 30000)
+        cases = self.against(2, "count=1", "--timeout", 30000)
         self.assertEqual((named(cases, "pass"), named(cases, "fail")), (["calls"], []))
         self.assertIn("too few calls", cases["grant"]["text"])
+        self.expect_no_verdict("the client let only calls be judged, of 2 cases", "--listen", 0, "--only",
+                               "calls,grant,stray_reply", "--skip", "stray_reply", "--timeout", 30000, "--", *CLIENT,
+                               "count=1")
+        for choice in ("--only", "calls"), ("--only", "calls,grant", "--skip", "grant"):
+            self.against(0, "count=1", *choice, "--timeout", 30000)
+
+    def test_a_client_that_stops_connecting_has_no_verdict(self):
+        for connections in 1, 2:
+            child = self.listening("conform", "--format", "json", "--connect-timeout", 3000, "--timeout", 30000)
+            for _ in range(connections):
+                peer = self.dial(child.port)
+                for xid in 0x5001, 0x5002:
+                    peer.send(wire.call(xid))
+                    if xid == 0x5001:
+                        peer.frame()
+                peer.sock.shutdown(socket.SHUT_WR)
+            self.assertEqual(child.wait(), 2)
+            report = json.loads(child.out)
+            self.assertEqual((report["verdict"], report["reason"]), ("none", "no client connected"))
+            self.assertEqual([case["result"] for case in report["cases"]].count("pass"), connections)
 
     def test_what_follows_conforms_own_close_is_not_judged(self):
         self.against(0, "aborts_at_close", "--only", "grant", "--timeout", 30000)
@@ -131,6 +152,9 @@ class Faulty(Case):
             with self.subTest(quirks):
                 cases = self.against(1, quirks, "--timeout", 30000, *["--only", failed] * (passed is None))
                 self.assertEqual((named(cases, "pass"), named(cases, "fail")), (passed or [], [failed]))
+
+    def test_a_faulty_first_call_fails_even_a_should(self):
+        self.assertEqual(self.against(1, "junk", "--only", "error_final")["error_final"]["level"], "must")
 
     def test_a_client_that_pauses_between_calls_is_watched_for_longer(self):
         cases = self.against(1, "pause=0.4 count=2 version=take", "--only", "calls,reply_version", "--timeout", 30000)

@@ -227,7 +227,15 @@ class Faulty(peers.Case):
             cases = self.against(1, "--timeout", 500, first=react)
             self.assertEqual((named(cases, "fail"), named(cases, "pass")), (["null_call"], []))
             self.assertIn("Sent: a healthy NULL call", cases["null_call"]["text"])
-        self.against(1, "--timeout", 100, "--only", "msgp", first=Call.ignore)
+            self.against(1, "--timeout", 500, "--only", "msgp", first=react)
+
+    def test_a_server_that_serves_one_connection_does_not_pass(self):
+        def last_connection(call):
+            call.server.listener.shutdown(socket.SHUT_RDWR)
+            call.reply()
+
+        cases = self.against(1, first=last_connection)
+        self.assertEqual((named(cases, "fail"), named(cases, "pass")), (["null_call"], []))
 
 
 if __name__ == "__main__":

@@ -61,7 +61,7 @@ static const struct {
     {"conform", "[OPTION...] --connect HOST:PORT | --listen HOST:PORT [-- COMMAND...]",
      "Tests the server that it connects to, or the client that connects to it, against RFC 8166.\n"
      "COMMAND starts the client afresh for each case, and finds HOST:PORT in $RDM1_ADDRESS.\n"
-     "Exit status: 0 it conforms, 1 it failed a must, 2 no verdict.",
+     "Exit status: 0 it conforms, 1 it failed a must, 2 no verdict (too little could be judged).",
      "Examples:\n"
      "  rdm1link conform --connect 20049 --encoding xdr\n"
      "  rdm1link conform --connect 20049 --only bad_version -w case.pcapng\n"

@@ -33,9 +33,14 @@ bool run_record(struct run *run)
     return recording_open(&run->recording, run->options.recording_path, run->options.force);
 }
 
+bool run_close_recording(struct run *run)
+{
+    return !run->recording || recording_close(g_steal_pointer(&run->recording));
+}
+
 bool run_finish(struct run *run)
 {
-    bool whole = !run->recording || recording_close(run->recording);
+    bool whole = run_close_recording(run);
 
     if (fflush(stdout) != 0 || ferror(stdout)) {
         say("standard output: %s", g_strerror(errno));

@@ -20,7 +20,9 @@ struct run {
 bool run_prepare(struct run *run);
 /* Opens the file of -w, once there is something to record. Says why it fails. */
 bool run_record(struct run *run);
-/* Frees it all. False, and says why, when not all of its output was written. */
+/* False, and says why, when the recording is incomplete. */
+bool run_close_recording(struct run *run);
+/* Frees the run. False, and says why, when not all of its output was written. */
 bool run_finish(struct run *run);
 
 #endif

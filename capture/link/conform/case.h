@@ -36,9 +36,12 @@ enum result {
 struct outcome {
     const struct test_case *test;
     enum result result;
+    bool left_out; /* skipped by --skip or for the encoding, which is not the peer's doing */
     bool crashed;
+    bool
+        always_must; /* the failure breaks more than this case's requirement, so it counts even in a should */
     const char *sent; /* the step that failed, if the case's own words do not single it out */
-    char *received;   /* or why it was skipped */
+    char *received;   /* or why the case was skipped */
     uint32_t sent_frame, received_frame; /* of a failure, in the recording; otherwise 0 */
     double seconds;
 };
@@ -47,18 +50,17 @@ struct suite {
     const char *peer, *option;
     const struct test_case *cases;
     size_t count;
-    /* Says why it fails; `end` is called either way. */
-    bool (*begin)(struct trial *trial);
+    /* Sets trial->stop if no case can run. `end` is called either way. */
+    void (*begin)(struct trial *trial);
     struct outcome (*test)(struct trial *trial, const struct test_case *test);
     void (*end)(struct trial *trial);
 };
 
 extern const struct suite server_suite, client_suite;
 
-/* No case allows a crash, and it leaves the rest untested. */
 static inline bool outcome_is_must(const struct outcome *outcome)
 {
-    return !outcome->test->should || outcome->crashed;
+    return !outcome->test->should || outcome->always_must;
 }
 
 #endif

@@ -220,8 +220,11 @@ static void error_final(struct trial *t)
     enum event event = EVENT_MESSAGE;
     unsigned count = 0;
 
-    if (!responder_need(t, &call))
+    if (!responder_need(t, &call)) {
+        /* A faulty first call has nothing to do with this case's should. */
+        t->outcome.always_must = trial_failed(t);
         return;
+    }
 
     struct draft d = draft_reply(call.offer, call.xid, 1);
     draft_make_error(&d, ERR_CHUNK);

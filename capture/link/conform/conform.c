@@ -11,7 +11,8 @@
 #define INTERRUPTED "the run was interrupted"
 
 enum {
-    /* A peer that is going to react has done so by then. A slower one passes where it should not. */
+    /* A peer that sends nothing for this long counts as silent. A wrong reaction that comes later is missed.
+     */
     QUIET_MS = 250
 };
 
@@ -31,7 +32,7 @@ static bool has_case(const struct suite *suite, const char *name)
     return false;
 }
 
-/* With `runs`, each must be one of its cases. */
+/* Each name must be a case's, and one of the suite `runs` unless that is NULL. */
 static bool check_names(const char *option, const GPtrArray *names, const struct suite *runs)
 {
     for (guint i = 0; i < names->len; i++) {
@@ -73,21 +74,29 @@ static struct outcome skipped(const char *why)
     return (struct outcome){.result = RESULT_SKIP, .received = g_strdup(why)};
 }
 
+static struct outcome left_out(const char *why)
+{
+    struct outcome outcome = skipped(why);
+
+    outcome.left_out = true;
+    return outcome;
+}
+
 static struct outcome run_case(struct trial *t, const struct suite *suite, const struct test_case *test)
 {
     const struct options *o = &t->run->options;
     int64_t start = clock_now();
 
     if (is_named(o->skip, test))
-        return skipped("named by --skip");
+        return left_out("named by --skip");
     if (test->xdr_only && o->encoding != RDM1_XDR)
-        return skipped("the compact encoding cannot express it");
+        return left_out("the compact encoding cannot express it");
     if (t->stop || stop_requested())
-        return skipped(t->stop ? t->stop : INTERRUPTED);
+        return skipped(stop_requested() ? INTERRUPTED : t->stop);
 
     struct outcome outcome = suite->test(t, test);
     if (stop_requested()) {
-        g_free(outcome.received);
+        outcome_clear(&outcome);
         return skipped(INTERRUPTED);
     }
     if (!t->stop && (outcome.crashed || (test->basic && outcome.result == RESULT_FAIL)))
@@ -96,50 +105,63 @@ static struct outcome run_case(struct trial *t, const struct suite *suite, const
     return outcome;
 }
 
-static enum verdict verdict_of(const GArray *outcomes)
+/* A pass needs a run that reached its end, and more than one judged case unless the user chose only one. */
+static void decide(struct report *report, const char *stop)
 {
-    bool judged = false;
+    const struct test_case *last_judged = NULL;
+    unsigned judged = 0, wanted = 0;
 
-    for (guint i = 0; i < outcomes->len; i++) {
-        const struct outcome *outcome = &g_array_index(outcomes, struct outcome, i);
-        if (outcome->result == RESULT_FAIL && outcome_is_must(outcome))
-            return VERDICT_FAIL;
-        judged |= outcome->result != RESULT_SKIP;
+    for (const struct outcome *o = report->outcomes; o < report->outcomes + report->count; o++) {
+        if (o->result == RESULT_FAIL && outcome_is_must(o)) {
+            report->verdict = VERDICT_FAIL;
+            return;
+        }
+        wanted += !o->left_out;
+        judged += o->result != RESULT_SKIP;
+        last_judged = o->result != RESULT_SKIP ? o->test : last_judged;
     }
-    if (stop_requested() || !judged)
-        say(stop_requested() ? INTERRUPTED : "nothing was judged");
-    return judged && !stop_requested() ? VERDICT_PASS : VERDICT_NONE;
-}
-
-static void clear_outcome(void *outcome)
-{
-    g_free(((struct outcome *)outcome)->received);
+    if (stop_requested() || stop)
+        report->reason = g_strdup(stop_requested() ? INTERRUPTED : stop);
+    else if (!last_judged)
+        report->reason = g_strdup("nothing was judged");
+    else if (judged == 1 && wanted > 1)
+        report->reason = g_strdup_printf("the %s let only %s be judged, of %u cases", report->suite->peer,
+                                         last_judged->name, wanted);
+    report->verdict = report->reason ? VERDICT_NONE : VERDICT_PASS;
 }
 
 static enum verdict run_suite(struct run *run, const struct suite *suite)
 {
-    g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(struct outcome));
+    g_autofree struct outcome *outcomes = g_new(struct outcome, suite->count);
+    struct report report = {suite, outcomes, .verdict = VERDICT_NONE};
     struct trial t = {.run = run, .quiet_ms = QUIET_MS};
-    bool begun = suite->begin(&t);
 
-    g_array_set_clear_func(outcomes, clear_outcome);
-    for (size_t i = 0; begun && i < suite->count; i++) {
-        if (!is_chosen(&run->options, &suite->cases[i]))
+    if (run_prepare(run))
+        suite->begin(&t);
+    else
+        t.stop = g_strdup("the run could not be set up; see standard error");
+    for (const struct test_case *test = suite->cases; test < suite->cases + suite->count; test++) {
+        if (!is_chosen(&run->options, test))
             continue;
-
-        struct outcome outcome = run_case(&t, suite, &suite->cases[i]);
-        outcome.test = &suite->cases[i];
-        g_array_append_val(outcomes, outcome);
+        outcomes[report.count] = run_case(&t, suite, test);
+        outcomes[report.count++].test = test;
     }
     suite->end(&t);
-    clear_outcome(&t.outcome);
-    g_free(t.stop);
-    if (!begun)
-        return VERDICT_NONE;
+    /* The recording is closed first, so that the report's verdict agrees with the exit status. */
+    if (run_close_recording(run))
+        decide(&report, t.stop);
+    else
+        report.reason = g_strdup("the recording is incomplete");
+    if (report.reason)
+        say("no verdict: %s", report.reason);
+    report_write(run->report, run->options.format, &report);
 
-    enum verdict verdict = verdict_of(outcomes);
-    report_write(run->report, run->options.format, suite, outcomes, verdict);
-    return verdict;
+    for (size_t i = 0; i < report.count; i++)
+        outcome_clear(&outcomes[i]);
+    outcome_clear(&t.outcome);
+    g_free(t.stop);
+    g_free(report.reason);
+    return report.verdict;
 }
 
 int conform_run(struct run *run)
@@ -152,7 +174,7 @@ int conform_run(struct run *run)
     if (!check_names("--only", o->only, suite) || !check_names("--skip", o->skip, NULL))
         return EXIT_USAGE;
     if (suite && !o->list)
-        return statuses[run_prepare(run) ? run_suite(run, suite) : VERDICT_NONE];
+        return statuses[run_suite(run, suite)];
     if (suite != &client_suite)
         list(o, &server_suite);
     if (suite != &server_suite)

@@ -36,14 +36,13 @@ static char *account(const struct outcome *o, const char *between)
     return g_string_free(out, FALSE);
 }
 
-static void write_text(FILE *out, const struct suite *suite, const struct outcome *outcomes, guint count,
-                       enum verdict verdict)
+static void write_text(FILE *out, const struct report *report)
 {
     static const char *const verdicts[] = {
         [VERDICT_PASS] = "PASS", [VERDICT_FAIL] = "FAIL", [VERDICT_NONE] = "NO VERDICT"};
     unsigned counts[RESULT_SKIP + 1] = {0}, shoulds = 0;
 
-    for (const struct outcome *o = outcomes; o < outcomes + count; o++) {
+    for (const struct outcome *o = report->outcomes; o < report->outcomes + report->count; o++) {
         g_autofree char *text =
             o->result == RESULT_FAIL ? account(o, "\n      ") : rdm1_printable(o->received);
 
@@ -56,21 +55,27 @@ static void write_text(FILE *out, const struct suite *suite, const struct outcom
         counts[o->result]++;
         shoulds += o->result == RESULT_FAIL && !outcome_is_must(o);
     }
-    fprintf(out, "\n%s: the %s passed %u, failed %u", verdicts[verdict], suite->peer, counts[RESULT_PASS],
-            counts[RESULT_FAIL]);
+    fprintf(out, "\n%s: the %s passed %u, failed %u", verdicts[report->verdict], report->suite->peer,
+            counts[RESULT_PASS], counts[RESULT_FAIL]);
     if (shoulds > 0)
         fprintf(out, " (%u only a should)", shoulds);
     fprintf(out, "; %u skipped\n", counts[RESULT_SKIP]);
+    if (report->reason)
+        fprintf(out, "Reason: %s.\n", report->reason);
 }
 
-static void write_json(FILE *out, const struct outcome *outcomes, guint count, enum verdict verdict)
+static void write_json(FILE *out, const struct report *report)
 {
+    static const char *const verdicts[] = {
+        [VERDICT_PASS] = "pass", [VERDICT_FAIL] = "fail", [VERDICT_NONE] = "none"};
     rdm1_json *json = rdm1_json_document();
 
-    rdm1_json_text(json, "verdict", verdict == VERDICT_PASS ? "pass" : "fail");
+    rdm1_json_text(json, "verdict", verdicts[report->verdict]);
+    if (report->reason)
+        rdm1_json_text(json, "reason", report->reason);
 
     rdm1_json *cases = rdm1_json_array(json, "cases");
-    for (const struct outcome *o = outcomes; o < outcomes + count; o++) {
+    for (const struct outcome *o = report->outcomes; o < report->outcomes + report->count; o++) {
         g_autofree char *text = account(o, " ");
         rdm1_json *object = rdm1_json_object(cases, NULL);
 
@@ -100,32 +105,33 @@ static void add_junit_case(struct rdm1_junit *junit, const struct outcome *o)
     rdm1_junit_case(junit, &test);
 }
 
-static void write_junit(FILE *out, const struct suite *suite, const struct outcome *outcomes, guint count)
+static void write_junit(FILE *out, const struct report *report)
 {
     struct rdm1_junit *junit = rdm1_junit_new("rdm1link conform");
     g_autoptr(GString) text = g_string_new(NULL);
     double seconds = 0;
 
-    for (guint i = 0; i < count; i++)
-        seconds += outcomes[i].seconds;
-    rdm1_junit_suite(junit, suite->peer, seconds);
-    for (guint i = 0; i < count; i++)
-        add_junit_case(junit, &outcomes[i]);
+    for (size_t i = 0; i < report->count; i++)
+        seconds += report->outcomes[i].seconds;
+    rdm1_junit_suite(junit, report->suite->peer, seconds);
+    for (size_t i = 0; i < report->count; i++)
+        add_junit_case(junit, &report->outcomes[i]);
+    /* JUnit has no verdict, and a CI server shows a file of passes and skips as a success. */
+    if (report->verdict == VERDICT_NONE)
+        rdm1_junit_case(junit, &(struct rdm1_junit_case){"verdict", .result = RDM1_JUNIT_ERROR,
+                                                         .type = "no verdict", .message = report->reason});
     rdm1_junit_end(junit, text);
     fputs(text->str, out);
 }
 
-void report_write(FILE *out, enum format format, const struct suite *suite, const GArray *outcomes,
-                  enum verdict verdict)
+void report_write(FILE *out, enum format format, const struct report *report)
 {
-    const struct outcome *first = &g_array_index(outcomes, struct outcome, 0);
-
     if (format == FORMAT_JSON)
-        write_json(out, first, outcomes->len, verdict);
+        write_json(out, report);
     else if (format == FORMAT_JUNIT)
-        write_junit(out, suite, first, outcomes->len);
+        write_junit(out, report);
     else
-        write_text(out, suite, first, outcomes->len, verdict);
+        write_text(out, report);
 }
 
 void report_case(FILE *out, const struct suite *suite, const struct test_case *test)

@@ -11,12 +11,18 @@
 enum verdict {
     VERDICT_PASS,
     VERDICT_FAIL,
-    VERDICT_NONE, /* nothing was judged, or the run was cut short */
+    VERDICT_NONE,
 };
 
-/* `outcomes` is an array of struct outcome. */
-void report_write(FILE *out, enum format format, const struct suite *suite, const GArray *outcomes,
-                  enum verdict verdict);
+struct report {
+    const struct suite *suite;
+    const struct outcome *outcomes;
+    size_t count;
+    enum verdict verdict;
+    char *reason; /* why there is no verdict; otherwise NULL */
+};
+
+void report_write(FILE *out, enum format format, const struct report *report);
 /* One line for --list. */
 void report_case(FILE *out, const struct suite *suite, const struct test_case *test);
 

@@ -119,6 +119,8 @@ static bool greet(struct trial *t)
         if (got != GOT_CLOSE || t->connections == 1 || deadline_left_ms(give_up) / 2 < pause) {
             if (judge(t, got, d.header.xid, GOT_REPLY))
                 t->grant = t->arrival.message.credit;
+            else
+                t->outcome.always_must = true;
             return got != GOT_CLOSE && got != GOT_SILENCE;
         }
         trial_close(t);
@@ -127,8 +129,7 @@ static bool greet(struct trial *t)
     return false;
 }
 
-/* The healthy call that opens the next connection also shows whether the server has lived through the last.
- */
+/* The healthy call on the next connection also shows whether the server survived the last one. */
 static void check_alive(struct trial *t, struct outcome *outcome)
 {
     if (!greet(t))
@@ -163,10 +164,13 @@ bool requester_reconnect(struct trial *t)
     return !trial_failed(t);
 }
 
-bool requester_begin(struct trial *t)
+void requester_begin(struct trial *t)
 {
     t->next_xid = rpc_first_xid();
-    return dial(t, t->run->connect_deadline) && run_record(t->run);
+    if (!dial(t, t->run->connect_deadline))
+        t->stop = g_strdup("no server accepted a connection");
+    else if (!run_record(t->run))
+        t->stop = g_strdup("the recording could not be opened");
 }
 
 struct outcome requester_test(struct trial *t, const struct test_case *test)

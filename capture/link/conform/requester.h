@@ -24,7 +24,7 @@ enum reaction {
 };
 
 /* The functions of server_suite. A case starts on a connection on which a healthy call was answered. */
-bool requester_begin(struct trial *trial);
+void requester_begin(struct trial *trial);
 struct outcome requester_test(struct trial *trial, const struct test_case *test);
 void requester_end(struct trial *trial);
 

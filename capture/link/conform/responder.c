@@ -95,11 +95,13 @@ static void drop_waiting(struct trial *t)
         connection_close(&t->connection);
 }
 
-bool responder_begin(struct trial *t)
+void responder_begin(struct trial *t)
 {
     struct link_config config = connection_config(t->run, SIDE_LISTEN);
 
-    return listener_bind(t->run, &t->listener, &config);
+    if (!listener_bind(t->run, &t->listener, &config))
+        t->stop = g_strdup(t->listener.state == LINK_LISTENING ? "the recording could not be opened"
+                                                               : "the address could not be listened on");
 }
 
 static void run_connected(struct trial *t, const struct test_case *test, struct child *child)

@@ -16,7 +16,7 @@ void call_clear(struct call *call);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(client_call, call_clear)
 
 /* The functions of client_suite. A case starts on a connection from which nothing has been read. */
-bool responder_begin(struct trial *trial);
+void responder_begin(struct trial *trial);
 struct outcome responder_test(struct trial *trial, const struct test_case *test);
 void responder_end(struct trial *trial);
 

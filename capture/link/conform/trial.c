@@ -160,6 +160,11 @@ struct outcome trial_take_outcome(struct trial *t)
     return outcome;
 }
 
+void outcome_clear(struct outcome *o)
+{
+    g_clear_pointer(&o->received, g_free);
+}
+
 void outcome_crash(struct outcome *o, const char *format, ...)
 {
     g_autofree char *before = o->received;
@@ -170,5 +175,5 @@ void outcome_crash(struct outcome *o, const char *format, ...)
     va_end(arguments);
     o->received = g_strdup_printf("%s%sa crash: %s", before ? before : "", before ? "; then " : "", how);
     o->result = RESULT_FAIL;
-    o->crashed = true;
+    o->crashed = o->always_must = true;
 }

@@ -52,6 +52,7 @@ void trial_conclude(struct trial *trial, enum result result, const char *format,
 bool trial_require(struct trial *trial, bool right);
 /* Hands the outcome over, and starts the next. */
 struct outcome trial_take_outcome(struct trial *trial);
+void outcome_clear(struct outcome *outcome);
 void outcome_crash(struct outcome *outcome, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 int64_t trial_timeout(const struct trial *trial);
