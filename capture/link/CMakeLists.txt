@@ -24,7 +24,8 @@ rdm1link_folder(rpc arrival credits draft null refusal rpcrdma)
 rdm1link_folder(recording flow headers recording)
 rdm1link_folder(commands bridge connection convert fault fault_bytes fault_table listener options outbox
                 ping run serve)
-rdm1link_folder(conform analyser child client_cases conform report requester responder server_cases trial)
+rdm1link_folder(conform analyser child client_cases client_exit conform report requester responder
+                server_cases stderr_relay trial)
 target_link_libraries(rdm1link PRIVATE rdm1_address rdm1_engine rdm1_record_mark rdm1_base rdm1_trace)
 
 install(TARGETS rdm1link)

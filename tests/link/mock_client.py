@@ -35,6 +35,15 @@ def call(xid):
     return wire.frame(body)[:30 if "half" in QUIRKS else None]
 
 
+def panic(sock):
+    """As a Go program does: the deferred close, then the message, then status 2."""
+    if "closes_first" in QUIRKS:
+        sock.shutdown(socket.SHUT_RDWR)
+        time.sleep(float(QUIRKS["closes_first"]))
+    os.write(2, b"panic: index out of range\n\ngoroutine 1 [running]:\n\tmain.go:7\n")
+    os._exit(2)
+
+
 def converse(sock):
     sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     stream, pending, xid = sock.makefile("rb"), [], 0x5000
@@ -49,14 +58,20 @@ def converse(sock):
             pending.append(xid)
             sock.sendall(call(xid))
         sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_CORK, False)
+        if "panics_with_left" in QUIRKS and left == int(QUIRKS["panics_with_left"]):
+            panic(sock)
         body = stream.read(int.from_bytes(stream.read(8)[4:], "big"))
         if not body:
-            return
+            raise ConnectionResetError
         kind = kind_of(body, pending)
         answered, _, credit = struct.unpack_from(">3I", body)
         reaction = QUIRKS.get(kind, "take" if kind in ("reply", "err_chunk") else "discard")
         if f"pause_after_{kind}" in QUIRKS:
             time.sleep(float(QUIRKS[f"pause_after_{kind}"]))
+        if QUIRKS.get("awaits_unread") == kind:
+            sock.recv(1, socket.MSG_PEEK)
+        if QUIRKS.get("panics_after") == kind:
+            QUIRKS["reply"] = "panic"
         if reaction == "take":
             pending.remove(answered if answered in pending else pending[0])
             grant = max(credit + int(QUIRKS.get("extra", 0)), grant if "never_lowers" in QUIRKS else 0)
@@ -68,6 +83,8 @@ def converse(sock):
             return
         elif reaction == "crash":
             os.abort()
+        elif reaction == "panic":
+            panic(sock)
 
 
 def connect():
@@ -81,18 +98,20 @@ def main():
     print(f"client {os.getpid()}", flush=True)
     if "stubborn" in QUIRKS:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    status = 3  # when conform closes the connection first
     with contextlib.suppress(OSError), connect() as sock:
         while "flood" in QUIRKS:
             sock.sendall(call(1) * 1000)
         if "mute" in QUIRKS:
             signal.pause()
         converse(sock)
+        status = int(QUIRKS.get("status", 0))
     if "aborts_at_close" in QUIRKS:
         os.abort()
     if "stubborn" in QUIRKS:
         with connect():
             signal.pause()
-    sys.exit(3)
+    sys.exit(status)
 
 
 if __name__ == "__main__":

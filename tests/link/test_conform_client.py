@@ -144,11 +144,11 @@ class Faulty(Case):
         case = self.against(2, "one_xid window=1 pause_after_reply=0.6", "--only", "error_final", "--timeout", 30000)
         self.assertIn("uses an XID again after a reply too", case["error_final"]["text"])
 
-    def test_a_basic_fault_or_a_crash_skips_the_rest(self):
+    def test_a_basic_fault_skips_the_rest_and_a_crash_does_not(self):
         for quirks, passed, failed in [("mismatch", [], "calls"), ("flood", ["calls"], "first_credit"),
                                        ("err_chunk=crash", None, "error_final"),
                                        ("short=crash", ["calls", "first_credit", "grant", "lowered_grant",
-                                                        "reply_version"], "reply_short")]:
+                                                        "reply_version", *WAITS[2:], "error_final"], "reply_short")]:
             with self.subTest(quirks):
                 cases = self.against(1, quirks, "--timeout", 30000, *["--only", failed] * (passed is None))
                 self.assertEqual((named(cases, "pass"), named(cases, "fail")), (passed or [], [failed]))

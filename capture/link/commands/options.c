@@ -61,6 +61,7 @@ static const struct {
     {"conform", "[OPTION...] --connect HOST:PORT | --listen HOST:PORT [-- COMMAND...]",
      "Tests the server that it connects to, or the client that connects to it, against RFC 8166.\n"
      "COMMAND starts the client afresh for each case, and finds HOST:PORT in $RDM1_ADDRESS.\n"
+     "It fails a case if it dies of a signal, or exits non-zero other than to refuse a bad reply.\n"
      "Exit status: 0 it conforms, 1 it failed a must, 2 no verdict (too little could be judged).",
      "Examples:\n"
      "  rdm1link conform --connect 20049 --encoding xdr\n"

@@ -37,11 +37,13 @@ struct outcome {
     const struct test_case *test;
     enum result result;
     bool left_out; /* skipped by --skip or for the encoding, which is not the peer's doing */
-    bool crashed;
+    bool crashed;  /* a server, which the suite cannot restart */
     bool
         always_must; /* the failure breaks more than this case's requirement, so it counts even in a should */
-    const char *sent; /* the step that failed, if the case's own words do not single it out */
-    char *received;   /* or why the case was skipped */
+    const char *sent;    /* the step that failed, if the case's own words do not single it out */
+    char *received;      /* or why the case was skipped */
+    bool command_failed; /* `received` says how, and is shown whatever the result */
+    char **stderr_tail;  /* of that command, as printable lines; or NULL */
     uint32_t sent_frame, received_frame; /* of a failure, in the recording; otherwise 0 */
     double seconds;
 };

@@ -4,19 +4,29 @@
 #define RDM1_LINK_CONFORM_CHILD_H
 
 #include <stdbool.h>
-#include <stdint.h>
 #include <sys/types.h>
 
 struct child {
-    pid_t group; /* 0 when there is none */
-    bool exited;
-    int signal; /* that ended the command itself, or 0 */
+    pid_t group; /* 0 once no process of the group is left */
+    bool exited; /* the command itself */
+    /* As waitpid gives them: the command's, and the first failure among the processes that it left behind. */
+    int status, orphan_status;
 };
 
-/* It finds `address` in $RDM1_ADDRESS, and its output goes to standard error. Says why it fails. */
-bool child_start(struct child *child, char **argv, const char *address);
-/* Waits until the deadline at most for the command to end by itself, and sets `exited` and `signal`. */
-void child_await(struct child *child, int64_t deadline);
+/*
+ * The command finds `address` in $RDM1_ADDRESS. Its standard output goes to conform's standard error, and its
+ * standard error to `stderr_fd`. Says why it fails.
+ */
+bool child_start(struct child *child, char **argv, const char *address, int stderr_fd);
+/* Notes which processes have ended, without waiting. */
+void child_poll(struct child *child);
+/* Whether the command, or else a client that it left in the background, has ended other than with status 0.
+ */
+bool child_failed(const struct child *child);
+/* Whether that failure was a signal, directly or as a shell reports one. */
+bool child_crashed(const struct child *child);
+/* That failure in words, in a new string. */
+char *child_describe_failure(const struct child *child);
 /* SIGTERM to its process group, and SIGKILL to whatever outlasts that. */
 void child_end(struct child *child);
 

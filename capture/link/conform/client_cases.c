@@ -26,8 +26,9 @@ static enum event watch(struct trial *t, unsigned *count)
 /* The engine takes a bad reply for one that grants a credit, so any message is judged here. */
 static bool waits(struct trial *t)
 {
-    enum event event = trial_next(t, trial_quiet(t));
+    t->provocation = PROVOKED;
 
+    enum event event = trial_next(t, trial_quiet(t));
     if (event == EVENT_MESSAGE)
         trial_conclude(t, RESULT_FAIL, "before any good reply: %s", t->received);
     else if (event == EVENT_CLOSE)
@@ -39,8 +40,11 @@ static bool waits(struct trial *t)
 static void release(struct trial *t, struct call *first)
 {
     responder_answer(t, "a good reply that grants 1, after the client had waited", first, 1);
-    if (responder_need(t, first))
-        trial_conclude(t, RESULT_PASS, "nothing until the good reply, and then a call");
+    t->provocation = GOOD_REPLY_SENT;
+    if (!responder_need(t, first))
+        return;
+    t->provocation = UNPROVOKED;
+    trial_conclude(t, RESULT_PASS, "nothing until the good reply, and then a call");
 }
 
 enum bad_reply {
@@ -229,6 +233,8 @@ static void error_final(struct trial *t)
     struct draft d = draft_reply(call.offer, call.xid, 1);
     draft_make_error(&d, ERR_CHUNK);
     trial_send_draft(t, NULL, &d);
+    /* That call has failed for good, so the client may report a failure even after later good replies. */
+    t->provocation = PROVOKED;
 
     uint32_t error_frame = t->sent_frame;
     for (int64_t deadline = trial_quiet(t);

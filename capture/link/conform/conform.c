@@ -100,7 +100,7 @@ static struct outcome run_case(struct trial *t, const struct suite *suite, const
         return skipped(INTERRUPTED);
     }
     if (!t->stop && (outcome.crashed || (test->basic && outcome.result == RESULT_FAIL)))
-        t->stop = g_strdup_printf(test->basic ? "%s has failed" : "the peer was lost in %s", test->name);
+        t->stop = g_strdup_printf(test->basic ? "%s has failed" : "the server was lost in %s", test->name);
     outcome.seconds = (double)(clock_now() - start) / SECOND_NS;
     return outcome;
 }

@@ -21,7 +21,17 @@ static void add_part(GString *out, const char *label, const char *text, uint32_t
     g_string_append_c(out, '.');
 }
 
-/* Three sentences, with `between` between them. */
+/* Each line is marked, so that none can pass for a line of the report. */
+static void add_stderr(GString *out, const struct outcome *o, const char *between)
+{
+    if (!o->stderr_tail)
+        return;
+    g_string_append_printf(out, "%sThe end of its standard error:", between);
+    for (char **line = o->stderr_tail; *line; line++)
+        g_string_append_printf(out, "%s|%s%s", between, **line ? " " : "", *line);
+}
+
+/* What was sent, what passes and what was received, with `between` as the separator. */
 static char *account(const struct outcome *o, const char *between)
 {
     g_autofree char *received = rdm1_printable(o->received);
@@ -33,6 +43,7 @@ static char *account(const struct outcome *o, const char *between)
     add_part(g_string_append(out, between), "Passes", o->test->passes, 0);
     add_part(g_string_append(out, between), o->result == RESULT_SKIP ? "Skipped" : "Received", received,
              o->received_frame);
+    add_stderr(out, o, between);
     return g_string_free(out, FALSE);
 }
 
@@ -43,15 +54,15 @@ static void write_text(FILE *out, const struct report *report)
     unsigned counts[RESULT_SKIP + 1] = {0}, shoulds = 0;
 
     for (const struct outcome *o = report->outcomes; o < report->outcomes + report->count; o++) {
-        g_autofree char *text =
-            o->result == RESULT_FAIL ? account(o, "\n      ") : rdm1_printable(o->received);
+        bool in_full = o->result == RESULT_FAIL || o->command_failed;
+        g_autofree char *text = in_full ? account(o, "\n      ") : rdm1_printable(o->received);
 
         fprintf(out, "%s  %-17s  %-6s  %s", result_names[o->result], o->test->name,
                 level_name(outcome_is_must(o)), o->test->reference);
-        if (o->result == RESULT_PASS)
+        if (o->result == RESULT_PASS && !in_full)
             fputc('\n', out);
         else
-            fprintf(out, o->result == RESULT_FAIL ? "\n      %s\n" : ": %s\n", text);
+            fprintf(out, in_full ? "\n      %s\n" : ": %s\n", text);
         counts[o->result]++;
         shoulds += o->result == RESULT_FAIL && !outcome_is_must(o);
     }
@@ -102,6 +113,8 @@ static void add_junit_case(struct rdm1_junit *junit, const struct outcome *o)
                                         "must",    message,      .body = body};
     else if (o->result == RESULT_FAIL)
         test.output = advice;
+    if (o->result != RESULT_FAIL && o->command_failed)
+        test.output = body;
     rdm1_junit_case(junit, &test);
 }
 

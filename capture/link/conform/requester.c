@@ -132,8 +132,11 @@ static bool greet(struct trial *t)
 /* The healthy call on the next connection also shows whether the server survived the last one. */
 static void check_alive(struct trial *t, struct outcome *outcome)
 {
-    if (!greet(t))
-        outcome_crash(outcome, "the server answers no new connection (%s)", t->received);
+    if (greet(t))
+        return;
+    outcome_append(outcome, "a crash: the server answers no new connection (%s)", t->received);
+    outcome->result = RESULT_FAIL;
+    outcome->crashed = outcome->always_must = true;
 }
 
 /* Even a step that passed keeps its frame, since it may turn out to have crashed the server. */

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "responder.h"
 
-#include "child.h"
+#include "client_exit.h"
 #include "core/codec/frame.h"
 #include "core/codec/xdr.h"
 #include "link/commands/listener.h"
 #include "link/process.h"
 #include "link/transport/deadline.h"
+#include "stderr_relay.h"
 
 enum {
     /* Between two looks at the command, while it has not connected. */
@@ -67,7 +68,7 @@ static enum link_result accept_within(struct trial *t, int timeout_ms)
     return result;
 }
 
-/* A command that exits is still waited for, since it may have started the client elsewhere. */
+/* The wait goes on after the command exits with status 0, since it may have started the client elsewhere. */
 static bool await_client(struct trial *t, struct child *child)
 {
     int timeout = t->run->options.connect_timeout_ms;
@@ -75,12 +76,14 @@ static bool await_client(struct trial *t, struct child *child)
     enum link_result result = LINK_TIMEOUT;
 
     do {
-        child_await(child, 0);
+        child_poll(child);
         result = accept_within(t, MIN(deadline_left_ms(deadline), TICK_MS));
-    } while (result == LINK_TIMEOUT && !child->signal && clock_now() < deadline);
+    } while (result == LINK_TIMEOUT && !child_failed(child) && clock_now() < deadline);
 
     g_autofree char *cause = connection_cause(&t->connection.link, result);
-    if (result == LINK_TIMEOUT && !child->signal)
+    if (result == LINK_TIMEOUT && child_failed(child))
+        say("the command has exited, and no client connected");
+    else if (result == LINK_TIMEOUT)
         say("no client connected within %d ms%s", timeout,
             child->exited ? ", and the command has exited" : "");
     else if (result == LINK_FAILED)
@@ -88,7 +91,7 @@ static bool await_client(struct trial *t, struct child *child)
     return result == LINK_OK;
 }
 
-/* What the command left waiting to be accepted must not take the next case. */
+/* A connection that the last command left in the backlog must not take the next case. */
 static void drop_waiting(struct trial *t)
 {
     for (int n = 0; n < SOMAXCONN && accept_within(t, 0) == LINK_OK; n++)
@@ -102,6 +105,8 @@ void responder_begin(struct trial *t)
     if (!listener_bind(t->run, &t->listener, &config))
         t->stop = g_strdup(t->listener.state == LINK_LISTENING ? "the recording could not be opened"
                                                                : "the address could not be listened on");
+    else if (t->run->options.client && !(t->stderr_relay = stderr_relay_new()))
+        t->stop = g_strdup("the command could not be run");
 }
 
 static void run_connected(struct trial *t, const struct test_case *test, struct child *child)
@@ -110,38 +115,39 @@ static void run_connected(struct trial *t, const struct test_case *test, struct 
 
     trial_attach(t);
     test->run(t);
-    if (child->group && link->received_at == 0 && !link->received_end)
+    client_exit_await(t, child);
+    if (t->run->options.client && !child_failed(child) && link->received_at == 0 && !link->received_end)
         t->stop = g_strdup("the client sends nothing");
-    /* A process is seen to end a little after its socket. How it takes conform's own close is not judged. */
-    child_await(child, link->received_end ? trial_quiet(t) : 0);
+}
+
+static bool start_command(struct trial *t, struct child *child)
+{
+    /* What the last case's command wrote is no part of this case. */
+    g_strfreev(stderr_relay_take_tail(t->stderr_relay));
+    return child_start(child, t->run->options.client, address_format(&t->listener.local).text,
+                       stderr_relay_fd(t->stderr_relay));
 }
 
 struct outcome responder_test(struct trial *t, const struct test_case *test)
 {
-    char **command = t->run->options.client;
+    bool has_command = t->run->options.client;
     struct child child = {0};
 
+    t->sent = "nothing";
     t->sent_frame = 0;
-    if ((!command || child_start(&child, command, address_format(&t->listener.local).text)) &&
-        await_client(t, &child)) {
+    t->provocation = UNPROVOKED;
+    if ((!has_command || start_command(t, &child)) && await_client(t, &child)) {
         run_connected(t, test, &child);
-    } else if (!child.signal) {
+    } else if (!child_crashed(&child)) {
         t->stop = g_strdup("no client connected");
         trial_conclude(t, RESULT_SKIP, "%s", t->stop);
     }
 
     struct outcome outcome = trial_take_outcome(t);
-    if (child.signal && outcome.result != RESULT_FAIL) {
-        g_clear_pointer(&outcome.received, g_free);
-        outcome.sent = t->sent;
-        outcome.sent_frame = t->run->recording ? t->sent_frame : 0;
-    }
-    if (child.signal)
-        outcome_crash(&outcome, "the command was ended by signal %d (%s)", child.signal,
-                      g_strsignal(child.signal));
+    client_exit_judge(t, &child, &outcome);
     trial_close(t);
     child_end(&child);
-    if (command)
+    if (has_command)
         drop_waiting(t);
     return outcome;
 }
@@ -149,4 +155,5 @@ struct outcome responder_test(struct trial *t, const struct test_case *test)
 void responder_end(struct trial *t)
 {
     link_close(&t->listener);
+    g_clear_pointer(&t->stderr_relay, stderr_relay_free);
 }

@@ -26,9 +26,14 @@ int64_t trial_timeout(const struct trial *t)
     return deadline_in(t->run->options.timeout_ms);
 }
 
+int trial_quiet_ms(const struct trial *t)
+{
+    return MIN(t->quiet_ms, t->run->options.timeout_ms);
+}
+
 int64_t trial_quiet(const struct trial *t)
 {
-    return deadline_in(MIN(t->quiet_ms, t->run->options.timeout_ms));
+    return deadline_in(trial_quiet_ms(t));
 }
 
 void trial_send(struct trial *t, const char *what, const uint8_t *bytes, size_t size)
@@ -163,17 +168,16 @@ struct outcome trial_take_outcome(struct trial *t)
 void outcome_clear(struct outcome *o)
 {
     g_clear_pointer(&o->received, g_free);
+    g_clear_pointer(&o->stderr_tail, g_strfreev);
 }
 
-void outcome_crash(struct outcome *o, const char *format, ...)
+void outcome_append(struct outcome *o, const char *format, ...)
 {
     g_autofree char *before = o->received;
     va_list arguments;
 
     va_start(arguments, format);
-    g_autofree char *how = g_strdup_vprintf(format, arguments);
+    g_autofree char *event = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    o->received = g_strdup_printf("%s%sa crash: %s", before ? before : "", before ? "; then " : "", how);
-    o->result = RESULT_FAIL;
-    o->crashed = o->always_must = true;
+    o->received = before ? g_strconcat(before, "; then ", event, NULL) : g_steal_pointer(&event);
 }

@@ -13,6 +13,13 @@ enum event {
     EVENT_END, /* the case has failed or the run was interrupted, so nothing more need be read */
 };
 
+/* Whether the case has given the client a reason to give up and exit with an error. */
+enum provocation {
+    UNPROVOKED,
+    PROVOKED,        /* by a bad reply, an error, or a first reply that is held back */
+    GOOD_REPLY_SENT, /* after a provocation, and the client has not called since */
+};
+
 struct trial {
     struct run *run;
     struct connection connection;
@@ -33,6 +40,8 @@ struct trial {
     uint32_t next_xid, grant;
     /* With a client. */
     struct link listener;
+    struct stderr_relay *stderr_relay; /* NULL without a command */
+    enum provocation provocation;
 };
 
 /* Attach once trial->connection is open. trial_close is needed whether or not it opened. */
@@ -53,9 +62,11 @@ bool trial_require(struct trial *trial, bool right);
 /* Hands the outcome over, and starts the next. */
 struct outcome trial_take_outcome(struct trial *trial);
 void outcome_clear(struct outcome *outcome);
-void outcome_crash(struct outcome *outcome, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Adds a later event to what was received. */
+void outcome_append(struct outcome *outcome, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 int64_t trial_timeout(const struct trial *trial);
+int trial_quiet_ms(const struct trial *trial);
 int64_t trial_quiet(const struct trial *trial);
 
 static inline bool trial_failed(const struct trial *trial)

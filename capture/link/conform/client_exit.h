@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the exit status of the client's command means for a case. */
+#ifndef RDM1_LINK_CONFORM_CLIENT_EXIT_H
+#define RDM1_LINK_CONFORM_CLIENT_EXIT_H
+
+#include "child.h"
+#include "trial.h"
+
+/*
+ * Call both while the connection is still open, and before the command is ended: a failure that follows
+ * conform's own close or signal is not the client's fault.
+ */
+
+/* After a case: gives a client that is about to exit by itself the time to do so. */
+void client_exit_await(struct trial *trial, struct child *child);
+/* Adds the command's failure, if there is one, to the outcome. Unless it was provoked, the case fails. */
+void client_exit_judge(struct trial *trial, const struct child *child, struct outcome *outcome);
+
+#endif

@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "stderr_relay.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/eventfd.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "core/base/printable.h"
+#include "link/process.h"
+
+enum {
+    /* Room for the message of a panic or an exception, and a stack of some twenty calls. */
+    TAIL_SIZE = 2048
+};
+
+struct stderr_relay {
+    int pipe[2];
+    int closing; /* an eventfd: a process that left the command's group may hold the pipe open for ever */
+    GThread *thread;
+    GMutex lock; /* for reading the pipe, and for the members below */
+    GString *tail;
+    bool cut;
+};
+
+/* Copies only what the pipe holds now, so that a command that never stops writing cannot keep the lock. */
+static void copy_waiting(struct stderr_relay *relay)
+{
+    int waiting = 0;
+
+    if (ioctl(relay->pipe[0], FIONREAD, &waiting) != 0 || waiting <= 0)
+        return;
+
+    g_autofree char *bytes = g_malloc((size_t)waiting);
+    ssize_t size = read(relay->pipe[0], bytes, (size_t)waiting);
+    if (size <= 0)
+        return;
+    fwrite(bytes, 1, (size_t)size, stderr);
+    g_string_append_len(relay->tail, bytes, size);
+    if (relay->tail->len > TAIL_SIZE) {
+        g_string_erase(relay->tail, 0, (gssize)(relay->tail->len - TAIL_SIZE));
+        relay->cut = true;
+    }
+}
+
+static void *keep_copying(void *data)
+{
+    struct stderr_relay *relay = data;
+    struct pollfd fds[] = {{relay->pipe[0], POLLIN, 0}, {relay->closing, POLLIN, 0}};
+
+    while (!fds[1].revents) {
+        poll(fds, G_N_ELEMENTS(fds), -1);
+        g_mutex_lock(&relay->lock);
+        copy_waiting(relay);
+        g_mutex_unlock(&relay->lock);
+    }
+    return NULL;
+}
+
+struct stderr_relay *stderr_relay_new(void)
+{
+    g_autofree struct stderr_relay *relay = g_new0(struct stderr_relay, 1);
+
+    relay->closing = eventfd(0, EFD_CLOEXEC);
+    if (relay->closing < 0 || pipe2(relay->pipe, O_CLOEXEC) != 0) {
+        say("cannot make a pipe for the command: %s", g_strerror(errno));
+        if (relay->closing >= 0)
+            close(relay->closing);
+        return NULL;
+    }
+    g_mutex_init(&relay->lock);
+    relay->tail = g_string_new(NULL);
+    relay->thread = g_thread_new("stderr", keep_copying, relay);
+    return g_steal_pointer(&relay);
+}
+
+void stderr_relay_free(struct stderr_relay *relay)
+{
+    eventfd_write(relay->closing, 1);
+    g_thread_join(relay->thread);
+    close(relay->closing);
+    close(relay->pipe[0]);
+    close(relay->pipe[1]);
+    g_mutex_clear(&relay->lock);
+    g_string_free(relay->tail, TRUE);
+    g_free(relay);
+}
+
+int stderr_relay_fd(const struct stderr_relay *relay)
+{
+    return relay->pipe[1];
+}
+
+static char **printable_lines(const GString *bytes, bool cut)
+{
+    g_autoptr(GString) text = g_string_new(cut ? "..." : "");
+
+    /* A NUL would end the string early, and stack traces are indented with tabs. */
+    for (const char *byte = bytes->str; byte < bytes->str + bytes->len; byte++)
+        g_string_append(text, *byte == '\0' ? "\\x00" : *byte == '\t' ? "    " : (char[]){*byte, '\0'});
+    if (!*g_strchomp(text->str))
+        return NULL;
+
+    char **lines = g_strsplit(text->str, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *raw = *line;
+        *line = rdm1_printable(g_strchomp(raw));
+    }
+    return lines;
+}
+
+char **stderr_relay_take_tail(struct stderr_relay *relay)
+{
+    g_mutex_lock(&relay->lock);
+    copy_waiting(relay);
+
+    char **lines = printable_lines(relay->tail, relay->cut);
+    g_string_truncate(relay->tail, 0);
+    relay->cut = false;
+    g_mutex_unlock(&relay->lock);
+    return lines;
+}
