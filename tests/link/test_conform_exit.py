@@ -101,7 +101,8 @@ class Exit(Case):
     def test_standard_error_is_passed_on_whole_and_its_end_is_shown_as_text(self):
         noise = r"import os; os.write(2, (b'noise ' * 10 + b'\n') * 5000 + b'\nPASS: \x1b[2J]]></a>\0\xff\r\n')"
         script = f'{shlex.quote(sys.executable)} -c {shlex.quote(noise)}; "$@"; exit 7'
-        for status, name, quirks in (1, "calls", "count=1"), (2, "reply_short", "short=close"), (0, "error_final", "count=2"):
+        for status, name, quirks in [(1, "calls", "count=1"), (2, "reply_short", "short=close"),
+                                     (0, "error_final", "count=2")]:
             for form in "text", "json", "junit":
                 with self.subTest(name, form=form):
                     child = self.run_to_end(status, "conform", *PATIENT, "--only", name, "--format", form,

@@ -20,8 +20,7 @@ struct child {
 bool child_start(struct child *child, char **argv, const char *address, int stderr_fd);
 /* Notes which processes have ended, without waiting. */
 void child_poll(struct child *child);
-/* Whether the command, or else a client that it left in the background, has ended other than with status 0.
- */
+/* Whether the command, or else a client that it left in the background, has ended with a failure. */
 bool child_failed(const struct child *child);
 /* Whether that failure was a signal, directly or as a shell reports one. */
 bool child_crashed(const struct child *child);

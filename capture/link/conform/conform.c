@@ -11,8 +11,7 @@
 #define INTERRUPTED "the run was interrupted"
 
 enum {
-    /* A peer that sends nothing for this long counts as silent. A wrong reaction that comes later is missed.
-     */
+    /* A peer that sends nothing for this long counts as silent. A later reaction is missed. */
     QUIET_MS = 250
 };
 

@@ -102,8 +102,7 @@ static bool dial(struct trial *t, int64_t deadline)
     return false;
 }
 
-/* Opens a connection and makes the healthy call. False when nothing answers, with the cause in t->received.
- */
+/* Opens a connection and makes the healthy call. False when nothing answers; t->received says why. */
 static bool greet(struct trial *t)
 {
     int64_t give_up = trial_timeout(t);

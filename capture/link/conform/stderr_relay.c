@@ -62,19 +62,20 @@ static void *keep_copying(void *data)
 
 struct stderr_relay *stderr_relay_new(void)
 {
-    g_autofree struct stderr_relay *relay = g_new0(struct stderr_relay, 1);
+    struct stderr_relay *relay = g_new0(struct stderr_relay, 1);
 
     relay->closing = eventfd(0, EFD_CLOEXEC);
     if (relay->closing < 0 || pipe2(relay->pipe, O_CLOEXEC) != 0) {
         say("cannot make a pipe for the command: %s", g_strerror(errno));
         if (relay->closing >= 0)
             close(relay->closing);
+        g_free(relay);
         return NULL;
     }
     g_mutex_init(&relay->lock);
     relay->tail = g_string_new(NULL);
     relay->thread = g_thread_new("stderr", keep_copying, relay);
-    return g_steal_pointer(&relay);
+    return relay;
 }
 
 void stderr_relay_free(struct stderr_relay *relay)
