@@ -130,7 +130,8 @@ class Faulty(Case):
         file = self.tmp / "a.pcapng"
         cases = self.against(1, "never_lowers", "--timeout", 30000, "-w", file)
         self.assertEqual((named(cases, "fail"), named(cases, "skip")), (["lowered_grant"], []))
-        first = next(item for item in peers.check(file, "--judge", "client")[1]["findings"] if item["fails"])
+        first = next(item for item in peers.check(file, "--judge", "client", "--fail-on", "warning")[1]["findings"]
+                     if item["fails"])
         self.assertTrue(cases["lowered_grant"]["text"].endswith(f"(frame {first['frame']})."))
 
     def test_the_result_is_the_same_whether_calls_arrive_together_or_apart(self):

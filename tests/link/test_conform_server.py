@@ -142,6 +142,12 @@ class Correct(peers.Case):
                 with self.subTest(number, encoding=encoding):
                     self.expect_all_pass(self.mock_server(encoding, **how).port, encoding)
 
+    def test_the_recording_of_a_server_that_closes_wherever_it_may(self):
+        file = self.tmp / "a.pcapng"
+        self.expect_all_pass(self.mock_server(**CORRECT[0]).port, "xdr", "-w", file)
+        status, report = peers.check(file, "--judge", "server", "--fail-on", "warning")
+        self.assertEqual((status, [finding for finding in report["findings"] if finding["fails"]]), (0, []))
+
     def test_replies_in_any_order(self):
         server = self.mock_server(**in_window(lambda calls: [call.reply() for call in reversed(calls)]))
         self.conform(0, "--connect", server.port, "--encoding", "xdr", "--only", "full_window", "--timeout", 30000)
@@ -183,7 +189,7 @@ class Faulty(peers.Case):
             cases = self.against(1, "-w", file, encoding=encoding,
                                  **dict.fromkeys(["version", "proc", "empty", "cut"], Call.reply))
             self.assertEqual(named(cases, "fail"), ["bad_version", "bad_proc", "empty_nomsg", "cut_list"])
-            status, report = peers.check(file, "--judge", "server")
+            status, report = peers.check(file, "--judge", "server", "--fail-on", "warning")
             failing = [finding for finding in report["findings"] if finding["fails"]]
             self.assertEqual((status, [finding["name"] for finding in failing]), (1, ["fault_accepted"] * 4))
             for name, finding in zip(named(cases, "fail"), failing):

@@ -72,11 +72,24 @@ class Faults(peers.Case):
                         status, report = peers.check(file, "--judge", "server", "--fail-on", level)
                         self.assertEqual((status, [item for item in report["findings"] if item["fails"]]), (0, []))
 
+    def test_a_close_after_the_right_reaction_is_not_held_against_the_server(self):
+        def refuse_and_close(call):
+            call.refuse()
+            call.close()
+
+        for name, how in [("bad_proc", {"proc": refuse_and_close}), ("bad_error_code", {"short20": Call.close}),
+                          ("error_from_requester", {"short20": Call.close})]:
+            with self.subTest(name):
+                file, out = self.provoke(self.mock_server(**how).port, name, "--encoding", "xdr")
+                self.assertNotIn("a healthy call afterwards", out)
+                self.assertEqual(peers.check(file, "--judge", "server", "--fail-on", "warning")[0], 0)
+
     def test_a_lax_server_fails_by_fault_accepted(self):
         for encoding in peers.ENCODINGS:
             port = self.mock_server(encoding, **dict.fromkeys(["version", "proc", "cut", "empty"], Call.reply)).port
             for name in "bad_version", "bad_proc", "bad_header", "empty_message":
-                status, report = peers.check(self.provoke(port, name, "--encoding", encoding)[0], "--judge", "server")
+                status, report = peers.check(self.provoke(port, name, "--encoding", encoding)[0], "--judge", "server",
+                                             "--fail-on", "warning")
                 self.assertEqual((status, [item["name"] for item in report["findings"] if item["fails"]]),
                                  (1, ["fault_accepted"]))
 

@@ -18,8 +18,8 @@ enum {
     /* The replies to this many calls fit the socket buffers while the burst is being sent. */
     MAX_BURST = 4096,
     MAX_PRINTED = 4,
-    /* A server that is dying of the fault may still serve another connection for a moment. */
-    DYING_MS = 250,
+    /* The time that a server gets to close the connection, or to die, before the next call. */
+    REACTION_MS = 250,
     /* A UDP server counts as dead after this many calls without an answer. */
     UDP_TRIES = 3,
     RETRY_MS = 50,
@@ -76,6 +76,21 @@ static enum link_result await(struct trial *t, uint32_t xid, uint32_t count, boo
         }
     }
     return LINK_OK;
+}
+
+/* Prints what else the server sends for a moment. LINK_OK if the connection is still open then. */
+static enum link_result await_silence(struct trial *t)
+{
+    int64_t deadline = deadline_in(MIN(REACTION_MS, t->run->options.timeout_ms));
+    enum link_result result = LINK_OK;
+
+    while (result == LINK_OK && clock_now() < deadline) {
+        struct arrival arrival;
+        result = connection_receive(t->connection, &arrival, deadline_left_ms(deadline));
+        if (result == LINK_OK)
+            print_arrival(t, &arrival);
+    }
+    return result == LINK_TIMEOUT ? LINK_OK : result;
 }
 
 static bool is_response(enum link_result result)
@@ -183,6 +198,9 @@ static void watch_reaction(struct trial *t, uint32_t xid, uint32_t calls)
         return;
     if (faults[rule].then == THEN_ANSWER || broken)
         result = await(t, xid, calls, false);
+    /* A server may close after a fault. A call sent into that close would be recorded as one that it lost. */
+    if (result == LINK_OK)
+        result = await_silence(t);
     if (t->printed > MAX_PRINTED)
         fprintf(t->run->report, "server: %u more messages\n", t->printed - MAX_PRINTED);
     t->printed = 0;
@@ -218,7 +236,7 @@ static bool check_survival(struct trial *t)
 
     if (udp && t->responded)
         return true;
-    close_and_pause(t, t->responded ? 0 : DYING_MS);
+    close_and_pause(t, t->responded ? 0 : REACTION_MS);
 
     int64_t give_up = deadline_in(t->run->options.timeout_ms);
     for (unsigned tries = 1;; tries++) {
