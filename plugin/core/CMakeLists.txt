@@ -21,9 +21,10 @@ rdm1_layer(net FILES copies fragments ib ip link tunnel unwrap ABOVE rdm1_base r
 rdm1_layer(transport FILES cm deframer fabric flow framing iwarp merged mpa order queue_pair reads reasons
                            recognition send sequencer sockets stream transports
            ABOVE rdm1_event rdm1_net)
-rdm1_layer(analysis FILES analysis assembly calls closing coverage deadlines drops evidence exchange failures finding judge offers
+rdm1_layer(analysis FILES analysis assembly calls closing coverage deadlines drops evidence exchange failures finding judge links offers
                           operations ranges reconnect timing transfer waits
-                          rules/binding rules/credits rules/framing rules/header rules/outcome rules/recovery
+                          rules/binding rules/credits rules/framing rules/header rules/malformed rules/outcome rules/recovery
+                          rules/refused_calls
                           rules/refusal rules/retries rules/returned rules/rule rules/set_up rules/stalls rules/thresholds
            ABOVE rdm1_event rdm1_nfs)
 rdm1_layer(report FILES cause histogram members policy procedures report ABOVE rdm1_analysis)

@@ -148,11 +148,17 @@ void rdm1_engine_end_file(struct rdm1_engine *engine, uint32_t file)
 
 void rdm1_engine_finish(struct rdm1_engine *engine)
 {
+    struct rdm1_coverage *coverage = &engine->recording.capture->coverage;
+    uint32_t unread_set_up = rdm1_transports_unread_set_up(engine->transports);
+
     if (engine->finished)
         return;
     engine->finished = true;
     engine->recording.capture->end_unknown = !engine->recording.end_known;
     advance(engine, engine->recording.ns, 0);
     rdm1_transports_finish(engine->transports);
+    /* A datagram that could not be read may have been the REQ of an attempt that failed. */
+    if (unread_set_up != 0 && coverage->calls > 0)
+        rdm1_coverage_missing(coverage, RDM1_CUT_PACKETS, unread_set_up, RDM1_IN_SET_UP, NULL);
     rdm1_analysis_finish(engine->analysis);
 }

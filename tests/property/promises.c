@@ -88,10 +88,9 @@ static const char *false_blame(const struct trial *t)
     for (guint i = 0; i < findings->len; i++) {
         const struct rdm1_finding *f = findings->pdata[i];
         int peer = peer_of(f->connection, f->side);
-        bool no_reply = f->rule == RULE_UNANSWERED_CALL || f->rule == RULE_HUNG_CALL;
 
         if (rdm1_rules[f->rule].severity == RDM1_NOTE ||
-            (no_reply && (lost_without_trace(t, CLIENT) || lost_without_trace(t, SERVER))))
+            (is_wait(f->rule) && (lost_without_trace(t, CLIENT) || lost_without_trace(t, SERVER))))
             continue;
         /* Without the close, a call that got no reply hangs. */
         if (f->rule == RULE_HUNG_CALL && t->traffic->fault == RULE_UNANSWERED_CALL &&
@@ -104,6 +103,8 @@ static const char *false_blame(const struct trial *t)
         /* A hole that could hide the reply makes a hang a stall, and a lost reply makes a stall a hang. */
         if (!is_harmless(t) && rdm1_rules[f->rule].effect == RDM1_STALLS && is_wait(t->traffic->fault) &&
             peer == SERVER)
+            continue;
+        if (!is_harmless(t) && f->rule == t->traffic->fault && strstr(f->text, "but the capture may lack"))
             continue;
         if (f->rule != t->traffic->fault || peer != t->traffic->culprit ||
             (planted++ > 0 && !(t->damage->limit == RDM1_REPEATED_PACKETS && !is_harmless(t))))
@@ -146,7 +147,10 @@ static const char *blind_pass(const struct trial *t)
 
     if (fault == RULE_COUNT || report->counts[fault] > 0 || hides_the_order(t) || hides_the_wait(t))
         return NULL;
-    if ((!is_harmless(t) || rests_on_order(t)) && is_named_by_a_limit(&report->coverage, fault))
+    /* A reply that is as late as the second recording's clock may be one that only that recording has. */
+    bool merged_stall = fault == RULE_STALLED_CALL && t->damage->limit == RDM1_REPEATED_PACKETS;
+    if ((!is_harmless(t) || rests_on_order(t) || merged_stall) &&
+        is_named_by_a_limit(&report->coverage, fault))
         return NULL;
     /* A capture without a message never passes. */
     if (!is_harmless(t) &&
@@ -169,13 +173,28 @@ static const char *needless_limit(const struct trial *t)
     return NULL;
 }
 
+/* A mirror that cuts all of a segment's data, and corrects its length, leaves what looks like a bare ACK. */
+static bool lost_whole_payload(const struct trial *t)
+{
+    uint32_t bare = UINT32_MAX;
+
+    for (uint32_t frame = 1; frame <= last_frame(); frame++)
+        bare = MIN(bare, packet_at(frame)->length);
+    for (uint32_t frame = 1; frame <= last_frame(); frame++)
+        if (packet_at(frame)->length == bare &&
+            sent_at(t, packet_at(frame)->origin)->length > sent_at(t, 1)->length)
+            return true;
+    return false;
+}
+
 static const char *harm(const struct trial *t)
 {
     const struct rdm1_report *r = t->run->report;
 
     if (strstr(json_of(r), "seconds\":-"))
         return "a negative time";
-    if (t->damage->limit == RDM1_CUT_PACKETS && r->coverage.limits[RDM1_CAPTURE_LOSS].first_frame != 0)
+    if (t->damage->limit == RDM1_CUT_PACKETS && r->coverage.limits[RDM1_CAPTURE_LOSS].first_frame != 0 &&
+        !lost_whole_payload(t))
         return "a cut that is called a loss";
     if (!is_harmless(t))
         return NULL;

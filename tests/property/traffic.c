@@ -43,6 +43,7 @@ static const struct fault {
     {RULE_XID_MISMATCH, CLIENT, INLINE, EVERY_TRANSPORT},
     {RULE_ZERO_GRANT, SERVER, INLINE, EVERY_TRANSPORT},
     {RULE_RPC_ERROR, SERVER, INLINE, EVERY_TRANSPORT},
+    {RULE_MALFORMED_RPC, SERVER, INLINE, EVERY_TRANSPORT},
     {RULE_STALLED_CALL, SERVER, INLINE, EVERY_TRANSPORT},
     {RULE_MISPLACED_CHUNK, CLIENT, WRITE, EVERY_TRANSPORT},
     {RULE_ITEM_LENGTH_MISMATCH, SERVER, READ, EVERY_TRANSPORT},
@@ -155,7 +156,7 @@ static struct bytes long_call_of(const struct pending *call)
 
 static struct bytes long_reply_of(const struct pending *call)
 {
-    return with_xid(call->xid, rpc_reply(JOIN(WORDS(0), padded(data_of(call)))));
+    return with_xid(call->xid, rpc_reply(JOIN(zeros(24), padded(data_of(call)))));
 }
 
 static struct bytes call_of(struct scene *s, const struct pending *call)
@@ -254,7 +255,9 @@ static struct bytes reply_of(struct scene *s, const struct pending *call)
     }
     if (call->kind != READ)
         return REPLY(xid, .rpc = has(s, call, RULE_RPC_ERROR) ? rpc_failure(4)
-                                                              : rpc_reply(zeros(4 + call->size % 200 * 4)));
+                                 : has(s, call, RULE_MALFORMED_RPC)
+                                     ? rpc_reply(zeros(8))
+                                     : filled(getattr3_reply(), call->size % 200 * 4));
     remember(s, SERVER, xid, JOIN(read3_reply(call->size), padded(data_of(call))));
     return REPLY(xid, .writes = chunk(call->handle + has(s, call, RULE_CHUNK_MISMATCH), call->size),
                  .rpc = read3_reply(call->size + 8U * has(s, call, RULE_ITEM_LENGTH_MISMATCH)));

@@ -5,7 +5,7 @@
 #include "closing.h"
 #include "deadlines.h"
 #include "exchange.h"
-#include "reconnect.h"
+#include "links.h"
 #include "rules/framing.h"
 #include "rules/refusal.h"
 #include "rules/set_up.h"
@@ -14,7 +14,6 @@
 
 struct rdm1_analysis {
     struct rdm1_capture_state capture;
-    GHashTable *hosts;
     GQueue open, ended; /* of states, oldest first */
     /* The latest advance. */
     uint32_t frame;
@@ -32,7 +31,7 @@ struct rdm1_analysis *rdm1_analysis_new(const struct rdm1_analysis_options *opti
         analysis->capture.assembles |= listener->whole != NULL;
     analysis->capture.deadlines = g_sequence_new(NULL);
     analysis->capture.next_deadline_ns = RDM1_NEVER;
-    analysis->hosts = rdm1_hosts_new();
+    analysis->capture.links = rdm1_links_new();
     return analysis;
 }
 
@@ -64,9 +63,9 @@ static struct rdm1_state *state_of(struct rdm1_analysis *analysis, struct rdm1_c
     return state;
 }
 
-static void state_free(struct rdm1_analysis *analysis, struct rdm1_state *state)
+static void state_free(struct rdm1_state *state)
 {
-    rdm1_reconnect_forget(analysis->hosts, state);
+    rdm1_links_leave(state);
     rdm1_calls_clear(state);
     for (struct rdm1_side *side = state->sides; side < state->sides + 2; side++) {
         g_free(side->answered);
@@ -89,11 +88,11 @@ void rdm1_analysis_free(struct rdm1_analysis *analysis)
 {
     for (GList *link;
          (link = g_queue_pop_head_link(analysis->open.head ? &analysis->open : &analysis->ended));)
-        state_free(analysis, link->data);
+        state_free(link->data);
     rdm1_failures_clear(&analysis->capture.failures);
     rdm1_drops_clear(&analysis->capture.drops);
     g_sequence_free(analysis->capture.deadlines);
-    g_hash_table_unref(analysis->hosts);
+    g_hash_table_unref(analysis->capture.links);
     g_free(analysis);
 }
 
@@ -184,7 +183,7 @@ static enum rdm1_need dispatch(struct rdm1_analysis *analysis, struct rdm1_state
 
     switch (event->kind) {
     case RDM1_EVENT_SEND:
-        return rdm1_exchange_take(state, analysis->hosts, judge, may_wait);
+        return rdm1_exchange_take(state, judge, may_wait);
     case RDM1_EVENT_WRITE:
     case RDM1_EVENT_READ:
     case RDM1_EVENT_READ_RESPONSE:
@@ -279,7 +278,8 @@ static void forget(struct rdm1_analysis *analysis, struct rdm1_state *state)
     struct rdm1_judge judge = judge_at(analysis, state, analysis->ns);
 
     rdm1_closing_forget(state, &judge);
-    state_free(analysis, state);
+    rdm1_links_finish(state, &judge);
+    state_free(state);
 }
 
 static void end(void *context, struct rdm1_connection *connection, int64_t ns)
@@ -293,7 +293,7 @@ static void end(void *context, struct rdm1_connection *connection, int64_t ns)
     struct rdm1_judge judge = judge_at(analysis, state, ns);
     rdm1_closing_end(state, &judge);
     g_queue_unlink(&analysis->open, &state->link);
-    if (!state->listed) {
+    if (!state->link_state) {
         forget(analysis, state);
         return;
     }

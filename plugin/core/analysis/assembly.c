@@ -257,7 +257,7 @@ void rdm1_assembly_deliver_reply(struct rdm1_capture_state *capture, const struc
     a = offer ? a : NULL;
     rdm1_reduction_of_reply(
         &reduction, m, reduced_message(&long_reply, a, m, true, a ? a->count - offer->reply.segments : 0),
-        call && !call->wrapped ? &call->exchange.procedure : &unknown);
+        call && !call->nfs.rpc.wrapped ? &call->exchange.procedure : &unknown);
     deliver(capture, a, &reduction, offer,
             (struct rdm1_whole_message){event->send.user, .frame = event->frame});
     g_byte_array_unref(long_reply.bytes);

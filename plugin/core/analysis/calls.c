@@ -46,6 +46,7 @@ static void release(struct rdm1_state *state, struct rdm1_pending *pending)
     if (pending->offer || pending->call.offer_unknown)
         rdm1_offers_withdraw(&side->offers, state->capture, &pending->call, pending->offer);
     g_clear_pointer(&pending->assembly, rdm1_assembly_free);
+    g_clear_pointer(&pending->long_reply, g_bytes_unref);
     rdm1_finding_unref(pending->unanswered);
     g_clear_pointer(&pending->first.connection, rdm1_connection_unref);
     state->capture->offer_bytes -= header_size(pending->call.header);
@@ -107,6 +108,29 @@ static void forget(struct rdm1_state *state, struct rdm1_judge *judge, struct rd
     rdm1_calls_give_up(state, pending, cause);
 }
 
+/* Without the table, `pending` holds just one call. */
+static void index_by_xid(struct rdm1_side *side)
+{
+    struct rdm1_pending *only = side->pending.head->data;
+
+    if (side->by_xid)
+        return;
+    side->by_xid = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(side->by_xid, GUINT_TO_POINTER(only->call.exchange.xid), only);
+}
+
+void rdm1_calls_presume_reply(struct rdm1_state *state, struct rdm1_pending *pending)
+{
+    struct rdm1_side *side = &state->sides[pending->call.side];
+
+    index_by_xid(side);
+    leave_queue(side, pending);
+    pending->state = RDM1_CALL_REPLY_PRESUMED_LOST;
+    pending->queue = &side->presumed_answered;
+    g_queue_push_tail_link(pending->queue, &pending->link);
+    rdm1_credits_presume_reply(&side->credits, pending->copies);
+}
+
 static void make_room(struct rdm1_state *state, struct rdm1_judge *judge, struct rdm1_side *side,
                       uint64_t number)
 {
@@ -116,11 +140,7 @@ static void make_room(struct rdm1_state *state, struct rdm1_judge *judge, struct
         if (number - oldest->number < RDM1_CALLS_TO_PRESUME_REPLY ||
             rdm1_calls_reply_hidden(state, oldest) == RDM1_CERTAIN)
             break;
-        leave_queue(side, oldest);
-        oldest->state = RDM1_CALL_REPLY_PRESUMED_LOST;
-        oldest->queue = &side->presumed_answered;
-        g_queue_push_tail_link(oldest->queue, &oldest->link);
-        rdm1_credits_presume_reply(&side->credits, oldest->copies);
+        rdm1_calls_presume_reply(state, oldest);
     }
     while (side->presumed_answered.length > RDM1_MAX_PRESUMED_ANSWERED)
         forget(state, judge, side->presumed_answered.head->data,
@@ -139,7 +159,7 @@ struct rdm1_pending *rdm1_calls_add(struct rdm1_state *state, struct rdm1_judge 
     struct rdm1_side *side = &state->sides[event->side];
     uint64_t number = state->totals->requesters[event->side].calls;
 
-    if (side->pending.head)
+    if (side->pending.head || side->presumed_answered.head)
         make_room(state, judge, side, number);
 
     struct rdm1_pending *pending = g_new(struct rdm1_pending, 1);
@@ -162,12 +182,8 @@ struct rdm1_pending *rdm1_calls_add(struct rdm1_state *state, struct rdm1_judge 
     state->capture->coverage.calls++;
     state->capture->coverage.fully_judged++;
     /* Until two calls are in flight at once, the queue is all that is needed. */
-    if (!side->by_xid && side->pending.head) {
-        const struct rdm1_pending *other = side->pending.head->data;
-        side->by_xid = g_hash_table_new(NULL, NULL);
-        g_hash_table_insert(side->by_xid, GUINT_TO_POINTER(other->call.exchange.xid),
-                            side->pending.head->data);
-    }
+    if (side->pending.head)
+        index_by_xid(side);
     if (side->by_xid)
         g_hash_table_insert(side->by_xid, GUINT_TO_POINTER(m->xid), pending);
     g_queue_push_tail_link(&side->pending, &pending->link);
@@ -194,6 +210,7 @@ void rdm1_calls_keep_offer(struct rdm1_state *state, struct rdm1_judge *judge, s
     struct rdm1_offers *offers = &state->sides[event->side].offers;
     struct rdm1_capture_state *capture = state->capture;
     bool native = rdm1_is_native(state->connection->transport);
+    uint64_t long_call = 0;
 
     /* The receiver of a lossy form, or of a faulty list, sees other chunks than its sender meant. */
     if (!m->reply.whole || m->zero_positions + m->empty_write_chunks > 0)
@@ -201,6 +218,8 @@ void rdm1_calls_keep_offer(struct rdm1_state *state, struct rdm1_judge *judge, s
     if (!rdm1_has_chunks(m))
         return;
     pending->call.unservable = !native;
+    if (m->proc == RDMA_NOMSG && rdm1_position_zero(m, &long_call))
+        pending->long_call_length = (uint32_t)MIN(long_call, UINT32_MAX);
     if (capture->offer_bytes > RDM1_MAX_OFFER_BYTES) {
         rdm1_report_limit(judge, RDM1_LIMIT_CALLS);
         rdm1_offers_doubt(offers, &pending->call, RDM1_OVER_LIMIT);

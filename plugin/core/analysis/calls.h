@@ -26,6 +26,8 @@ void rdm1_calls_keep_offer(struct rdm1_state *state, struct rdm1_judge *judge, s
 void rdm1_calls_remove(struct rdm1_state *state, struct rdm1_pending *pending, uint32_t frame);
 /* No more data of its calls will come, so those that still lack some are shown in this frame. */
 void rdm1_calls_stop_reading(struct rdm1_state *state, int requester, uint32_t frame);
+/* The call stays known, in case its reply comes, but holds no credit. */
+void rdm1_calls_presume_reply(struct rdm1_state *state, struct rdm1_pending *pending);
 /* Removes a call whose reply, if it had one, is missing for this cause. */
 void rdm1_calls_give_up(struct rdm1_state *state, struct rdm1_pending *pending, enum rdm1_evidence_gap cause);
 void rdm1_calls_clear(struct rdm1_state *state);

@@ -130,7 +130,8 @@ void rdm1_closing_take(struct rdm1_state *state, struct rdm1_judge *judge)
         rdm1_closing_check_retries(state, judge, true);
         state->close_frame = event->frame;
         state->close_ns = event->ns;
-        rdm1_closing_down(state, reason, event->side, event->ns);
+        /* A DREP whose DREQ the capture lost still shows that the peer closed. */
+        rdm1_closing_down(state, reason, event->side ^ event->close.answers, event->ns);
         rdm1_deadline_set(state, event->ns);
     }
     if (side->closed)
@@ -154,7 +155,8 @@ void rdm1_closing_end(struct rdm1_state *state, struct rdm1_judge *judge)
 
     rdm1_deadline_clear(state);
     rdm1_note_cut_set_up(judge);
-    rdm1_closing_check_retries(state, judge, false);
+    if (rdm1_closing_check_retries(state, judge, false) != RDM1_NEVER && state->capture->end_unknown)
+        rdm1_can_judge(judge, RULE_RETRIES_EXHAUSTED, RDM1_UNKNOWN_END);
     rdm1_check_answered(&state->request_unanswered, judge, true);
     if (state->request_unanswered)
         rdm1_closing_down(state, RDM1_CLOSED_RETRIES, c->client, c->set_up.last_ns);

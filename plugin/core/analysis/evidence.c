@@ -42,6 +42,12 @@ void rdm1_evidence_add(struct rdm1_evidence *evidence, int side, int64_t end,
         extend(&e->operation, end, missing->cause);
     if (missing->messages == 0)
         return;
+    if (end > e->message.end) {
+        e->earlier_message_end = e->message.end;
+        e->message_start = missing->count > 0 ? end - (int64_t)missing->count : RDM1_NO_POSITION;
+    } else {
+        e->earlier_message_end = MAX(e->earlier_message_end, end);
+    }
     extend(&e->message, end, missing->cause);
     e->total += missing->cause == RDM1_CAPTURE_LOSS ? missing->messages : UINT32_MAX;
     e->hidden = sum(e->hidden, missing->messages);
@@ -74,6 +80,16 @@ enum rdm1_evidence_gap rdm1_hides_message(const struct rdm1_evidence *evidence, 
     const struct rdm1_last_range *range = &evidence->sides[side].message;
 
     return range->end > after ? range->cause : RDM1_CERTAIN;
+}
+
+enum rdm1_evidence_gap rdm1_hides_message_between(const struct rdm1_evidence *evidence, int side,
+                                                  int64_t after, int64_t before)
+{
+    const struct rdm1_side_evidence *e = &evidence->sides[side];
+
+    return e->message_start < before || e->earlier_message_end > after
+               ? rdm1_hides_message(evidence, side, after)
+               : RDM1_CERTAIN;
 }
 
 enum rdm1_evidence_gap rdm1_hides_operation(const struct rdm1_evidence *evidence, int side, int64_t after)

@@ -17,8 +17,9 @@ struct rdm1_last_range {
 
 struct rdm1_evidence {
     struct rdm1_side_evidence {
-        struct rdm1_last_range message, operation; /* that could hold one */
-        uint64_t total;                            /* messages that all its ranges could hold; it may wrap */
+        struct rdm1_last_range message, operation;  /* that could hold one */
+        int64_t message_start, earlier_message_end; /* of `message`, and of the range before it */
+        uint64_t total;                             /* messages that all its ranges could hold; it may wrap */
         uint32_t hidden; /* messages that its ranges could hold and nothing explains */
         uint32_t hidden_in_flight, replies_since; /* those of them that could be calls that await a reply */
         uint32_t
@@ -34,6 +35,8 @@ void rdm1_evidence_reply(struct rdm1_evidence *evidence, int requester, bool mat
 
 /* Could `side` have sent a message, or begun an RDMA Read or Write, after this position? */
 enum rdm1_evidence_gap rdm1_hides_message(const struct rdm1_evidence *evidence, int side, int64_t after);
+enum rdm1_evidence_gap rdm1_hides_message_between(const struct rdm1_evidence *evidence, int side,
+                                                  int64_t after, int64_t before);
 enum rdm1_evidence_gap rdm1_hides_operation(const struct rdm1_evidence *evidence, int side, int64_t after);
 /* Could it have made a call that nothing has accounted for? */
 enum rdm1_evidence_gap rdm1_hides_call(const struct rdm1_evidence *evidence, int side);

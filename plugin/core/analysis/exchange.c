@@ -5,10 +5,11 @@
 
 #include "calls.h"
 #include "core/codec/xdr.h"
-#include "core/nfs/summary.h"
 #include "deadlines.h"
+#include "links.h"
 #include "reconnect.h"
 #include "rules/header.h"
+#include "rules/malformed.h"
 #include "rules/outcome.h"
 #include "rules/returned.h"
 #include "waits.h"
@@ -22,7 +23,8 @@ struct step {
     struct rdm1_pending *own, *answered; /* the pending calls with its XID: its sender's, and the peer's */
     enum rdm1_role role;
     enum rdm1_conduct conduct;
-    struct rdm1_pending *pending; /* its exchange */
+    struct rdm1_pending *pending;       /* its exchange */
+    const struct rdm1_nfs_reply *reply; /* what it says, if it is one */
     bool returned_as_offered;
     struct rdm1_account_change account;
 };
@@ -185,12 +187,6 @@ static bool reply_went_by(const struct step *s)
     return stamp != 0 && !rdm1_window_passed(0, later * RDM1_MILLISECOND);
 }
 
-static bool rdm1_is_long_operation(const struct rdm1_procedure *p)
-{
-    return p->operation == 59 || p->operation == 60 || p->operation == 62 || p->operation == 70 ||
-           p->operation == 71;
-}
-
 /* A long call's procedure is not known yet, and the operation of one that was cut may not be. */
 static struct rdm1_call_signature signature_of(const struct step *s, const struct rdm1_procedure *p)
 {
@@ -203,7 +199,7 @@ static struct rdm1_call_signature signature_of(const struct step *s, const struc
                                         s->m->status == RDM1_WHOLE ? (uint32_t)length : 0};
 }
 
-static void take_call(struct step *s, GHashTable *hosts)
+static void take_call(struct step *s)
 {
     struct rdm1_state *state = s->state;
     struct rdm1_judge *judge = s->judge;
@@ -226,11 +222,9 @@ static void take_call(struct step *s, GHashTable *hosts)
 
     struct rdm1_pending *pending = s->pending = rdm1_calls_add(state, judge);
     struct rdm1_call *call = &pending->call;
-    struct rdm1_rpc_call rpc = rdm1_rpc_read_call(rdm1_payload(s->m));
-    call->exchange.procedure = rdm1_nfs_read_call(rdm1_payload(s->m), s->m).procedure;
+    call->nfs = rdm1_nfs_read_call(rdm1_payload(s->m), s->m);
+    call->exchange.procedure = call->nfs.procedure;
     call->exchange.bytes = s->m->payload_length + s->m->reads.bytes;
-    call->wrapped = rpc.wrapped;
-    call->long_operation = rdm1_is_long_operation(&call->exchange.procedure);
     call->xid_shared = rdm1_can_judge(judge, RULE_DUPLICATE_XID, reused) ? RDM1_CERTAIN : RDM1_NO_TRACE;
     pending->signature = signature_of(s, &call->exchange.procedure);
     s->account.new_call = true;
@@ -241,17 +235,23 @@ static void take_call(struct step *s, GHashTable *hosts)
     else if (reply_went_by(s))
         pending->reply_hidden = RDM1_OUT_OF_ORDER;
     check_message(s);
-    rdm1_binding_call(&pending->binding, judge, &rpc,
+    rdm1_binding_call(&pending->binding, judge, &call->nfs.rpc,
                       rdm1_threshold(state->capture, state->connection, !s->side),
                       rdm1_threshold_unknown(state->capture, state->connection));
-    call->errors = judge->errors;
+    if (rdm1_has_payload(s->m) && s->m->reads.bytes == 0)
+        rdm1_check_call_is_whole(judge, s->m->payload_length);
+    call->errors += judge->errors;
     call->must_refuse = judge->must_refuse;
     rdm1_calls_keep_offer(state, judge, pending);
     if (pending->assembly && rdm1_offer_is_read(pending->offer))
         rdm1_assembly_deliver_call(pending->assembly, event->frame);
-    rdm1_reconnect_check(hosts, state, judge, pending);
+    if (!state->link_state)
+        rdm1_links_join(state);
+    rdm1_reconnect_check(state, judge, pending);
     rdm1_deadline_set(state, rdm1_waits_deadline(state, pending));
     spend_credit(s);
+    if (pending->reply_hidden == RDM1_OUT_OF_ORDER)
+        rdm1_calls_presume_reply(state, pending);
 }
 
 /* `unsure` is why the reply may be to another call with the same XID. */
@@ -272,7 +272,7 @@ static void check_time(struct step *s, enum rdm1_evidence_gap unsure)
     rdm1_waits_answered(state, s->judge, pending, unsure);
 }
 
-static void check_chunks(struct step *s, const struct rdm1_rpc_reply *rpc, enum rdm1_evidence_gap unknown)
+static void check_chunks(struct step *s, enum rdm1_evidence_gap unknown)
 {
     static const struct rdm1_message no_offer = {0};
     struct rdm1_pending *pending = s->answered;
@@ -295,10 +295,10 @@ static void check_chunks(struct step *s, const struct rdm1_rpc_reply *rpc, enum 
         return;
     s->returned_as_offered = true;
     rdm1_offers_check(&s->state->sides[!s->side].offers, pending->offer, judge);
-    rdm1_binding_reply(&pending->binding, judge, rpc, pending->offer);
+    rdm1_binding_reply(&pending->binding, judge, &s->reply->rpc, pending->offer);
 }
 
-static void end_exchange(struct step *s, const struct rdm1_rpc_reply *rpc)
+static void end_exchange(struct step *s)
 {
     struct rdm1_state *state = s->state;
     struct rdm1_side *requester = &state->sides[!s->side];
@@ -314,10 +314,13 @@ static void end_exchange(struct step *s, const struct rdm1_rpc_reply *rpc)
         rdm1_assembly_doubt(pending->assembly, false);
         rdm1_assembly_deliver_call(pending->assembly, s->judge->event->frame);
     }
-    check_chunks(s, rpc, unknown);
+    check_chunks(s, unknown);
     if (s->judge->event->send.invalidates)
         rdm1_check_invalidate(s->judge, pending->offer, unknown);
-    rdm1_outcome_check(s->judge, rpc, call->xid_shared ? RULE_COUNT : call->must_refuse, unsure);
+    rdm1_outcome_check(s->judge, s->reply, call->xid_shared ? RULE_COUNT : call->must_refuse, unsure);
+    if (unknown == RDM1_CERTAIN)
+        rdm1_refused_calls_count(&state->link_state->refused, s->judge);
+    rdm1_check_reply_is_whole(s->judge, s->reply, unknown);
     check_time(s, unsure);
     call->exchange.bytes += s->m->payload_length + s->m->writes.bytes + s->m->reply.bytes;
     s->account.ends_call = s->account.counted_reply = true;
@@ -341,24 +344,25 @@ static enum rdm1_evidence_gap hides_its_call(const struct step *s)
 }
 
 /* Returns whether its grant counts. */
-static bool take_unmatched(struct step *s, const struct rdm1_rpc_reply *rpc)
+static bool take_unmatched(struct step *s)
 {
     struct rdm1_state *state = s->state;
     struct rdm1_judge *judge = s->judge;
     uint32_t fault = rdm1_recall(state->sides[!s->side].answerable, s->m->xid, true);
 
     if (fault != 0) {
-        rdm1_outcome_check(judge, rpc, (enum rdm1_rule_id)(fault - 1), RDM1_CERTAIN);
+        rdm1_outcome_check(judge, s->reply, (enum rdm1_rule_id)(fault - 1), RDM1_CERTAIN);
         return true;
     }
-    rdm1_outcome_check(judge, rpc, RULE_COUNT, RDM1_CERTAIN);
+    rdm1_outcome_check(judge, s->reply, RULE_COUNT, RDM1_CERTAIN);
+    rdm1_check_reply_is_whole(judge, s->reply, RDM1_CERTAIN);
     if (rdm1_can_judge_absence(judge, RULE_UNMATCHED_REPLY, hides_its_call(s))) {
         rdm1_find(judge, RULE_UNMATCHED_REPLY, RDM1_AT_XID, XDR_WORD,
                   "no call with XID 0x%08x is pending; the grant of %u is ignored", s->m->xid, s->m->credit);
         return false;
     }
     rdm1_remember(&state->sides[!s->side].early_replies, s->m->xid, stamp_of(judge->event));
-    check_chunks(s, rpc, RDM1_CERTAIN);
+    check_chunks(s, RDM1_CERTAIN);
     if (judge->event->send.invalidates)
         rdm1_check_invalidate(judge, NULL, RDM1_CERTAIN);
     if (!judge->doubt && !judge->event->unconfirmed)
@@ -375,24 +379,41 @@ static void allow_for_callback(const struct step *s)
                       &(struct rdm1_missing){doubt_of_type(s), .messages = 1});
 }
 
+/* The RPC message of a reply, inline or in its Reply chunk, as far as it has been seen. */
+static struct rdm1_span rpc_reply_of(const struct step *s)
+{
+    GBytes *start = s->answered && s->m->proc == RDMA_NOMSG ? s->answered->long_reply : NULL;
+    uint32_t length = (uint32_t)MIN(s->m->reply.bytes, UINT32_MAX);
+
+    if (!start)
+        return rdm1_payload(s->m);
+    return (struct rdm1_span){g_bytes_get_data(start, NULL), (uint32_t)MIN(g_bytes_get_size(start), length),
+                              length};
+}
+
 static void take_reply(struct step *s)
 {
+    static const struct rdm1_nfs_call unknown = {0};
     struct rdm1_state *state = s->state;
-    struct rdm1_rpc_reply rpc = rdm1_rpc_read_reply(rdm1_payload(s->m));
+    const struct rdm1_nfs_call *call = s->answered ? &s->answered->call.nfs : &unknown;
+    const struct rdm1_nfs_reply reply =
+        rdm1_nfs_read_reply(rpc_reply_of(s), s->m, &call->procedure, call->rpc.protection);
 
+    s->reply = &reply;
     if (s->answered)
         s->judge->call = &s->answered->call;
     check_message(s);
     if (s->answered) {
-        end_exchange(s, &rpc);
+        end_exchange(s);
         if (doubt_of_type(s) != RDM1_CERTAIN)
             allow_for_callback(s);
-    } else if (take_unmatched(s, &rpc)) {
+    } else if (take_unmatched(s)) {
         rdm1_credits_reply(&state->sides[!s->side].credits, s->judge, 0, &s->account);
     }
     if (state->capture->assembles && rdm1_is_native(state->connection->transport) && rdm1_is_reduced(s->m))
         rdm1_assembly_deliver_reply(state->capture, s->returned_as_offered ? s->answered->assembly : NULL,
                                     s->judge->event, s->judge->call);
+    s->reply = NULL;
 }
 
 static void take_neither(struct step *s)
@@ -461,8 +482,7 @@ static void notify(struct step *s)
     RDM1_NOTIFY(&s->state->capture->listeners, message, &report);
 }
 
-enum rdm1_need rdm1_exchange_take(struct rdm1_state *state, GHashTable *hosts, struct rdm1_judge *judge,
-                                  unsigned may_wait)
+enum rdm1_need rdm1_exchange_take(struct rdm1_state *state, struct rdm1_judge *judge, unsigned may_wait)
 {
     const struct rdm1_event *event = judge->event;
     struct step s = {state, judge, event->send.message, .side = event->side};
@@ -479,7 +499,7 @@ enum rdm1_need rdm1_exchange_take(struct rdm1_state *state, GHashTable *hosts, s
     state->totals->messages++;
     state->totals->bytes += s.m->length;
     if (s.role == RDM1_CALL)
-        take_call(&s, hosts);
+        take_call(&s);
     else if (s.role == RDM1_REPLY)
         take_reply(&s);
     else

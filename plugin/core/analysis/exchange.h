@@ -6,7 +6,6 @@
 #include "state.h"
 
 /* The event is a Send. As `take` of struct rdm1_event_sink; `hosts` is that of reconnect.h. */
-enum rdm1_need rdm1_exchange_take(struct rdm1_state *state, GHashTable *hosts, struct rdm1_judge *judge,
-                                  unsigned may_wait);
+enum rdm1_need rdm1_exchange_take(struct rdm1_state *state, struct rdm1_judge *judge, unsigned may_wait);
 
 #endif

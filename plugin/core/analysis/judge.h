@@ -8,6 +8,7 @@
 #define RDM1_ANALYSIS_JUDGE_H
 
 #include "core/base/printable.h"
+#include "core/nfs/summary.h"
 #include "drops.h"
 #include "evidence.h"
 #include "failures.h"
@@ -40,6 +41,7 @@ struct rdm1_capture_state {
     /* In merged recordings, the later clock goes on for this long after the earlier one has stopped. */
     int64_t lag_ns;
     bool end_unknown;     /* the capture has ended, and the file does not say when */
+    GHashTable *links;    /* struct rdm1_link_state, by its hosts */
     GSequence *deadlines; /* of connections, the earliest first */
     int64_t next_deadline_ns;
     uint64_t findings;                     /* that have been raised */
@@ -58,13 +60,12 @@ struct rdm1_call {
     struct rdm1_rule_set faults;
     enum rdm1_rule_id must_refuse; /* a fault for which it must be refused, or RULE_COUNT */
     rdm1_gap_set unjudged;
-    bool wrapped;                         /* by RPCSEC_GSS */
-    bool long_operation;                  /* it may lawfully take minutes */
     bool unservable;                      /* on RDM1, it has chunks, whose data cannot move */
     enum rdm1_evidence_gap damage;        /* why not all of its Send was captured */
     enum rdm1_evidence_gap xid_shared;    /* why a reply with its XID may be to another call */
     enum rdm1_evidence_gap offer_unknown; /* why its chunks are not known */
     const struct rdm1_message *header;    /* a copy without the payload, when it offers chunks */
+    struct rdm1_nfs_call nfs;             /* of a long call, once its position-zero chunk has been read */
 };
 
 struct rdm1_judge {

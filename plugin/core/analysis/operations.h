@@ -32,8 +32,9 @@ struct rdm1_operation {
     uint8_t kind;               /* of event */
     uint8_t role, conduct;
     bool has_xid, invalidates;
-    bool offer_may_be_over; /* the capture may lack the reply to a Read's or Write's call */
-    uint8_t invalidation;   /* its conduct in that: whether its call offered the handle */
+    /* The capture may lack the reply to a Read's or Write's call, or a new call that offers its memory. */
+    bool offer_in_doubt;
+    uint8_t invalidation; /* its conduct in that: whether its call offered the handle */
 };
 
 struct rdm1_operations {

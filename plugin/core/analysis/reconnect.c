@@ -5,46 +5,6 @@
 #include "core/codec/xdr.h"
 #include "waits.h"
 
-GHashTable *rdm1_hosts_new(void)
-{
-    return g_hash_table_new_full(rdm1_ends_hash, rdm1_ends_equal, g_free, NULL);
-}
-
-static struct rdm1_ends key_of(const struct rdm1_state *state)
-{
-    struct rdm1_ends hosts = rdm1_hosts(&state->connection->ends);
-
-    return rdm1_sorted(&hosts);
-}
-
-static void join(GHashTable *hosts, struct rdm1_state *state)
-{
-    struct rdm1_ends key = key_of(state);
-
-    state->listed = true;
-    state->earlier = g_hash_table_lookup(hosts, &key);
-    if (state->earlier)
-        state->earlier->later = state;
-    g_hash_table_insert(hosts, g_memdup2(&key, sizeof key), state);
-}
-
-void rdm1_reconnect_forget(GHashTable *hosts, struct rdm1_state *state)
-{
-    struct rdm1_ends key = key_of(state);
-
-    if (!state->listed)
-        return;
-    if (state->earlier)
-        state->earlier->later = state->later;
-    if (state->later)
-        state->later->earlier = state->earlier;
-    else if (state->earlier)
-        g_hash_table_insert(hosts, g_memdup2(&key, sizeof key), state->earlier);
-    else
-        g_hash_table_remove(hosts, &key);
-    state->listed = false;
-}
-
 /* The two calls become one exchange. */
 static void carry_on(struct rdm1_state *old, struct rdm1_pending *before, struct rdm1_state *state,
                      struct rdm1_pending *pending)
@@ -96,14 +56,11 @@ static bool was_sent_on(struct rdm1_state *old, int requester, struct rdm1_state
     return true;
 }
 
-void rdm1_reconnect_check(GHashTable *hosts, struct rdm1_state *state, struct rdm1_judge *judge,
-                          struct rdm1_pending *pending)
+void rdm1_reconnect_check(struct rdm1_state *state, struct rdm1_judge *judge, struct rdm1_pending *pending)
 {
     struct rdm1_side *side = &state->sides[pending->call.side];
     const struct rdm1_endpoint *requester = &state->connection->ends.end[pending->call.side];
 
-    if (!state->listed)
-        join(hosts, state);
     if (pending->number >= RDM1_RESENT_CALLS && !side->resending)
         return;
     side->resending = false;

@@ -11,11 +11,7 @@ enum {
     RDM1_RESENT_CONNECTIONS = 8
 };
 
-/* For each pair of hosts, its latest connection that has made a call. */
-GHashTable *rdm1_hosts_new(void);
 /* The event is the call `pending`. If that is an unanswered one again, the two become one exchange. */
-void rdm1_reconnect_check(GHashTable *hosts, struct rdm1_state *state, struct rdm1_judge *judge,
-                          struct rdm1_pending *pending);
-void rdm1_reconnect_forget(GHashTable *hosts, struct rdm1_state *state);
+void rdm1_reconnect_check(struct rdm1_state *state, struct rdm1_judge *judge, struct rdm1_pending *pending);
 
 #endif

@@ -11,6 +11,7 @@
 #include "rules/binding.h"
 #include "rules/credits.h"
 #include "rules/recovery.h"
+#include "rules/refused_calls.h"
 #include "rules/stalls.h"
 #include "rules/thresholds.h"
 #include "timing.h"
@@ -27,9 +28,10 @@ struct rdm1_pending {
     struct rdm1_call call;
     enum rdm1_call_state state;
     GList link;
-    GQueue *queue;   /* that `link` is in */
-    uint64_t number; /* among its requester's calls */
-    uint32_t copies; /* that took a credit */
+    GQueue *queue;             /* that `link` is in */
+    uint64_t number;           /* among its requester's calls */
+    uint32_t copies;           /* that took a credit */
+    uint32_t long_call_length; /* of its position-zero chunk */
     struct rdm1_call_signature signature;
     /* Why the capture may lack its reply, although no missing range could hold that. */
     enum rdm1_evidence_gap reply_hidden;
@@ -42,6 +44,7 @@ struct rdm1_pending {
     struct rdm1_binding binding;
     struct rdm1_offer *offer;
     struct rdm1_assembly *assembly;
+    GBytes *long_reply; /* the first bytes that were written to its Reply chunk */
 };
 
 /* One end, as a sender and as a requester. Either end may call (RFC 8167). */
@@ -65,6 +68,13 @@ struct rdm1_side {
     struct rdm1_stalls stalls;
 };
 
+/* What the connections between two hosts share. It lasts as long as the analysis remembers one of them. */
+struct rdm1_link_state {
+    struct rdm1_ends hosts;    /* sorted */
+    struct rdm1_state *latest; /* of the connections that have made a call */
+    struct rdm1_refused_calls refused;
+};
+
 struct rdm1_state {
     struct rdm1_capture_state *capture;
     struct rdm1_connection *connection;
@@ -74,14 +84,14 @@ struct rdm1_state {
     struct rdm1_side sides[2];
     struct rdm1_finding *request_unanswered; /* open */
     bool set_up_checked, refused;
-    bool listed;     /* among its hosts' connections */
     bool faulted[2]; /* that side has broken the protocol */
     uint32_t close_frame;
     int64_t close_ns;
     int64_t down_ns;     /* when it closed or failed, or RDM1_NEVER */
     int64_t deadline_ns; /* RDM1_NEVER unless it is in the capture's `deadlines`, at `deadline` */
     GSequenceIter *deadline;
-    struct rdm1_state *earlier, *later; /* between the same hosts */
+    struct rdm1_link_state *link_state; /* NULL until its first call */
+    struct rdm1_state *earlier, *later; /* on that link */
     GList link;
 };
 

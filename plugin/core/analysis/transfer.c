@@ -3,8 +3,7 @@
 
 #include "calls.h"
 #include "core/codec/xdr.h"
-#include "core/nfs/summary.h"
-#include "rules/outcome.h"
+#include "rules/malformed.h"
 
 static void note_step(struct rdm1_state *state, const struct rdm1_judge *judge,
                       const struct rdm1_piece *piece, bool reading)
@@ -23,17 +22,21 @@ static void note_step(struct rdm1_state *state, const struct rdm1_judge *judge,
 static void read_rpc_header(struct rdm1_judge *judge, const struct rdm1_piece *piece)
 {
     struct rdm1_call *call = piece->call;
+    struct rdm1_pending *pending = rdm1_pending_of(call);
     struct rdm1_span start = {piece->data.bytes, MIN(piece->data.captured, RDM1_DATA_PEEK),
                               piece->data.length};
 
     judge->call = call;
     if (piece->report.kind == RDM1_REPLY_CHUNK) {
-        struct rdm1_rpc_reply rpc = rdm1_rpc_read_reply(start);
-        rdm1_outcome_read(call, &rpc, start);
+        g_clear_pointer(&pending->long_reply, g_bytes_unref);
+        pending->long_reply = g_bytes_new(start.bytes, start.captured);
     } else if (call->exchange.procedure.program == 0) {
-        struct rdm1_rpc_call rpc = rdm1_rpc_read_call(start);
-        call->exchange.procedure = rdm1_nfs_read_call(start, call->header).procedure;
-        call->wrapped = rpc.wrapped;
+        uint32_t length = MAX(pending->long_call_length, start.length);
+
+        call->nfs = rdm1_nfs_read_call((struct rdm1_span){start.bytes, start.captured, length}, call->header);
+        call->exchange.procedure = call->nfs.procedure;
+        if (!piece->shared && length == call->exchange.bytes)
+            rdm1_check_call_is_whole(judge, length);
     }
     if (call->errors || piece->shared || start.length < XDR_WORD)
         return;
@@ -96,6 +99,8 @@ static void note_stray(struct rdm1_state *state, const struct rdm1_offers *offer
     struct rdm1_missing missing = {rdm1_either(hidden, event->unconfirmed), .operations = true};
 
     op->conduct = hidden ? RDM1_CONDUCT_UNKNOWN : RDM1_BROKE_RULES;
+    op->offer_in_doubt =
+        (hidden && hidden != RDM1_LATE_START) || (event->unconfirmed && state->totals->gaps > 0);
     /* If it is at fault, it may be what a pending call's chunk lacks. */
     if (missing.cause != RDM1_CERTAIN && event->kind == RDM1_EVENT_WRITE)
         rdm1_evidence_add(&state->evidence, event->side, event->end, &missing);
@@ -112,7 +117,7 @@ static void take_request(struct rdm1_state *state, struct rdm1_offers *offers, s
         return;
     while (rdm1_offers_next(offers, event, false, &done, &piece)) {
         op->has_xid = true;
-        op->offer_may_be_over =
+        op->offer_in_doubt =
             rdm1_hides_message(&state->evidence, event->side, piece.call->after) != RDM1_CERTAIN;
         op->xid = piece.call->exchange.xid;
         op->procedure = piece.call->exchange.procedure;
@@ -140,7 +145,8 @@ static bool needs_call(const struct rdm1_state *state, struct rdm1_offers *offer
         return false;
 
     /* After a reply that was lost, the same memory may be on offer again. */
-    enum rdm1_evidence_gap reply = rdm1_hides_message(evidence, event->side, call->after);
+    enum rdm1_evidence_gap reply =
+        rdm1_hides_message_between(evidence, event->side, call->after, event->position);
     return (reply == RDM1_CAPTURE_LOSS || reply == RDM1_MISSING_TIME) &&
            ((may_wait & RDM1_NEEDS_HELD) || rdm1_xid_may_be_reused(evidence, call) == RDM1_CERTAIN);
 }

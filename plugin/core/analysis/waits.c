@@ -107,7 +107,7 @@ static void count_overdue(struct review *r)
                 r->next_ns = MIN(r->next_ns, rdm1_later(deadline, r->state->capture->lag_ns));
         } else if (reply_in_hole(r, pending) != RDM1_CERTAIN) {
             continue;
-        } else if (pending->call.long_operation && rdm1_call_is_acknowledged(r->state, &pending->call)) {
+        } else if (pending->call.nfs.may_take_long && rdm1_call_is_acknowledged(r->state, &pending->call)) {
             pending->state = RDM1_CALL_LONG_RUNNING;
             r->judge->call = &pending->call;
             rdm1_report_long_operation(r->judge, stall_time(r->state));
@@ -287,7 +287,7 @@ static void check_uncertain_calls(struct review *r)
     for (size_t i = 0; i < G_N_ELEMENTS(queues); i++) {
         for (const GList *link = queues[i]->tail; link; link = link->prev) {
             const struct rdm1_pending *pending = link->data;
-            if (!is_overdue(r, pending) || pending->call.long_operation || pending->reply_hidden ||
+            if (!is_overdue(r, pending) || pending->call.nfs.may_take_long || pending->reply_hidden ||
                 (late && pending->call.exchange.first_ns < late->until_ns) || !reply_missing(r, pending))
                 continue;
             deadline = MAX(deadline, rdm1_waits_deadline(r->state, pending));
@@ -373,7 +373,7 @@ void rdm1_waits_answered(struct rdm1_state *state, struct rdm1_judge *judge, str
 
     if (!late && !own)
         return;
-    if (late && !own && pending->call.long_operation && exchange->recovery_ns < limit) {
+    if (late && !own && pending->call.nfs.may_take_long && exchange->recovery_ns < limit) {
         rdm1_report_long_operation(judge, limit);
         return;
     }

@@ -59,7 +59,7 @@ struct rdm1_connection {
     struct rdm1_ends ends;
     int client; /* the side that connected, or failing that the first requester */
     bool start_seen;
-    bool start_cut; /* the capture cut a datagram that may have set it up */
+    bool start_cut; /* the capture cut a packet that may have set it up */
     bool seen[2];   /* the capture has a packet from that side */
     enum rdm1_encoding encoding;
     uint32_t encoding_frame;

@@ -28,7 +28,7 @@ struct rdm1_context {
     int64_t lag_ns;   /* between merged recordings; 0 unless they are known to be that */
     uint32_t last_id;
     uint32_t cut_management_frame; /* the latest datagram that was cut too short to tell what it says */
-    bool set_up_cut;               /* some datagram was, that may have been a request or its answer */
+    uint32_t cut_set_up_frame;     /* the first management datagram that was cut too short to be read, or 0 */
     size_t held_bytes;
     /* Of flows, the longest there first. Each is in one of the first three. */
     GQueue unrecognised, open, closed, waiting;

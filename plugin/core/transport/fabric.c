@@ -351,7 +351,8 @@ static void take_management(struct rdm1_fabric *fabric, const struct rdm1_packet
     struct rdm1_cm_message message;
 
     if (!rdm1_cm_read(&message, packet->payload)) {
-        fabric->context->set_up_cut |= packet->payload.captured < packet->payload.length;
+        if (packet->payload.captured < packet->payload.length && fabric->context->cut_set_up_frame == 0)
+            fabric->context->cut_set_up_frame = packet->frame;
         if (packet->payload.captured < MIN(packet->payload.length, RDM1_CM_DISCONNECT_SIZE))
             fabric->context->cut_management_frame = packet->frame;
         return;

@@ -145,6 +145,11 @@ static bool holds(void *owner, int side)
     return ((const struct rdm1_flow *)owner)->directions[side].sequencer.held_count > 0;
 }
 
+static bool delivers(void *owner, int side)
+{
+    return ((const struct rdm1_flow *)owner)->directions[side].sequencer.calling;
+}
+
 static struct rdm1_progress progress(const void *source, int side)
 {
     const struct rdm1_flow *flow = source;
@@ -174,7 +179,7 @@ void *rdm1_flow_new(struct rdm1_context *context, const struct rdm1_flow_calls *
                     struct rdm1_connection *connection)
 {
     static const struct rdm1_sequencer_calls sequencer_calls = {deliver, skip, resent};
-    static const struct rdm1_order_calls order_calls = {overdue, open_late, holds};
+    static const struct rdm1_order_calls order_calls = {overdue, open_late, holds, delivers};
     struct rdm1_flow *flow = g_malloc0(size);
 
     flow->calls = calls;

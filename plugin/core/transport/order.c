@@ -233,6 +233,12 @@ static bool follows_waiting(const struct rdm1_order *order, const struct rdm1_ev
 {
     const struct waiting *other = head_of(order, !event->side);
 
+    /* A segment's ACK is queued ahead of the segment's own data. */
+    if (other && other->event.kind == RDM1_EVENT_ACK && other->link.next) {
+        const struct rdm1_event *data = other->link.next->data;
+        if (data->frame == other->event.frame && is_request(data) && data->end <= follows(order, event))
+            return true;
+    }
     if (other && is_request(&other->event) && refuses(order, event))
         return other->event.position < follows(order, event);
     return other && other->event.end + !is_request(&other->event) <= follows(order, event);
@@ -343,10 +349,15 @@ static bool try_needy(struct rdm1_order *order, struct waiting *w, enum rdm1_evi
         return false;
     if (w->need == RDM1_NEEDS_DATA)
         return (forced || has_expired(order, w) || peer->ended) && pass_on(order, w, RDM1_CERTAIN);
+    /* An earlier reply that waits for its call's data may bring the credit that this call needs. */
+    if (other && other->need == RDM1_NEEDS_DATA && other->event.frame < w->event.frame)
+        return false;
     /* When each needs the other, either may be at fault; but a reply cannot have come before its own call. */
     if (order->skewed && other && other->need == RDM1_NEEDS_MESSAGE)
         return (w->event.side == 1) == (order->connection->client == 1) &&
                pass_on(order, w, same_xid(&w->event, &other->event) ? RDM1_CERTAIN : RDM1_OUT_OF_ORDER);
+    if (other && other->need == RDM1_NEEDS_MESSAGE && w->yields && w->event.frame < other->event.frame)
+        return pass_on(order, w, same_xid(&w->event, &other->event) ? RDM1_CERTAIN : RDM1_OUT_OF_ORDER);
 
     bool due = (forced || has_expired(order, w) || peer->ended) && peer_has_gone_on(order, w);
     if (due && !w->yields)
@@ -368,7 +379,7 @@ static bool try_blocked(struct rdm1_order *order, struct waiting *w, bool forced
     if (w->need != RDM1_NEEDS_NOTHING)
         return false;
     if (follows_unseen(order, &w->event)) {
-        if (!due)
+        if (!due || (!forced && order->calls->delivers(order->owner, peer_side)))
             return false;
 
         int64_t from = MAX(peer->shown, peer->overdue);

@@ -26,6 +26,8 @@ struct rdm1_order_calls {
     void (*open)(void *owner);
     /* Whether packets of this side's have been seen, and are held behind a hole. */
     bool (*holds)(void *owner, int side);
+    /* Whether that side's packets are being delivered just now, so that more may follow at once. */
+    bool (*delivers)(void *owner, int side);
 };
 
 struct rdm1_order_side {

@@ -177,7 +177,7 @@ struct rdm1_reliable *rdm1_reliable_new(struct rdm1_context *context, enum rdm1_
     struct rdm1_reliable *r = rdm1_flow_new(context, &calls, sizeof *r, rdm1_connection_new(transport, ends));
 
     r->flow.order.one_way = true;
-    r->flow.connection->start_cut = context->set_up_cut;
+    r->flow.connection->start_cut = context->cut_set_up_frame != 0;
     for (struct rdm1_queue_pair *qp = r->queue_pairs; qp < r->queue_pairs + 2; qp++)
         qp->write_position = qp->write_end = qp->read_end = qp->responses_from = qp->responses_end =
             qp->responses_highest = INT32_MIN;

@@ -59,6 +59,10 @@ void rdm1_stream_gap(void *owner, enum rdm1_hole_note gap, uint64_t count)
     } else if (gap == RDM1_HOLE_AFTER_UNVERIFIED) {
         missing.messages = 1;
     } else if (gap != RDM1_HOLE_BEFORE_FIRST_FRAME) {
+        struct rdm1_connection *c = half->stream->flow.connection;
+
+        c->start_cut |= c->start_seen && c->set_up.private_data[half->side] == RDM1_NOT_CAPTURED &&
+                        half->search_cause != RDM1_CAPTURE_LOSS;
         missing.cause = half->search_cause = RDM1_CUT_PACKETS;
         missing.messages = messages_in(count);
     }
@@ -94,10 +98,13 @@ static void deliver(struct rdm1_flow *flow, int side, const struct rdm1_run *run
     else
         rdm1_deframer_feed(&half->deframer, bytes, run->packet->frame, from);
     if ((run->packet->tcp.flags & RDM1_FIN) && !flow->directions[side].closed) {
+        const struct rdm1_sequencer *peer = &flow->directions[!side].sequencer;
         struct rdm1_event event = {0};
         rdm1_run_event(&event, flow, side, RDM1_EVENT_CLOSE, run);
         event.frame = run->packet->frame;
         event.position = run->end - 1;
+        /* It acknowledges one sequence number more than the capture shows: the peer's FIN. */
+        event.close.answers = peer->started && run->acked == peer->highest + 1;
         add_close(half, &event, RDM1_CLOSED_FIN);
     }
 }

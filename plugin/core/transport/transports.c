@@ -99,3 +99,8 @@ void rdm1_transports_finish(struct rdm1_transports *t)
     for (struct rdm1_flow *flow; (flow = any_flow(&t->context));)
         rdm1_flow_end(flow, t->context.ns);
 }
+
+uint32_t rdm1_transports_unread_set_up(const struct rdm1_transports *transports)
+{
+    return transports->context.cut_set_up_frame;
+}

@@ -24,5 +24,7 @@ void rdm1_transports_advance(struct rdm1_transports *transports, const struct rd
 bool rdm1_transports_packet(struct rdm1_transports *transports, struct rdm1_packet *packet, bool forced);
 /* At the end of the capture. */
 void rdm1_transports_finish(struct rdm1_transports *transports);
+/* The first frame with a management datagram that was cut too short to be read, or 0. */
+uint32_t rdm1_transports_unread_set_up(const struct rdm1_transports *transports);
 
 #endif

@@ -43,6 +43,11 @@ struct bytes getattr3(void)
     return nfs3(NFS3_GETATTR, NO_BYTES);
 }
 
+struct bytes getattr3_reply(void)
+{
+    return rpc_reply(JOIN(WORDS(0), zeros(FATTR3_SIZE)));
+}
+
 struct bytes read3(uint32_t count)
 {
     return nfs3(NFS3_READ, WORDS(0, 0, count));
@@ -122,7 +127,7 @@ struct bytes chunk(uint32_t handle, uint32_t length)
 struct bytes message(struct header h, enum rdm1_rpc_type type)
 {
     if (!h.rpc.data && h.proc != RDMA_NOMSG)
-        h.rpc = type == RDM1_RPC_CALL ? getattr3() : rpc_reply(WORDS(0));
+        h.rpc = type == RDM1_RPC_CALL ? getattr3() : getattr3_reply();
     return JOIN(WORDS(h.xid, h.version ? h.version : 1, h.credit ? h.credit : GRANT, h.proc),
                 h.proc == RDMA_MSGP ? WORDS(4096, 1024) : NO_BYTES, h.reads, WORDS(0), h.writes, WORDS(0),
                 h.reply.size > 0 ? h.reply : WORDS(0), with_xid(h.xid, h.rpc));

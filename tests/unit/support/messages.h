@@ -12,6 +12,7 @@ enum {
     OFFSET = 0x10000,
     CALL_HEADER_SIZE = 40,
     REPLY_HEADER_SIZE = 24,
+    FATTR3_SIZE = 84,
     /* The position of write3's data. */
     WRITE3_DATA = 72,
     NFS = 100003,
@@ -61,6 +62,7 @@ struct bytes opaque(struct bytes contents);
 /* Arguments and results end with their item's length word: its bytes go by chunk, or are joined on. */
 struct bytes nfs3(uint32_t procedure, struct bytes after_handle);
 struct bytes getattr3(void);
+struct bytes getattr3_reply(void);
 struct bytes read3(uint32_t count);
 struct bytes read3_reply(uint32_t length);
 struct bytes write3(uint32_t length);

@@ -116,9 +116,9 @@ CASE(data_that_markers_shift_behind_an_fpdu_swallows_no_send)
     struct peers *p = peers_new(RDM1_IWARP);
 
     p->markers = true;
-    UNSEEN(reply(set_up(p), 9));
-    reply(p, 1);
+    UNSEEN(reply(set_up(p), 9, .rpc = rpc_reply(WORDS(0))));
+    reply(p, 1, .rpc = rpc_reply(WORDS(0)));
     rdma_write(p, 7, 0, repeated(WORDS(0x7000c140), 256));
-    reply(p, 2);
+    reply(p, 2, .rpc = rpc_reply(WORDS(0)));
     assert_events(KIND(SEND), "server send 1, server send 2");
 }

@@ -10,14 +10,33 @@ static bool applies(const struct rdm1_judge *judge)
 {
     const struct rdm1_procedure *procedure = &judge->call->exchange.procedure;
 
-    return procedure->program == RDM1_NFS_PROGRAM && procedure->number != 0 && !judge->call->wrapped &&
-           !judge->call->errors && judge->errors == 0;
+    return procedure->program == RDM1_NFS_PROGRAM && procedure->number != 0 &&
+           !judge->call->nfs.rpc.wrapped && !judge->call->errors && judge->errors == 0;
 }
 
 /* Whether the walk has stopped because the capture lacks bytes, and not because the message does. */
 static enum rdm1_evidence_gap damage_at(const struct rdm1_judge *judge, const struct rdm1_nfs_walk *walk)
 {
     return xdr_inside(&walk->cursor) ? RDM1_CERTAIN : judge->event->send.damage;
+}
+
+/* Why the walk did not reach a chunk's item. */
+static enum rdm1_evidence_gap chunk_unreached(const struct rdm1_judge *judge,
+                                              const struct rdm1_nfs_walk *walk)
+{
+    bool unknown = rdm1_nfs_is_compound(&walk->procedure) && walk->code != 0 && !walk->layout->arguments;
+
+    return unknown && xdr_inside(&walk->cursor) ? RDM1_UNKNOWN_OPERATION : damage_at(judge, walk);
+}
+
+/* The capture does not show the item that a chunk holds. */
+static void leave_unjudged(struct rdm1_judge *judge, enum rdm1_chunk_kind kind, enum rdm1_evidence_gap gap)
+{
+    rdm1_can_judge(judge, RULE_INELIGIBLE_ITEM, gap);
+    rdm1_can_judge(judge, RULE_ITEM_LENGTH_MISMATCH, gap);
+    rdm1_can_judge(judge, kind == RDM1_READ_CHUNK ? RULE_MISPLACED_CHUNK : RULE_PADDING_WRITTEN, gap);
+    if (kind == RDM1_WRITE_CHUNK)
+        rdm1_can_judge(judge, RULE_WRITE_CHUNK_IGNORED, gap);
 }
 
 /* A call on its way through its operations. */
@@ -163,8 +182,9 @@ void rdm1_binding_call(struct rdm1_binding *binding, struct rdm1_judge *judge,
     if (!rdm1_has_payload(m) || (!rdm1_has_chunks(m) && threshold == 0 && unknown == RDM1_CERTAIN))
         return;
     if (rpc->arguments == 0 && (rpc->program == 0 || applies(judge))) {
-        rdm1_can_judge(judge, m->reads.bytes > 0 ? RULE_MISPLACED_CHUNK : RULE_NO_ROOM_FOR_REPLY,
-                       judge->event->send.damage);
+        rdm1_can_judge(judge, RULE_NO_ROOM_FOR_REPLY, judge->event->send.damage);
+        if (m->reads.bytes > 0)
+            leave_unjudged(judge, RDM1_READ_CHUNK, judge->event->send.damage);
         return;
     }
 
@@ -182,9 +202,11 @@ void rdm1_binding_call(struct rdm1_binding *binding, struct rdm1_judge *judge,
         return;
     if (a.oversized)
         report_no_room(&a, threshold);
-    if (a.reading || !binding->complete || a.walk.layout->has_limit)
-        rdm1_can_judge(judge, a.reading ? RULE_MISPLACED_CHUNK : RULE_NO_ROOM_FOR_REPLY,
-                       damage_at(judge, &a.walk));
+    if (a.reading)
+        leave_unjudged(judge, RDM1_READ_CHUNK, chunk_unreached(judge, &a.walk));
+    else if (!binding->complete || a.walk.layout->has_limit)
+        rdm1_can_judge(judge, RULE_NO_ROOM_FOR_REPLY,
+                       m->writes.chunks > 0 ? chunk_unreached(judge, &a.walk) : damage_at(judge, &a.walk));
 }
 
 bool rdm1_binding_may_decline(const struct rdm1_call *call)
@@ -250,16 +272,19 @@ void rdm1_binding_reply(const struct rdm1_binding *binding, struct rdm1_judge *j
     struct rdm1_chunk returned = {0}, offered = {0};
     struct rdm1_nfs_walk walk;
 
+    if (m->writes.chunks > 0 && judge->call->exchange.procedure.program == 0)
+        leave_unjudged(judge, RDM1_WRITE_CHUNK, judge->call->damage);
     if (m->writes.chunks == 0 || !call || !applies(judge) ||
         (binding->complete && !check_spare_chunks(judge, binding->results)))
         return;
     if (rpc->status == RDM1_RPC_NO_STATUS && rdm1_has_payload(m))
-        rdm1_can_judge(judge, RULE_ITEM_LENGTH_MISMATCH, judge->event->send.damage);
+        leave_unjudged(judge, RDM1_WRITE_CHUNK, judge->event->send.damage);
     if (!rdm1_nfs_walk_results(&walk, &judge->call->exchange.procedure, rdm1_payload(m), rpc->results))
         return;
     while (rdm1_next_chunk(m, &m->writes, &returned) && rdm1_next_chunk(call, &call->writes, &offered)) {
         if (!rdm1_nfs_next_item(&walk)) {
-            rdm1_can_judge(judge, RULE_ITEM_LENGTH_MISMATCH, damage_at(judge, &walk));
+            leave_unjudged(judge, RDM1_WRITE_CHUNK,
+                           returned.bytes > 0 ? chunk_unreached(judge, &walk) : damage_at(judge, &walk));
             return;
         }
         /* An empty chunk asks for its result inline. */

@@ -79,6 +79,7 @@ void rdm1_credits_reply(struct rdm1_credits *credits, struct rdm1_judge *judge, 
 void rdm1_credits_presume_reply(struct rdm1_credits *credits, uint32_t calls)
 {
     credits->replies += calls;
+    credits->limit = MAX(credits->limit, credits->replies + credits->granted);
 }
 
 int64_t rdm1_credits_settle(struct rdm1_credits *credits, int64_t ns)

@@ -3,17 +3,6 @@
 
 #include "core/codec/xdr.h"
 
-void rdm1_outcome_read(struct rdm1_call *call, const struct rdm1_rpc_reply *rpc, struct rdm1_span reply)
-{
-    struct xdr_cursor results = {reply.bytes, reply.captured, rpc->results};
-
-    call->exchange.rpc_status = rpc->status;
-    call->exchange.nfs_status =
-        rpc->results != 0 && !call->wrapped && rdm1_procedure_has_status(&call->exchange.procedure)
-            ? xdr_next(&results)
-            : 0;
-}
-
 static void report_error(struct rdm1_judge *judge, enum rdm1_rule_id fault, enum rdm1_evidence_gap unsure)
 {
     const struct rdm1_message *m = judge->event->send.message;
@@ -38,6 +27,19 @@ static void report_error(struct rdm1_judge *judge, enum rdm1_rule_id fault, enum
                   "ERR_VERS has version %u, but the call that it refuses had %u", m->version, call->version);
 }
 
+/* Whether the responder had a reason to say that it could not decode the arguments. */
+static bool has_garbage(const struct rdm1_call *call)
+{
+    const struct rdm1_nfs_call *nfs = &call->nfs;
+
+    if (call->errors > 0 || call->unservable)
+        return true;
+    if (nfs->procedure.number == 0 && !nfs->rpc.wrapped)
+        return nfs->end.how == RDM1_NFS_COMPLETE && call->exchange.bytes > nfs->end.at;
+    return nfs->end.how == RDM1_NFS_ENDS_EARLY || nfs->end.how == RDM1_NFS_LACKS_DATA ||
+           nfs->end.how == RDM1_NFS_UNDEFINED_ARM;
+}
+
 static void check_rpc_status(struct rdm1_judge *judge, enum rdm1_evidence_gap unsure)
 {
     const struct rdm1_exchange *exchange = &judge->call->exchange;
@@ -46,8 +48,7 @@ static void check_rpc_status(struct rdm1_judge *judge, enum rdm1_evidence_gap un
     struct rdm1_finding draft = rdm1_draft(judge, RULE_RPC_ERROR);
     char name[RDM1_NAME_SIZE];
 
-    draft.provoked_by_peer =
-        status == RDM1_RPC_GARBAGE_ARGS && (judge->call->errors > 0 || judge->call->unservable);
+    draft.provoked_by_peer = status == RDM1_RPC_GARBAGE_ARGS && has_garbage(judge->call);
     /* Not for another program: Linux answers an oversize SETACL of NFSACL so. */
     if (exchange->procedure.program != RDM1_NFS_PROGRAM && exchange->procedure.program != 0)
         return;
@@ -61,7 +62,7 @@ static void check_rpc_status(struct rdm1_judge *judge, enum rdm1_evidence_gap un
                    exchange->call_frame);
 }
 
-void rdm1_outcome_check(struct rdm1_judge *judge, const struct rdm1_rpc_reply *rpc, enum rdm1_rule_id fault,
+void rdm1_outcome_check(struct rdm1_judge *judge, const struct rdm1_nfs_reply *reply, enum rdm1_rule_id fault,
                         enum rdm1_evidence_gap unsure)
 {
     const struct rdm1_message *m = judge->event->send.message;
@@ -74,12 +75,12 @@ void rdm1_outcome_check(struct rdm1_judge *judge, const struct rdm1_rpc_reply *r
             report_error(judge, fault, unsure);
         return;
     }
-    if (call && m->proc != RDMA_NOMSG)
-        rdm1_outcome_read(call, rpc, rdm1_payload(m));
-    if (call)
+    if (call) {
+        call->exchange.rpc_status = reply->rpc.status;
+        call->exchange.nfs_status = reply->status;
         check_rpc_status(judge, unsure);
-    if (fault != RULE_COUNT && m->version == RPCRDMA_VERSION &&
-        (call ? call->exchange.rpc_status : rpc->status) == RDM1_RPC_SUCCESS &&
+    }
+    if (fault != RULE_COUNT && m->version == RPCRDMA_VERSION && reply->rpc.status == RDM1_RPC_SUCCESS &&
         rdm1_can_judge(judge, RULE_FAULT_ACCEPTED, unsure))
         rdm1_find(judge, RULE_FAULT_ACCEPTED, 0, 0,
                   "the reply says SUCCESS to XID 0x%08x, whose call had to be refused for its %s", m->xid,

@@ -6,14 +6,11 @@
 
 #include "core/analysis/judge.h"
 
-/* Notes the statuses of a reply that begins with these bytes, inline or in a Reply chunk. */
-void rdm1_outcome_read(struct rdm1_call *call, const struct rdm1_rpc_reply *rpc, struct rdm1_span reply);
-
 /*
  * The event is a reply, to judge->call if that is known. `fault` is why the call had to be refused, or
  * RULE_COUNT; `unsure` is why it may answer another call with the same XID.
  */
-void rdm1_outcome_check(struct rdm1_judge *judge, const struct rdm1_rpc_reply *rpc, enum rdm1_rule_id fault,
+void rdm1_outcome_check(struct rdm1_judge *judge, const struct rdm1_nfs_reply *reply, enum rdm1_rule_id fault,
                         enum rdm1_evidence_gap unsure);
 
 #endif

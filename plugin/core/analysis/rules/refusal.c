@@ -145,19 +145,21 @@ static struct explanation explain_access(const struct rdm1_operations *operation
                                          const struct rdm1_operation *op)
 {
     const struct rdm1_operation *send = NULL;
+    const char *hedge = op->offer_in_doubt ? "; but the capture may lack a call that offered it anew" : "";
 
     for (uint32_t back = 0; (send = rdm1_operations_latest(operations, back)); back++)
         if (send->invalidates && send->invalidated == op->number && send->end <= op->position &&
             op->conduct != RDM1_KEPT_TO_RULES)
-            return explained(false, NULL, "Its sender had invalidated handle 0x%08x itself, in frame %u",
-                             op->number, send->frame);
+            return explained(false, NULL, "Its sender had invalidated handle 0x%08x itself, in frame %u%s",
+                             op->number, send->frame, hedge);
     if (op->conduct == RDM1_KEPT_TO_RULES)
         return explained(true, withdrawn_advice,
                          "It lay inside a segment on offer, so the requester had %swithdrawn handle 0x%08x "
                          "early, as it does when a call is cancelled",
-                         op->offer_may_be_over ? "probably " : "", op->number);
+                         op->offer_in_doubt ? "probably " : "", op->number);
     if (op->conduct == RDM1_BROKE_RULES)
-        return explained(false, NULL, "No pending call offers that memory of handle 0x%08x", op->number);
+        return explained(false, NULL, "No pending call offers that memory of handle 0x%08x%s", op->number,
+                         hedge);
     return explained(
         true, NULL,
         "The capture lacks the call that may have offered handle 0x%08x, so either end may be at fault",

@@ -64,9 +64,9 @@ static void append_wait(GString *text, const struct rdm1_stall *stall)
             rdm1_duration(exchange->recovery_ns, recovery), calls, rdm1_plural(calls));
     else if (stall->hidden > 0)
         g_string_printf(text,
-                        "%" PRIu64 " calls from this %s on have no reply in the capture after %s, and the "
+                        "%" PRIu64 " calls from this one on have no reply in the capture after %s, and the "
                         "packets that it lacks can hold only %" PRIu64 " of the replies",
-                        stall->waiting, name, took, stall->hidden);
+                        stall->waiting, took, stall->hidden);
     else
         g_string_printf(text, "%s got no reply in %s%s; %" PRIu64 " call%s left waiting", name, took,
                         stall->gap ? ", and the capture may lack a later one" : "", stall->waiting,

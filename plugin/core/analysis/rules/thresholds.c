@@ -15,7 +15,7 @@ static enum rdm1_evidence_gap private_data_unknown(const struct rdm1_connection 
 {
     if (!rdm1_is_native(c->transport) || c->set_up.private_data[side] >= RDM1_ABSENT)
         return RDM1_CERTAIN;
-    if (c->set_up.private_data[side] == RDM1_CUT_OFF)
+    if (c->set_up.private_data[side] == RDM1_CUT_OFF || (c->start_seen && c->start_cut))
         return RDM1_CUT_PACKETS;
     return !c->seen[side] ? RDM1_ONE_DIRECTION : c->start_seen ? RDM1_CAPTURE_LOSS : RDM1_LATE_START;
 }

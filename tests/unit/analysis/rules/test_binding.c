@@ -60,8 +60,17 @@ CALL_IS(a_read_chunk_of_another_length, RULE_ITEM_LENGTH_MISMATCH,
 LAWFUL(null_is_not_judged, .reads = read_entry(44, 7, 5), .rpc = rpc_call(NFS, 3, 0, zeros(8)))
 LAWFUL(another_program_is_not_judged, .reads = read_entry(44, 7, 5), .rpc = rpc_call(NFSACL, 3, 2, zeros(8)))
 LAWFUL(what_gss_wraps_is_not_judged, .reads = read_entry(64, 7, 5), .rpc = with_gss(2, write3(5)))
-LAWFUL(nothing_is_judged_from_an_unknown_operation_on, .reads = read_entry(68, 7, 5),
-       .rpc = COMPOUND(WORDS(OP_UNDEFINED), op_write(5)))
+
+CASE_ON(EVERY_TRANSPORT, a_chunk_behind_an_unknown_operation_limits_the_coverage)
+{
+    call(granted(transport), 1, .reads = read_entry(68, 7, 5),
+         .rpc = COMPOUND(WORDS(OP_UNDEFINED), op_write(5)));
+    assert_quiet();
+    assert_string_equal(limits(), "unknown_operation");
+    assert_true(is_off(RULE_MISPLACED_CHUNK, RDM1_UNKNOWN_OPERATION));
+}
+
+LAWFUL(an_unknown_operation_without_chunks_hides_nothing, .rpc = COMPOUND(WORDS(OP_UNDEFINED)))
 CALL_IS(a_call_that_has_an_error_already_is_not_judged, RULE_UNALIGNED_POSITION, "70",
         .reads = read_entry(70, 7, 5), .rpc = write3(5))
 
@@ -132,7 +141,7 @@ REPLY_IS(a_result_inline_beside_its_chunk, EVERY_TRANSPORT, "write_chunk_ignored
          JOIN(read3_reply(5), zeros(8)))
 REPLY_IS(a_read_that_fails_uses_no_chunk, EVERY_TRANSPORT, "", read3(100), 0, 0, rpc_reply(WORDS(70, 0)))
 REPLY_IS(a_read_of_no_bytes_uses_none, EVERY_TRANSPORT, "", read3(100), 0, 0, read3_reply(0))
-REPLY_IS(a_needless_write_chunk_that_stays_unused, EVERY_TRANSPORT, "", getattr3(), 0, 0, rpc_reply(WORDS(0)))
+REPLY_IS(a_needless_write_chunk_that_stays_unused, EVERY_TRANSPORT, "", getattr3(), 0, 0, getattr3_reply())
 REPLY_IS(a_needless_write_chunk_that_is_used, EVERY_TRANSPORT, "ineligible_item:server",
          nfs3(NFS3_READDIR, zeros(20)), 8, 8, rpc_reply(WORDS(0)))
 
