@@ -5,8 +5,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "adapter.h"
 #include "cli.h"
 #include "command.h"
+#include "netdev.h"
 #include "output.h"
 #include "signals.h"
 #include "watch.h"
@@ -30,6 +32,19 @@ struct recording {
     bool live; /* a terminal shows the count */
     bool reader_gone;
 };
+
+/* Needs CAP_NET_RAW, and gives it up. No packet is missed once this has returned. */
+static struct source *open_source(const struct options *options, const struct verbs_inventory *inventory,
+                                  GError **error)
+{
+    struct source *source = adapter_is_named(options->interface, inventory)
+                                ? adapter_open(options, inventory, error)
+                                : netdev_open(options, error);
+
+    if (!source && error && (*error)->domain != G_OPTION_ERROR)
+        g_prefix_error(error, "cannot capture on %s: ", options->interface);
+    return source;
+}
 
 static bool choose_port(const struct recording *r, const struct rdm1_port **port, GError **error)
 {
@@ -76,7 +91,7 @@ static bool start(struct recording *r, GError **error)
         return false;
     signals_catch();
     r->inventory = verbs_inventory_take();
-    r->source = source_open(options, r->inventory, error);
+    r->source = open_source(options, r->inventory, error);
     if (!r->source)
         return false;
     if (!options->quiet)

@@ -30,10 +30,6 @@ struct source {
     void (*close)(struct source *source);
 };
 
-/* Needs the right to capture, and gives it up. Nothing is missed once this has returned. */
-struct source *source_open(const struct options *options, const struct verbs_inventory *inventory,
-                           GError **error);
-
 /* Nanoseconds since 1970, on the clock of the packets. */
 uint64_t source_now(void);
 
