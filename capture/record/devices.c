@@ -89,10 +89,9 @@ int devices_main(int argc, char **argv)
     }
 
     struct verbs_inventory *inventory = verbs_inventory_take();
-    g_autofree char *text = json ? devices_json_format(inventory) : NULL;
     say_problems(inventory);
-    if (text)
-        puts(text);
+    if (json)
+        devices_json_write(stdout, inventory);
     else if (inventory->devices->len)
         print_tables(inventory);
     verbs_inventory_free(inventory);

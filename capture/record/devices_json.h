@@ -3,9 +3,11 @@
 #ifndef RDM1_RECORD_DEVICES_JSON_H
 #define RDM1_RECORD_DEVICES_JSON_H
 
+#include <stdio.h>
+
 #include "verbs/inventory.h"
 
-char *devices_json_format(const struct verbs_inventory *inventory);
+void devices_json_write(FILE *out, const struct verbs_inventory *inventory);
 struct verbs_inventory *devices_json_read(const char *path, GError **error);
 
 #endif
