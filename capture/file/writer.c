@@ -7,8 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
+
+#include "destination.h"
 
 enum {
     PAGE = 4096,
@@ -33,9 +34,9 @@ struct pcapng_writer {
     uint64_t flushed, packets;
 };
 
-static bool fail(GError **error, const char *verb, const char *name, int number)
+static bool fail(GError **error, const char *name, int number)
 {
-    g_set_error(error, G_FILE_ERROR, (int)g_file_error_from_errno(number), "cannot %s %s: %s", verb, name,
+    g_set_error(error, G_FILE_ERROR, (int)g_file_error_from_errno(number), "cannot write to %s: %s", name,
                 number == EINTR ? "nothing is reading it" : g_strerror(number));
     return false;
 }
@@ -70,33 +71,15 @@ struct pcapng_writer *pcapng_writer_adopt(int fd, const char *name)
 
 struct pcapng_writer *pcapng_writer_open(const char *path, bool force, GError **error)
 {
-    const bool standard = strcmp(path, "-") == 0;
-    const char *name = standard ? "standard output" : path;
-    struct stat status;
-    int fd;
+    struct destination destination;
 
-    if (standard)
-        fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISBLK(status.st_mode))
-        fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-    else
-        fd = open(path, O_RDWR | O_CLOEXEC | O_CREAT | (force ? O_TRUNC : O_EXCL), 0666);
+    if (!destination_open(&destination, path, force ? DESTINATION_FORCE : 0, error))
+        return NULL;
 
-    if (fd < 0 && errno == EEXIST) {
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST, "%s exists; --force overwrites it", name);
-    } else if (fd < 0) {
-        fail(error, "open", name, errno);
-    } else if (isatty(fd)) {
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s is a terminal; write to a file or a pipe",
-                    name);
-        close(fd);
-    } else {
-        struct pcapng_writer *writer = pcapng_writer_adopt(fd, name);
-
-        writer->own_file = !standard && fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
-        return writer;
-    }
-    return NULL;
+    struct pcapng_writer *writer = pcapng_writer_adopt(destination.fd, destination.label);
+    writer->own_file = destination.created;
+    destination_clear(&destination);
+    return writer;
 }
 
 void pcapng_writer_bypass_cache(struct pcapng_writer *writer)
@@ -251,7 +234,7 @@ bool pcapng_write_packet(struct pcapng_writer *writer, uint32_t interface, const
 bool pcapng_writer_flush(struct pcapng_writer *writer, GError **error)
 {
     drain(writer, 0);
-    return !writer->failure || fail(error, "write to", writer->name, writer->failure);
+    return !writer->failure || fail(error, writer->name, writer->failure);
 }
 
 bool pcapng_writer_flush_if_slow(struct pcapng_writer *writer, GError **error)
@@ -305,7 +288,7 @@ bool pcapng_writer_close(struct pcapng_writer *writer, GError **error)
 
     /* NFS reports a full disk only here. */
     if (close(writer->fd) != 0 && ok)
-        ok = fail(error, "write to", writer->name, errno);
+        ok = fail(error, writer->name, errno);
     free(writer->buffer);
     g_free(writer->name);
     g_free(writer);

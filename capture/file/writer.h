@@ -15,7 +15,7 @@ enum {
 
 struct pcapng_writer;
 
-/* "-" is standard output. A regular file that exists is G_FILE_ERROR_EXIST, unless `force` is set. */
+/* Opens as destination_open does: a file that exists is G_FILE_ERROR_EXIST, unless `force` is set. */
 struct pcapng_writer *pcapng_writer_open(const char *path, bool force, GError **error);
 /* Takes over an open descriptor. `name` is for messages. */
 struct pcapng_writer *pcapng_writer_adopt(int fd, const char *name);

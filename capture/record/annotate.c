@@ -1,15 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* rdm1cap annotate. */
-#include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "assign.h"
 #include "cli.h"
 #include "devices_json.h"
+#include "file/destination.h"
 #include "rewrite.h"
 
 enum {
@@ -22,13 +19,13 @@ struct request {
     bool force;
 };
 
-/* The output has this name until it is complete. */
-static char *volatile unfinished;
+/* The output, while it is incomplete. */
+static const struct destination *volatile unfinished;
 
 static void remove_unfinished(int number)
 {
     if (unfinished)
-        unlink(unfinished);
+        destination_discard(unfinished);
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -68,62 +65,33 @@ static bool check_files(const struct request *request, GError **error)
 
     if (g_strcmp0(request->in, "-") == 0 || (has_in && !S_ISREG(in.st_mode)))
         return wrong_call(error, "%s is not a regular file, and annotate must read IN twice", request->in);
-    if (g_strcmp0(request->out, "-") == 0 || stat(request->out, &out) != 0 || !S_ISREG(out.st_mode))
-        return true;
-    if (has_in && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+    if (has_in && g_strcmp0(request->out, "-") != 0 && stat(request->out, &out) == 0 &&
+        in.st_dev == out.st_dev && in.st_ino == out.st_ino)
         return wrong_call(error, "IN and OUT are the same file; annotate never changes its input");
-    if (!request->force)
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST, "%s exists; --force overwrites it",
-                    request->out);
-    return request->force;
-}
-
-static bool copy_into(struct pcapng_writer *writer, const struct request *request,
-                      const GPtrArray *interfaces, const struct verbs_inventory *inventory, GError **error)
-{
-    const bool copied = rewrite(request->in, interfaces, inventory, writer, error);
-
-    return pcapng_writer_close(writer, copied ? error : NULL) && copied;
-}
-
-static bool cannot_write(const char *path, GError **error)
-{
-    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "cannot write %s: %s", path, g_strerror(errno));
-    return false;
+    return true;
 }
 
 static bool write_output(const struct request *request, const GPtrArray *interfaces,
                          const struct verbs_inventory *inventory, GError **error)
 {
     static const int fatal[] = {SIGINT, SIGTERM, SIGHUP};
-    struct stat status;
+    struct destination out;
 
     signal(SIGXFSZ, SIG_IGN);
-    if (g_str_equal(request->out, "-") || (stat(request->out, &status) == 0 && !S_ISREG(status.st_mode))) {
-        struct pcapng_writer *writer = pcapng_writer_open(request->out, false, error);
-
-        return writer && copy_into(writer, request, interfaces, inventory, error);
-    }
     for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
         if (signal(fatal[i], remove_unfinished) == SIG_IGN)
             signal(fatal[i], SIG_IGN);
+    if (!destination_open(&out, request->out, DESTINATION_HIDDEN | (request->force ? DESTINATION_FORCE : 0),
+                          error))
+        return false;
+    unfinished = &out;
 
-    /* A symbolic link is written through, and not replaced. */
-    g_autofree char *resolved = realpath(request->out, NULL);
-    const char *target = resolved ? resolved : request->out;
-    g_autofree char *folder = g_path_get_dirname(target);
-    g_autofree char *temporary = g_build_filename(folder, ".rdm1cap-XXXXXX", NULL);
-    const int fd =
-        g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, resolved ? (int)status.st_mode & 0777 : 0666);
-    if (fd < 0)
-        return cannot_write(request->out, error);
-
-    unfinished = temporary;
-    const bool ok = copy_into(pcapng_writer_adopt(fd, request->out), request, interfaces, inventory, error) &&
-                    (rename(temporary, target) == 0 || cannot_write(request->out, error));
-    if (!ok)
-        unlink(temporary);
+    struct pcapng_writer *writer = pcapng_writer_adopt(out.fd, out.label);
+    const bool copied = rewrite(request->in, interfaces, inventory, writer, error);
+    const bool ok =
+        pcapng_writer_close(writer, copied ? error : NULL) && copied && destination_publish(&out, error);
     unfinished = NULL;
+    destination_clear(&out);
     return ok;
 }
 

@@ -14,6 +14,7 @@ static const char help[] = "Usage: rdm1cap -i INTERFACE -w FILE [OPTION...] [FIL
                            "       rdm1cap annotate [OPTION...] IN OUT\n"
                            "\n"
                            "Records a link as pcapng that names the RDMA adapter and port behind it.\n"
+                           "Only the user who ran it, also under sudo, can read the files that it writes.\n"
                            "\n"
                            "Recording:\n"
                            "  -i, --interface NAME      network interface, 'any', or adapter[:port]\n"
