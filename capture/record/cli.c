@@ -28,7 +28,7 @@ static const char help[] = "Usage: rdm1cap -i INTERFACE -w FILE [OPTION...] [FIL
                            "      --rotate-size MB      start a new file before one outgrows this\n"
                            "      --rotate-seconds S    start a new file this often\n"
                            "      --keep N              keep only the newest N rotated files\n"
-                           "      --force               overwrite files that exist\n"
+                           "      --force               replace FILE, or remove an earlier rotation's files\n"
                            "  FILTER                    a capture filter, as for tcpdump\n"
                            "  -- COMMAND                record while COMMAND runs, and return its status\n"
                            "\n"

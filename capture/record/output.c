@@ -134,8 +134,10 @@ static void open_file(struct output *output, uint64_t time)
     const struct options *options = output->options;
     const uint64_t number = output->totals.files + 1;
     g_autofree char *path = rotates(options) ? series_name(options->path, number) : g_strdup(options->path);
+    g_autofree char *comment = rotates(options) ? series_comment(number) : NULL;
 
-    output->trace = trace_open(path, options->force, "rdm1cap", output->inventory, &output->error);
+    output->trace =
+        trace_open_with_comment(path, options->force, "rdm1cap", output->inventory, comment, &output->error);
     if (!output->trace)
         return;
     pcapng_writer_bypass_cache(output->trace->writer);
@@ -218,12 +220,9 @@ static void output_free(struct output *output)
 struct output *output_open(const struct options *options, const struct verbs_inventory *inventory,
                            struct source *source, const struct rdm1_port *port, GError **error)
 {
-    /* Refused now, and not hours later when its turn comes. */
-    g_autofree char *earlier = rotates(options) ? series_find(options->path) : NULL;
-    if (earlier && !options->force) {
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST, "%s exists; --force overwrites it", earlier);
+    /* A name that is taken is refused now, and not hours later when its turn comes. */
+    if (rotates(options) && !series_clear(options->path, options->force, error))
         return NULL;
-    }
 
     const uint64_t now = source_now();
     struct output *output = g_new0(struct output, 1);

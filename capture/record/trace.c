@@ -17,6 +17,13 @@ static void write_and_clear(struct trace *trace, struct pcapng_block *block)
 struct trace *trace_open(const char *path, bool force, const char *program,
                          const struct verbs_inventory *inventory, GError **error)
 {
+    return trace_open_with_comment(path, force, program, inventory, NULL, error);
+}
+
+struct trace *trace_open_with_comment(const char *path, bool force, const char *program,
+                                      const struct verbs_inventory *inventory, const char *comment,
+                                      GError **error)
+{
     struct trace trace = {pcapng_writer_open(path, force, error), inventory, 0};
     struct pcapng_block block = {0};
     struct utsname host = {0};
@@ -29,6 +36,7 @@ struct trace *trace_open(const char *path, bool force, const char *program,
     g_autofree char *application = g_strjoin(" ", program, RDM1_VERSION, NULL);
     pcapng_begin_section(&block);
     metadata_put_inventory(&block, inventory);
+    pcapng_put_text_option(&block, PCAPNG_OPT_COMMENT, comment);
     pcapng_put_text_option(&block, PCAPNG_SHB_OS, os);
     pcapng_put_text_option(&block, PCAPNG_SHB_APPLICATION, application);
     write_and_clear(&trace, &block);

@@ -25,6 +25,10 @@ struct trace {
 /* Opens as pcapng_writer_open does, and writes the section header. The inventory must outlive the trace. */
 struct trace *trace_open(const char *path, bool force, const char *program,
                          const struct verbs_inventory *inventory, GError **error);
+/* The same, with a comment on the section after the inventory; NULL adds none. */
+struct trace *trace_open_with_comment(const char *path, bool force, const char *program,
+                                      const struct verbs_inventory *inventory, const char *comment,
+                                      GError **error);
 
 struct trace_interface {
     const char *name;

@@ -1,6 +1,8 @@
 """Recording: the options, the command, rotation and the port."""
 import os
 import pty
+import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -8,7 +10,7 @@ import time
 
 from hardware import PORT_ERROR, put
 from live import LiveCase, frames, ip, main, packets_in, send, wait_for
-from pcapng import COMMENT, DELIVERED, FILTER, NAME, File
+from pcapng import COMMENT, DELIVERED, FILTER, NAME, File, section
 from support import tshark
 from support.harness import command
 
@@ -95,6 +97,41 @@ class Record(LiveCase):
             self.assertEqual(path.read_text(), "earlier")
         self.rdm1cap("-i", "near0", "-w", self.out, "--force", "--", "true")
         self.assertEqual(File(self.out).descriptions, ["no RDMA port"])
+
+    def rotated(self, count, *options):
+        """One packet in each file. Returns what rdm1cap said."""
+        running = self.start("--rotate-size", 0.01, "-c", count, *options)
+        send(frames(count, 8000))
+        return running.end()
+
+    def test_force_removes_the_earlier_runs_files(self):
+        for options in [], ["--keep", 2]:
+            self.rotated(12, "--force", *options)
+            self.assertEqual(File(self.tmp / "out-00012.pcapng").sections[0].all(COMMENT)[1], b"rotation/1 number=12")
+            (self.tmp / "out-123456.pcapng").write_bytes(section((COMMENT, b"rotation/1 number=123456")))
+            self.assertNotIn("not removed", self.rotated(2, "--force"))
+            self.assertEqual({path.name: File(path).frames for path in self.tmp.glob("out*")},
+                             {f"out-0000{n + 1}.pcapng": [each] for n, each in enumerate(frames(2, 8000))})
+
+    def test_force_removes_nothing_else(self):
+        self.rotated(1)
+        others = ["out.pcapng", "out-7.pcapng", "out-000007.pcapng", "out-00000.pcapng", "out-00007.pcap", "put-00007.pcapng",
+                  "out-00007.pcapng.gz", "out-+0007.pcapng", "out-a-00007.pcapng", "out-20049.pcapng", "out-20260131.pcapng"]
+        for name in others:
+            shutil.copy(self.tmp / "out-00001.pcapng", self.tmp / name)
+        (self.tmp / "out-12345.pcapng").write_text("notes")
+        (self.tmp / "out-00005.pcapng").mkdir()
+        (self.tmp / "out-00006.pcapng").symlink_to("out.pcapng")
+        os.mkfifo(self.tmp / "out-55555.pcapng")
+        before = sorted(self.tmp.iterdir())
+        self.assertEqual(sorted(re.findall(r"out-(\d+).pcapng is not removed", self.rotated(1, "--force"))),
+                         ["00005", "00006", "12345", "20049", "20260131", "55555"])
+        self.assertEqual(sorted(self.tmp.iterdir()), before)
+
+    def test_the_earlier_run_outlasts_a_recording_that_cannot_start(self):
+        self.rotated(2)
+        self.rdm1cap("-i", "near0", "-w", self.out, "--rotate-size", 1, "--force", "udp prot", status=2)
+        self.assertEqual(len(list(self.tmp.glob("out-*"))), 2)
 
     def test_rotation_by_size_loses_nothing(self):
         self.host.add("mlx5_0", {"interface": "near0"})
