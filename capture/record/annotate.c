@@ -5,6 +5,7 @@
 
 #include "assign.h"
 #include "cli.h"
+#include "conflict.h"
 #include "devices_json.h"
 #include "file/destination.h"
 #include "rewrite.h"
@@ -16,7 +17,7 @@ enum {
 
 struct request {
     const char *in, *out, *device, *from, *interface;
-    bool force;
+    bool force, replace;
 };
 
 /* The output, while it is incomplete. */
@@ -37,6 +38,7 @@ static bool parse(struct request *request, int argc, char **argv, GError **error
         {"from", required_argument, NULL, 'j'},
         {"interface", required_argument, NULL, 'i'},
         {"force", no_argument, NULL, 'f'},
+        {"replace", no_argument, NULL, 'r'},
         COMMON_OPTIONS,
         {0},
     };
@@ -48,6 +50,8 @@ static bool parse(struct request *request, int argc, char **argv, GError **error
             request->from = optarg;
         else if (option == 'i')
             request->interface = optarg;
+        else if (option == 'r')
+            request->replace = true;
         else
             request->force = true;
     }
@@ -69,30 +73,6 @@ static bool check_files(const struct request *request, GError **error)
         in.st_dev == out.st_dev && in.st_ino == out.st_ino)
         return wrong_call(error, "IN and OUT are the same file; annotate never changes its input");
     return true;
-}
-
-static bool write_output(const struct request *request, const GPtrArray *interfaces,
-                         const struct verbs_inventory *inventory, GError **error)
-{
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP};
-    struct destination out;
-
-    signal(SIGXFSZ, SIG_IGN);
-    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
-        if (signal(fatal[i], remove_unfinished) == SIG_IGN)
-            signal(fatal[i], SIG_IGN);
-    if (!destination_open(&out, request->out, DESTINATION_HIDDEN | (request->force ? DESTINATION_FORCE : 0),
-                          error))
-        return false;
-    unfinished = &out;
-
-    struct pcapng_writer *writer = pcapng_writer_adopt(out.fd, out.label);
-    const bool copied = rewrite(request->in, interfaces, inventory, writer, error);
-    const bool ok =
-        pcapng_writer_close(writer, copied ? error : NULL) && copied && destination_publish(&out, error);
-    unfinished = NULL;
-    destination_clear(&out);
-    return ok;
 }
 
 static bool has_infiniband(const GPtrArray *interfaces)
@@ -117,37 +97,62 @@ static void say_result(const GPtrArray *interfaces)
     }
 }
 
-static bool annotate(const struct request *request, const struct verbs_inventory *inventory, GError **error)
+/* Returns the capture's interfaces, with a port assigned to each that is to get one. */
+static GPtrArray *plan(const struct request *request, const struct verbs_inventory *inventory, GError **error)
 {
     g_autoptr(GPtrArray) interfaces = rewrite_survey(request->in, error);
 
     if (!interfaces)
-        return false;
+        return NULL;
     if (interfaces->len > MAX_INTERFACES) {
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s has more interfaces than the limit of %d",
                     request->in, MAX_INTERFACES);
-        return false;
+        return NULL;
     }
     say_problems(inventory);
     if (!assign_ports(interfaces, inventory, request->interface, request->device, error)) {
         /* Converting is worth doing by itself, unless metadata was asked for. */
         if (!has_infiniband(interfaces) || request->device || request->from || request->interface)
-            return false;
+            return NULL;
         say("only converting: %s", (*error)->message);
         g_clear_error(error);
         for (guint i = 0; i < interfaces->len; i++)
             ((struct rewrite_interface *)interfaces->pdata[i])->port = NULL;
-        inventory = NULL;
     }
-    if (!write_output(request, interfaces, inventory, error))
+    return request->replace || conflict_check(interfaces, inventory, error) ? g_steal_pointer(&interfaces)
+                                                                            : NULL;
+}
+
+static bool annotate(const struct request *request, const struct verbs_inventory *inventory, GError **error)
+{
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP};
+    struct destination out;
+
+    signal(SIGXFSZ, SIG_IGN);
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
+        if (signal(fatal[i], remove_unfinished) == SIG_IGN)
+            signal(fatal[i], SIG_IGN);
+    /* OUT is opened first, so that it is not refused only after a long IN has been read. */
+    if (!destination_open(&out, request->out, DESTINATION_HIDDEN | (request->force ? DESTINATION_FORCE : 0),
+                          error))
         return false;
-    say_result(interfaces);
-    return true;
+    unfinished = &out;
+
+    struct pcapng_writer *writer = pcapng_writer_adopt(out.fd, out.label);
+    g_autoptr(GPtrArray) interfaces = plan(request, inventory, error);
+    const bool copied = interfaces && rewrite(request->in, interfaces, inventory, writer, error);
+    const bool ok =
+        pcapng_writer_close(writer, copied ? error : NULL) && copied && destination_publish(&out, error);
+    unfinished = NULL;
+    destination_clear(&out);
+    if (ok)
+        say_result(interfaces);
+    return ok;
 }
 
 int annotate_main(int argc, char **argv)
 {
-    struct request request = {"", "", NULL, NULL, NULL, false};
+    struct request request = {.in = "", .out = ""};
     GError *error = NULL;
 
     if (!parse(&request, argc, argv, &error) || !check_files(&request, &error))

@@ -39,6 +39,7 @@ static const char help[] = "Usage: rdm1cap -i INTERFACE -w FILE [OPTION...] [FIL
                            "      --device NAME[:PORT]  the RDMA port (default: found by interface name)\n"
                            "      --from DEVICES.json   use another host's devices\n"
                            "  -i, --interface NAME|N    annotate only this interface of the capture\n"
+                           "      --replace             replace a measured port, or add another host's\n"
                            "      --force               overwrite OUT\n"
                            "\n"
                            "  -h, --help                show this help\n"

@@ -6,6 +6,8 @@
 
 #define INVENTORY_MARKER "verbs-inventory/"
 #define COUNTERS_MARKER "verbs-counters/"
+#define ANNOTATED_MARKER "verbs-annotated/"
+#define HOST_KEY " host="
 #define SEPARATOR " | "
 #define NO_PORT "no RDMA port"
 
@@ -31,7 +33,7 @@ void metadata_put_inventory(struct pcapng_block *section, const struct verbs_inv
 {
     g_autoptr(GString) comment = g_string_new(INVENTORY_MARKER "1");
 
-    append_escaped(comment, " host=", inventory->host);
+    append_escaped(comment, HOST_KEY, inventory->host);
     append_escaped(comment, " status=", verbs_status_name(inventory->status));
 
     const size_t heading = comment->len;
@@ -47,19 +49,68 @@ void metadata_put_inventory(struct pcapng_block *section, const struct verbs_inv
     pcapng_put_text_option(section, PCAPNG_OPT_COMMENT, comment->str);
 }
 
-char *metadata_without_inventory(const char *comment)
+/* The host on an inventory's first line, which is empty if it names none; NULL for any other line. */
+static char *inventory_host(const char *line)
+{
+    if (!g_str_has_prefix(line, INVENTORY_MARKER))
+        return NULL;
+
+    const char *key = strstr(line, HOST_KEY), *value = key ? key + strlen(HOST_KEY) : "";
+    char *host = g_uri_unescape_segment(value, value + strcspn(value, " \r"), NULL);
+    return host ? host : g_strdup("");
+}
+
+void metadata_find_hosts(const char *comment, GPtrArray *hosts)
+{
+    g_auto(GStrv) lines = g_strsplit(comment, "\n", -1);
+
+    for (char **line = lines; *line; line++) {
+        g_autofree char *host = inventory_host(*line);
+
+        /* A long inventory repeats its first line in each of its comments. */
+        if (host && *host && (!hosts->len || !g_str_equal(host, hosts->pdata[hosts->len - 1])))
+            g_ptr_array_add(hosts, g_steal_pointer(&host));
+    }
+}
+
+char *metadata_without_inventory(const char *comment, const char *host)
 {
     g_auto(GStrv) lines = g_strsplit(comment, "\n", -1);
     GString *rest = g_string_new(NULL);
     bool found = false, inside = false;
 
     for (char **line = lines; *line; line++) {
-        inside = g_str_has_prefix(*line, INVENTORY_MARKER) || (inside && rdm1_port_find(*line) == *line);
+        g_autofree char *owner = inventory_host(*line);
+
+        inside = owner ? !host || g_str_equal(owner, host) : inside && rdm1_port_find(*line) == *line;
         found |= inside;
         if (!inside)
             g_string_append_printf(rest, "%s%s", rest->len ? "\n" : "", *line);
     }
     return g_string_free(rest, !found);
+}
+
+char *metadata_annotation(void)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+
+    return g_date_time_format(now, ANNOTATED_MARKER "1 time=%Y-%m-%dT%H:%M:%SZ");
+}
+
+static bool is_line_with(const struct pcapng_option *option, const char *marker)
+{
+    return option->code == PCAPNG_OPT_COMMENT && option->size >= strlen(marker) &&
+           memcmp(option->value, marker, strlen(marker)) == 0 && !memchr(option->value, '\n', option->size);
+}
+
+bool metadata_is_annotation(const struct pcapng_option *option)
+{
+    return is_line_with(option, ANNOTATED_MARKER);
+}
+
+bool metadata_is_counters(const struct pcapng_option *option)
+{
+    return is_line_with(option, COUNTERS_MARKER);
 }
 
 void metadata_put_port(struct pcapng_block *interface, const struct rdm1_port *port, const char *earlier)
@@ -98,4 +149,24 @@ char *metadata_counters(const struct rdm1_port *port, GTree *before, GTree *afte
         g_string_append_printf(line, "=%" PRIu64, *now >= *then ? *now - *then : *now);
     }
     return g_string_free(line, FALSE);
+}
+
+static const char *shown(const struct rdm1_port *port, enum rdm1_port_field field, char *value)
+{
+    return rdm1_port_has(port, field) ? rdm1_port_get(port, field, value) : "unknown";
+}
+
+char *metadata_differences(const struct rdm1_port *before, const struct rdm1_port *after)
+{
+    GString *changes = g_string_new(NULL);
+
+    for (enum rdm1_port_field field = RDM1_PORT_DEVICE; field < RDM1_PORT_FIELDS; field++) {
+        char values[2][RDM1_PORT_STRING_SIZE];
+        const char *was = shown(before, field, values[0]), *is = shown(after, field, values[1]);
+
+        if (!g_str_equal(was, is))
+            g_string_append_printf(changes, "%s%s %s -> %s", changes->len ? ", " : "", rdm1_port_key(field),
+                                   was, is);
+    }
+    return g_string_free(changes, !changes->len);
 }

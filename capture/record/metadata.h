@@ -9,8 +9,16 @@
 /* Adds the inventory to a section header: one comment, or several when it outgrows one. */
 void metadata_put_inventory(struct pcapng_block *section, const struct verbs_inventory *inventory);
 
-/* For a comment that holds an inventory, what others have added to it; NULL for any other comment. */
-char *metadata_without_inventory(const char *comment);
+/* Adds to `hosts` the name of each host whose inventory is in a section's comment. */
+void metadata_find_hosts(const char *comment, GPtrArray *hosts);
+
+/* A section's comment without the inventory of `host`, or of any host for NULL. NULL if it holds none such.
+ */
+char *metadata_without_inventory(const char *comment, const char *host);
+
+/* The comment that says that a section or an interface was annotated, and that this was now. */
+char *metadata_annotation(void);
+bool metadata_is_annotation(const struct pcapng_option *option);
 
 /* Adds an interface's description: the port's line, after whatever else `earlier` (or NULL) said. */
 void metadata_put_port(struct pcapng_block *interface, const struct rdm1_port *port, const char *earlier);
@@ -23,5 +31,9 @@ uint32_t metadata_snaplen(uint32_t snaplen);
 
 /* The line that gives the change between two readings of verbs_error_counters. */
 char *metadata_counters(const struct rdm1_port *port, GTree *before, GTree *after);
+bool metadata_is_counters(const struct pcapng_option *option);
+
+/* The fields in which two ports differ, such as "mtu 1024 -> 4096"; NULL if there are none. */
+char *metadata_differences(const struct rdm1_port *before, const struct rdm1_port *after);
 
 #endif

@@ -23,7 +23,7 @@ _rdm1cap() {
     *)
         case ${COMP_WORDS[1]},$current in
         devices,*) words='--json --help' ;;
-        annotate,-*) words='--device --from --interface --force --help' ;;
+        annotate,-*) words='--device --from --interface --replace --force --help' ;;
         *,-*) words='--interface --write --count --duration --snapshot-length --buffer-size --no-promiscuous-mode
             --device --rotate-size --rotate-seconds --keep --force --help --version' ;;
         esac

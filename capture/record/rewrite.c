@@ -14,6 +14,8 @@ struct copy {
     const char *path;
     const GPtrArray *interfaces;
     const struct verbs_inventory *inventory;
+    const char *annotation;
+    guint sections;   /* copied so far */
     guint first, end; /* the interfaces that the current section has described so far */
     struct pcapng_block built;
 };
@@ -24,6 +26,7 @@ static void free_interface(void *data)
 
     g_free(interface->name);
     g_free(interface->description);
+    g_ptr_array_unref(interface->hosts);
     g_free(interface);
 }
 
@@ -32,9 +35,26 @@ static char *option_text(const struct pcapng_option *option)
     return g_strndup((const char *)option->value, option->size);
 }
 
-static struct rewrite_interface *read_interface(const struct pcapng_block *block)
+static GPtrArray *read_hosts(const struct pcapng_block *section)
 {
-    struct rewrite_interface found = {.link_type = pcapng_get16(block, PCAPNG_BODY),
+    GPtrArray *hosts = g_ptr_array_new_with_free_func(g_free);
+
+    for (struct pcapng_option option = {.next = PCAPNG_SECTION_OPTIONS};
+         pcapng_next_option(section, &option);) {
+        g_autofree char *comment = option.code == PCAPNG_OPT_COMMENT ? option_text(&option) : NULL;
+
+        if (comment)
+            metadata_find_hosts(comment, hosts);
+    }
+    return hosts;
+}
+
+static struct rewrite_interface *read_interface(const struct pcapng_block *block, guint section,
+                                                GPtrArray *hosts)
+{
+    struct rewrite_interface found = {.section = section,
+                                      .hosts = g_ptr_array_ref(hosts),
+                                      .link_type = pcapng_get16(block, PCAPNG_BODY),
                                       .resolution = MICROSECONDS};
 
     for (struct pcapng_option option = {.next = PCAPNG_INTERFACE_OPTIONS};
@@ -47,6 +67,7 @@ static struct rewrite_interface *read_interface(const struct pcapng_block *block
             found.resolution = option.value[0];
         else if (option.code == PCAPNG_IF_TSOFFSET && option.size == sizeof found.offset)
             found.offset = pcapng_get64(block, option.offset);
+        found.annotated |= metadata_is_annotation(&option);
     }
     return g_memdup2(&found, sizeof found);
 }
@@ -55,12 +76,20 @@ GPtrArray *rewrite_survey(const char *path, GError **error)
 {
     g_autoptr(GPtrArray) interfaces = g_ptr_array_new_with_free_func(free_interface);
     struct pcapng_reader *reader = pcapng_reader_open(path, error);
+    g_autoptr(GPtrArray) hosts = NULL;
+    guint sections = 0;
 
     if (!reader)
         return NULL;
-    for (const struct pcapng_block *block; (block = pcapng_read(reader, error));)
-        if (pcapng_get32(block, 0) == PCAPNG_INTERFACE)
-            g_ptr_array_add(interfaces, read_interface(block));
+    for (const struct pcapng_block *block; (block = pcapng_read(reader, error));) {
+        if (pcapng_get32(block, 0) == PCAPNG_SECTION) {
+            g_clear_pointer(&hosts, g_ptr_array_unref);
+            hosts = read_hosts(block);
+            sections++;
+        } else if (pcapng_get32(block, 0) == PCAPNG_INTERFACE) {
+            g_ptr_array_add(interfaces, read_interface(block, sections - 1, hosts));
+        }
+    }
     pcapng_reader_close(reader);
     return *error ? NULL : g_steal_pointer(&interfaces);
 }
@@ -72,26 +101,41 @@ static const struct pcapng_block *finish(struct pcapng_block *built)
     return built;
 }
 
-/* Always rebuilt, since a section length in it would no longer be right. */
+/* A section header is always rebuilt, since a section length in it would no longer be right. */
 static const struct pcapng_block *copy_section(struct copy *copy, const struct pcapng_block *block)
 {
     struct pcapng_block *built = &copy->built;
+    bool gets_port = false, keeps_port = false;
 
     copy->first = copy->end;
+    for (guint i = copy->first; i < copy->interfaces->len; i++) {
+        const struct rewrite_interface *interface = copy->interfaces->pdata[i];
+
+        if (interface->section != copy->sections)
+            break;
+        gets_port |= interface->port != NULL;
+        keeps_port |= !interface->port && interface->description && rdm1_port_find(interface->description);
+    }
+    copy->sections++;
+
+    /* In a merged capture, a port that is kept may belong to another host, whose inventory then stays. */
+    const char *outdated_host = gets_port && keeps_port ? copy->inventory->host : NULL;
     built->swapped = block->swapped;
     pcapng_begin_section(built);
     for (struct pcapng_option option = {.next = PCAPNG_SECTION_OPTIONS};
          pcapng_next_option(block, &option);) {
         g_autofree char *comment = option.code == PCAPNG_OPT_COMMENT ? option_text(&option) : NULL;
-        g_autofree char *rest = comment && copy->inventory ? metadata_without_inventory(comment) : NULL;
+        g_autofree char *rest =
+            comment && gets_port ? metadata_without_inventory(comment, outdated_host) : NULL;
 
-        if (!rest)
-            pcapng_put_option(built, option.code, option.value, option.size);
-        else if (*rest)
+        if (rest && *rest)
             pcapng_put_option(built, option.code, rest, strlen(rest));
+        else if (!rest && !metadata_is_annotation(&option))
+            pcapng_put_option(built, option.code, option.value, option.size);
     }
-    if (copy->inventory)
+    if (gets_port)
         metadata_put_inventory(built, copy->inventory);
+    pcapng_put_text_option(built, PCAPNG_OPT_COMMENT, copy->annotation);
     return finish(built);
 }
 
@@ -110,11 +154,40 @@ static const struct pcapng_block *copy_interface(struct copy *copy, const struct
                            interface->port ? metadata_snaplen(snaplen) : snaplen);
     for (struct pcapng_option option = {.next = PCAPNG_INTERFACE_OPTIONS};
          pcapng_next_option(block, &option);)
-        if (option.code != PCAPNG_IF_DESCRIPTION || !interface->port)
+        if (!interface->port || (option.code != PCAPNG_IF_DESCRIPTION && !metadata_is_annotation(&option)))
             pcapng_put_option(built, option.code, option.value, option.size);
-    if (interface->port)
+    if (interface->port) {
         metadata_put_port(built, interface->port, interface->description);
+        pcapng_put_text_option(built, PCAPNG_OPT_COMMENT, copy->annotation);
+    }
     return finish(built);
+}
+
+/* NULL if the current section has not described it. */
+static const struct rewrite_interface *interface_of(const struct copy *copy, uint32_t id)
+{
+    return id < copy->end - copy->first ? copy->interfaces->pdata[copy->first + id] : NULL;
+}
+
+/* The error counters were those of the port that has been replaced. The packet counts still hold. */
+static const struct pcapng_block *copy_statistics(struct copy *copy, const struct pcapng_block *block)
+{
+    const struct rewrite_interface *interface = interface_of(copy, pcapng_get32(block, PCAPNG_BODY));
+    struct pcapng_block *built = &copy->built;
+    bool has_counters = false;
+
+    if (!interface || !interface->port || block->bytes->len < PCAPNG_STATISTICS_OPTIONS + PCAPNG_TRAILER_SIZE)
+        return block;
+    pcapng_begin(built, PCAPNG_STATISTICS);
+    pcapng_put_padded(built, block->bytes->data + PCAPNG_BODY, PCAPNG_STATISTICS_OPTIONS - PCAPNG_BODY);
+    for (struct pcapng_option option = {.next = PCAPNG_STATISTICS_OPTIONS};
+         pcapng_next_option(block, &option);) {
+        if (metadata_is_counters(&option))
+            has_counters = true;
+        else
+            pcapng_put_option(built, option.code, option.value, option.size);
+    }
+    return has_counters ? finish(built) : block;
 }
 
 static uint64_t nanoseconds(const struct rewrite_interface *interface, uint64_t ticks)
@@ -171,10 +244,10 @@ static const struct pcapng_block *convert_packet(struct copy *copy, const struct
 static const struct pcapng_block *copy_packet(struct copy *copy, const struct pcapng_block *block,
                                               uint32_t id, GError **error)
 {
-    if (id >= copy->end - copy->first)
-        return refuse(copy, "is damaged: a packet belongs to an interface that is not described", error);
+    const struct rewrite_interface *interface = interface_of(copy, id);
 
-    const struct rewrite_interface *interface = copy->interfaces->pdata[copy->first + id];
+    if (!interface)
+        return refuse(copy, "is damaged: a packet belongs to an interface that is not described", error);
     return interface->link_type == LINKTYPE_INFINIBAND ? convert_packet(copy, block, interface, error)
                                                        : block;
 }
@@ -189,6 +262,8 @@ static const struct pcapng_block *copy_block(struct copy *copy, const struct pca
         if (copy->end == copy->interfaces->len)
             return refuse(copy, "changed while it was being read", error);
         return copy_interface(copy, block, copy->interfaces->pdata[copy->end++]);
+    case PCAPNG_STATISTICS:
+        return copy_statistics(copy, block);
     case PCAPNG_PACKET:
         return copy_packet(copy, block, pcapng_get32(block, PCAPNG_BODY), error);
     case PCAPNG_OBSOLETE_PACKET:
@@ -204,7 +279,9 @@ bool rewrite(const char *path, const GPtrArray *interfaces, const struct verbs_i
              struct pcapng_writer *writer, GError **error)
 {
     struct pcapng_reader *reader = pcapng_reader_open(path, error);
-    struct copy copy = {.path = path, .interfaces = interfaces, .inventory = inventory};
+    g_autofree char *annotation = metadata_annotation();
+    struct copy copy = {
+        .path = path, .interfaces = interfaces, .inventory = inventory, .annotation = annotation};
     const struct pcapng_block *block;
 
     if (!reader)

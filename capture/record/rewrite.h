@@ -8,6 +8,9 @@
 
 struct rewrite_interface {
     char *name, *description; /* or NULL */
+    guint section;            /* the index of its section */
+    GPtrArray *hosts;         /* the names in that section's inventories */
+    bool annotated;           /* annotate added the port in its description */
     uint16_t link_type;
     uint8_t resolution;           /* if_tsresol */
     uint64_t offset;              /* if_tsoffset */
@@ -17,7 +20,10 @@ struct rewrite_interface {
 /* Reads the whole file, and returns the interfaces of all its sections in order. */
 GPtrArray *rewrite_survey(const char *path, GError **error);
 
-/* `inventory` may be NULL, which leaves the sections' comments alone. The writer keeps its own failures. */
+/*
+ * An interface that gets a port loses its error counters, and its section gets `inventory`, which may be NULL
+ * if none does. The writer keeps its own failures.
+ */
 bool rewrite(const char *path, const GPtrArray *interfaces, const struct verbs_inventory *inventory,
              struct pcapng_writer *writer, GError **error);
 

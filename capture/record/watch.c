@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "metadata.h"
 #include "verbs/sysfs.h"
 
 enum {
@@ -77,26 +78,6 @@ static bool take_events(struct watch *watch)
     return of_device || of_link || watch->listed != was_listed;
 }
 
-static const char *shown(const struct rdm1_port *port, enum rdm1_port_field field, char *value)
-{
-    return rdm1_port_has(port, field) ? rdm1_port_get(port, field, value) : "unknown";
-}
-
-static char *differences(const struct rdm1_port *before, const struct rdm1_port *after)
-{
-    GString *changes = g_string_new(NULL);
-
-    for (enum rdm1_port_field field = RDM1_PORT_STATE; field < RDM1_PORT_NETDEV; field++) {
-        char values[2][RDM1_PORT_STRING_SIZE];
-        const char *was = shown(before, field, values[0]), *is = shown(after, field, values[1]);
-
-        if (!g_str_equal(was, is))
-            g_string_append_printf(changes, "%s%s %s -> %s", changes->len ? ", " : "", rdm1_port_key(field),
-                                   was, is);
-    }
-    return g_string_free(changes, !changes->len);
-}
-
 char *watch_check(struct watch *watch, bool last)
 {
     if (!watch->handle)
@@ -109,7 +90,7 @@ char *watch_check(struct watch *watch, bool last)
     const struct rdm1_port before = watch->port;
     verbs_handle_refresh(watch->handle, &watch->port);
     schedule(watch, event ? AFTER_EVENT_US : CLAMP(2 * watch->pause, FIRST_PAUSE_US, LONGEST_PAUSE_US));
-    return differences(&before, &watch->port);
+    return metadata_differences(&before, &watch->port);
 }
 
 void watch_close(struct watch *watch)

@@ -1,14 +1,18 @@
 """rdm1cap annotate."""
 import bz2
+import calendar
 import gzip
 import json
 import lzma
+import re
+import socket
 import struct
 import subprocess
+import time
 
 from hardware import DATA, HostCase
-from pcapng import (COMMENT, DESCRIPTION, NAME, TSOFFSET, TSRESOL, File, block, frame, infiniband, interface, packet,
-                    section)
+from pcapng import (COMMENT, DESCRIPTION, DROPPED, NAME, STATISTICS, TSOFFSET, TSRESOL, File, block, frame, infiniband,
+                    interface, packet, section)
 from support import tshark
 from support.harness import main
 
@@ -17,6 +21,28 @@ PORT_1 = ("verbs/1 device=mlx5_0 firmware=16.35.2000 node_guid=0c42:a103:0065:1f
           "link_layer=InfiniBand netdev=ib0")
 SAVED = ["--from", DATA / "devices-1.json"]
 ONE_PACKET = section() + interface((NAME, b"ib0")) + packet(frame(1))
+COUNTERS = b"verbs-counters/1 device=mlx5_0 port=1 symbol_error=4"
+HOST = re.escape(socket.gethostname())
+
+
+def statistics(*options, order="<"):
+    return block(STATISTICS, struct.pack(order + "III", 0, 1, 2), options, order)
+
+
+def recorded(description=PORT_1, host="server", order="<"):
+    """As rdm1cap records it."""
+    inventory = [(COMMENT, f"verbs-inventory/1 host={host} status=ok".encode())] if host else []
+    return (section(*inventory, order=order) + interface((NAME, b"ib0"), (DESCRIPTION, description.encode()), order=order) +
+            packet(frame(1), order=order) +
+            statistics((COMMENT, COUNTERS), (COMMENT, b"mine"), (DROPPED, b"\3" * 8), order=order))
+
+
+def undated(content):
+    return re.sub(rb"time=[-0-9T:]+Z", b"", content)
+
+
+def hosts(header):
+    return re.findall(r"host=(\S+)", header.text(COMMENT))
 
 
 def classic(packets, order="<", magic=0xA1B2C3D4, link=1):
@@ -63,7 +89,7 @@ class Annotate(HostCase):
             self.assertEqual([each.raw for each in file.packets + file.others + file.interfaces[:1]],
                              [*packets, custom, other])
             self.assertEqual(file.descriptions[1], "Uplink | " + PORT_1)
-            self.assertEqual([file.interfaces[1].text(COMMENT), file.sections[0].text(4)], ["rack 2", "dumpcap"])
+            self.assertEqual([file.interfaces[1].all(COMMENT)[0].decode(), file.sections[0].text(4)], ["rack 2", "dumpcap"])
             self.assertEqual(file.sections[0].text(COMMENT).splitlines()[:3],
                              ["run 7", "verbs-inventory/1 host=server status=ok", PORT_1])
 
@@ -72,26 +98,78 @@ class Annotate(HostCase):
         file = self.annotate(ONE_PACKET + big, *SAVED)
         self.assertEqual((file.descriptions, file.frames), ([PORT_1] * 2, [frame(1), frame(2)]))
 
-    def test_twice_replaces(self):
+    def test_the_file_says_that_it_was_annotated_and_when(self):
+        self.host.env["TZ"] = "JST-9"
+        before = int(time.time())
+        file = self.annotate(ONE_PACKET + interface((NAME, b"lo")), *SAVED)
+        mark = file.interfaces[0].text(COMMENT)
+        self.assertIn(calendar.timegm(time.strptime(mark, "verbs-annotated/1 time=%Y-%m-%dT%H:%M:%SZ")),
+                      range(before, int(time.time()) + 1))
+        self.assertEqual([file.sections[0].all(COMMENT)[-1].decode(), file.interfaces[1].text(COMMENT)], [mark, ""])
+        self.assertIn(mark, subprocess.check_output(["capinfos", self.out], text=True))
+
+    def test_an_annotated_port_is_replaced_from_the_same_host_only(self):
         original = section((COMMENT, b"mine")) + interface((NAME, b"ib0"), (DESCRIPTION, b"Uplink")) + packet(frame(1))
         self.host.add("other0", {"interface": "ib0"}, guid=7)
         self.annotate(original, *SAVED)
         once = self.out.read_bytes()
-        self.assertIn("device=other0", self.annotate(once).descriptions[0])
+        subprocess.run(["mergecap", "-w", self.tmp / "saved", self.out], check=True)
+        for content in once, (self.tmp / "saved").read_bytes():
+            self.assertIn("port=2", self.annotate(content, "--device", "mlx5_0:2", *SAVED).descriptions[0])
+            self.refused(content, f"has the annotated port mlx5_0:1 of host server, and would get the port other0:1 of host {HOST};")
+        self.assertIn("device=other0", self.annotate(once, "--replace").descriptions[0])
         self.assertNotIn(b"mlx5_0", self.out.read_bytes())
-        self.annotate(self.out.read_bytes(), *SAVED)
-        self.assertEqual(self.out.read_bytes(), once)
+        self.annotate(self.out.read_bytes(), "--replace", *SAVED)
+        self.assertEqual(undated(self.out.read_bytes()), undated(once))
+
+    def test_a_measured_port_needs_replace(self):
+        self.refused(recorded(), r"interface 0 \(ib0\) has the measured port mlx5_0:1 of host server, and would get the port "
+                     "mlx5_0:2 of host server; --replace allows that", "--device", "mlx5_0:2", *SAVED)
+        self.refused(recorded(PORT_1.replace("mtu=4096", "mtu=1024")), r"mlx5_0:1 of host server \(mtu 1024 -> 4096\)", *SAVED)
+        self.refused(recorded(host=None), "has the measured port mlx5_0:1, and would get", "--device", "mlx5_0:2", *SAVED)
+        self.refused(recorded("verbs/2 device=later"), "measured port without a readable name", *SAVED)
+        self.refused((DATA / "recording-1.pcapng").read_bytes(), "measured port mlx5_0:1", "--device", "mlx5_0:2", *SAVED)
+
+    def test_a_measured_port_that_is_the_same_stays_measured(self):
+        file = self.annotate(recorded(), *SAVED)
+        self.assertEqual([file.interfaces[0].all(COMMENT), file.statistics[0].all(COMMENT)], [[], [COUNTERS, b"mine"]])
+        self.assertEqual(file.sections[0].all(COMMENT)[0], b"verbs-inventory/1 host=server status=ok")
+
+    def test_another_hosts_port_needs_replace(self):
+        portless = recorded("no RDMA port", "my%20client")
+        self.refused(portless, "was recorded on host my client, and would get the port mlx5_0:1 of host server; --replace", *SAVED)
+        self.refused(recorded(host="client"), "mlx5_0:1 of host client, and would get the port mlx5_0:1 of host server;", *SAVED)
+        (self.tmp / "d.json").write_text((DATA / "devices-1.json").read_text().replace('"host"', '"other"'))
+        self.refused(portless, "mlx5_0:1 of an unnamed host;", "--from", "d.json")
+        self.assertEqual(self.annotate(portless, "--replace", *SAVED).descriptions, [PORT_1])
+        self.assertNotIn(b"client", self.out.read_bytes())
+        self.assertEqual(self.annotate(recorded("no RDMA port"), *SAVED).descriptions, [PORT_1])
+
+    def test_replace_removes_the_counters_and_keeps_the_counts(self):
+        for order in "<>":
+            file = self.annotate(recorded(order=order), "--replace", "--device", "mlx5_0:2", *SAVED)
+            self.assertIn("port=2", file.descriptions[0])
+            self.assertEqual(file.statistics[0].raw, statistics((COMMENT, b"mine"), (DROPPED, b"\3" * 8), order=order))
+
+    def test_replace_leaves_what_belongs_to_other_interfaces(self):
+        theirs = recorded("verbs/1 device=old node_guid=0000:0000:0000:0007", "client")
+        self.annotate(recorded() + theirs, "--replace", "-i", 0, "--device", "mlx5_0:2", *SAVED)
+        self.assertEqual([each.all(COMMENT) for each in File(self.out).statistics], [[b"mine"], [COUNTERS, b"mine"]])
+        self.assertEqual([hosts(each) for each in File(self.out).sections], [["server"], ["client"]])
+        merged = self.annotate(theirs + interface((NAME, b"eth1")), "--replace", "-i", 1, "--device", "mlx5_0:2", *SAVED)
+        self.assertEqual((hosts(merged.sections[0]), merged.statistics[0].all(COMMENT)[0]), (["client", "server"], COUNTERS))
 
     def test_text_added_to_the_inventory_survives(self):
-        comment = b"verbs-inventory/1 host=a status=ok\nverbs/1 device=old\nFile created by merging"
+        comment = b"verbs-inventory/1 host=server status=ok\nverbs/1 device=old\nFile created by merging"
         file = self.annotate(section((COMMENT, comment)) + interface((NAME, b"ib0")), *SAVED)
         self.assertEqual(file.sections[0].all(COMMENT)[0], b"File created by merging")
 
     def test_a_saved_listing_gives_what_the_host_gives(self):
         self.host.add("hca", {"interface": "ib0", "speed": 256, "mtu": 7}, firmware=b'1 "b" \x1f%41=\n\xc3\xa9')
         (self.tmp / "d.json").write_text(self.rdm1cap("devices", "--json").stdout)
-        direct, saved = self.annotate(ONE_PACKET), self.annotate(ONE_PACKET, "--from", "d.json")
-        self.assertEqual((saved.sections, saved.interfaces), (direct.sections, direct.interfaces))
+        self.annotate(ONE_PACKET)
+        direct, saved = self.out.read_bytes(), self.annotate(ONE_PACKET, "--from", "d.json")
+        self.assertEqual(undated(self.out.read_bytes()), undated(direct))
         self.assertRegex(saved.descriptions[0], 'firmware=1%20"b"%20%1F%2541=%0A%C3%A9 .* mtu_code=7 .* speed=XDR')
 
     def test_an_inventory_too_large_for_one_comment(self):
@@ -124,8 +202,8 @@ class Annotate(HostCase):
                  "binary, offset": ([(TSRESOL, b"\x8a"), (TSOFFSET, struct.pack(">q", 1700000000))], 1536,
                                     "1700000001.500000000")}
         cases = {name: (section(order=">") + interface(*options, link=247, order=">") +
-                        packet(infiniband(9), (COMMENT, b"ack"), time=time, order=">"), epoch, 30, ["ack"])
-                 for name, (options, time, epoch) in ticks.items()}
+                        packet(infiniband(9), (COMMENT, b"ack"), time=tick, order=">"), epoch, 30, ["ack"])
+                 for name, (options, tick, epoch) in ticks.items()}
         cases["classic"] = classic([infiniband(9)], link=247), "1700000000.999999000", 37, []
         for name, (content, epoch, length, comments) in cases.items():
             with self.subTest(name):
