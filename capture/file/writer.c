@@ -255,9 +255,10 @@ bool pcapng_writer_make_room(struct pcapng_writer *writer, size_t size)
     for (size_t freed = 0; freed < size;) {
         uint32_t length = 0, type = 0;
 
-        if (!writer->packets || !read_word(writer, writer->flushed - PCAPNG_TRAILER_SIZE, &length) ||
+        if (!read_word(writer, writer->flushed - PCAPNG_TRAILER_SIZE, &length) ||
             !read_word(writer, writer->flushed - length, &type) ||
-            (type != PCAPNG_PACKET && type != PCAPNG_PADDING) || !cut_off(writer, length))
+            (type != PCAPNG_PACKET && type != PCAPNG_PADDING && type != PCAPNG_STATISTICS) ||
+            !cut_off(writer, length))
             return false;
         writer->flushed -= length;
         writer->packets -= type == PCAPNG_PACKET;

@@ -47,8 +47,8 @@ bool pcapng_writer_flush(struct pcapng_writer *writer, GError **error);
 bool pcapng_writer_flush_if_slow(struct pcapng_writer *writer, GError **error);
 
 /*
- * After a failed write to a regular file: gives up its last packets until `size` bytes are free, and accepts
- * blocks again. False if that cannot be done. For files in this host's byte order.
+ * After a failed write to a regular file: gives up its last packets and statistics blocks until `size` bytes
+ * are free, and accepts blocks again. False if that cannot be done. For files in this host's byte order.
  */
 bool pcapng_writer_make_room(struct pcapng_writer *writer, size_t size);
 

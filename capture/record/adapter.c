@@ -122,6 +122,12 @@ static void adapter_drain(struct source *source, source_sink *sink, void *contex
     verbs_sniffer_drain(adapter->sniffer, on_packet, adapter, error);
 }
 
+/* A packet gets its time as it is read. */
+static uint64_t adapter_settled(struct source *source G_GNUC_UNUSED)
+{
+    return source_now();
+}
+
 static void adapter_close(struct source *source)
 {
     struct adapter *adapter = (struct adapter *)source;
@@ -171,6 +177,7 @@ struct source *adapter_open(const struct options *options, const struct verbs_in
                                       .handle = verbs_handle_new(&adapter->port),
                                       .read = adapter_read,
                                       .drain = adapter_drain,
+                                      .settled = adapter_settled,
                                       .close = adapter_close};
     if (!start(adapter, options, error)) {
         adapter_close(&adapter->source);

@@ -14,6 +14,8 @@
 enum {
     /* How long the kernel keeps a part-filled block of its ring to itself. */
     BLOCK_TIMEOUT_MS = 50,
+    /* The longest that a packet is taken to need from its timestamp to a block that can be read. */
+    SETTLE_NS = 5 * BLOCK_TIMEOUT_MS * 1000000,
     DRAIN_IDLE_ROUNDS = 6,
     BATCH = 4096,
 };
@@ -29,6 +31,7 @@ struct netdev {
     struct pcap_stat stats;
     uint32_t seen; /* wraps with libpcap's counts */
     uint64_t dropped;
+    uint64_t last_time; /* of the last packet */
 };
 
 static char *explain(const struct netdev *netdev, int status)
@@ -111,6 +114,7 @@ static void on_packet(u_char *user, const struct pcap_pkthdr *header, const u_ch
     };
 
     netdev->seen++;
+    netdev->last_time = packet.time;
     netdev->sated = netdev->sated || !netdev->sink(netdev->context, &packet);
 }
 
@@ -129,6 +133,16 @@ static int netdev_read(struct source *source, source_sink *sink, void *context, 
     const char *why = pcap_geterr(netdev->pcap);
     fail(*why ? why : g_strerror(errno), error);
     return -1;
+}
+
+static uint64_t netdev_settled(struct source *source)
+{
+    const struct netdev *netdev = (struct netdev *)source;
+    const uint64_t now = source_now();
+    struct pollfd ring = {source->fd, POLLIN, 0};
+    const bool unread = poll(&ring, 1, 0) < 0 || ring.revents & POLLIN;
+
+    return MAX(unread ? MIN(netdev->last_time, now) : now, SETTLE_NS) - SETTLE_NS;
 }
 
 static uint64_t netdev_dropped(struct source *source)
@@ -208,6 +222,7 @@ struct source *netdev_open(const struct options *options, GError **error)
         .fd = pcap_get_selectable_fd(netdev->pcap),
         .read = netdev_read,
         .drain = netdev_drain,
+        .settled = netdev_settled,
         .dropped = netdev_dropped,
         .close = netdev_close,
     };

@@ -6,14 +6,14 @@
 
 #include "metadata.h"
 #include "series.h"
+#include "statistics.h"
 #include "trace.h"
 #include "verbs/sysfs.h"
 
 #define NEVER UINT64_MAX
+#define STATISTICS_PERIOD NS_PER_SECOND
 
 enum {
-    /* A statistics block, apart from its comments' text. */
-    STATISTICS_SIZE = 256,
     /* The most that a counter's value adds to the line. */
     COUNTER_DIGITS = 20,
     /* A packet block, apart from the packet. */
@@ -29,6 +29,7 @@ struct change {
 struct span {
     uint32_t interface;
     uint64_t start, offered;
+    uint64_t statistics_due;
     uint64_t header_size;
     uint64_t offset, earlier_packets; /* the file's size and packets once the interface block was in it */
 };
@@ -40,8 +41,11 @@ struct output {
     struct trace *trace; /* NULL after a failed rotation */
     struct span span;
     struct rdm1_port *port;
-    GTree *counters;  /* as the last span ended */
-    uint64_t dropped; /* by the source, as the last span ended */
+    GTree *counters; /* as the last span ended */
+    struct drop_samples drops;
+    uint64_t reported_drops;       /* the source's count as the last span ended */
+    uint64_t last_packet, settled; /* times: see output_tick */
+    bool has_statistics;           /* the current file */
     GQueue changes;
     uint64_t rotate_at, next_event;
     uint64_t reserve; /* room for ending a span */
@@ -68,7 +72,9 @@ static void begin_span(struct output *output, uint64_t time)
                                               .port = output->port};
     const uint64_t before = pcapng_writer_size(output->trace->writer);
 
-    output->span = (struct span){.interface = trace_add_interface(output->trace, &interface), .start = time};
+    output->span = (struct span){.interface = trace_add_interface(output->trace, &interface),
+                                 .start = time,
+                                 .statistics_due = time + STATISTICS_PERIOD};
     output->span.offset = pcapng_writer_size(output->trace->writer);
     output->span.header_size = output->span.offset - before;
     output->span.earlier_packets = pcapng_writer_packets(output->trace->writer);
@@ -88,40 +94,65 @@ static char *take_counters(struct output *output)
                : NULL;
 }
 
-static void end_span(struct output *output, uint64_t time)
+static void sample_drops(struct output *output)
+{
+    struct source *source = output->source;
+    const uint64_t now = source_now();
+
+    drop_samples_add(&output->drops, now, source->dropped ? source->dropped(source) : 0);
+}
+
+/* The span's counts as of the current sample. Packets that a failed write lost count as dropped. */
+static struct statistics count_span(const struct output *output, uint64_t time)
+{
+    const struct span *span = &output->span;
+    const uint64_t written = pcapng_writer_packets(output->trace->writer) - span->earlier_packets;
+
+    return (struct statistics){
+        .interface = span->interface,
+        .start = span->start,
+        .time = time,
+        .written = written,
+        .dropped = output->drops.current.dropped - output->reported_drops + span->offered - written,
+        .drops_known = output->source->dropped != NULL,
+    };
+}
+
+static void close_span(struct output *output, uint64_t time, const char *ended_early)
 {
     struct pcapng_writer *writer = output->trace->writer;
-    const struct span *span = &output->span;
     g_autofree char *counters = take_counters(output);
-    struct pcapng_block block = {0};
 
     /* On a full disk, the counts are worth more than the last few packets. */
-    if (!flush(output) && pcapng_writer_size(writer) > span->offset)
+    if (!flush(output) && pcapng_writer_size(writer) > output->span.offset)
         pcapng_writer_make_room(writer, STATISTICS_SIZE + (counters ? strlen(counters) : 0));
 
-    const uint64_t written = pcapng_writer_packets(writer) - span->earlier_packets;
-    const uint64_t lost = output->source->dropped ? output->source->dropped(output->source) : 0;
-    const uint64_t dropped = lost - output->dropped + span->offered - written;
-    output->dropped = lost;
-    output->totals.written += written;
-    output->totals.dropped += dropped;
+    struct statistics statistics = count_span(output, time);
+    statistics.closing = true;
+    statistics.counters = counters;
+    statistics.ended_early = ended_early;
+    statistics_write(writer, &statistics);
+    output->totals.written += statistics.written;
+    output->totals.dropped += statistics.dropped;
+    output->reported_drops = output->drops.current.dropped;
+}
 
-    pcapng_begin(&block, PCAPNG_STATISTICS);
-    pcapng_put32(&block, span->interface);
-    pcapng_put_time(&block, time);
-    pcapng_put_text_option(&block, PCAPNG_OPT_COMMENT, counters);
-    pcapng_put_time_option(&block, PCAPNG_ISB_START, span->start);
-    pcapng_put_time_option(&block, PCAPNG_ISB_END, time);
-    /* A count that is absent is unknown. */
-    if (output->source->dropped) {
-        pcapng_put_count_option(&block, PCAPNG_ISB_RECEIVED, written + dropped);
-        pcapng_put_count_option(&block, PCAPNG_ISB_DROPPED, dropped);
-    }
-    pcapng_put_count_option(&block, PCAPNG_ISB_DELIVERED, written);
-    pcapng_end_options(&block);
-    pcapng_end(&block);
-    pcapng_write_block(writer, &block);
-    pcapng_block_clear(&block);
+/*
+ * Closes a span that another will follow, and returns the time between the two. That is `time`, unless
+ * packets were dropped around it: the span then ends earlier, and the next one has both the drops and their
+ * time.
+ */
+static uint64_t end_span(struct output *output, uint64_t time)
+{
+    struct drop_samples *drops = &output->drops;
+
+    sample_drops(output);
+    while (drop_samples_next(drops, time))
+        continue;
+    if (drop_samples_rising(drops))
+        time = MIN(time, MAX(MAX(drops->current.time, output->last_packet), output->span.start));
+    close_span(output, time, NULL);
+    return time;
 }
 
 static bool rotates(const struct options *options)
@@ -142,6 +173,7 @@ static void open_file(struct output *output, uint64_t time)
         return;
     pcapng_writer_bypass_cache(output->trace->writer);
     output->totals.files = number;
+    output->has_statistics = false;
     if (options->keep && number > options->keep) {
         g_autofree char *oldest = series_name(options->path, number - options->keep);
 
@@ -150,25 +182,42 @@ static void open_file(struct output *output, uint64_t time)
     begin_span(output, time);
 }
 
-static void close_file(struct output *output, uint64_t time)
-{
-    end_span(output, time);
-    trace_close(g_steal_pointer(&output->trace), first_error(output));
-}
-
 static void rotate(struct output *output, uint64_t time)
 {
-    close_file(output, time);
-    if (!output->error)
-        open_file(output, time);
+    const uint64_t boundary = end_span(output, time);
+
+    if (trace_close(g_steal_pointer(&output->trace), first_error(output)) && !output->error)
+        open_file(output, boundary);
 }
 
+/* A file that has only its headers is never full, or no file could take a packet that is larger than the
+ * limit. */
 static bool is_full(const struct output *output, uint64_t more)
 {
     const struct pcapng_writer *writer = output->trace->writer;
 
-    return output->options->rotate_bytes && pcapng_writer_packets(writer) &&
+    return output->options->rotate_bytes && (pcapng_writer_packets(writer) || output->has_statistics) &&
            pcapng_writer_size(writer) + more + output->reserve > output->options->rotate_bytes;
+}
+
+/* Writes a statistics block for the current sample, if a period has passed or the clock was set back. */
+static void report_sample(struct output *output)
+{
+    const uint64_t time = output->drops.current.time, due = output->span.statistics_due;
+
+    if (time < due && time + STATISTICS_PERIOD >= due)
+        return;
+    if (is_full(output, STATISTICS_SIZE)) {
+        rotate(output, time);
+        return;
+    }
+
+    const struct statistics statistics = count_span(output, time);
+    statistics_write(output->trace->writer, &statistics);
+    output->has_statistics = true;
+    /* Counting from `due` keeps the ticks' delays from adding up. */
+    output->span.statistics_due =
+        (time >= due && time < due + STATISTICS_PERIOD ? due : time) + STATISTICS_PERIOD;
 }
 
 static void schedule(struct output *output)
@@ -178,18 +227,21 @@ static void schedule(struct output *output)
     output->next_event = MIN(output->rotate_at, change ? change->time : NEVER);
 }
 
-static void apply_change(struct output *output)
+/* Applies the oldest change, at its own time or at `latest` if that is earlier. */
+static void apply_change(struct output *output, uint64_t latest)
 {
     g_autofree struct change *change = g_queue_pop_head(&output->changes);
+    const uint64_t time = MIN(change->time, latest);
 
     *output->port = change->port;
     if (is_full(output, output->span.header_size + RDM1_PORT_TEXT_SIZE + output->reserve)) {
-        rotate(output, change->time);
+        rotate(output, time);
         return;
     }
-    end_span(output, change->time);
+
+    const uint64_t boundary = end_span(output, time);
     if (flush(output) && !output->error)
-        begin_span(output, change->time);
+        begin_span(output, boundary);
     else
         trace_close(g_steal_pointer(&output->trace), NULL);
 }
@@ -200,7 +252,7 @@ static void advance(struct output *output, uint64_t time)
 
     for (; output->next_event <= time && !output->error; schedule(output)) {
         if (output->next_event != output->rotate_at) {
-            apply_change(output);
+            apply_change(output, time);
             continue;
         }
         rotate(output, output->rotate_at);
@@ -212,6 +264,7 @@ static void advance(struct output *output, uint64_t time)
 static void output_free(struct output *output)
 {
     g_queue_clear_full(&output->changes, g_free);
+    drop_samples_clear(&output->drops);
     g_clear_pointer(&output->counters, g_tree_unref);
     g_free(output->port);
     g_free(output);
@@ -243,7 +296,7 @@ struct output *output_open(const struct options *options, const struct verbs_inv
     open_file(output, now);
     if (!output->error)
         return output;
-    output_close(output, &(struct output_totals){0}, error);
+    output_close(output, &(struct output_end){now, NULL}, &(struct output_totals){0}, error);
     return NULL;
 }
 
@@ -258,12 +311,18 @@ bool output_packet(struct output *output, const struct pcapng_packet *packet)
         return false;
     }
     output->span.offered++;
+    output->last_packet = packet->time;
     return pcapng_write_packet(output->trace->writer, output->span.interface, packet) || flush(output);
 }
 
-bool output_flush(struct output *output, uint64_t settled)
+bool output_tick(struct output *output, uint64_t settled)
 {
+    sample_drops(output);
+    output->settled = settled;
     advance(output, settled);
+    while (!output->error && drop_samples_next(&output->drops, settled))
+        report_sample(output);
+    /* A buffer that fills within a tick is written soon enough, and flushing it would undo its alignment. */
     return !output->error && pcapng_writer_flush_if_slow(output->trace->writer, &output->error);
 }
 
@@ -280,12 +339,23 @@ int output_fd(const struct output *output)
     return pcapng_writer_fd(output->trace->writer);
 }
 
-bool output_close(struct output *output, struct output_totals *totals, GError **error)
+bool output_close(struct output *output, const struct output_end *end, struct output_totals *totals,
+                  GError **error)
 {
+    const uint64_t time = MAX(MAX(end->time, output->span.start), MAX(output->last_packet, output->settled));
+
     while (output->changes.length && !output->error)
-        apply_change(output);
-    if (output->trace)
-        close_file(output, source_now());
+        apply_change(output, time);
+    sample_drops(output);
+    while (drop_samples_next(&output->drops, NEVER))
+        continue;
+    if (output->trace) {
+        close_span(output, time, end->early);
+        trace_close(output->trace, first_error(output));
+    } else {
+        /* The next file, which would have counted these, could not be begun. */
+        output->totals.dropped += output->drops.current.dropped - output->reported_drops;
+    }
     *totals = output->totals;
 
     GError *failure = output->error;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The files of a recording: rotation, changes of the port, and the counts that close each interface. */
+/* The files of a recording: rotation, changes of the port, and when statistics blocks are due. */
 #ifndef RDM1_RECORD_OUTPUT_H
 #define RDM1_RECORD_OUTPUT_H
 
@@ -17,9 +17,11 @@ struct output *output_open(const struct options *options, const struct verbs_inv
 
 /* These two return false once the output has failed; output_close says why. */
 bool output_packet(struct output *output, const struct pcapng_packet *packet);
-/* For each tick. Every packet from before `settled` has been handed over, so what fell due by then happens.
+/*
+ * For each tick. Every packet from before `settled` has been handed over, so the rotations, changes of the
+ * port and statistics blocks that were due by then are written.
  */
-bool output_flush(struct output *output, uint64_t settled);
+bool output_tick(struct output *output, uint64_t settled);
 
 /* Applies to packets from now on, and not to earlier ones that are still in the kernel's ring. */
 void output_change_port(struct output *output, const struct rdm1_port *port);
@@ -27,6 +29,12 @@ void output_change_port(struct output *output, const struct rdm1_port *port);
 /* Polls as an error when the reader of a pipe has gone. */
 int output_fd(const struct output *output);
 
-bool output_close(struct output *output, struct output_totals *totals, GError **error);
+struct output_end {
+    uint64_t time; /* up to which every packet was handed over; 0 if the recording ends at its last packet */
+    const char *early; /* what ended the recording while its command ran on: "count", "duration" or NULL */
+};
+
+bool output_close(struct output *output, const struct output_end *end, struct output_totals *totals,
+                  GError **error);
 
 #endif

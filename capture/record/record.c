@@ -16,8 +16,6 @@
 enum {
     /* How often the count is shown and the file is flushed. */
     TICK_US = 100000,
-    /* With the ring empty, no packet older than this is still to come. */
-    SETTLE_NS = 250000000,
 };
 
 struct recording {
@@ -28,8 +26,10 @@ struct recording {
     struct output *output;
     struct watch watch;
     uint64_t packets;
-    bool done; /* the count is reached, or the output has failed */
-    bool live; /* a terminal shows the count */
+    struct output_end end;
+    bool failed;  /* the output */
+    bool surplus; /* a packet came after the count was reached */
+    bool live;    /* a terminal shows the count */
     bool reader_gone;
 };
 
@@ -112,12 +112,26 @@ static bool start(struct recording *r, GError **error)
     return true;
 }
 
+static bool has_count(const struct recording *r)
+{
+    return r->options->count && r->packets == r->options->count;
+}
+
+static bool is_done(const struct recording *r)
+{
+    return r->failed || has_count(r);
+}
+
 static bool take_packet(void *context, const struct pcapng_packet *packet)
 {
     struct recording *r = context;
 
-    r->done = !output_packet(r->output, packet) || ++r->packets == r->options->count;
-    return !r->done;
+    r->surplus = has_count(r);
+    if (r->surplus)
+        return false;
+    r->failed = !output_packet(r->output, packet);
+    r->packets += !r->failed;
+    return !r->failed;
 }
 
 static void erase_count(const struct recording *r)
@@ -148,13 +162,24 @@ static void count(const struct recording *r)
         fprintf(stderr, "\r%" PRIu64 " packets", r->packets);
 }
 
-/* Every packet from before this time has been handed over by a read that began at `start`. */
-static uint64_t settled(const struct recording *r, uint64_t start, bool busy)
+/* Takes the packets that are waiting, and notes when and why the recording ends. */
+static void stop(struct recording *r, bool timed_out, GError **error)
 {
-    /* An adapter's packets get their time as they are read. */
-    if (r->source->port)
-        return start;
-    return busy ? 0 : start - SETTLE_NS;
+    command_poll(&r->command);
+
+    const bool runs_on = r->command.pid != 0;
+    const uint64_t now = source_now();
+    /* Packets come late: a command that has ended may have sent more than the count, which the drain shows.
+     */
+    if (!r->failed && !r->surplus && (!has_count(r) || (r->options->command && !runs_on)))
+        r->source->drain(r->source, take_packet, r, *error ? NULL : error);
+    r->end.time = is_done(r) ? 0 : now;
+    if (r->options->command && has_count(r) && (runs_on || r->surplus))
+        r->end.early = "count";
+    else if (runs_on && timed_out)
+        r->end.early = "duration";
+    follow_port(r, true);
+    g_prefix_error(error, "the capture on %s ended: ", r->options->interface);
 }
 
 static void run(struct recording *r, GError **error)
@@ -170,7 +195,7 @@ static void run(struct recording *r, GError **error)
     const gint64 deadline = duration ? now + duration : G_MAXINT64;
     bool idle = false;
 
-    while (!r->done && now < deadline && !signals_stop_asked() && !command_poll(&r->command)) {
+    while (!is_done(r) && now < deadline && !signals_stop_asked() && !command_poll(&r->command)) {
         struct pollfd fds[FDS] = {
             [SOURCE] = {r->source->fd, POLLIN, 0}, [OUTPUT] = {output_fd(r->output), 0, 0}};
 
@@ -181,9 +206,8 @@ static void run(struct recording *r, GError **error)
             return;
 
         /* Packets first, so that those which waited in an adapter's ring keep the port's earlier values. */
-        const uint64_t start = source_now();
         const int batch = r->source->read(r->source, take_packet, r, error);
-        if (batch < 0)
+        if (batch < 0 || is_done(r))
             break;
         idle = batch == 0;
 
@@ -193,13 +217,9 @@ static void run(struct recording *r, GError **error)
         next_tick = now + TICK_US;
         follow_port(r, false);
         count(r);
-        r->done |= !output_flush(r->output, settled(r, start, !idle || fds[SOURCE].revents));
+        r->failed = !output_tick(r->output, r->source->settled(r->source));
     }
-    command_poll(&r->command);
-    if (!r->done)
-        r->source->drain(r->source, take_packet, r, *error ? NULL : error);
-    follow_port(r, true);
-    g_prefix_error(error, "the capture on %s ended: ", r->options->interface);
+    stop(r, now >= deadline, error);
 }
 
 static void say_summary(const struct recording *r, const struct output_totals *totals)
@@ -218,7 +238,7 @@ static int finish(struct recording *r, GError *source_error)
     int status = EXIT_SUCCESS;
 
     erase_count(r);
-    output_close(r->output, &totals, &error);
+    output_close(r->output, &r->end, &totals, &error);
     if (r->reader_gone || g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_PIPE)) {
         r->reader_gone = true;
         g_clear_error(&error);
@@ -229,6 +249,9 @@ static int finish(struct recording *r, GError *source_error)
         status = report(error);
     if (!r->options->quiet && !r->reader_gone)
         say_summary(r, &totals);
+    if (r->end.early)
+        say("--%s ended the recording early: %s ran on, and its later packets are not in the capture",
+            r->end.early, r->options->command[0]);
     return status;
 }
 

@@ -25,6 +25,8 @@ struct source {
     int (*read)(struct source *source, source_sink *sink, void *context, GError **error);
     /* Lets no more packets in, and hands over those that wait. It works after an error too. */
     void (*drain)(struct source *source, source_sink *sink, void *context, GError **error);
+    /* A time up to which every packet has been handed over. */
+    uint64_t (*settled)(struct source *source);
     /* Lost so far; NULL where that cannot be known. Ask every few minutes at least: libpcap's counts wrap. */
     uint64_t (*dropped)(struct source *source);
     void (*close)(struct source *source);

@@ -4,6 +4,7 @@ import re
 import select
 import signal
 import socket
+import struct
 import subprocess
 import sys
 import time
@@ -55,12 +56,16 @@ def frames(count, size=60, first=0):
     return [frame(number, size) for number in range(first, first + count)]
 
 
-def packets_in(path):
-    """Of a file that is still being written."""
+def blocks_in(path, kind):
+    """The "packets" or "statistics" of a file that is still being written."""
     try:
-        return len(File(path).packets)
-    except (AssertionError, OSError):
-        return 0
+        return getattr(File(path), kind)
+    except (AssertionError, OSError, struct.error):
+        return []
+
+
+def packets_in(path):
+    return len(blocks_in(path, "packets"))
 
 
 class Running:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 SECTION, INTERFACE, STATISTICS, PACKET = 0x0A0D0D0A, 1, 5, 6
 COMMENT, NAME, DESCRIPTION, TSRESOL, FILTER, TSOFFSET = 1, 2, 3, 9, 11, 14
-RECEIVED, DROPPED, DELIVERED = 4, 5, 8
+START, END, RECEIVED, DROPPED, DELIVERED = 2, 3, 4, 5, 8
 
 
 def padded(data):
@@ -49,6 +49,7 @@ class Block:
     time: int = 0
     data: bytes = b""
     length: int = 0
+    after: int = 0  # how many packets come before it
 
     def all(self, code):
         return [value for each, value in self.options if each == code]
@@ -58,6 +59,10 @@ class Block:
 
     def count(self, code):
         return struct.unpack("=Q", self.all(code)[0])[0] if self.all(code) else None
+
+    def date(self, code):
+        high, low = struct.unpack("=II", self.all(code)[0])
+        return high << 32 | low
 
 
 class File:
@@ -69,7 +74,7 @@ class File:
                 order = "<" if data[at + 8] == 0x4D else ">"
             kind, size = struct.unpack_from(order + "II", data, at)
             assert data[at + size - 4:at + size] == data[at + 4:at + 8], f"{path} is torn at byte {at}"
-            self.add(kind, Block(data[at:at + size]), order)
+            self.add(kind, Block(data[at:at + size], after=len(self.packets)), order)
             at += size
 
     def add(self, kind, new, order):
@@ -88,6 +93,11 @@ class File:
             code, size = struct.unpack_from(order + "HH", new.raw, at)
             new.options += [(code, new.raw[at + 4:at + 4 + size])] if code else []
             at += 4 + size + -size % 4
+
+    @property
+    def closing(self):
+        """The statistics blocks that end an interface."""
+        return [each for each in self.statistics if each.all(END)]
 
     @property
     def frames(self):

@@ -59,8 +59,8 @@ class Record(AdapterCase):
         self.assertEqual(file.interfaces[0].text(NAME), "hca")
         self.assertRegex(file.descriptions[0], "device=hca .* port=1 .*link_layer=Ethernet")
         self.assertIn("port=2", file.sections[0].text(COMMENT))
-        self.assertEqual([file.statistics[0].count(code) for code in (DELIVERED, DROPPED, RECEIVED)], [50, None, None])
-        self.assertIn("out_of_buffer=2", file.statistics[0].text(COMMENT))
+        self.assertEqual([file.closing[0].count(code) for code in (DELIVERED, DROPPED, RECEIVED)], [50, None, None])
+        self.assertIn("out_of_buffer=2", file.closing[0].text(COMMENT))
         self.assertEqual(tshark.fields(self.out, ["eth.type"], plugin=False)["eth.type"], [0x88B5] * 50)
 
     def test_infiniband(self):
@@ -140,7 +140,7 @@ class Record(AdapterCase):
         self.assertEqual([each for file in files for each in file.frames], sent)
         for file in files:
             self.assertIn("device=hca", file.descriptions[0])
-            self.assertEqual([file.statistics[0].count(code) for code in (DELIVERED, DROPPED)], [len(file.packets), None])
+            self.assertEqual([file.closing[0].count(code) for code in (DELIVERED, DROPPED)], [len(file.packets), None])
 
     def test_rotation_by_time_while_the_filter_takes_nothing(self):
         running = self.sniff("--rotate-seconds", 0.1, "udp")
@@ -224,7 +224,7 @@ class Faults(AdapterCase):
         self.assertIn("No space left on device", running.end(status=1))
         file = File(disk / "out")
         self.assertEqual(file.frames, sent[:max(len(file.packets), 50)])
-        self.assertEqual([file.statistics[0].count(code) for code in (DELIVERED, DROPPED)], [len(file.packets), None])
+        self.assertEqual([file.closing[0].count(code) for code in (DELIVERED, DROPPED)], [len(file.packets), None])
 
     def test_the_reader_closes_the_pipe(self):
         running = self.sniff(out="-", stdout=subprocess.PIPE)
@@ -240,7 +240,7 @@ class Faults(AdapterCase):
             fault()
             self.assertRegex(running.end(*signals, signal.SIGCONT, status=1), f"the capture on hca ended: {message}")
             self.assertEqual(File(self.out).frames, sent)
-            self.assertEqual(File(self.out).statistics[0].count(DELIVERED), 100)
+            self.assertEqual(File(self.out).closing[0].count(DELIVERED), 100)
 
     def test_a_packet_that_is_too_long(self):
         self.ends_after(lambda: self.send([frame(0, 16385), frame(1)]), "a packet of over 16384 bytes")

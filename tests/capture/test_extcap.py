@@ -4,10 +4,11 @@ import re
 import shutil
 import signal
 import subprocess
+import time
 
 from hardware import ETHERNET, STANDINS
-from live import LiveCase, Running, frames, main, send, wait_for
-from pcapng import File, infiniband
+from live import LiveCase, Running, blocks_in, frames, main, send, wait_for
+from pcapng import DELIVERED, DROPPED, File, infiniband
 from support import tshark
 from support.harness import command
 
@@ -53,8 +54,9 @@ class Extcap(LiveCase):
         self.assertEqual(File(self.out).frames, sent[3:])
         self.assertIn("lid=2", File(self.out).descriptions[0])
 
-    def test_tshark_lists_it_and_captures_through_it(self):
-        """As nobody, since root may not choose the extcap folder; the ambient capability stands in for setcap."""
+    def tshark_with_extcap(self):
+        """Its argv and environment. As nobody, since root may not choose the extcap folder; the ambient capability stands
+        in for setcap."""
         folder = self.tmp / "extcap"
         folder.mkdir()
         shutil.copy(command("rdm1cap"), folder)
@@ -64,6 +66,23 @@ class Extcap(LiveCase):
                "WIRESHARK_EXTCAP_DIR": str(folder)}
         argv = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "--inh-caps=+net_raw",
                 "--ambient-caps=+net_raw", "tshark"]
+        return argv, env
+
+    def test_dumpcap_saves_the_statistics_blocks(self):
+        argv, env = self.tshark_with_extcap()
+        running = Running(self, [*argv, "-qi", "rdm1cap-near0", "-w", self.out], env=env, cwd="/")
+        wait_for(lambda: blocks_in(self.out, "statistics"), "a block on a silent link")
+        send(frames(3))
+        wait_for(lambda: [each.count(DELIVERED) for each in blocks_in(self.out, "statistics")].count(3) > 1, "two more")
+        running.end(signal.SIGINT)
+        file = File(self.out)
+        self.assertEqual({(each.after, each.count(DELIVERED), each.count(DROPPED)) for each in file.statistics},
+                         {(0, 0, 0), (3, 3, 0)})
+        self.assertLess(file.packets[-1].time, file.statistics[-1].time)
+        self.assertLess(file.statistics[-1].time, time.time_ns())
+
+    def test_tshark_lists_it_and_captures_through_it(self):
+        argv, env = self.tshark_with_extcap()
         self.assertIn("rdm1cap-near0 (near0 with RDMA metadata, hca:1)",
                       subprocess.check_output([*argv, "-D"], env=env, cwd="/", text=True))
 

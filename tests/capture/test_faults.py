@@ -33,8 +33,8 @@ class Faults(LiveCase):
         self.assertGreater(len(file.packets), 50)
         self.assertEqual(file.frames, sent[:len(file.packets)])
         self.assertIn(f"{len(file.packets)} packets written", talk)
-        self.assertEqual(file.statistics[0].count(DELIVERED), len(file.packets))
-        self.assertGreater(file.statistics[0].count(DROPPED), 0)
+        self.assertEqual(file.closing[0].count(DELIVERED), len(file.packets))
+        self.assertGreater(file.closing[0].count(DROPPED), 0)
 
     def test_disk_full(self):
         disk = self.tmp / "disk"
@@ -72,7 +72,7 @@ class Faults(LiveCase):
             paths = sorted(self.tmp.glob("out*"))
             saved = [each for path in paths for each in File(path).frames]
             self.assertEqual(saved, sent[:max(len(saved), 490)] if status else sent)
-            self.assertEqual(sum(File(path).statistics[0].count(DELIVERED) for path in paths), len(saved))
+            self.assertEqual(sum(File(path).closing[0].count(DELIVERED) for path in paths), len(saved))
             self.assertTrue(File(paths[0]).others, "no padding block")
             self.assertEqual(len(tshark.fields(paths[0], ["frame.len"], plugin=False)["frame.len"]),
                              len(File(paths[0]).packets))
@@ -88,7 +88,7 @@ class Faults(LiveCase):
         ip("link delete near0")
         self.assertIn("disappeared", running.end(signal.SIGCONT, status=1))
         self.assertEqual(File(self.out).frames, sent)
-        self.assertEqual(File(self.out).statistics[0].count(DROPPED), 0)
+        self.assertEqual(File(self.out).closing[0].count(DROPPED), 0)
 
     def test_a_bad_filter_leaves_the_output_alone(self):
         self.out.write_text("earlier")
@@ -131,7 +131,7 @@ class Faults(LiveCase):
         self.assertGreater(min(len(files) - 1, dropped), 0)
         self.assertEqual(written + dropped, 5000)
         self.assertEqual(sum(len(file.packets) for file in files), written)
-        self.assertEqual(sum(file.statistics[0].count(DROPPED) for file in files), dropped)
+        self.assertEqual(sum(file.closing[0].count(DROPPED) for file in files), dropped)
 
 
 main()

@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import time
+from pathlib import Path
 
 from hardware import PORT_ERROR, put
 from live import LiveCase, frames, ip, main, packets_in, send, wait_for
@@ -62,7 +63,7 @@ class Record(LiveCase):
     def test_duration(self):
         before = time.time_ns()
         self.assertIn("0 packets written", self.start("--duration", 0.5).end())
-        self.assertGreater(File(self.out).statistics[0].time - before, 0.5e9)
+        self.assertGreater(File(self.out).closing[0].time - before, 0.5e9)
 
     def test_a_command_is_recorded_and_its_status_returned(self):
         with open(self.out, "wb") as out:
@@ -77,12 +78,51 @@ class Record(LiveCase):
         self.assertIn("no such interface", self.rdm1cap("-i", "none0", "-w", self.out, "--", "touch", "ran", status=1).stderr)
         self.assertFalse((self.tmp / "ran").exists() or self.out.exists())
 
-    def test_a_command_outlives_the_count(self):
-        running = self.start("-c", 1, "--", "sh", "-c", "read line; exit $line", stdin=subprocess.PIPE)
-        send(frames(1))
-        running.until("1 packet written").process.stdin.write(b"4\n")
-        running.process.stdin.flush()
-        running.end(status=4)
+    def comments(self, path=None):
+        """Each comment of a statistics block, and whether that block is the last."""
+        blocks = File(path or self.out).statistics
+        return [(each is blocks[-1], text) for each in blocks for text in each.all(COMMENT)]
+
+    def test_a_command_outlives_the_recording(self):
+        self.host.add("hca", {"interface": "near0"})
+        self.host.sysfs("infiniband/hca/ports/1/counters/symbol_error", "1")
+        for reason, value in ("count", 1), ("duration", 1.5):
+            running = self.start("--force", f"--{reason}", value, "--", "sh", "-c", "read line; exit $line", stdin=subprocess.PIPE)
+            send(frames(1))
+            running.until(f"rdm1cap: --{reason} ended the recording early: sh ran on")
+            self.assertEqual(self.comments(), [(True, f"recording/1 ended_early={reason}".encode()),
+                                               (True, b"verbs-counters/1 device=hca port=1 symbol_error=0")])
+            running.process.stdin.write(b"4\n")
+            running.process.stdin.flush()
+            running.end(status=4)
+
+    def test_only_the_last_rotated_file_ended_early(self):
+        running = self.start("--rotate-size", 0.01, "-c", 2, "--", "cat", stdin=subprocess.PIPE)
+        send(frames(2, 8000))
+        running.until("early").process.stdin.close()
+        running.end()
+        self.assertEqual([self.comments(path) for path in sorted(self.tmp.glob("out-*"))],
+                         [[], [(True, b"recording/1 ended_early=count")]])
+
+    def test_a_command_that_ends_before_its_packets_are_read(self):
+        """The recording is short only if the count left some of them out."""
+        for count, expected in (4, [(True, b"recording/1 ended_early=count")]), (5, []), (6, []):
+            running = self.start("--force", "-c", count, "--duration", 600, "--", "sh", "-c", "echo $$ runs >&2; exec cat",
+                                 stdin=subprocess.PIPE).until(" runs")
+            status = Path("/proc", re.search(r"(\d+) runs", running.talk)[1], "status")
+            running.freeze()
+            send(frames(5))
+            running.process.stdin.close()
+            wait_for(lambda: "zombie" in status.read_text(), "the command to end")
+            self.assertEqual("early" in running.end(signal.SIGCONT), bool(expected))
+            self.assertEqual((self.comments(), File(self.out).frames), (expected, frames(min(count, 5))))
+
+    def test_without_a_command_no_end_is_early(self):
+        for limit in ["-c", 1], ["--duration", 0.1]:
+            running = self.start("--force", *limit)
+            send(frames(3))
+            self.assertNotIn("early", running.end())
+            self.assertEqual(self.comments(), [])
 
     def test_a_stop_signal_reaches_the_command(self):
         running = self.start("--", "sh", "-c", "echo started >&2; exec sleep 100").until("started")
@@ -145,7 +185,7 @@ class Record(LiveCase):
             self.assertLessEqual(path.stat().st_size, 50000)
             self.assertIn("device=mlx5_0", file.descriptions[0])
             self.assertIn("device=mlx5_0", file.sections[0].text(COMMENT))
-            self.assertEqual(file.statistics[0].count(DELIVERED), len(file.packets))
+            self.assertEqual(file.closing[0].count(DELIVERED), len(file.packets))
 
     def test_rotation_by_time_keeps_the_newest(self):
         running = self.start("--rotate-seconds", 0.1, "--keep", 2)
@@ -216,7 +256,7 @@ class Port(LiveCase):
         for description, expected in zip(file.descriptions, ["active mtu=4096", "active mtu=1024", "down .*speed=FDR",
                                                              "port=1 netdev=near0$"]):
             self.assertRegex(description, expected)
-        self.assertEqual([each.text(COMMENT) for each in file.statistics],
+        self.assertEqual([each.text(COMMENT) for each in file.closing],
                          [f"verbs-counters/1 device=hca port=1 out_of_sequence=0 symbol_error={n}" for n in (3, 0, 0, 0)])
         with open(self.out, "rb") as stream:
             subprocess.run(["tcpdump", "-nr", "-"], stdin=stream, capture_output=True, check=True)
@@ -231,7 +271,7 @@ class Port(LiveCase):
         wait_for(lambda: packets_in(self.tmp / "out-00002.pcapng"), "the second file")
         self.host.sysfs(path, "17")
         running.end(signal.SIGINT)
-        self.assertEqual([File(each).statistics[0].text(COMMENT).split()[-1] for each in sorted(self.tmp.glob("out-*"))],
+        self.assertEqual([File(each).closing[0].text(COMMENT).split()[-1] for each in sorted(self.tmp.glob("out-*"))],
                          ["rcvd_seq_err=2", "rcvd_seq_err=5"])
 
     def test_an_interface_that_goes_down_and_up(self):
