@@ -9,6 +9,7 @@
 #include "filter.h"
 #include "privilege.h"
 #include "refusal.h"
+#include "silence.h"
 #include "verbs/sniffer.h"
 #include "verbs/sysfs.h"
 
@@ -18,6 +19,9 @@ struct adapter {
     struct verbs_sniffer *sniffer;
     struct bpf_program filter;
     uint32_t snaplen; /* without the ERF header */
+    struct silence silence;
+    bool mirrored; /* any packet, before the filter */
+    bool quiet;
     source_sink *sink;
     void *context;
 };
@@ -82,8 +86,9 @@ static const struct verbs_port *find_port(const struct options *options,
 
 static bool on_packet(void *context, const uint8_t *bytes, uint32_t length)
 {
-    const struct adapter *adapter = context;
+    struct adapter *adapter = context;
 
+    adapter->mirrored = true;
     if (adapter->filter.bf_insns && !filter_accepts(&adapter->filter, bytes, length))
         return true;
 
@@ -112,14 +117,20 @@ static int adapter_read(struct source *source, source_sink *sink, void *context,
 {
     struct adapter *adapter = aim(source, sink, context);
 
-    return verbs_sniffer_read(adapter->sniffer, on_packet, adapter, error);
+    const int count = verbs_sniffer_read(adapter->sniffer, on_packet, adapter, error);
+
+    if (!adapter->mirrored && !adapter->quiet)
+        silence_watch(&adapter->silence);
+    return count;
 }
 
 static void adapter_drain(struct source *source, source_sink *sink, void *context, GError **error)
 {
     struct adapter *adapter = aim(source, sink, context);
 
-    verbs_sniffer_drain(adapter->sniffer, on_packet, adapter, error);
+    silence_read(&adapter->silence);
+    if (verbs_sniffer_drain(adapter->sniffer, on_packet, adapter, error) && !adapter->mirrored)
+        silence_check(&adapter->silence, error);
 }
 
 /* A packet gets its time as it is read. */
@@ -147,6 +158,8 @@ static bool start(struct adapter *adapter, const struct options *options, GError
         verbs_sniffer_open(source->handle, &adapter->port, options_buffer_size(options), &failure);
     if (!adapter->sniffer)
         return refuse_failure(&adapter->port, failure, error);
+    silence_start(&adapter->silence, &adapter->port);
+    adapter->quiet = options->quiet;
 
     const bool infiniband = verbs_sniffer_is_infiniband(&adapter->port);
     source->fd = verbs_sniffer_fd(adapter->sniffer);

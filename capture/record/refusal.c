@@ -4,10 +4,29 @@
 #include <unistd.h>
 
 #include "privilege.h"
+#include "verbs/inventory.h"
 #include "verbs/sniffer.h"
 
-#define MLX4_OPTION "on mlx4, load mlx4_core with log_num_mgm_entry_size=-1"
-#define IBDUMP "record with ibdump, and add the metadata with `rdm1cap annotate`"
+char *refusal_alternative(const struct rdm1_port *port)
+{
+    if (!verbs_sniffer_is_infiniband(port))
+        return g_strdup("record a mirror port of the switch");
+    return g_strdup_printf(
+        "record with ibdump (device %s, port %u), and add the metadata with `rdm1cap annotate`", port->device,
+        port->number);
+}
+
+/* What may give the adapter a sniffer, as the first part of a sentence. */
+static const char *how_to_enable(const struct rdm1_port *port)
+{
+    const enum verbs_driver driver = verbs_driver_of(port);
+
+    if (driver == VERBS_MLX4)
+        return "load mlx4_core with log_num_mgm_entry_size=-1, or ";
+    if (verbs_sniffer_is_infiniband(port))
+        return "";
+    return driver == VERBS_MLX5 ? "update the firmware, or " : "try a later kernel and rdma-core, or ";
+}
 
 void refuse_software(const struct rdm1_port *port, GError **error)
 {
@@ -42,6 +61,7 @@ static char *explain(const struct rdm1_port *port, const GError *failure)
 {
     const bool infiniband = verbs_sniffer_is_infiniband(port);
     const char *detail = failure->message;
+    g_autofree char *alternative = refusal_alternative(port);
 
     switch (failure->code) {
     case VERBS_SNIFFER_OLD_LIBRARY:
@@ -55,12 +75,11 @@ static char *explain(const struct rdm1_port *port, const GError *failure)
     case VERBS_SNIFFER_DENIED:
         return explain_denial(detail);
     case VERBS_SNIFFER_UNSUPPORTED:
-        return g_strdup_printf(
-            "the adapter or its firmware offers no sniffer (%s); " MLX4_OPTION "; %s", detail,
-            infiniband ? "otherwise " IBDUMP
-                       : "on mlx5, update the firmware; otherwise record a mirror port of the switch");
+        return g_strdup_printf("the adapter or its firmware offers no sniffer (%s); %s%s", detail,
+                               how_to_enable(port), alternative);
     default:
-        return g_strdup_printf("%s; `dmesg` may say why%s", detail, infiniband ? ", or " IBDUMP : "");
+        return g_strdup_printf("%s; `dmesg` may say why%s%s", detail, infiniband ? ", or " : "",
+                               infiniband ? alternative : "");
     }
 }
 

@@ -7,6 +7,9 @@
 
 #include "core/base/port_text.h"
 
+/* How to record the port without its sniffer. */
+char *refusal_alternative(const struct rdm1_port *port);
+
 void refuse_software(const struct rdm1_port *port, GError **error);
 
 /* Takes over the error of verbs_sniffer_open. Returns false. */

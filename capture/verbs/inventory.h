@@ -51,6 +51,15 @@ const char *verbs_status_name(enum verbs_status status);
 /* Soft-RoCE and Soft-iWARP send through the kernel's network stack; adapters go around it. */
 bool verbs_is_software(const struct rdm1_port *port);
 
+enum verbs_driver {
+    VERBS_OTHER_DRIVER,
+    VERBS_MLX4, /* ConnectX to ConnectX-3 Pro */
+    VERBS_MLX5, /* Connect-IB, ConnectX-4 and later */
+};
+
+/* By the device's identity, since udev may have renamed it. */
+enum verbs_driver verbs_driver_of(const struct rdm1_port *port);
+
 bool verbs_port_carries(const struct verbs_port *port, const char *interface);
 
 /* The ports behind a network interface, active ones first; every port for NULL. The caller frees the array.

@@ -5,6 +5,7 @@
 #include <glib-unix.h>
 #include <sys/mman.h>
 
+#include "inventory.h"
 #include "library.h"
 
 enum {
@@ -83,6 +84,16 @@ bool verbs_sniffer_is_infiniband(const struct rdm1_port *port)
     return port->link_layer != IBV_LINK_LAYER_ETHERNET;
 }
 
+/*
+ * mlx4 allows no raw packet QP on InfiniBand, and mirrors to a UD QP there. mlx5 steers a flow to a receive
+ * object (TIR) that only a raw packet QP has, so a UD QP would get nothing.
+ */
+static enum ibv_qp_type qp_type_for(const struct rdm1_port *port)
+{
+    return verbs_sniffer_is_infiniband(port) && verbs_driver_of(port) == VERBS_MLX4 ? IBV_QPT_UD
+                                                                                    : IBV_QPT_RAW_PACKET;
+}
+
 static bool open_port(struct verbs_sniffer *s, struct rdm1_port *port, size_t ring_size)
 {
     struct ibv_device_attr device = {0};
@@ -132,7 +143,7 @@ static bool create_queues(struct verbs_sniffer *s, const struct rdm1_port *port)
         .send_cq = s->cq,
         .recv_cq = s->cq,
         .cap = {.max_recv_wr = s->receives, .max_recv_sge = 1},
-        .qp_type = verbs_sniffer_is_infiniband(port) ? IBV_QPT_UD : IBV_QPT_RAW_PACKET,
+        .qp_type = qp_type_for(port),
     };
     s->qp = s->ibv->create_qp(s->pd, &attr);
     if (!s->qp && errno == ENOMEM)
@@ -173,7 +184,7 @@ static bool make_ready_to_receive(struct verbs_sniffer *s, const struct rdm1_por
 {
     struct ibv_qp_attr init = {.qp_state = IBV_QPS_INIT, .port_num = (uint8_t)port->number};
     struct ibv_qp_attr ready = {.qp_state = IBV_QPS_RTR};
-    const int keys = verbs_sniffer_is_infiniband(port) ? IBV_QP_PKEY_INDEX | IBV_QP_QKEY : 0;
+    const int keys = qp_type_for(port) == IBV_QPT_UD ? IBV_QP_PKEY_INDEX | IBV_QP_QKEY : 0;
     int failure = s->ibv->modify_qp(s->qp, &init, IBV_QP_STATE | IBV_QP_PORT | keys);
 
     if (!failure)

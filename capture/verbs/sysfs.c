@@ -166,3 +166,12 @@ GTree *verbs_error_counters(const struct rdm1_port *port)
     }
     return counters;
 }
+
+uint64_t verbs_packet_count(const struct rdm1_port *port)
+{
+    g_autofree char *folder = class_path("infiniband/%s/ports/%u/counters", port->device, port->number);
+    g_autofree char *received = attribute(folder, "port_rcv_packets"),
+                    *sent = attribute(folder, "port_xmit_packets");
+
+    return g_ascii_strtoull(received, NULL, 10) + g_ascii_strtoull(sent, NULL, 10);
+}

@@ -17,4 +17,7 @@ void verbs_sysfs_add_interfaces(struct verbs_inventory *inventory);
 /* A port's error counters in the order of their names: name to uint64_t. */
 GTree *verbs_error_counters(const struct rdm1_port *port);
 
+/* The packets that a port has sent and received, by its own counters; 0 if it has none. */
+uint64_t verbs_packet_count(const struct rdm1_port *port);
+
 #endif

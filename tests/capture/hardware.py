@@ -12,6 +12,9 @@ from support.harness import BUILD, Case, command
 DATA = Path(__file__).parent / "data"
 STANDINS = BUILD / "tests/capture"
 GUID = 0x0C42A10300651F2E
+# Vendor and part. The first two are driven by mlx4.
+CONNECTX_2, CONNECTX_3 = (0x2C9, 26428), (0x2C9, 4099)
+CONNECT_IB, CONNECTX_5, BLUEFIELD_2, BROADCOM = (0x2C9, 4113), (0x2C9, 4119), (0x2C9, 41686), (0x14E4, 5968)
 ETHERNET = {"link_layer": 2, "lid": 0}
 DOWN = {"state": 1}
 CQ_ERROR, QP_FATAL, DEVICE_FATAL, PORT_ACTIVE, PORT_ERROR = 0, 1, 8, 9, 10
@@ -19,11 +22,11 @@ CQ_ERROR, QP_FATAL, DEVICE_FATAL, PORT_ACTIVE, PORT_ERROR = 0, 1, 8, 9, 10
 TROUBLE = "Sanitizer|runtime error|CRITICAL|WARNING|stand-in:"
 
 
-def device_attr(ports, firmware, guid, max_qp_wr, max_cqe):
+def device_attr(ports, model, firmware, guid, max_qp_wr, max_cqe):
     attr = bytearray(232)
     struct.pack_into("64s", attr, 0, firmware)
     struct.pack_into(">Q", attr, 64, guid)
-    struct.pack_into("=III", attr, 96, 0x2C9, 4119, 1)
+    struct.pack_into("=III", attr, 96, *model, 1)
     struct.pack_into("=i16xi", attr, 112, max_qp_wr, max_cqe)
     attr[227] = ports
     return attr
@@ -53,11 +56,12 @@ class Host:
         self.env = {**os.environ, "LD_LIBRARY_PATH": str(STANDINS), "STANDIN_VERBS": str(self.devices),
                     "SYSFS_PATH": str(folder / "sys"), "LC_ALL": "C"}
 
-    def add(self, name, *ports, firmware=b"16.35.2000", guid=GUID, flags=(), max_qp_wr=32768, max_cqe=4194303):
+    def add(self, name, *ports, model=CONNECTX_5, firmware=b"16.35.2000", guid=GUID, flags=(), max_qp_wr=32768,
+            max_cqe=4194303):
         """Each port is a dict of port_attr's arguments, and perhaps the "interface" in its GID table."""
-        put(self.devices / name / "device", device_attr(len(ports), firmware, guid, max_qp_wr, max_cqe))
+        put(self.devices / name / "device", device_attr(len(ports), model, firmware, guid, max_qp_wr, max_cqe))
         os.mkfifo(self.devices / name / "events")
-        for flag in flags:
+        for flag in [*flags, *["mlx4"] * (model[1] in (CONNECTX_2[1], CONNECTX_3[1]))]:
             put(self.devices / name / flag, b"")
         for number, port in enumerate(ports, 1):
             self.set_port(name, number, **port)

@@ -8,8 +8,9 @@ import subprocess
 import time
 from pathlib import Path
 
-from hardware import CQ_ERROR, DEVICE_FATAL, DOWN, ETHERNET, PORT_ERROR, QP_FATAL
-from live import LiveCase, capabilities, frames, main, packets_in, send, wait_for
+from hardware import (BLUEFIELD_2, BROADCOM, CONNECT_IB, CONNECTX_2, CONNECTX_3, CONNECTX_5, CQ_ERROR, DEVICE_FATAL, DOWN,
+                      ETHERNET, PORT_ERROR, QP_FATAL)
+from live import LiveCase, blocks_in, capabilities, frames, main, packets_in, send, wait_for
 from pcapng import COMMENT, DELIVERED, DROPPED, FILTER, NAME, RECEIVED, File, frame, infiniband
 from support import tshark
 from support.harness import command
@@ -28,7 +29,7 @@ class AdapterCase(LiveCase):
 
     def setUp(self):
         super().setUp()
-        self.host.add("hca", ETHERNET, {})
+        self.host.add("hca", ETHERNET, {}, model=CONNECTX_3)
 
     def sniff(self, *arguments, port="hca", **how):
         return self.start("-B", 4096, "--force", *arguments, interface=port, **how)
@@ -196,6 +197,47 @@ class Record(AdapterCase):
             process.terminate()
         os.close(ours)
         self.assertNotIn(b"dropped", shown)
+
+
+class Drivers(AdapterCase):
+    def count(self, name, received, sent):
+        for counter, value in ("rcv", received), ("xmit", sent):
+            self.host.sysfs(f"infiniband/{name}/ports/1/counters/port_{counter}_packets", str(value))
+
+    def test_each_gets_the_queue_pair_that_it_can_mirror_to(self):
+        resold = 0x123456, CONNECTX_3[1]
+        cases = [(model, {}) for model in (CONNECTX_2, CONNECTX_3, resold, CONNECT_IB, CONNECTX_5, BLUEFIELD_2)]
+        for number, (model, port) in enumerate(cases + [(CONNECTX_5, ETHERNET), (BROADCOM, ETHERNET)]):
+            with self.subTest(model=model, port=port):
+                self.host.add(f"renamed{number}", port, model=model, flags=["raw_infiniband"])
+                running = self.sniff(port=f"renamed{number}")
+                self.host.send(f"renamed{number}", [infiniband(8)])
+                running.end(signal.SIGINT)
+                self.assertEqual([each[-30:] for each in File(self.out).frames], [infiniband(8)])
+
+    def test_mlx5_that_mirrors_nothing_of_infiniband(self):
+        """It is said while there is time to act, and fails even a recording that was too short for that."""
+        said = ("the adapter has mirrored no packet, while the port's packet counters rose by 3; "
+                "record with ibdump (device mlx5_0, port 1)")
+        self.host.add("mlx5_0", {})
+        for waits, received, sent in (True, 103, 200), (False, 100, 203):
+            self.count("mlx5_0", 100, 200)
+            running = self.sniff(port="mlx5_0")
+            self.host.send("mlx5_0", [infiniband(8)] * 3)
+            self.count("mlx5_0", received, sent)
+            if waits:
+                running.until(f"rdm1cap: {said}")
+            self.assertIn(f"the capture on mlx5_0 ended: {said}", running.end(signal.SIGINT, status=1))
+            self.assertEqual(File(self.out).frames, [])
+
+    def test_an_idle_port_or_a_strict_filter_is_no_failure(self):
+        for packets in 0, 3:
+            self.count("hca", 100, 0)
+            running = self.sniff("udp")
+            self.send(frames(packets))
+            self.count("hca", 100 + packets, 0)
+            wait_for(lambda: len(blocks_in(self.out, "statistics")) > 2, "the counters to have been read twice")
+            self.assertNotIn("mirrored", running.end(signal.SIGINT))
 
 
 class Faults(AdapterCase):

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import time
 
-from hardware import ETHERNET, STANDINS
+from hardware import CONNECTX_3, ETHERNET, STANDINS
 from live import LiveCase, Running, blocks_in, frames, main, send, wait_for
 from pcapng import DELIVERED, DROPPED, File, infiniband
 from support import tshark
@@ -18,7 +18,7 @@ NEAR = ["--extcap-interface", "rdm1cap-near0"]
 class Extcap(LiveCase):
     def setUp(self):
         super().setUp()
-        self.host.add("hca", {"interface": "near0"}, {"lid": 2})
+        self.host.add("hca", {"interface": "near0"}, {"lid": 2}, model=CONNECTX_3)
 
     def test_questions(self):
         listing = self.rdm1cap("--extcap-interfaces", "--extcap-version=4.0")

@@ -3,7 +3,7 @@ import errno
 import shutil
 import signal
 
-from hardware import DOWN, ETHERNET, STANDINS, put
+from hardware import BROADCOM, CONNECTX_3, DOWN, ETHERNET, STANDINS, put
 from live import NOBODY, LiveCase, Running, frames, main
 from pcapng import File
 from support.harness import command
@@ -34,7 +34,8 @@ class Refusals(LiveCase):
         return Running(self, argv, env={**self.host.env, "LD_LIBRARY_PATH": str(self.tmp)}, cwd="/")
 
     def test_no_privilege(self):
-        for port, call in ("hca:1", "ibv_create_qp"), ("hca:2", "ibv_create_flow"):
+        self.host.add("mlx4_0", {}, model=CONNECTX_3)
+        for port, call in ("hca:1", "ibv_create_qp"), ("hca:2", "ibv_create_qp"), ("mlx4_0", "ibv_create_flow"):
             self.assertRegex(self.as_nobody(port, *NOBODY).end(status=1),
                              f"no permission \\({call}.*CAP_NET_RAW.*sudo setcap cap_net_raw=ep '{self.tmp}/rdm1cap'\n")
             self.assertFalse(self.out.exists())
@@ -54,11 +55,21 @@ class Refusals(LiveCase):
         self.refused("siw0:1", "it is a software device.*`rdma link`")
 
     def test_no_sniffer(self):
+        self.host.add("mlx4_0", ETHERNET, {}, model=CONNECTX_3)
+        self.host.add("bnxt_re0", ETHERNET, model=BROADCOM)
+        option = "load mlx4_core with log_num_mgm_entry_size=-1, or "
+        advice = {"hca:1": "update the firmware, or record a mirror port", "hca:2": r"record with ibdump \(device hca, port 2",
+                  "mlx4_0:1": option + "record a mirror port", "mlx4_0:2": option + "record with ibdump",
+                  "bnxt_re0": "try a later kernel and rdma-core, or record a mirror port"}
         for call, number in ("create_qp", errno.EOPNOTSUPP), ("modify_qp", errno.EINVAL), ("create_flow", errno.EOPNOTSUPP):
-            self.host.refuse("hca", call, number)
-            self.refused("hca:1", f".*firmware offers no sniffer \\(ibv_{call}: .*log_num_mgm_entry_size=-1.*update the firmware")
-            self.refused("hca:2", f".*firmware offers no sniffer \\(ibv_{call}: .*ibdump")
-            self.host.refuse("hca", call, 0)
+            for port, words in advice.items():
+                self.host.refuse(port.split(":")[0], call, number)
+                self.refused(port, f".*firmware offers no sniffer \\(ibv_{call}: [^;]*; {words}", "-B", 1)
+                self.host.refuse(port.split(":")[0], call, 0)
+
+    def test_any_refusal_on_infiniband_names_ibdump(self):
+        self.host.refuse("hca", "create_qp", errno.EREMOTEIO)
+        self.refused("hca:2", "ibv_create_qp: Remote I/O error; .*ibdump", "-B", 1)
 
     def test_a_provider_without_flows(self):
         self.host.add("old", ETHERNET, flags=["legacy"])

@@ -41,12 +41,16 @@ static void append(const char *name, const void *bytes, size_t size)
     fclose(file);
 }
 
+static void arrive_on(const char *wire, uint32_t length)
+{
+    append(wire, &(struct arrival){length, 0}, sizeof(struct arrival));
+    append(wire, ring, length);
+}
+
 static void arrive(int count, uint32_t length)
 {
-    for (int i = 0; i < count; i++) {
-        append("wire1", &(struct arrival){length, 0}, sizeof(struct arrival));
-        append("wire1", ring, length);
-    }
+    for (int i = 0; i < count; i++)
+        arrive_on("wire1", length);
 }
 
 static struct ibv_qp *create_qp(enum ibv_qp_type type, uint32_t receives)
@@ -144,6 +148,37 @@ static void a_type_that_the_link_layer_lacks(void **state G_GNUC_UNUSED)
     assert_int_equal(modify(IBV_QPS_INIT, TO_INIT | IBV_QP_PKEY_INDEX | IBV_QP_QKEY), EINVAL);
 }
 
+/* How many of one packet a new queue pair on the InfiniBand port gets; -1 if it is refused that port. */
+static int mirrored_on_infiniband(enum ibv_qp_type type)
+{
+    const int keys = type == IBV_QPT_UD ? IBV_QP_PKEY_INDEX | IBV_QP_QKEY : 0;
+    struct ibv_wc completion;
+
+    ibv_destroy_qp(qp);
+    qp = create_qp(type, 1);
+    if (ibv_modify_qp(qp, &(struct ibv_qp_attr){.qp_state = IBV_QPS_INIT, .port_num = 2}, TO_INIT | keys))
+        return -1;
+    assert_int_equal(modify(IBV_QPS_RTR, IBV_QP_STATE), 0);
+    assert_int_equal(post(0, mr->lkey), 0);
+    flow = sniff(2);
+    assert_non_null(flow);
+    arrive_on("wire2", 60);
+    ibv_destroy_flow(g_steal_pointer(&flow));
+    return ibv_poll_cq(cq, 1, &completion);
+}
+
+static void infiniband_by_driver(void **state G_GNUC_UNUSED)
+{
+    assert_int_equal(mirrored_on_infiniband(IBV_QPT_UD), 0);
+    assert_int_equal(mirrored_on_infiniband(IBV_QPT_RAW_PACKET), 0);
+    append("raw_infiniband", "", 0);
+    assert_int_equal(mirrored_on_infiniband(IBV_QPT_UD), 0);
+    assert_int_equal(mirrored_on_infiniband(IBV_QPT_RAW_PACKET), 1);
+    append("mlx4", "", 0);
+    assert_int_equal(mirrored_on_infiniband(IBV_QPT_UD), 1);
+    assert_int_equal(mirrored_on_infiniband(IBV_QPT_RAW_PACKET), -1);
+}
+
 static void receives_and_flows(void **state G_GNUC_UNUSED)
 {
     make_ready(0);
@@ -233,11 +268,15 @@ static void make_device(void)
     append("device", &device, sizeof device);
     append("port1", &port, sizeof port);
     append("wire1", "", 0);
+    append("port2", &(struct ibv_port_attr){.link_layer = IBV_LINK_LAYER_INFINIBAND}, sizeof port);
+    append("wire2", "", 0);
 }
 
 static void remove_device(void)
 {
-    static const char *const names[] = {"hca/device", "hca/port1", "hca/wire1", "hca/calls", "hca", ""};
+    static const char *const names[] = {"hca/device", "hca/port1", "hca/wire1",          "hca/port2",
+                                        "hca/wire2",  "hca/mlx4",  "hca/raw_infiniband", "hca/calls",
+                                        "hca",        ""};
 
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *path = g_build_filename(folder, names[i], NULL);
@@ -254,6 +293,7 @@ int main(void)
         TEST(sizes_past_the_devices),
         TEST(states_and_masks),
         TEST(a_type_that_the_link_layer_lacks),
+        TEST(infiniband_by_driver),
         TEST(receives_and_flows),
         TEST(a_packet_needs_a_flow_and_a_receive),
         TEST(a_long_packet_flushes_the_rest),

@@ -40,6 +40,11 @@ static bool load(const struct ibv_device *device, const char *name, void *bytes,
     return ok;
 }
 
+bool has_flag(const struct ibv_device *device, const char *name)
+{
+    return load(device, name, NULL, 0);
+}
+
 int enter(const struct ibv_context *context, const char *call)
 {
     char path[PATH_MAX], name[64];
@@ -91,7 +96,7 @@ struct ibv_device **ibv_get_device_list(int *num_devices)
     for (int i = 0; i < *num_devices; i++) {
         list[i] = calloc(1, sizeof **list);
         snprintf(list[i]->name, sizeof list[i]->name, "%.63s", entries[i]->d_name);
-        list[i]->transport_type = load(list[i], "iwarp", NULL, 0) ? IBV_TRANSPORT_IWARP : IBV_TRANSPORT_IB;
+        list[i]->transport_type = has_flag(list[i], "iwarp") ? IBV_TRANSPORT_IWARP : IBV_TRANSPORT_IB;
         free(entries[i]);
     }
     free(entries);
@@ -168,7 +173,7 @@ struct ibv_context *ibv_open_device(struct ibv_device *device)
     context->num_comp_vectors = 1;
     path_of(device, "events", path);
     context->async_fd = open(path, O_RDWR | O_CLOEXEC);
-    if (!load(device, "legacy", NULL, 0))
+    if (!has_flag(device, "legacy"))
         context->abi_compat = __VERBS_ABI_IS_EXTENDED;
     return context;
 }

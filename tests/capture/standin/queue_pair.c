@@ -68,15 +68,22 @@ int ibv_modify_qp(struct ibv_qp *qp, struct ibv_qp_attr *attr, int attr_mask)
 {
     const bool raw = qp->qp_type == IBV_QPT_RAW_PACKET;
     const int to_init = IBV_QP_STATE | IBV_QP_PORT | (raw ? 0 : IBV_QP_PKEY_INDEX | IBV_QP_QKEY);
+    struct queue_pair *own = (struct queue_pair *)qp;
     struct ibv_port_attr port = {0};
 
     if (enter(qp->context, "modify_qp"))
         return errno;
     if (qp->state == IBV_QPS_RESET && attr->qp_state == IBV_QPS_INIT && attr_mask == to_init) {
-        if (!read_port(qp->context, attr->port_num, &port) ||
-            raw != (port.link_layer == IBV_LINK_LAYER_ETHERNET))
-            return mistake(EINVAL, "no such port, or the wrong type of queue pair for its link layer");
-        ((struct queue_pair *)qp)->port = attr->port_num;
+        const bool mlx4 = has_flag(qp->context->device, "mlx4");
+
+        if (!read_port(qp->context, attr->port_num, &port))
+            return mistake(EINVAL, "no such port");
+
+        const bool ethernet = port.link_layer == IBV_LINK_LAYER_ETHERNET;
+        if (ethernet ? !raw : raw && mlx4)
+            return mistake(EINVAL, "the wrong type of queue pair for the port's link layer");
+        own->port = attr->port_num;
+        own->mirrors = ethernet || mlx4 || (raw && has_flag(qp->context->device, "raw_infiniband"));
     } else if (qp->state != IBV_QPS_INIT || attr->qp_state != IBV_QPS_RTR || attr_mask != IBV_QP_STATE) {
         return mistake(EINVAL, "the wrong state, or the wrong mask for it");
     }
@@ -128,7 +135,7 @@ static void mirror(struct queue_pair *qp, const struct arrival *arrival, off_t b
 {
     const struct ibv_sge *buffer = &qp->receives[qp->first].buffer;
 
-    if (!qp->count)
+    if (!qp->count || !qp->mirrors)
         return;
     if (arrival->status)
         finish(qp, (enum ibv_wc_status)arrival->status, 0);

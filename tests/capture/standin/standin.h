@@ -8,6 +8,11 @@
  *     calls                     written here: the name of each call
  *     refuse_CALL               an int: the errno with which that call fails
  *     iwarp, legacy             flags: the transport, and a context that is not extended
+ *     mlx4, raw_infiniband      flags: see below
+ *
+ * On InfiniBand, mlx4 refuses a raw packet QP and mirrors to a UD QP. Any other device is like mlx5: it takes
+ * a flow for either, and mirrors nothing to a UD QP. Whether mlx5 mirrors to a raw one is not known, so the
+ * stand-in does that only with the flag raw_infiniband.
  *
  * Whatever a provider would refuse fails with an errno. So does what would hang or corrupt it. Each mistake
  * of the caller also puts a line with "stand-in:" on standard error, which fails any test.
@@ -69,6 +74,7 @@ struct queue_pair {
     uint32_t first, count, capacity;
     uint32_t unpolled; /* a receive keeps its place until its completion is polled */
     uint8_t port;
+    bool mirrors; /* a flow would bring it packets */
     struct ibv_flow flow;
     int wire; /* -1 without a flow */
     off_t offset;
@@ -82,6 +88,7 @@ void path_of(const struct ibv_device *device, const char *name, char path[PATH_M
 int enter(const struct ibv_context *context, const char *call);
 /* Says what the caller did wrong; sets errno to `number` and returns it. */
 int mistake(int number, const char *what);
+bool has_flag(const struct ibv_device *device, const char *name);
 bool capable(int capability);
 bool read_device(const struct ibv_context *context, struct ibv_device_attr *attr);
 bool read_port(const struct ibv_context *context, uint8_t number, struct ibv_port_attr *attr);
