@@ -155,7 +155,7 @@ static bool start(struct adapter *adapter, const struct options *options, GError
     GError *failure = NULL;
 
     adapter->sniffer =
-        verbs_sniffer_open(source->handle, &adapter->port, options_buffer_size(options), &failure);
+        verbs_sniffer_open(source->handle, &adapter->port, options_ring_size(options), &failure);
     if (!adapter->sniffer)
         return refuse_failure(&adapter->port, failure, error);
     silence_start(&adapter->silence, &adapter->port);

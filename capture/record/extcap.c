@@ -119,10 +119,12 @@ static void check_filter(const struct options *options, const struct rdm1_port *
 
 static void print_config(const struct rdm1_port *adapter)
 {
-    puts("arg {number=0}{call=--snapshot-length}{display=Bytes to keep of each packet}{type=unsigned}"
-         "{range=0,262144}{default=262144}\n"
-         "arg {number=1}{call=--buffer-size}{display=Capture buffer (KiB)}{type=unsigned}{range=1,2048000}"
-         "{default=32768}{tooltip=Raise this if packets are dropped}");
+    printf("arg {number=0}{call=--snapshot-length}{display=Bytes to keep of each packet}{type=unsigned}"
+           "{range=0,262144}{default=262144}\n"
+           "arg {number=1}{call=--buffer-size}{display=Capture buffer "
+           "(KiB)}{type=unsigned}{range=1,2048000}%s\n",
+           adapter ? "{default=2048000}{tooltip=Reduced to what the adapter and locked memory allow}"
+                   : "{default=32768}{tooltip=Raise this if packets are dropped}");
     if (!adapter)
         puts("arg {number=2}{call=--device}{display=RDMA port}{type=string}{placeholder=found from the "
              "interface}"

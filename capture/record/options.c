@@ -6,6 +6,7 @@
 
 enum {
     DEFAULT_BUFFER_KIB = 32 << 10,
+    MAX_BUFFER_KIB = 2000 << 10,
 };
 
 static const struct option names[] = {
@@ -65,7 +66,7 @@ bool options_take(struct options *options, int option, GError **error)
     case 's':
         return read_count("-s", 0, PCAPNG_MAX_SNAPLEN, &options->snaplen, error);
     case 'B':
-        return read_count("-B", 1, 2000 << 10, &options->buffer_kib, error);
+        return read_count("-B", 1, MAX_BUFFER_KIB, &options->buffer_kib, error);
     case 'p':
         options->no_promiscuous = true;
         return true;
@@ -125,4 +126,11 @@ uint32_t options_snaplen(const struct options *options)
 size_t options_buffer_size(const struct options *options)
 {
     return (size_t)(options->buffer_kib ? options->buffer_kib : DEFAULT_BUFFER_KIB) << 10;
+}
+
+/* A receive takes 16 KiB however short its packet, so an adapter's ring is as deep as it can be by default.
+ */
+size_t options_ring_size(const struct options *options)
+{
+    return (size_t)(options->buffer_kib ? options->buffer_kib : MAX_BUFFER_KIB) << 10;
 }

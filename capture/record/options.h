@@ -36,6 +36,7 @@ bool options_parse(struct options *options, int argc, char **argv, GError **erro
 
 /* In bytes, as given or by default. */
 uint32_t options_snaplen(const struct options *options);
-size_t options_buffer_size(const struct options *options);
+size_t options_buffer_size(const struct options *options); /* of a network interface */
+size_t options_ring_size(const struct options *options);   /* the most for an adapter */
 
 #endif

@@ -29,7 +29,7 @@ class AdapterCase(LiveCase):
 
     def setUp(self):
         super().setUp()
-        self.host.add("hca", ETHERNET, {}, model=CONNECTX_3)
+        self.host.add("hca", ETHERNET, {}, model=CONNECTX_3, max_qp_wr=1024)
 
     def sniff(self, *arguments, port="hca", **how):
         return self.start("-B", 4096, "--force", *arguments, interface=port, **how)
@@ -109,6 +109,11 @@ class Record(AdapterCase):
             sent = self.host.send(name, frames(100))
             self.assertIn(f"{receives} packets written, drops unknown", running.end(signal.SIGINT, signal.SIGCONT))
             self.assertEqual(File(self.out).frames, sent[:receives])
+
+    def test_by_default_the_ring_is_as_deep_as_the_adapter_allows(self):
+        self.host.add("deep", ETHERNET, max_qp_wr=3000)
+        self.assertNotIn("locked memory", self.rdm1cap("-i", "deep", "-w", self.out, "--", "true").stderr)
+        self.assertEqual(self.host.calls("deep").count("post_recv"), 3000)
 
     def test_snap_length(self):
         for port, header in (1, 0), (2, 16):

@@ -18,7 +18,7 @@ NEAR = ["--extcap-interface", "rdm1cap-near0"]
 class Extcap(LiveCase):
     def setUp(self):
         super().setUp()
-        self.host.add("hca", {"interface": "near0"}, {"lid": 2}, model=CONNECTX_3)
+        self.host.add("hca", {"interface": "near0"}, {"lid": 2}, model=CONNECTX_3, max_qp_wr=1024)
 
     def test_questions(self):
         listing = self.rdm1cap("--extcap-interfaces", "--extcap-version=4.0")
@@ -39,6 +39,7 @@ class Extcap(LiveCase):
             self.assertIn(f"{{name={link_type}}}", self.rdm1cap("--extcap-dlts", *name).stdout)
             self.assertEqual(re.findall("call=([a-z-]+)", self.rdm1cap("--extcap-config", *name).stdout),
                              ["--snapshot-length", "--buffer-size"])
+            self.assertNotIn("default=32768", self.rdm1cap("--extcap-config", *name).stdout)
             self.assertEqual(self.rdm1cap(*name, "--extcap-capture-filter", good).stdout, "")
             self.assertIn("bad filter", self.rdm1cap(*name, "--extcap-capture-filter", bad).stdout)
 

@@ -14,7 +14,7 @@ WITHOUT_IPC_LOCK = ["setpriv", "--bounding-set=-ipc_lock"]
 class Refusals(LiveCase):
     def setUp(self):
         super().setUp()
-        self.host.add("hca", {**ETHERNET, "interface": "near0"}, {})
+        self.host.add("hca", {**ETHERNET, "interface": "near0"}, {}, max_qp_wr=2048)
 
     def refused(self, port, pattern, *options, status=1, before=()):
         for earlier in None, "earlier":
@@ -72,7 +72,7 @@ class Refusals(LiveCase):
         self.refused("hca:2", "ibv_create_qp: Remote I/O error; .*ibdump", "-B", 1)
 
     def test_a_provider_without_flows(self):
-        self.host.add("old", ETHERNET, flags=["legacy"])
+        self.host.add("old", ETHERNET, flags=["legacy"], max_qp_wr=64)
         self.refused("old", ".*no sniffer \\(ibv_create_flow")
 
     def test_locked_memory(self):
