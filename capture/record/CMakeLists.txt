@@ -4,10 +4,12 @@ target_link_libraries(rdm1_trace PUBLIC rdm1_file rdm1_verbs)
 
 rdm1_require(PCAP libpcap>=1.10 libpcap-dev)
 rdm1_require(CAP libcap libcap-dev)
-add_executable(rdm1cap adapter.c annotate.c assign.c cli.c command.c conflict.c devices.c devices_json.c extcap.c
-               filter.c main.c netdev.c options.c output.c privilege.c record.c refusal.c rewrite.c series.c signals.c
-               silence.c source.c statistics.c watch.c)
-target_link_libraries(rdm1cap PRIVATE rdm1_trace rdm1_base PkgConfig::PCAP PkgConfig::CAP PkgConfig::JSON_C)
+find_package(Threads REQUIRED)
+add_executable(rdm1cap adapter.c annotate.c assign.c backlog.c cli.c command.c conflict.c devices.c devices_json.c
+               extcap.c filter.c main.c netdev.c options.c output.c poller.c privilege.c record.c refusal.c rewrite.c
+               series.c signals.c silence.c source.c statistics.c watch.c)
+target_link_libraries(rdm1cap PRIVATE rdm1_trace rdm1_base PkgConfig::PCAP PkgConfig::CAP PkgConfig::JSON_C
+                      Threads::Threads)
 
 install(TARGETS rdm1cap)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/man/rdm1cap.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -6,21 +6,17 @@
 
 #include "cli.h"
 #include "file/erf.h"
-#include "filter.h"
+#include "poller.h"
 #include "privilege.h"
 #include "refusal.h"
 #include "silence.h"
-#include "verbs/sniffer.h"
 #include "verbs/sysfs.h"
 
 struct adapter {
     struct source source;
     struct rdm1_port port;
-    struct verbs_sniffer *sniffer;
-    struct bpf_program filter;
-    uint32_t snaplen; /* without the ERF header */
+    struct poller poller;
     struct silence silence;
-    bool mirrored; /* any packet, before the filter */
     bool quiet;
     source_sink *sink;
     void *context;
@@ -84,92 +80,101 @@ static const struct verbs_port *find_port(const struct options *options,
     return port;
 }
 
-static bool on_packet(void *context, const uint8_t *bytes, uint32_t length)
+static bool on_packet(void *context, const struct pcapng_packet *packet)
 {
-    struct adapter *adapter = context;
-
-    adapter->mirrored = true;
-    if (adapter->filter.bf_insns && !filter_accepts(&adapter->filter, bytes, length))
-        return true;
-
-    const uint32_t kept = MIN(length, adapter->snaplen);
-    struct pcapng_packet packet = {
-        .time = source_now(), .data = bytes, .data_size = kept, .left_out = length - kept};
+    const struct adapter *adapter = context;
+    struct pcapng_packet framed = *packet;
     uint8_t erf[ERF_HEADER_SIZE];
+
     if (adapter->source.link_type == LINKTYPE_ERF) {
-        erf_infiniband_header(erf, packet.time, kept, length);
-        packet.header = erf;
-        packet.header_size = sizeof erf;
+        erf_infiniband_header(erf, packet->time, packet->data_size, packet->data_size + packet->left_out);
+        framed.header = erf;
+        framed.header_size = sizeof erf;
     }
-    return adapter->sink(adapter->context, &packet);
+    return adapter->sink(adapter->context, &framed);
 }
 
-static struct adapter *aim(struct source *source, source_sink *sink, void *context)
+/* Returns whether more packets wait. */
+static bool hand_over(struct adapter *adapter, source_sink *sink, void *context)
 {
-    struct adapter *adapter = (struct adapter *)source;
-
     adapter->sink = sink;
     adapter->context = context;
-    return adapter;
+    return backlog_take(adapter->poller.backlog, on_packet, adapter);
 }
 
 static int adapter_read(struct source *source, source_sink *sink, void *context, GError **error)
 {
-    struct adapter *adapter = aim(source, sink, context);
+    struct adapter *adapter = (struct adapter *)source;
+    struct poller *poller = &adapter->poller;
 
-    const int count = verbs_sniffer_read(adapter->sniffer, on_packet, adapter, error);
-
-    if (!adapter->mirrored && !adapter->quiet)
+    if (poller->failed || verbs_handle_failure(source->handle)) {
+        poller_stop(poller);
+        verbs_sniffer_check(poller->sniffer, error);
+        return -1;
+    }
+    if (!poller->mirrored && !adapter->quiet)
         silence_watch(&adapter->silence);
-    return count;
+    return hand_over(adapter, sink, context);
 }
 
 static void adapter_drain(struct source *source, source_sink *sink, void *context, GError **error)
 {
-    struct adapter *adapter = aim(source, sink, context);
+    struct adapter *adapter = (struct adapter *)source;
 
     silence_read(&adapter->silence);
-    if (verbs_sniffer_drain(adapter->sniffer, on_packet, adapter, error) && !adapter->mirrored)
+    if (poller_finish(&adapter->poller, error) && !adapter->poller.mirrored)
         silence_check(&adapter->silence, error);
+    while (hand_over(adapter, sink, context))
+        continue;
 }
 
-/* A packet gets its time as it is read. */
-static uint64_t adapter_settled(struct source *source G_GNUC_UNUSED)
+static uint64_t adapter_settled(struct source *source)
 {
-    return source_now();
+    return backlog_settled(((struct adapter *)source)->poller.backlog);
+}
+
+static void adapter_catch_up(struct source *source)
+{
+    poller_catch_up(&((struct adapter *)source)->poller);
 }
 
 static void adapter_close(struct source *source)
 {
     struct adapter *adapter = (struct adapter *)source;
 
-    verbs_sniffer_close(adapter->sniffer);
+    poller_close(&adapter->poller);
     verbs_handle_free(source->handle);
-    pcap_freecode(&adapter->filter);
     g_free(adapter);
 }
 
 static bool start(struct adapter *adapter, const struct options *options, GError **error)
 {
     struct source *source = &adapter->source;
+    struct poller *poller = &adapter->poller;
     GError *failure = NULL;
 
-    adapter->sniffer =
+    poller->sniffer =
         verbs_sniffer_open(source->handle, &adapter->port, options_ring_size(options), &failure);
-    if (!adapter->sniffer)
+    if (!poller->sniffer)
         return refuse_failure(&adapter->port, failure, error);
     silence_start(&adapter->silence, &adapter->port);
-    adapter->quiet = options->quiet;
+
+    const size_t reduced = verbs_sniffer_reduced_ring(poller->sniffer);
+    if (reduced && !options->quiet)
+        say("locked memory allows a buffer of only %zu KiB; `ulimit -l` raises the limit", reduced >> 10);
 
     const bool infiniband = verbs_sniffer_is_infiniband(&adapter->port);
-    source->fd = verbs_sniffer_fd(adapter->sniffer);
     source->kind = infiniband ? "InfiniBand" : "Ethernet";
     source->link_type = infiniband ? LINKTYPE_ERF : LINKTYPE_ETHERNET;
-    adapter->snaplen = infiniband ? MIN(options_snaplen(options), ERF_MAX_PACKET) : options_snaplen(options);
-    source->snaplen = adapter->snaplen + (infiniband ? ERF_HEADER_SIZE : 0);
-    return privilege_drop(error) &&
-           (!options->filter ||
-            filter_compile_for_port(&adapter->filter, options->filter, &adapter->port, error));
+    poller->snaplen = infiniband ? MIN(options_snaplen(options), ERF_MAX_PACKET) : options_snaplen(options);
+    source->snaplen = poller->snaplen + (infiniband ? ERF_HEADER_SIZE : 0);
+    if (!privilege_drop(error) ||
+        (options->filter &&
+         !filter_compile_for_port(&poller->filter, options->filter, &adapter->port, error)) ||
+        !poller_open(poller, error))
+        return false;
+    source->fd = backlog_fd(poller->backlog);
+    return true;
 }
 
 struct source *adapter_open(const struct options *options, const struct verbs_inventory *inventory,
@@ -186,19 +191,18 @@ struct source *adapter_open(const struct options *options, const struct verbs_in
 
     struct adapter *adapter = g_new0(struct adapter, 1);
     adapter->port = port->values;
+    adapter->poller.wake = -1;
+    adapter->quiet = options->quiet;
     adapter->source = (struct source){.port = &adapter->port,
                                       .handle = verbs_handle_new(&adapter->port),
                                       .read = adapter_read,
                                       .drain = adapter_drain,
                                       .settled = adapter_settled,
+                                      .catch_up = adapter_catch_up,
                                       .close = adapter_close};
     if (!start(adapter, options, error)) {
         adapter_close(&adapter->source);
         return NULL;
     }
-
-    const size_t reduced = verbs_sniffer_reduced_ring(adapter->sniffer);
-    if (reduced && !options->quiet)
-        say("locked memory allows a buffer of only %zu KiB; `ulimit -l` raises the limit", reduced >> 10);
     return &adapter->source;
 }

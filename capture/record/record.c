@@ -144,6 +144,9 @@ static void follow_port(struct recording *r, bool last)
 {
     g_autofree char *changes = watch_check(&r->watch, last);
 
+    /* Packets that were waiting keep the port's earlier values. */
+    if (changes && r->source->catch_up)
+        r->source->catch_up(r->source);
     if (changes)
         output_change_port(r->output, &r->watch.port);
     if (changes && !r->options->quiet) {
@@ -205,7 +208,6 @@ static void run(struct recording *r, GError **error)
         if (r->reader_gone)
             return;
 
-        /* Packets first, so that those which waited in an adapter's ring keep the port's earlier values. */
         const int batch = r->source->read(r->source, take_packet, r, error);
         if (batch < 0 || is_done(r))
             break;

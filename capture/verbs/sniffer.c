@@ -291,8 +291,8 @@ static int poll_completions(struct verbs_sniffer *s, verbs_sniffer_sink *sink, v
         for (const struct ibv_wc *each = completions; each < completions + count; each++) {
             if (!holds_packet(s, each))
                 continue;
-            if (sink && !sink(context, buffer_of(s, each->wr_id), each->byte_len))
-                return (int)total;
+            if (sink)
+                sink(context, buffer_of(s, each->wr_id), each->byte_len);
             emptied[packets++] = each->wr_id;
         }
         if (packets && s->flow && !s->error)
@@ -315,28 +315,29 @@ static bool request_event(struct verbs_sniffer *s)
     return !failure || call_failed(s, "ibv_req_notify_cq", verbs_errno(failure));
 }
 
-/* An event knows the cause, where a flushed receive or a closed channel is only its effect. */
-static bool is_sound(struct verbs_sniffer *s, GError **error)
+/* An asynchronous event names the cause, where a flushed receive or a closed channel is only its effect. */
+bool verbs_sniffer_check(struct verbs_sniffer *sniffer, GError **error)
 {
-    if (s->error)
-        verbs_handle_take_events(s->handle);
+    const GError *failure = sniffer->error;
 
-    const char *event = verbs_handle_failure(s->handle);
-    if (!event && !s->error)
+    verbs_handle_take_events(sniffer->handle);
+
+    const char *event = verbs_handle_failure(sniffer->handle);
+    if (!event && !failure)
         return true;
     g_set_error(error, VERBS_SNIFFER_ERROR, VERBS_SNIFFER_FAILED, "%s%s%s", event ? event : "",
-                event && s->error ? "; " : "", s->error ? s->error->message : "");
+                event && failure ? "; " : "", failure ? failure->message : "");
     return false;
 }
 
-int verbs_sniffer_read(struct verbs_sniffer *sniffer, verbs_sniffer_sink *sink, void *context, GError **error)
+int verbs_sniffer_read(struct verbs_sniffer *sniffer, verbs_sniffer_sink *sink, void *context)
 {
     int count = poll_completions(sniffer, sink, context);
 
     /* A packet that came just before the request raises no event. */
     if (!count && !sniffer->error && request_event(sniffer))
         count = poll_completions(sniffer, sink, context);
-    return is_sound(sniffer, error) ? count : -1;
+    return sniffer->error ? -1 : count;
 }
 
 /* Nothing is posted without a flow, so one ring's worth is all that there can be. */
@@ -352,8 +353,7 @@ bool verbs_sniffer_drain(struct verbs_sniffer *sniffer, verbs_sniffer_sink *sink
                          GError **error)
 {
     stop_mirroring(sniffer, sink, context);
-    verbs_handle_take_events(sniffer->handle);
-    return is_sound(sniffer, error);
+    return verbs_sniffer_check(sniffer, error);
 }
 
 void verbs_sniffer_close(struct verbs_sniffer *sniffer)

@@ -26,8 +26,8 @@ enum verbs_sniffer_error {
 
 struct verbs_sniffer;
 
-/* A packet from its Ethernet header or LRH on, valid until this returns. Returns whether it wants more. */
-typedef bool verbs_sniffer_sink(void *context, const uint8_t *bytes, uint32_t length);
+/* A packet from its Ethernet header or LRH on, valid until this returns. */
+typedef void verbs_sniffer_sink(void *context, const uint8_t *bytes, uint32_t length);
 
 /*
  * Needs CAP_NET_RAW, as nothing later does. The ring has `ring_size` bytes, or as many as the adapter and
@@ -45,12 +45,15 @@ bool verbs_sniffer_is_infiniband(const struct rdm1_port *port);
 /*
  * Hands over what has arrived, a ring's worth at most, and returns how many; or -1 after a failure,
  * when verbs_sniffer_drain gives the rest. Only after a 0 does the next packet make the descriptor readable.
+ * It does not use the handle, so it may run on a thread of its own.
  */
-int verbs_sniffer_read(struct verbs_sniffer *sniffer, verbs_sniffer_sink *sink, void *context,
-                       GError **error);
+int verbs_sniffer_read(struct verbs_sniffer *sniffer, verbs_sniffer_sink *sink, void *context);
 int verbs_sniffer_fd(const struct verbs_sniffer *sniffer);
 
-/* Ends the mirroring, and hands over what is left. False if the queue has failed, now or earlier. */
+/* False if a read has failed, or the device has reported a failure. */
+bool verbs_sniffer_check(struct verbs_sniffer *sniffer, GError **error);
+
+/* Ends the mirroring, and hands over what is left. Returns as verbs_sniffer_check. */
 bool verbs_sniffer_drain(struct verbs_sniffer *sniffer, verbs_sniffer_sink *sink, void *context,
                          GError **error);
 

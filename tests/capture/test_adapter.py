@@ -84,7 +84,8 @@ class Record(AdapterCase):
         self.assertEqual(calls[:calls.index("create_flow")],
                          "open_device query_device query_port alloc_pd reg_mr create_comp_channel create_cq create_qp "
                          "modify_qp modify_qp".split() + ["post_recv"] * 8)
-        self.assertEqual([each for each in calls[calls.index("destroy_flow"):] if each not in ("get_async_event", "query_port")],
+        calls = [each for each in calls if each not in ("get_async_event", "query_port")]  # another thread's
+        self.assertEqual(calls[calls.index("destroy_flow"):],
                          "destroy_flow poll_cq destroy_qp destroy_cq destroy_comp_channel dereg_mr dealloc_pd "
                          "close_device".split())
         self.assertEqual({after for each, after in zip(calls, calls[1:]) if each == "req_notify_cq"}, {"poll_cq"})
@@ -99,6 +100,18 @@ class Record(AdapterCase):
         running = self.sniff("-B", 1600)
         sent = [each for turn in range(5) for each in self.send_and_wait(frames(99, 60 + turn, first=99 * turn))]
         running.end(signal.SIGINT)
+        self.assertEqual(File(self.out).frames, sent)
+
+    def test_a_stalled_output_does_not_stall_the_ring(self):
+        """Nothing reads the pipe until four rings' worth have come."""
+        running, sent = self.sniff(out="-", stdout=subprocess.PIPE), []
+        while len(sent) < 1024:
+            before = self.host.calls("hca").count("post_recv")
+            sent += self.send(frames(32, 16000, first=len(sent)))
+            wait_for(lambda: self.host.calls("hca").count("post_recv") > before, "receives to be posted again")
+        running.process.send_signal(signal.SIGINT)
+        self.out.write_bytes(running.process.stdout.read())
+        running.end()
         self.assertEqual(File(self.out).frames, sent)
 
     def test_the_ring_is_as_large_as_asked_for_and_as_the_adapter_allows(self):
@@ -161,7 +174,9 @@ class Record(AdapterCase):
 
     def test_the_right_to_capture_is_given_up(self):
         running = self.sniff("--", "sh", "-c", "cat /proc/self/status - >&2", stdin=subprocess.PIPE).until("nonvoluntary")
-        for status in running.talk, Path(f"/proc/{running.process.pid}/status").read_text():
+        threads = [path.read_text() for path in Path(f"/proc/{running.process.pid}/task").glob("*/status")]
+        self.assertGreater(len(threads), 1)
+        for status in running.talk, *threads:
             self.assertEqual(capabilities(status) & NET_RAW, 0)
         self.send(frames(3))
         running.process.stdin.close()
@@ -277,6 +292,11 @@ class Faults(AdapterCase):
         running = self.sniff(out="-", stdout=subprocess.PIPE)
         running.process.stdout.close()
         self.assertRegex(running.end(), r"listening on [^\n]*\n$")
+
+    def test_a_reader_that_stalls_cannot_hold_off_a_stop(self):
+        running = self.sniff(out="-", stdout=subprocess.PIPE)
+        self.send(frames(200, 16000))
+        self.assertIn("nothing is reading it", running.end(signal.SIGTERM, status=1))
 
     def ends_after(self, fault, message):
         """With packets waiting, and the same when a stop signal comes first."""

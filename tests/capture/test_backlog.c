@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The queue between an adapter's polling thread and the file. */
+#include "support/cmocka.h"
+
+#include <poll.h>
+
+#include "record/backlog.h"
+
+enum {
+    SIZE = BACKLOG_CHUNK / 4, /* three fit into a chunk, with their headers */
+    PACKETS = 300,
+    MAX_CHUNKS = 2,
+};
+
+struct taken {
+    uint32_t count;
+    uint64_t settled; /* the last promise of backlog_settled */
+};
+
+static gint put_count;
+
+static void *put_all(void *backlog)
+{
+    static uint8_t bytes[SIZE];
+
+    for (uint32_t number = 0; number < PACKETS; number++) {
+        bytes[SIZE - 1] = (uint8_t)number;
+        backlog_put(backlog, bytes, SIZE, SIZE + number);
+        g_atomic_int_set(&put_count, (gint)number + 1);
+    }
+    return NULL;
+}
+
+static bool take(void *context, const struct pcapng_packet *packet)
+{
+    struct taken *taken = context;
+
+    assert_int_equal(packet->data_size, SIZE);
+    assert_int_equal(packet->left_out, taken->count);
+    assert_int_equal(((const uint8_t *)packet->data)[SIZE - 1], (uint8_t)taken->count);
+    assert_true(packet->time >= taken->settled);
+    taken->count++;
+    return true;
+}
+
+static GThread *start_putting(struct backlog *backlog)
+{
+    g_atomic_int_set(&put_count, 0);
+
+    GThread *thread = g_thread_new("put", put_all, backlog);
+    while (g_atomic_int_get(&put_count) < 3 * MAX_CHUNKS)
+        g_thread_yield();
+    return thread;
+}
+
+static void at_the_limit_the_sender_waits_and_nothing_is_lost(void **state G_GNUC_UNUSED)
+{
+    struct backlog *backlog = backlog_new(MAX_CHUNKS);
+    GThread *thread = start_putting(backlog);
+    struct taken taken = {0};
+
+    assert_int_equal(poll(&(struct pollfd){backlog_fd(backlog), POLLIN, 0}, 1, 0), 1);
+    while (taken.count < PACKETS) {
+        assert_in_range(g_atomic_int_get(&put_count), 0, taken.count + 3 * MAX_CHUNKS);
+        taken.settled = backlog_settled(backlog);
+        backlog_take(backlog, take, &taken);
+    }
+    g_thread_join(thread);
+    backlog_free(backlog);
+}
+
+static void lifting_the_limit_frees_a_sender_that_waits(void **state G_GNUC_UNUSED)
+{
+    struct backlog *backlog = backlog_new(MAX_CHUNKS);
+    GThread *thread = start_putting(backlog);
+    struct taken taken = {0};
+
+    backlog_lift_limit(backlog, true);
+    g_thread_join(thread);
+    taken.settled = backlog_settled(backlog);
+    while (backlog_take(backlog, take, &taken))
+        continue;
+    assert_int_equal(taken.count, PACKETS);
+    assert_true(backlog_settled(backlog) > taken.settled);
+    backlog_free(backlog);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(at_the_limit_the_sender_waits_and_nothing_is_lost),
+        cmocka_unit_test(lifting_the_limit_frees_a_sender_that_waits),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
