@@ -193,12 +193,6 @@ bool destination_publish(struct destination *destination, GError **error)
     return true;
 }
 
-void destination_discard(const struct destination *destination)
-{
-    if (destination->temporary)
-        unlinkat(destination->folder, destination->temporary, 0);
-}
-
 void destination_clear(struct destination *destination)
 {
     destination_discard(destination);

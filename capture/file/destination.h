@@ -9,6 +9,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <unistd.h>
 
 enum destination_flags {
     /* A file that exists is replaced. Without this it is G_FILE_ERROR_EXIST. */
@@ -26,8 +27,7 @@ struct destination {
     char *name, *temporary;
 };
 
-/* "-" is standard output. A symbolic link stays, and its target is written. `path` must outlive the result.
- */
+/* "-" is standard output. A symbolic link stays, and its target is written. `label` may point to `path`. */
 bool destination_open(struct destination *destination, const char *path, enum destination_flags flags,
                       GError **error);
 
@@ -35,7 +35,11 @@ bool destination_open(struct destination *destination, const char *path, enum de
 bool destination_publish(struct destination *destination, GError **error);
 
 /* Removes a file that was not published. Safe in a signal handler. */
-void destination_discard(const struct destination *destination);
+static inline void destination_discard(const struct destination *destination)
+{
+    if (destination->temporary)
+        unlinkat(destination->folder, destination->temporary, 0);
+}
 
 /* Discards, and frees all but the descriptor. Only for a destination that was opened. */
 void destination_clear(struct destination *destination);

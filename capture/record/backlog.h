@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Packets that one thread has received and another has yet to write, packed into chunks in the order they
- * came. */
+/* Packets that one thread has received and another has yet to write, packed into chunks in order. */
 #ifndef RDM1_RECORD_BACKLOG_H
 #define RDM1_RECORD_BACKLOG_H
 

@@ -147,8 +147,7 @@ static void shorten(char *text)
         *g_utf8_find_prev_char(text, text + RDM1_PORT_STRING_SIZE) = '\0';
 }
 
-/* The first field is required. A name wins over its code, unless it is one that only a later release knows.
- */
+/* The first field is required. A name wins over its code, unless only a later release knows the name. */
 static bool read_fields(json_object *node, struct rdm1_port *port, enum rdm1_port_field first,
                         enum rdm1_port_field end, GError **error)
 {

@@ -12,8 +12,7 @@ void metadata_put_inventory(struct pcapng_block *section, const struct verbs_inv
 /* Adds to `hosts` the name of each host whose inventory is in a section's comment. */
 void metadata_find_hosts(const char *comment, GPtrArray *hosts);
 
-/* A section's comment without the inventory of `host`, or of any host for NULL. NULL if it holds none such.
- */
+/* A section's comment without the inventory of `host` (NULL: of any host). NULL if there is none in it. */
 char *metadata_without_inventory(const char *comment, const char *host);
 
 /* The comment that says that a section or an interface was annotated, and that this was now. */

@@ -128,8 +128,7 @@ size_t options_buffer_size(const struct options *options)
     return (size_t)(options->buffer_kib ? options->buffer_kib : DEFAULT_BUFFER_KIB) << 10;
 }
 
-/* A receive takes 16 KiB however short its packet, so an adapter's ring is as deep as it can be by default.
- */
+/* A receive takes 16 KiB however short its packet, so the default is the deepest ring there can be. */
 size_t options_ring_size(const struct options *options)
 {
     return (size_t)(options->buffer_kib ? options->buffer_kib : MAX_BUFFER_KIB) << 10;

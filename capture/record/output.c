@@ -43,9 +43,10 @@ struct output {
     struct rdm1_port *port;
     GTree *counters; /* as the last span ended */
     struct drop_samples drops;
-    uint64_t reported_drops;       /* the source's count as the last span ended */
-    uint64_t last_packet, settled; /* times: see output_tick */
-    bool has_statistics;           /* the current file */
+    uint64_t reported_drops; /* the source's count as the last span ended */
+    uint64_t last_packet;    /* its time */
+    uint64_t settled;        /* as of the last tick */
+    bool has_statistics;     /* the current file has a periodic block */
     GQueue changes;
     uint64_t rotate_at, next_event;
     uint64_t reserve; /* room for ending a span */
@@ -138,9 +139,9 @@ static void close_span(struct output *output, uint64_t time, const char *ended_e
 }
 
 /*
- * Closes a span that another will follow, and returns the time between the two. That is `time`, unless
- * packets were dropped around it: the span then ends earlier, and the next one has both the drops and their
- * time.
+ * Closes a span that another will follow, and returns the time of the boundary. That is `time`, unless
+ * packets were dropped around then. The boundary then moves back, so that the drops lie within the span that
+ * counts them.
  */
 static uint64_t end_span(struct output *output, uint64_t time)
 {
@@ -190,8 +191,7 @@ static void rotate(struct output *output, uint64_t time)
         open_file(output, boundary);
 }
 
-/* A file that has only its headers is never full, or no file could take a packet that is larger than the
- * limit. */
+/* A file with only its headers is never full, so that a packet larger than the limit still finds a file. */
 static bool is_full(const struct output *output, uint64_t more)
 {
     const struct pcapng_writer *writer = output->trace->writer;
@@ -342,7 +342,8 @@ int output_fd(const struct output *output)
 bool output_close(struct output *output, const struct output_end *end, struct output_totals *totals,
                   GError **error)
 {
-    const uint64_t time = MAX(MAX(end->time, output->span.start), MAX(output->last_packet, output->settled));
+    const uint64_t start = MIN(output->span.start, source_now()); /* the clock may have been set back */
+    const uint64_t time = MAX(MAX(end->time, start), MAX(output->last_packet, output->settled));
 
     while (output->changes.length && !output->error)
         apply_change(output, time);

@@ -12,8 +12,7 @@
 #include "filter.h"
 #include "verbs/sniffer.h"
 
-/* The owner sets the first three members, and `wake` to -1. It may use the sniffer only while no thread runs.
- */
+/* The owner sets the first three members, and `wake` to -1. While the thread runs, they are its alone. */
 struct poller {
     struct verbs_sniffer *sniffer;
     struct bpf_program filter; /* none if it has no instructions */

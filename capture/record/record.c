@@ -157,10 +157,9 @@ static void follow_port(struct recording *r, bool last)
 
 static void count(const struct recording *r)
 {
-    const uint64_t dropped = r->source->dropped ? r->source->dropped(r->source) : 0;
-
     if (r->live && r->source->dropped)
-        fprintf(stderr, "\r%" PRIu64 " packets, %" PRIu64 " dropped", r->packets, dropped);
+        fprintf(stderr, "\r%" PRIu64 " packets, %" PRIu64 " dropped", r->packets,
+                r->source->dropped(r->source));
     else if (r->live)
         fprintf(stderr, "\r%" PRIu64 " packets", r->packets);
 }
@@ -172,8 +171,7 @@ static void stop(struct recording *r, bool timed_out, GError **error)
 
     const bool runs_on = r->command.pid != 0;
     const uint64_t now = source_now();
-    /* Packets come late: a command that has ended may have sent more than the count, which the drain shows.
-     */
+    /* Packets come late, so only the drain shows whether a command that has ended sent more than -c. */
     if (!r->failed && !r->surplus && (!has_count(r) || (r->options->command && !runs_on)))
         r->source->drain(r->source, take_packet, r, *error ? NULL : error);
     r->end.time = is_done(r) ? 0 : now;

@@ -271,8 +271,7 @@ static bool holds_packet(struct verbs_sniffer *s, const struct ibv_wc *completio
     return true;
 }
 
-/* Returns the number of completions. It stops after a ring's worth, so that a flood cannot hold the caller.
- */
+/* Returns the number of completions: a ring's worth at most, so that a flood cannot hold the caller. */
 static int poll_completions(struct verbs_sniffer *s, verbs_sniffer_sink *sink, void *context)
 {
     struct ibv_wc completions[BATCH];
