@@ -74,7 +74,7 @@ static const struct verbs_port *find_port(const struct options *options,
     const struct verbs_port *port = verbs_port_named(inventory, name, NULL, error);
     if (port && options->device && !g_str_equal(options->device, name) &&
         !g_str_equal(options->device, port->values.device)) {
-        wrong_call(error, "-i names the RDMA port %s, and --device another; leave --device out", name);
+        usage_error(error, "-i names the RDMA port %s, and --device another; leave --device out", name);
         return NULL;
     }
     return port;

@@ -56,7 +56,7 @@ static bool parse(struct request *request, int argc, char **argv, GError **error
             request->force = true;
     }
     if (argc - optind != 2)
-        return wrong_call(error, "annotate takes two files, IN and OUT");
+        return usage_error(error, "annotate takes two files, IN and OUT");
     request->in = argv[optind];
     request->out = argv[optind + 1];
     return true;
@@ -68,10 +68,10 @@ static bool check_files(const struct request *request, GError **error)
     const bool has_in = stat(request->in, &in) == 0;
 
     if (g_strcmp0(request->in, "-") == 0 || (has_in && !S_ISREG(in.st_mode)))
-        return wrong_call(error, "%s is not a regular file, and annotate must read IN twice", request->in);
+        return usage_error(error, "%s is not a regular file, and annotate must read IN twice", request->in);
     if (has_in && g_strcmp0(request->out, "-") != 0 && stat(request->out, &out) == 0 &&
         in.st_dev == out.st_dev && in.st_ino == out.st_ino)
-        return wrong_call(error, "IN and OUT are the same file; annotate never changes its input");
+        return usage_error(error, "IN and OUT are the same file; annotate never changes its input");
     return true;
 }
 

@@ -54,7 +54,7 @@ static const char help[] = "Usage: rdm1cap -i INTERFACE -w FILE [OPTION...] [FIL
                            "  rdm1cap -i any -w - -c 100 | tshark -r -\n"
                            "  rdm1cap annotate --from server.json --device mlx5_0:1 old.pcap new.pcapng\n"
                            "\n"
-                           "Exit status: 0 success, 1 the work failed, 2 a wrong call. See rdm1cap(1).\n";
+                           "Exit status: 0 success, 1 the work failed, 2 a usage error. See rdm1cap(1).\n";
 
 void say(const char *format, ...)
 {
@@ -85,7 +85,7 @@ int report(GError *error)
     return usage ? EXIT_USAGE : EXIT_FAILURE;
 }
 
-bool wrong_call(GError **error, const char *format, ...)
+bool usage_error(GError **error, const char *format, ...)
 {
     va_list arguments;
 

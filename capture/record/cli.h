@@ -28,7 +28,7 @@ void say_problems(const struct verbs_inventory *inventory);
 int report(GError *error);
 
 /* Sets a G_OPTION_ERROR, and returns false. */
-G_GNUC_PRINTF(2, 3) bool wrong_call(GError **error, const char *format, ...);
+G_GNUC_PRINTF(2, 3) bool usage_error(GError **error, const char *format, ...);
 
 #define COMMON_OPTIONS                                                                                       \
     {"help", no_argument, NULL, 'h'},                                                                        \

@@ -84,7 +84,7 @@ int devices_main(int argc, char **argv)
     while (next_option(argc, argv, "h", names) != -1)
         json = true;
     if (optind < argc) {
-        wrong_call(&error, "devices takes no argument, but was given '%s'", argv[optind]);
+        usage_error(&error, "devices takes no argument, but was given '%s'", argv[optind]);
         return report(error);
     }
 

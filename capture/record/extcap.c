@@ -184,8 +184,8 @@ int extcap_main(int argc, char **argv)
         return list_interfaces();
     if (!options.interface || !g_str_has_prefix(options.interface, PREFIX) ||
         (request == CAPTURE && !options.path)) {
-        wrong_call(&error,
-                   "an extcap call needs --extcap-interface " PREFIX "NAME, and --capture needs --fifo");
+        usage_error(&error,
+                    "an extcap call needs --extcap-interface " PREFIX "NAME, and --capture needs --fifo");
         return report(error);
     }
     options.interface += strlen(PREFIX);

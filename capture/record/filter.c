@@ -17,9 +17,9 @@ bool filter_compile(struct bpf_program *program, const char *text, int link_type
 
     const bool good = pcap_compile(pcap, program, text, 1, PCAP_NETMASK_UNKNOWN) == 0;
     if (!good)
-        wrong_call(error, "bad filter '%s': %s%s", text, pcap_geterr(pcap),
-                   link_type == DLT_INFINIBAND ? "; on InfiniBand, test len, or link[N] counted from the LRH"
-                                               : "");
+        usage_error(error, "bad filter '%s': %s%s", text, pcap_geterr(pcap),
+                    link_type == DLT_INFINIBAND ? "; on InfiniBand, test len, or link[N] counted from the LRH"
+                                                : "");
     pcap_close(pcap);
     return good;
 }
@@ -33,8 +33,8 @@ bool filter_compile_for_port(struct bpf_program *program, const char *text, cons
     /* libpcap compiles these, and then silently matches nothing. */
     for (const struct bpf_insn *at = program->bf_insns; at < program->bf_insns + program->bf_len; at++)
         if (BPF_CLASS(at->code) == BPF_LD && BPF_MODE(at->code) == BPF_ABS && at->k >= KERNEL_DATA)
-            return wrong_call(error, "bad filter '%s': an adapter cannot tell inbound, outbound or ifindex",
-                              text);
+            return usage_error(error, "bad filter '%s': an adapter cannot tell inbound, outbound or ifindex",
+                               text);
     return true;
 }
 

@@ -8,7 +8,7 @@
 
 #include "core/base/port_text.h"
 
-/* A bad filter is a wrong call. Either way, pcap_freecode frees `program`, which starts out as zeros. */
+/* A bad filter is a usage error. Either way, pcap_freecode frees `program`, which starts out as zeros. */
 bool filter_compile(struct bpf_program *program, const char *text, int link_type, GError **error);
 bool filter_compile_for_port(struct bpf_program *program, const char *text, const struct rdm1_port *port,
                              GError **error);

@@ -95,7 +95,7 @@ static bool set_filter(struct netdev *netdev, const struct options *options, GEr
     if (!options->filter && !options->snaplen)
         return true;
     if (pcap_compile(netdev->pcap, &program, options->filter, 1, PCAP_NETMASK_UNKNOWN) != 0)
-        return wrong_call(error, "bad filter '%s': %s", options->filter, pcap_geterr(netdev->pcap));
+        return usage_error(error, "bad filter '%s': %s", options->filter, pcap_geterr(netdev->pcap));
 
     const int status = pcap_setfilter(netdev->pcap, &program);
     pcap_freecode(&program);

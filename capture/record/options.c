@@ -31,7 +31,7 @@ static bool read_count(const char *name, guint64 least, guint64 most, uint64_t *
     guint64 number = 0;
 
     if (!g_ascii_string_to_unsigned(optarg, 10, least, most, &number, NULL))
-        return wrong_call(
+        return usage_error(
             error, "%s takes a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT ", not '%s'",
             name, least, most, optarg);
     *value = number;
@@ -44,8 +44,8 @@ static bool read_amount(const char *name, const char *unit, double scale, uint64
     const double number = g_ascii_strtod(optarg, &end);
 
     if (*end || !(number >= 0.01 && number <= 1e9))
-        return wrong_call(error, "%s takes a number of %s from 0.01 to 1000000000, not '%s'", name, unit,
-                          optarg);
+        return usage_error(error, "%s takes a number of %s from 0.01 to 1000000000, not '%s'", name, unit,
+                           optarg);
     *value = (uint64_t)(number * scale);
     return true;
 }
@@ -55,7 +55,7 @@ bool options_take(struct options *options, int option, GError **error)
     switch (option) {
     case 'i':
         if (options->interface)
-            return wrong_call(error, "-i can be given once; '-i any' records every interface");
+            return usage_error(error, "-i can be given once; '-i any' records every interface");
         options->interface = optarg;
         return true;
     case 'w':
@@ -103,17 +103,17 @@ bool options_parse(struct options *options, int argc, char **argv, GError **erro
 
     const bool rotates = options->rotate_bytes || options->rotate_ns;
     if (!options->interface && optind < argc && !options->path)
-        return wrong_call(error, "'%s' is not a subcommand; there are devices and annotate", argv[optind]);
+        return usage_error(error, "'%s' is not a subcommand; there are devices and annotate", argv[optind]);
     if (!options->interface || !*options->interface)
-        return wrong_call(error, "name the interface to record with -i");
+        return usage_error(error, "name the interface to record with -i");
     if (!options->path || !*options->path)
-        return wrong_call(error, "name the file to write with -w");
+        return usage_error(error, "name the file to write with -w");
     if (options->command && !options->command[0])
-        return wrong_call(error, "a command must follow --");
+        return usage_error(error, "a command must follow --");
     if (options->keep && !rotates)
-        return wrong_call(error, "--keep needs --rotate-size or --rotate-seconds");
+        return usage_error(error, "--keep needs --rotate-size or --rotate-seconds");
     if (rotates && g_str_equal(options->path, "-"))
-        return wrong_call(error, "standard output cannot be rotated; give -w a file");
+        return usage_error(error, "standard output cannot be rotated; give -w a file");
     options->filter = optind < argc ? g_strjoinv(" ", argv + optind) : NULL;
     return true;
 }

@@ -14,7 +14,7 @@ def complete(*words):
 
 
 class Options(HostCase):
-    def test_wrong_calls(self):
+    def test_usage_errors(self):
         ready = "-i none0 -w out.pcapng "
         for words, message in {
                 "": "-i", "-i none0": "-w", "device": "not a subcommand", "--colour": "unrecognized", "-i": "requires",
