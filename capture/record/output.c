@@ -208,7 +208,7 @@ static void report_sample(struct output *output)
     if (time < due && time + STATISTICS_PERIOD >= due)
         return;
     if (is_full(output, STATISTICS_SIZE)) {
-        rotate(output, time);
+        rotate(output, MAX(time, output->last_packet));
         return;
     }
 
