@@ -56,7 +56,6 @@ endmacro()
 
 rdm1_require(GLIB glib-2.0>=2.72 libglib2.0-dev)
 rdm1_require(JSON_C json-c libjson-c-dev)
-rdm1_require(JSON_GLIB json-glib-1.0 libjson-glib-dev)
 
 # Below the prefix ~/.local, this is the user's personal plugin folder.
 set(RDM1_PLUGIN_ROOT lib/wireshark/plugins)

@@ -114,12 +114,12 @@ static bool read_statistics(struct file_packets *packets)
     uint32_t id = file_records_get32(records, PCAPNG_BODY);
     const struct interface *interface = interface_of(packets, id);
 
-    if (!interface || records->size < FILE_STATISTICS_OPTIONS + PCAPNG_TRAILER_SIZE)
+    if (!interface || records->size < PCAPNG_STATISTICS_OPTIONS + PCAPNG_TRAILER_SIZE)
         return false;
     *s = (struct file_statistics){packets->first_interface + id,
                                   .time = time_at(records, interface, PCAPNG_PACKET_TIME)};
     s->block = file_records_block(records, &s->storage);
-    for (struct pcapng_option option = {.next = FILE_STATISTICS_OPTIONS};
+    for (struct pcapng_option option = {.next = PCAPNG_STATISTICS_OPTIONS};
          pcapng_next_option(&s->block, &option);)
         if (option.code == PCAPNG_ISB_START && option.size == sizeof(uint64_t))
             s->start = time_at(records, interface, option.offset);

@@ -8,7 +8,6 @@
 enum {
     /* In all sections together. */
     FILE_MAX_INTERFACES = 1 << 16,
-    FILE_STATISTICS_OPTIONS = 20,
 };
 
 struct file_packet {

@@ -19,7 +19,7 @@ static void take_statistics(struct rdm1_statistics *to, const struct file_statis
     *to = (struct rdm1_statistics){rdm1_time(from->time.seconds, from->time.ns),
                                    rdm1_time(from->start.seconds, from->start.ns),
                                    .interface = from->interface};
-    for (struct pcapng_option option = {.next = FILE_STATISTICS_OPTIONS};
+    for (struct pcapng_option option = {.next = PCAPNG_STATISTICS_OPTIONS};
          pcapng_next_option(&from->block, &option);) {
         if (option.code == PCAPNG_OPT_COMMENT) {
             g_autofree char *comment = g_strndup((const char *)option.value, option.size);

@@ -56,7 +56,7 @@ static void take_statistics(struct checked_engine *checked, const struct file_st
     struct rdm1_statistics statistics = {rdm1_time(s->time.seconds, s->time.ns),
                                          rdm1_time(s->start.seconds, s->start.ns), .interface = s->interface};
 
-    for (struct pcapng_option option = {.next = FILE_STATISTICS_OPTIONS};
+    for (struct pcapng_option option = {.next = PCAPNG_STATISTICS_OPTIONS};
          pcapng_next_option(&s->block, &option);)
         if (option.size == sizeof(uint64_t))
             rdm1_statistics_set(&statistics, option.code, pcapng_get64(&s->block, option.offset));
