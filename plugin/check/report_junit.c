@@ -17,8 +17,8 @@ static void add_capture_case(struct rdm1_junit *junit, const struct result *resu
 
     text_opening(text, result);
     rdm1_append_line(text, "Messages: %" PRIu64, result->report->messages);
-    text_limits(text, &result->report->coverage);
-    text_traffic(text, result->report);
+    rdm1_text_limits(text, &result->report->coverage);
+    rdm1_text_traffic(text, result->report);
     rdm1_junit_case(junit, &(struct rdm1_junit_case){"capture", result->seconds,
                                                      error ? RDM1_JUNIT_ERROR : RDM1_JUNIT_PASSED,
                                                      "not checked", error, error, text->str});
@@ -33,8 +33,8 @@ static void add_rule_case(struct rdm1_junit *junit, const struct rdm1_report *re
     g_autoptr(GString) failures = g_string_new(NULL);
     g_autoptr(GString) others = g_string_new(NULL);
 
-    text_findings(failures, report, id, true, FINDINGS_SHOWN);
-    text_findings(others, report, id, false, FINDINGS_SHOWN);
+    rdm1_text_findings_of(failures, report, id, true, FINDINGS_SHOWN);
+    rdm1_text_findings_of(others, report, id, false, FINDINGS_SHOWN);
     rdm1_junit_case(
         junit, &(struct rdm1_junit_case){rule->name, 0, failing > 0 ? RDM1_JUNIT_FAILURE : RDM1_JUNIT_PASSED,
                                          rdm1_severity_name(rule->severity), message, failures->str,

@@ -3,13 +3,14 @@
 #ifndef RDM1_CHECK_RESULT_H
 #define RDM1_CHECK_RESULT_H
 
+#include "core/report/verdict.h"
 #include "options.h"
 
 /* These are the exit statuses; of several captures, the highest counts. */
 enum verdict {
-    VERDICT_PASS,
-    VERDICT_FAIL,
-    VERDICT_ERROR,
+    VERDICT_PASS = RDM1_PASS,
+    VERDICT_FAIL = RDM1_FAIL,
+    VERDICT_ERROR = RDM1_NO_VERDICT,
 };
 
 struct result {
@@ -32,7 +33,5 @@ enum verdict overall_verdict(const struct result *results, size_t count);
 
 /* "a.pcapng", or "a.pcapng and 3 more". */
 char *result_name(const struct result *result);
-/* "78% of 124 calls fully judged" */
-char *coverage_share(const struct rdm1_coverage *coverage);
 
 #endif

@@ -27,7 +27,7 @@ rdm1_layer(analysis FILES analysis assembly calls closing coverage deadlines dro
                           rules/refused_calls
                           rules/refusal rules/retries rules/returned rules/rule rules/set_up rules/stalls rules/thresholds
            ABOVE rdm1_event rdm1_nfs)
-rdm1_layer(report FILES cause histogram members policy procedures report ABOVE rdm1_analysis)
+rdm1_layer(report FILES cause diagnosis histogram members policy procedures report text traffic_text verdict ABOVE rdm1_analysis)
 
 add_library(rdm1_engine STATIC captured.c engine.c recording.c relay.c)
 target_link_libraries(rdm1_engine PUBLIC rdm1_report rdm1_transport)

@@ -146,6 +146,11 @@ void rdm1_engine_end_file(struct rdm1_engine *engine, uint32_t file)
     rdm1_recording_end_file(&engine->recording, file);
 }
 
+const struct rdm1_coverage *rdm1_engine_coverage(const struct rdm1_engine *engine)
+{
+    return &engine->recording.capture->coverage;
+}
+
 void rdm1_engine_finish(struct rdm1_engine *engine)
 {
     struct rdm1_coverage *coverage = &engine->recording.capture->coverage;

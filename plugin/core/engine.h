@@ -37,6 +37,8 @@ enum rdm1_outcome rdm1_engine_feed(struct rdm1_engine *engine, const struct rdm1
 void rdm1_engine_statistics(struct rdm1_engine *engine, const struct rdm1_statistics *statistics);
 /* This file of a set has nothing more. */
 void rdm1_engine_end_file(struct rdm1_engine *engine, uint32_t file);
+/* What could not be judged so far. */
+const struct rdm1_coverage *rdm1_engine_coverage(const struct rdm1_engine *engine);
 /* The last advance: it ends every connection and closes every finding. The engine takes nothing after it. */
 void rdm1_engine_finish(struct rdm1_engine *engine);
 

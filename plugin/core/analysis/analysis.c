@@ -241,6 +241,8 @@ static enum rdm1_need take(void *context, const struct rdm1_event *event, unsign
         state->set_up_checked = true;
         rdm1_check_path_mtu(&judge);
     }
+    if (!rdm1_is_down(state))
+        state->totals->last_ns = event->ns;
     if (state->request_unanswered)
         rdm1_check_answered(&state->request_unanswered, &judge, false);
     if (event->acked > state->sides[!event->side].recovery.acked)

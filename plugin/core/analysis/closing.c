@@ -12,6 +12,8 @@ void rdm1_closing_down(struct rdm1_state *state, enum rdm1_close_reason reason, 
     if (rdm1_is_down(state))
         return;
     state->down_ns = ns;
+    if (reason != RDM1_OPEN)
+        state->totals->last_ns = ns;
     state->totals->close_reason = reason;
     state->totals->closed_by = reason == RDM1_OPEN ? RDM1_NO_SIDE : side;
 }

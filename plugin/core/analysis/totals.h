@@ -29,6 +29,7 @@ struct rdm1_totals {
     uint64_t resent_packets, sequence_naks, rnr_naks, congestion_notices;
     enum rdm1_close_reason close_reason;
     int closed_by;
+    int64_t last_ns; /* when it went down; while it is open, the time of its latest event */
     struct rdm1_requester_totals requesters[2];
     struct rdm1_state *state; /* the analysis's own, until it forgets the connection */
 };

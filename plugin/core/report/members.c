@@ -2,6 +2,7 @@
 #include "members.h"
 
 #include "core/base/port_text.h"
+#include "diagnosis.h"
 
 void rdm1_rule_members(rdm1_json *json, enum rdm1_rule_id rule)
 {
@@ -40,15 +41,20 @@ static void fill_finding(rdm1_json *json, const void *data, size_t index)
 static void put_findings(rdm1_json *json, const struct rdm1_report *report)
 {
     rdm1_json *counts = rdm1_json_object(json, "counts");
-    const struct rdm1_finding *cause = rdm1_report_cause(report);
+    struct rdm1_diagnosis diagnosis = rdm1_diagnose(report);
 
     for (enum rdm1_rule_id rule = 0; rule < RULE_COUNT; rule++)
         if (report->counts[rule] > 0)
             rdm1_json_number(counts, rdm1_rules[rule].name, report->counts[rule]);
-    if (cause)
-        finding_members(rdm1_json_object(json, "cause"), report, cause);
+    if (diagnosis.cause)
+        finding_members(rdm1_json_object(json, "cause"), report, diagnosis.cause);
     else
         rdm1_json_text(json, "cause", NULL);
+
+    rdm1_json *lines = rdm1_json_object(json, "diagnosis");
+    for (int line = 0; line < RDM1_DIAGNOSIS_LINES; line++)
+        rdm1_json_text(lines, rdm1_line_names[line].key, diagnosis.lines[line]);
+    rdm1_diagnosis_clear(&diagnosis);
     rdm1_json_list(json, "findings", report->findings->len, fill_finding, report);
 }
 

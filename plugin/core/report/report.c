@@ -12,6 +12,8 @@ struct rdm1_report *rdm1_report_new(const struct rdm1_policy *policy)
 
     report->policy = *policy;
     report->findings = g_ptr_array_new_with_free_func(rdm1_finding_unref);
+    report->closed = g_ptr_array_new_with_free_func(rdm1_finding_unref);
+    report->open = g_hash_table_new_full(NULL, NULL, rdm1_finding_unref, NULL);
     report->connections = g_ptr_array_new_with_free_func(connection_unref);
     report->interfaces = g_ptr_array_new_with_free_func(g_free);
     report->descriptions = g_hash_table_new(g_str_hash, g_str_equal);
@@ -28,6 +30,8 @@ void rdm1_report_free(struct rdm1_report *report)
     g_ptr_array_unref(report->interfaces);
     g_ptr_array_unref(report->connections);
     g_ptr_array_unref(report->findings);
+    g_ptr_array_unref(report->closed);
+    g_hash_table_unref(report->open);
     g_free(report);
 }
 
@@ -87,17 +91,21 @@ static void on_finding(void *context, struct rdm1_finding *finding)
 {
     struct rdm1_report *report = context;
 
+    if (finding->state == RDM1_FINDING_OPEN && finding->revision == 0)
+        g_hash_table_add(report->open, rdm1_finding_ref(finding));
+    else if (finding->state != RDM1_FINDING_OPEN && finding->revision > 0)
+        g_hash_table_remove(report->open, finding);
     if (finding->state != RDM1_FINDING_CLOSED)
         return;
 
     bool fails = rdm1_policy_fails(&report->policy, finding, false);
-    report->counts[finding->rule]++;
-    /* Those that are listed are judged at the end, when all is known of their connections. */
+    report->closed_counts[finding->rule]++;
+    /* Those that are listed are judged later, when more is known of their connections. */
     if (report->listed[finding->rule][fails] < RDM1_LISTED_PER_RULE) {
         report->listed[finding->rule][fails]++;
-        g_ptr_array_add(report->findings, rdm1_finding_ref(finding));
+        g_ptr_array_add(report->closed, rdm1_finding_ref(finding));
     } else {
-        report->failing[finding->rule] += fails;
+        report->unlisted_failing[finding->rule] += fails;
     }
 }
 
@@ -139,18 +147,34 @@ bool rdm1_report_fails(const struct rdm1_report *report, const struct rdm1_findi
     return rdm1_policy_fails(&report->policy, finding, report->messages == 0);
 }
 
-static void on_end(void *context, const struct rdm1_coverage *coverage)
+static void list_finding(struct rdm1_report *report, struct rdm1_finding *finding)
 {
-    struct rdm1_report *report = context;
+    report->failing[finding->rule] += rdm1_report_fails(report, finding);
+    if (finding->state == RDM1_FINDING_CLOSED || report->counts[finding->rule]++ < RDM1_LISTED_PER_RULE)
+        g_ptr_array_add(report->findings, rdm1_finding_ref(finding));
+}
+
+void rdm1_report_refresh(struct rdm1_report *report, const struct rdm1_coverage *coverage)
+{
+    GHashTableIter open;
 
     report->packets = coverage->packets;
     report->coverage = *coverage;
+    memcpy(report->counts, report->closed_counts, sizeof report->counts);
+    memcpy(report->failing, report->unlisted_failing, sizeof report->failing);
+    g_ptr_array_set_size(report->findings, 0);
+    for (guint i = 0; i < report->closed->len; i++)
+        list_finding(report, report->closed->pdata[i]);
+    g_hash_table_iter_init(&open, report->open);
+    for (gpointer finding = NULL; g_hash_table_iter_next(&open, &finding, NULL);)
+        list_finding(report, finding);
     g_ptr_array_sort(report->findings, by_frame);
     g_ptr_array_sort(report->connections, by_id);
-    for (guint i = 0; i < report->findings->len; i++) {
-        const struct rdm1_finding *finding = report->findings->pdata[i];
-        report->failing[finding->rule] += rdm1_report_fails(report, finding);
-    }
+}
+
+static void on_end(void *context, const struct rdm1_coverage *coverage)
+{
+    rdm1_report_refresh(context, coverage);
 }
 
 struct rdm1_listener rdm1_report_listener(struct rdm1_report *report)

@@ -40,23 +40,25 @@ struct rdm1_report {
     struct rdm1_procedures procedures;
     struct rdm1_coverage coverage;
 
+    /* The findings that are closed: how many, those that are listed, and how many of the rest fail. */
+    uint64_t closed_counts[RULE_COUNT], unlisted_failing[RULE_COUNT];
     uint32_t listed[RULE_COUNT][2];
+    GPtrArray *closed;
+    GHashTable *open; /* the findings that may still change */
     GHashTable *descriptions;
 };
 
 struct rdm1_report *rdm1_report_new(const struct rdm1_policy *policy);
 void rdm1_report_free(struct rdm1_report *report);
 
-/* What fills the report in. Until the capture's end, its lists are in no order and lack the open findings. */
 struct rdm1_listener rdm1_report_listener(struct rdm1_report *report);
+/*
+ * Brings the report up to date with all that its listener has heard, the open findings included. The end of
+ * the capture does so too. Until the next packet, the report can then be read.
+ */
+void rdm1_report_refresh(struct rdm1_report *report, const struct rdm1_coverage *coverage);
 
 bool rdm1_report_fails(const struct rdm1_report *report, const struct rdm1_finding *finding);
-/* The earliest link failure, or failing that what held the link up; NULL when it did neither. */
-const struct rdm1_finding *rdm1_report_cause(const struct rdm1_report *report);
-/* By one of its ends, as against rejected or broken. */
-bool rdm1_was_closed(const struct rdm1_connection *connection);
-/* Most of its time, and enough for a person to notice. */
-bool rdm1_lost_time_on_recovery(const struct rdm1_exchange *exchange);
 /* "fin"; NULL for RDM1_OPEN. */
 const char *rdm1_close_reason_name(enum rdm1_close_reason reason);
 

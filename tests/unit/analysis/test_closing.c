@@ -130,3 +130,14 @@ CASE_ON(RELIABLE, a_close_refuses_chunks_only_where_their_data_cannot_move)
     disconnect(p, SERVER);
     assert_int_equal(finding(RULE_UNANSWERED_CALL)->provoked_by_peer, transport == RDM1_TCP);
 }
+
+CASE_ON(RELIABLE, the_answer_to_a_close_that_the_capture_lost_still_names_the_closer)
+{
+    struct peers *p = granted(transport);
+    uint32_t frame = call(p, 1);
+
+    lose_frames(disconnect(p, CLIENT), 1);
+    idle_ms(2000);
+    assert_whose(RULE_UNANSWERED_CALL, CLIENT);
+    assert_int_equal(finding(RULE_UNANSWERED_CALL)->call_frame, frame);
+}

@@ -78,3 +78,11 @@ CASE_ON(RELIABLE, a_call_does_not_hang_when_the_capture_may_have_lost_its_second
     assert_count(RULE_HUNG_CALL, 0);
     assert_true(is_off(RULE_HUNG_CALL, RDM1_CAPTURE_LOSS));
 }
+
+CASE_ON(RELIABLE, the_same_xid_for_another_procedure_or_length_is_another_call)
+{
+    left_unanswered(transport);
+    call(connected(transport), 1, .rpc = nfs3(NFS3_READLINK, NO_BYTES));
+    call(connected(transport), 1, .rpc = filled(getattr3(), 200));
+    assert_count(RULE_RESENT_CALL, 0);
+}

@@ -26,6 +26,7 @@ FOUND(erspan_2, 1, in_erspan(IN_ETHERNET))
 FOUND(erspan_3, 1, gre(0x1000, 0x22eb, JOIN(WORDS(1, 2 << 28, 0, 0), IN_ETHERNET)))
 FOUND(erspan_3_of_ip_with_a_subheader, 1,
       gre(0x1000, 0x22eb, JOIN(WORDS(1, 2 << 28, 0, 2 << 10 | 1, 0, 0), IN_IPV4)))
+FOUND(nvidia_spectrums_mirror, 1, gre(0, 0x8949, JOIN(zeros(22), IN_ETHERNET)))
 FOUND(vxlan, 1, in_vxlan(IN_ETHERNET))
 FOUND(vxlan_on_linuxs_port, 1, to_port(8472, JOIN(WORDS(1 << 27, 0), IN_ETHERNET)))
 FOUND(vxlan_with_a_next_protocol, 1, to_port(4790, JOIN(WORDS(0x0c000002, 0), IN_IPV6)))

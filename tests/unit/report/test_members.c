@@ -12,7 +12,8 @@ CASE(an_empty_capture_has_every_key)
         json(),
         "'packets':0,'messages':0,'connection_count':0,"
         "'coverage':{'calls':0,'fully_judged':0,'dropped_packets':null,'still_waiting':0,'limits':[]},"
-        "'counts':{},'cause':null,'findings':[],'connections':[],'slowest':[],'procedures':[],"
+        "'counts':{},'cause':null,'diagnosis':{'cause':null,'also':null,'then':null,'speed':null,'next':null}"
+        ",'findings':[],'connections':[],'slowest':[],'procedures':[],"
         "'interfaces':[]");
 }
 

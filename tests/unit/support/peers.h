@@ -31,6 +31,7 @@ enum {
     SEQUENCE_NAK = 0x60,
     INVALID_REQUEST_NAK = 0x61,
     ACCESS_NAK = 0x62,
+    OPERATIONAL_NAK = 0x63,
     /* The layer, type and code of Terminates. */
     INVALID_STAG = 0x1100,
     NO_BUFFER = 0x1202,
@@ -61,7 +62,7 @@ struct peers {
     enum rdm1_transport transport;
     struct peer end[2];
     uint32_t service; /* the port that a REQ asks for */
-    uint32_t mtu, mss, retries;
+    uint32_t mtu, mss, retries, responder_resources;
     bool ipv6, markers;
     bool silent;
     bool marked;  /* by a congested switch */

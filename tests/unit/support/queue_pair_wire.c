@@ -42,9 +42,9 @@ static uint32_t request(struct peers *p)
 {
     const struct peer *client = &p->end[CLIENT];
     uint32_t mtu_code = (uint32_t)g_bit_nth_msf(p->mtu, -1) - 7;
-    struct bytes fields =
-        WORDS(client->id, 0, 0, 0x01060000 | p->service, 0, 0, 0, 0, client->port << 8, 0, 0,
-              p->end[SERVER].next << 8 | p->retries, 0xffff0000 | mtu_code << 12 | client->rnr_retries << 8);
+    struct bytes fields = WORDS(
+        client->id, 0, 0, 0x01060000 | p->service, 0, 0, 0, 0, client->port << 8 | p->responder_resources, 0,
+        0, p->end[SERVER].next << 8 | p->retries, 0xffff0000 | mtu_code << 12 | client->rnr_retries << 8);
 
     /* The IP connection manager puts 36 bytes of its own ahead of the private data. */
     return send_mad(

@@ -190,3 +190,23 @@ CASE_ON(QUEUE_PAIRS, an_acknowledgement_comes_after_the_held_calls_that_were_sen
     assert_quiet();
     assert_string_equal(limits(), "capture_loss");
 }
+
+CASE_ON(QUEUE_PAIRS, a_direction_that_is_stamped_40_us_late_without_acks_raises_nothing)
+{
+    for (int late = CLIENT; late <= SERVER; late++) {
+        start_afresh();
+
+        struct peers *p = connected(transport);
+        p->silent = true;
+        for (uint32_t xid = 1; xid <= 32; xid++) {
+            call(p, xid);
+            reply(p, xid, .credit = 1);
+            if (xid % 8 == 0) {
+                acknowledge(p, SERVER);
+                acknowledge(p, CLIENT);
+            }
+        }
+        skew_clock(late, 40 * MICROSECOND);
+        assert_quiet();
+    }
+}

@@ -61,8 +61,12 @@ const struct rdm1_rule rdm1_rules[RULE_COUNT] = {
     [RULE_UNANSWERED_CALL] = {"unanswered_call", "RFC 8166 4.5.4", RDM1_WARNING, RDM1_IN_MESSAGES,
                               .summary = "The connection closed with a call pending",
                               .advice = "Read the log of the end that closed it, for a restart or an error."},
-    [RULE_TRANSPORT_ERROR] = {"transport_error", "RFC 8166 4.5", RDM1_WARNING, RDM1_IN_REPLIES,
-                              .summary = "The responder sent ERR_VERS or ERR_CHUNK", .topic = RDM1_REFUSAL},
+    [RULE_TRANSPORT_ERROR] =
+        {"transport_error", "RFC 8166 4.5", RDM1_WARNING, RDM1_IN_REPLIES,
+         .summary = "The responder sent ERR_VERS or ERR_CHUNK",
+         .advice =
+             "Look at the version and the chunks of the call that was refused, and read the responder's log.",
+         .topic = RDM1_REFUSAL},
     [RULE_BAD_ERROR_CODE] = {"bad_error_code", "RFC 8166 4.1.2", RDM1_ERROR, RDM1_IN_REPLIES,
                              .summary = "RDMA_ERROR with a code other than ERR_VERS and ERR_CHUNK"},
     [RULE_ERROR_FROM_REQUESTER] = {"error_from_requester", "RFC 8166 4.2.4", RDM1_ERROR, RDM1_IN_CALLS,
@@ -97,7 +101,7 @@ const struct rdm1_rule rdm1_rules[RULE_COUNT] = {
                           .topic = RDM1_CAPTURE},
     [RULE_SLOW_REPLY] = {"slow_reply", "rfc8166.max_latency_us", RDM1_WARNING, RDM1_IN_MESSAGES,
                          .summary = "A reply took longer than the limit that the user set",
-                         .always_fails = true},
+                         .advice = "The slowest exchanges say where the time went.", .always_fails = true},
     [RULE_LIMIT_REACHED] = {"limit_reached", "rdm1's limits", RDM1_NOTE,
                             .summary = "The capture goes beyond what is kept track of",
                             .topic = RDM1_CAPTURE},

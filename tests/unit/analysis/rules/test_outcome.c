@@ -93,3 +93,23 @@ CASE_ON(EVERY_TRANSPORT, garbage_args_is_a_lawful_refusal_of_a_faulty_call)
              REPLY(1, .rpc = rpc_failure(4)));
     assert_true(finding(RULE_RPC_ERROR)->provoked_by_peer);
 }
+
+CASE_ON(EVERY_TRANSPORT, garbage_args_to_a_null_call_with_arguments_is_provoked)
+{
+    answered(transport, CALL(1, .rpc = rpc_call(NFS, 3, 0, zeros(8))), REPLY(1, .rpc = rpc_failure(4)));
+    assert_true(finding(RULE_RPC_ERROR)->provoked_by_peer);
+}
+
+CASE_ON(EVERY_TRANSPORT, under_krb5i_the_operation_is_named_and_its_error_counted)
+{
+    struct bytes arguments = after(COMPOUND(op_putfh(), op_read(4)), CALL_HEADER_SIZE);
+    struct bytes results = JOIN(WORDS(RDM1_NFSERR_STALE, 0, 1), WORDS(OP_PUTFH, RDM1_NFSERR_STALE));
+
+    answered(
+        transport,
+        CALL(1, .rpc = with_gss(2, rpc_call(NFS, 4, 1, JOIN(opaque(JOIN(WORDS(77), arguments)), WORDS(0))))),
+        REPLY(1, .rpc = rpc_reply(JOIN(opaque(JOIN(WORDS(77), results)), WORDS(0)))));
+    assert_healthy();
+    assert_contains(json_of(report()), "\"procedure\":\"NFSv4 READ\"");
+    assert_contains(json_of(report()), "\"NFS4ERR_STALE\":1");
+}

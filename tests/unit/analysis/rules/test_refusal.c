@@ -165,3 +165,64 @@ CASE_ON(NATIVE, a_write_that_the_capture_lacks_was_most_likely_for_a_cancelled_c
     refuse_access(p);
     assert_string_equal(blame_anywhere(), "rdma_refused:client");
 }
+
+CASE_ON(QUEUE_PAIRS, an_operational_error_is_the_refusers_and_no_missing_receive)
+{
+    struct peers *p = about_to_fail(granted(transport));
+
+    call(p, 1);
+
+    uint32_t frame = nak(p, SERVER, OPERATIONAL_NAK);
+    assert_only(RULE_RDMA_REFUSED, frame, SERVER);
+    assert_says(RULE_RDMA_REFUSED, "its own adapter");
+    assert_lacks(finding(RULE_RDMA_REFUSED)->text, "no receive");
+}
+
+CASE_ON(NATIVE, a_refused_send_with_invalidate_points_to_a_handle_withdrawn_early)
+{
+    struct peers *p = about_to_fail(offering(transport));
+
+    send_with_invalidate(p, REPLY(1, .reply = chunk(8, 0)), 7);
+    refuse_access(p);
+    assert_whose(RULE_RDMA_REFUSED, CLIENT);
+    assert_says(RULE_RDMA_REFUSED, "withdrawn already");
+    assert_contains(finding(RULE_RDMA_REFUSED)->advice, "a killed process or a forced unmount");
+}
+
+CASE_ON(QUEUE_PAIRS, more_reads_than_the_responder_resources_are_their_senders_fault)
+{
+    struct peers *p = peers_new(transport);
+
+    p->responder_resources = 1;
+    exchange(set_up(p), 9);
+    call(p, 1, .reads = read_entry(WRITE3_DATA, 7, 100), .rpc = write3(100));
+    read_request(about_to_fail(p), 7, 0, 48);
+    read_request(p, 7, 48, 52);
+    p->end[CLIENT].received = p->end[SERVER].next - 1;
+    nak(p, CLIENT, INVALID_REQUEST_NAK);
+    assert_whose(RULE_RDMA_REFUSED, SERVER);
+    assert_says(RULE_RDMA_REFUSED, "RDMA Read 2 outstanding, and set-up allows 1");
+}
+
+CASE(an_iwarp_send_above_the_agreed_size_is_its_senders_fault)
+{
+    struct peers *p = peers_new(RDM1_IWARP);
+
+    p->end[CLIENT].private_data = private_data(1024, 4096, false);
+    exchange(set_up(p), 9);
+    send_message(p, CLIENT, filled(CALL(1), 2000));
+    terminate(p, SERVER, TOO_LONG_FOR_BUFFER);
+    assert_whose(RULE_RDMA_REFUSED, CLIENT);
+    assert_says(RULE_RDMA_REFUSED, "the size of 1024 that set-up agreed on");
+}
+
+CASE_ON(QUEUE_PAIRS, a_hole_that_could_hold_the_offer_makes_the_text_hedge)
+{
+    struct peers *p = granted(transport);
+
+    UNSEEN(call(p, 1, .writes = chunk(7, 100), .rpc = read3(100)));
+    exchange(p, 2);
+    rdma_write(about_to_fail(p), 7, 0, zeros(100));
+    refuse_access(p);
+    assert_says(RULE_RDMA_REFUSED, "either end may be at fault");
+}

@@ -147,3 +147,14 @@ CASE_ON(QUEUE_PAIRS, not_when_it_fits_or_the_file_records_no_port)
         assert_healthy();
     }
 }
+
+CASE_ON(QUEUE_PAIRS, private_data_that_the_snap_length_cuts_lists_the_checks_that_need_it)
+{
+    struct peers *p = peers_new(transport);
+
+    CUT_AT(160, set_up(p));
+    exchange(p, 1);
+    assert_string_equal(limits(), "cut_packets");
+    assert_true(is_off(RULE_INLINE_TOO_LARGE, RDM1_CUT_PACKETS));
+    assert_true(is_off(RULE_BAD_INVALIDATE, RDM1_CUT_PACKETS));
+}

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The report for a person: connections, where the time went, and the adapter. */
-#include "report.h"
+#include "text.h"
 
 #include <inttypes.h>
 
+#include "cause.h"
 #include "core/base/port_text.h"
 
 enum {
@@ -252,7 +253,7 @@ static void append_connections(GString *out, const struct rdm1_report *report,
     append_rest(out, report->connection_count, CONNECTIONS_SHOWN);
 }
 
-void text_traffic(GString *out, const struct rdm1_report *report)
+void rdm1_text_traffic(GString *out, const struct rdm1_report *report)
 {
     const struct rdm1_finding *cause = rdm1_report_cause(report);
     const struct rdm1_connection *failed = cause ? rdm1_connection_resolve(cause->connection, NULL) : NULL;

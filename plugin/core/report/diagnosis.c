@@ -1,0 +1,319 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "diagnosis.h"
+
+#include <inttypes.h>
+
+#include "cause.h"
+#include "core/analysis/failures.h"
+#include "core/base/printable.h"
+
+/* A repair that is quicker than this is routine, and explains nothing that a person would notice. */
+#define NOTICEABLE_NS (100 * RDM1_MILLISECOND)
+/* A peer reacts to a fault within this time. */
+#define AFTERMATH_NS (3 * RDM1_SECOND)
+
+const struct rdm1_line_name rdm1_line_names[RDM1_DIAGNOSIS_LINES] = {
+    {"Cause", "cause"}, {"Also", "also"}, {"Then", "then"}, {"Speed", "speed"}, {"Next", "next"}};
+
+struct story {
+    const struct rdm1_report *report;
+    const struct rdm1_finding *cause;
+    const struct rdm1_connection *connection;
+    int side;                           /* whose the cause is */
+    const struct rdm1_connection *next; /* the first later one between its hosts that carried a message */
+    uint64_t failed_attempts;           /* ahead of that one */
+};
+
+static const struct rdm1_connection *connection_of(const struct rdm1_finding *finding)
+{
+    return rdm1_connection_resolve(finding->connection, NULL);
+}
+
+static bool same_hosts(const struct rdm1_connection *a, const struct rdm1_connection *b)
+{
+    return rdm1_same_hosts(&a->ends, &b->ends);
+}
+
+/* By one of its ends, as against rejected or broken. */
+static bool was_closed(const struct rdm1_connection *c)
+{
+    return rdm1_totals_of(c)->close_reason != RDM1_OPEN &&
+           rdm1_totals_of(c)->close_reason < RDM1_CLOSED_REJECTED;
+}
+
+static int server_of(const struct rdm1_connection *c)
+{
+    return c->client != 1;
+}
+
+/* 0 where the capture may have lost the replies. */
+static uint64_t unanswered(const struct rdm1_connection *c)
+{
+    const struct rdm1_totals *totals = rdm1_totals_of(c);
+
+    return totals->gaps == 0 && c->seen[0] && c->seen[1]
+               ? totals->requesters[0].pending + totals->requesters[1].pending
+               : 0;
+}
+
+static void find_next_connection(struct story *s)
+{
+    for (guint i = 0; i < s->report->connections->len && !s->next; i++) {
+        const struct rdm1_connection *later = s->report->connections->pdata[i];
+        if (later == s->connection || later->first_frame <= s->cause->frame ||
+            !same_hosts(later, s->connection))
+            continue;
+        if (rdm1_totals_of(later)->messages > 0)
+            s->next = later;
+        else
+            s->failed_attempts += rdm1_totals_of(later)->close_reason != RDM1_OPEN;
+    }
+}
+
+static void append_ending(GString *list, const struct rdm1_connection *c, const char *which)
+{
+    char host[RDM1_ENDPOINT_TEXT_SIZE];
+
+    if (was_closed(c))
+        rdm1_append_item(list, "; ", "%s closed %s",
+                         rdm1_host_text(&c->ends.end[rdm1_totals_of(c)->closed_by], host), which);
+    else
+        rdm1_append_item(list, "; ", "%s broke", which);
+    if (unanswered(c) > 0)
+        g_string_append_printf(list, " with %" PRIu64 " call%s unanswered", unanswered(c),
+                               rdm1_plural(unanswered(c)));
+}
+
+/* "frame 18, between client A and server B" */
+static void append_place(GString *text, const struct rdm1_finding *finding)
+{
+    const struct rdm1_connection *c = connection_of(finding);
+    char client[RDM1_ENDPOINT_TEXT_SIZE], server[RDM1_ENDPOINT_TEXT_SIZE];
+
+    g_string_append_printf(text, "frame %u, between client %s and server %s", finding->frame,
+                           rdm1_host_text(&c->ends.end[!server_of(c)], client),
+                           rdm1_host_text(&c->ends.end[server_of(c)], server));
+}
+
+static void append_cause(GString *text, const struct story *s)
+{
+    const struct rdm1_rule *rule = &rdm1_rules[s->cause->rule];
+    g_autoptr(GString) ending = g_string_new(NULL);
+
+    append_place(text, s->cause);
+    /* The text of unanswered_call speaks of one call only. */
+    if (s->cause->rule == RULE_UNANSWERED_CALL) {
+        append_ending(ending, s->connection, "the connection");
+        g_string_append_printf(text, ": %s", ending->str);
+    } else if (rule->topic == RDM1_VIOLATION && !rule->always_fails) {
+        g_string_append_printf(text, ": the %s broke the protocol (%s): %s",
+                               s->side == server_of(s->connection) ? "server" : "client", rule->name,
+                               s->cause->text);
+    } else {
+        g_string_append_printf(text, ": %s", s->cause->text);
+    }
+}
+
+/* A client that fails to connect may only be trying because the server dropped it. */
+static void append_earlier_connection(GString *list, const struct story *s)
+{
+    const struct rdm1_connection *earlier = NULL;
+
+    for (guint i = 0; i < s->report->connections->len; i++) {
+        const struct rdm1_connection *c = s->report->connections->pdata[i];
+        if (c->first_frame < s->connection->first_frame && rdm1_totals_of(c)->messages > 0 &&
+            same_hosts(c, s->connection))
+            earlier = c;
+    }
+    if (!earlier || !was_closed(earlier) ||
+        (rdm1_totals_of(earlier)->closed_by != server_of(earlier) && unanswered(earlier) == 0))
+        return;
+    append_ending(list, earlier, "an earlier connection");
+}
+
+static void append_other_trouble(GString *list, const struct story *s)
+{
+    const struct rdm1_finding *second = rdm1_report_second_cause(s->report, s->cause);
+
+    if (rdm1_is_attempt(s->cause))
+        append_earlier_connection(list, s);
+    if (!second)
+        return;
+    rdm1_append_item(list, "; ", "%s in ", rdm1_rules[second->rule].name);
+    append_place(list, second);
+    g_string_append(list, ", which that does not explain");
+}
+
+static uint64_t calls_sent_again(const struct story *s)
+{
+    uint64_t count = 0;
+
+    for (guint i = 0; i < s->report->findings->len; i++) {
+        const struct rdm1_finding *finding = s->report->findings->pdata[i];
+        count += finding->rule == RULE_RESENT_CALL && connection_of(finding) == s->next;
+    }
+    return count;
+}
+
+static void append_reconnection(GString *list, const struct story *s)
+{
+    const struct rdm1_report *report = s->report;
+    uint64_t resent = calls_sent_again(s);
+
+    if (s->failed_attempts > 0)
+        rdm1_append_item(list, "; ", "%s%" PRIu64 " more attempt%s to connect came to nothing",
+                         !s->next && report->connection_count > report->connections->len ? "at least " : "",
+                         s->failed_attempts, rdm1_plural(s->failed_attempts));
+    if (s->next)
+        rdm1_append_item(list, "; ", "a new connection began in frame %u", s->next->first_frame);
+    if (resent > 0)
+        g_string_append_printf(list, ", where %s%" PRIu64 " call%s sent again",
+                               report->counts[RULE_RESENT_CALL] > RDM1_LISTED_PER_RULE ? "at least " : "",
+                               resent, resent == 1 ? " was" : "s were");
+}
+
+static void append_fate(GString *list, const struct story *s)
+{
+    const struct rdm1_connection *c = s->connection;
+    uint64_t waiting = unanswered(c);
+
+    if (rdm1_is_attempt(s->cause)) {
+        append_reconnection(list, s);
+        return;
+    }
+    if (rdm1_totals_of(c)->close_reason == RDM1_OPEN) {
+        if (s->cause->rule == RULE_HUNG_CALL)
+            rdm1_append_item(list, "; ", "the connection was still open when the capture ended");
+        else if (waiting > 0)
+            rdm1_append_item(list, "; ", "%" PRIu64 " call%s still waiting when the capture ended", waiting,
+                             waiting == 1 ? " was" : "s were");
+        return;
+    }
+    /* An orderly close that leaves nothing to be done is an unmount, and no consequence. */
+    if (was_closed(c) && waiting == 0 && calls_sent_again(s) == 0)
+        return;
+    if (rdm1_totals_of(c)->close_reason == RDM1_CLOSED_RETRIES && s->cause->rule != RULE_RETRIES_EXHAUSTED)
+        rdm1_append_item(list, "; ", "the retries ran out");
+    if (s->cause->rule != RULE_UNANSWERED_CALL)
+        append_ending(list, c, "the connection");
+    append_reconnection(list, s);
+}
+
+static void append_delay(GString *list, const struct story *s)
+{
+    char name[RDM1_NAME_SIZE], lost[RDM1_DURATION_SIZE];
+
+    for (uint32_t i = 0; i < s->report->slow_count; i++) {
+        const struct rdm1_slow *slow = &s->report->slowest[i];
+        const struct rdm1_exchange *exchange = &slow->exchange;
+        /* Only a call that waited while the cause lasted. */
+        if (slow->reply_frame < s->cause->frame || exchange->first_ns > s->cause->until_ns ||
+            exchange->recovery_ns < MAX(NOTICEABLE_NS, exchange->response_ns / 2) ||
+            !same_hosts(slow->connection, s->connection))
+            continue;
+        rdm1_append_item(list, "; ", "recovery delayed the %s call in frame %u by %s",
+                         rdm1_procedure_name(&exchange->procedure, name), exchange->first_frame,
+                         rdm1_duration(exchange->recovery_ns, lost));
+        return;
+    }
+}
+
+/* How many other connections have a failing finding of the cause's rule. */
+static uint64_t connections_like_it(const struct story *s)
+{
+    g_autoptr(GHashTable) others = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < s->report->findings->len; i++) {
+        const struct rdm1_finding *finding = s->report->findings->pdata[i];
+        const struct rdm1_connection *c = connection_of(finding);
+        /* append_reconnection counts the attempts that follow the cause. */
+        bool counted = rdm1_is_attempt(finding) && same_hosts(c, s->connection) &&
+                       (!s->next || c->first_frame < s->next->first_frame);
+        if (finding->rule == s->cause->rule && c != s->connection && !counted &&
+            rdm1_report_fails(s->report, finding))
+            g_hash_table_add(others, (gpointer)c);
+    }
+    return g_hash_table_size(others);
+}
+
+static void append_repeats(GString *list, const struct story *s)
+{
+    enum rdm1_rule_id rule = s->cause->rule;
+    bool ends = rdm1_rules[rule].effect == RDM1_ENDS_LINK || rule == RULE_UNANSWERED_CALL;
+    uint64_t failing = s->report->failing[rule],
+             others = ends ? connections_like_it(s) : failing - (failing > 0);
+    const char *and = list->len > 0 ? "and " : "";
+
+    if (others > 0 && ends)
+        rdm1_append_item(list, "; ", "%s%s%" PRIu64 " more connection%s ended so", and,
+                         failing > RDM1_LISTED_PER_RULE ? "at least " : "", others, rdm1_plural(others));
+    else if (others > 0)
+        rdm1_append_item(list, "; ", "the capture has %" PRIu64 " more such case%s", others,
+                         rdm1_plural(others));
+}
+
+static void append_consequences(GString *list, const struct story *s)
+{
+    enum rdm1_rule_id rule = s->cause->rule;
+    const struct rdm1_totals *totals = rdm1_totals_of(s->connection);
+    bool of_link = rdm1_rules[rule].effect != RDM1_NO_EFFECT || rule == RULE_UNANSWERED_CALL;
+    /* A connection that ends long after the cause is over has ended for another reason. */
+    bool lasted = rule == RULE_HUNG_CALL || rule == RULE_UNANSWERED_CALL ||
+                  rdm1_rules[rule].effect == RDM1_ENDS_LINK ||
+                  totals->last_ns - s->cause->until_ns < AFTERMATH_NS;
+
+    if (lasted && (of_link || totals->close_reason != RDM1_OPEN))
+        append_fate(list, s);
+    if (s->report->messages == 0)
+        rdm1_append_item(list, "; ", "no message was ever exchanged");
+    if (of_link && rule != RULE_STALLED_CALL)
+        append_delay(list, s);
+    append_repeats(list, s);
+}
+
+static char *advice(const struct story *s)
+{
+    const struct rdm1_rule *rule = &rdm1_rules[s->cause->rule];
+
+    if (s->cause->rule == RULE_CONNECTION_REJECTED && s->next && s->side == server_of(s->connection))
+        return g_strdup(
+            "A later attempt succeeded, so read the server's log for a restart or another passing fault.");
+    if (s->cause->advice || rule->advice)
+        return g_strdup(s->cause->advice ? s->cause->advice : rule->advice);
+    return g_strdup_printf("Open frame %u in Wireshark, and compare it with %s.", s->cause->frame,
+                           rule->reference);
+}
+
+/* NULL when `append` has nothing to say. */
+static char *sentence(void (*append)(GString *text, const struct story *s), const struct story *s)
+{
+    GString *text = g_string_new(NULL);
+
+    append(text, s);
+    if (text->len > 0)
+        g_string_append_c(text, '.');
+    return g_string_free(text, text->len == 0);
+}
+
+struct rdm1_diagnosis rdm1_diagnose(const struct rdm1_report *report)
+{
+    struct rdm1_diagnosis diagnosis = {.cause = rdm1_report_cause(report)};
+    struct story s = {.report = report, .cause = diagnosis.cause};
+
+    if (!s.cause)
+        return diagnosis;
+    s.side = s.cause->side;
+    s.connection = rdm1_connection_resolve(s.cause->connection, &s.side);
+    find_next_connection(&s);
+    diagnosis.lines[RDM1_LINE_CAUSE] = sentence(append_cause, &s);
+    diagnosis.lines[RDM1_LINE_ALSO] = sentence(append_other_trouble, &s);
+    diagnosis.lines[RDM1_LINE_THEN] = sentence(append_consequences, &s);
+    diagnosis.lines[RDM1_LINE_NEXT] = advice(&s);
+    return diagnosis;
+}
+
+void rdm1_diagnosis_clear(struct rdm1_diagnosis *diagnosis)
+{
+    for (int line = 0; line < RDM1_DIAGNOSIS_LINES; line++)
+        g_clear_pointer(&diagnosis->lines[line], g_free);
+}

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "unit/support/verdict.h"
+
+static const int64_t skews_ms[] = {0, 3, 80, 2000, 40000};
+
+static struct peers *working(enum rdm1_transport transport)
+{
+    struct peers *p = granted(transport);
+
+    for (uint32_t xid = 1; xid <= 20; xid++) {
+        pause_ms(10);
+        exchange(p, xid);
+    }
+    return p;
+}
+
+CASE_ON(RELIABLE, the_recordings_of_both_ends_count_each_message_once_and_show_no_loss)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(skews_ms); i++) {
+        start_afresh();
+        working(transport);
+        merge_two_taps(skews_ms[i] * RDM1_MILLISECOND + MICROSECOND);
+        assert_quiet();
+        assert_count(RULE_PACKETS_RESENT, 0);
+        assert_int_equal(report()->messages, 42);
+        assert_true(!*limits() || g_str_equal(limits(), "repeated_packets"));
+    }
+}
+
+CASE_ON(RELIABLE, a_hang_that_each_recording_shows_is_still_one)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(skews_ms); i++) {
+        start_afresh();
+        call(working(transport), 99);
+        idle_ms(15000);
+        merge_two_taps(skews_ms[i] * RDM1_MILLISECOND + MICROSECOND);
+        assert_string_equal(blame_anywhere(), "hung_call:server");
+    }
+}
