@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Drivers name their counters freely. These words mark the faults among the traffic counts. */
-#define ERROR_WORDS "err|discard|drop|downed|duplicate|out_of_|timeout|retry|retrans|rnr|nak"
+#define ERROR_WORDS "err|discard|drop|downed|duplicate|out_of_|timeout|retry|retrans|rnr|nak|cnp|ecn"
 #define UPPER_PREFIX "upper_"
 
 /* A path below /sys/class. */

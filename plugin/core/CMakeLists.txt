@@ -22,12 +22,14 @@ rdm1_layer(transport FILES cm deframer fabric flow framing iwarp merged mpa orde
                            recognition send sequencer sockets stream transports
            ABOVE rdm1_event rdm1_net)
 rdm1_layer(analysis FILES analysis assembly calls closing coverage deadlines drops evidence exchange failures finding judge links offers
-                          operations ranges reconnect timing transfer waits
+                          operations path periods ranges reconnect timing transfer waits windows
+                          rules/io_pattern rules/loops rules/pauses rules/plain_tcp rules/server_state
                           rules/binding rules/credits rules/framing rules/header rules/malformed rules/outcome rules/recovery
                           rules/refused_calls
                           rules/refusal rules/retries rules/returned rules/rule rules/set_up rules/stalls rules/thresholds
            ABOVE rdm1_event rdm1_nfs)
-rdm1_layer(report FILES cause diagnosis histogram members policy procedures report text traffic_text verdict ABOVE rdm1_analysis)
+rdm1_layer(report FILES bottleneck cause diagnosis histogram links members policy procedures report speed text
+                        timeline traffic_text verdict ABOVE rdm1_analysis)
 
 add_library(rdm1_engine STATIC captured.c engine.c recording.c relay.c)
 target_link_libraries(rdm1_engine PUBLIC rdm1_report rdm1_transport)

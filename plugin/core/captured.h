@@ -42,7 +42,8 @@ struct rdm1_statistics {
     uint64_t counters[RDM1_ISB_COUNTERS_END];
     uint32_t present; /* a bit for each counter */
     uint32_t file, interface;
-    uint32_t ended_early; /* not 0: rdm1cap stopped while its command ran on */
+    uint32_t ended_early;     /* not 0: rdm1cap stopped while its command ran on */
+    char port_counters[1024]; /* those of the adapter that rose, as "name=count name=count " */
 };
 
 /* Passes over a code that is no counter's. */

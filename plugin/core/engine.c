@@ -2,6 +2,8 @@
 #include "engine.h"
 
 #include "core/analysis/analysis.h"
+#include "core/analysis/links.h"
+#include "core/analysis/rules/plain_tcp.h"
 #include "core/base/port_text.h"
 #include "core/codec/frame.h"
 #include "core/net/unwrap.h"
@@ -15,7 +17,7 @@ enum {
 
 struct interface {
     const char *description;
-    uint32_t mtu;
+    uint32_t mtu, rate_mbps; /* 0 when they are not given */
 };
 
 struct rdm1_engine {
@@ -68,20 +70,23 @@ void rdm1_engine_free(struct rdm1_engine *engine)
     g_free(engine);
 }
 
-/* The active MTU of the port that the packet's interface records, or 0. */
-static uint32_t port_mtu(struct rdm1_engine *engine, const struct rdm1_captured *packet)
+/* What the file says of the port on which the packet was recorded. */
+static const struct interface *interface_of(struct rdm1_engine *engine, const struct rdm1_captured *packet)
 {
     struct interface *known = &engine->interfaces[packet->interface % RECENT_INTERFACES];
     struct rdm1_port port;
 
+    if (known->description == packet->description)
+        return known;
+    *known = (struct interface){.description = packet->description};
     if (!packet->description)
-        return 0;
-    if (known->description != packet->description) {
-        bool parsed = rdm1_port_parse(packet->description, &port) == RDM1_PORT_TEXT_OK;
-        *known = (struct interface){packet->description, parsed ? rdm1_port_mtu_bytes(&port) : 0};
-        RDM1_NOTIFY(&engine->listeners, interface, packet->interface, packet->description);
+        return known;
+    if (rdm1_port_parse(packet->description, &port) == RDM1_PORT_TEXT_OK) {
+        known->mtu = rdm1_port_mtu_bytes(&port);
+        known->rate_mbps = rdm1_port_rate_mbps(&port);
     }
-    return known->mtu;
+    RDM1_NOTIFY(&engine->listeners, interface, packet->interface, packet->description);
+    return known;
 }
 
 static bool is_forced(const struct rdm1_options *options, const struct rdm1_packet *packet)
@@ -100,19 +105,24 @@ static void advance(struct rdm1_engine *engine, int64_t ns, uint32_t mtu)
 
     rdm1_transports_advance(engine->transports,
                             &(struct rdm1_moment){recording->frame, ns, mtu, recording->file_frame});
+    recording->capture->coverage.last_ns = recording->ns;
     rdm1_analysis_advance(engine->analysis, recording->frame, recording->ns);
 }
 
 enum rdm1_outcome rdm1_engine_feed(struct rdm1_engine *engine, const struct rdm1_captured *captured)
 {
+    struct rdm1_capture_state *capture = engine->recording.capture;
     struct rdm1_packet packet;
 
     if (engine->finished)
         return RDM1_FED_OTHER;
-    engine->recording.capture->coverage.packets++;
+    capture->coverage.packets++;
 
     int64_t ns = rdm1_recording_packet(&engine->recording, captured);
-    advance(engine, ns, port_mtu(engine, captured));
+    const struct interface *interface = interface_of(engine, captured);
+    capture->interface = captured->interface;
+    capture->port_rate_mbps = interface->rate_mbps;
+    advance(engine, ns, interface->mtu);
     if (captured->unwrapped)
         packet = *captured->unwrapped;
     packet.frame = captured->frame;
@@ -123,14 +133,31 @@ enum rdm1_outcome rdm1_engine_feed(struct rdm1_engine *engine, const struct rdm1
     enum rdm1_header_kind next =
         captured->unwrapped ? RDM1_NEXT_PAYLOAD
                             : rdm1_unwrap(&packet, captured->link_type, captured->bytes, engine->fragments);
+    if (next == RDM1_NEXT_PAUSE)
+        rdm1_links_pause(capture, &(struct rdm1_pause_frame){packet.payload, packet.marks, packet.frame, ns});
     if (next != RDM1_NEXT_PAYLOAD)
         return next == RDM1_NEXT_UNKNOWN ? RDM1_FED_UNREAD : RDM1_FED_OTHER;
     if (captured->hint == RDM1_HINT_ROCE && packet.transport == RDM1_UDP && !rdm1_unwrap_roce(&packet))
         return RDM1_FED_OTHER;
-    if (rdm1_transports_packet(engine->transports, &packet,
-                               captured->hint == RDM1_HINT_RDM1 || is_forced(&engine->options, &packet)))
+
+    enum rdm1_claim claim =
+        rdm1_transports_packet(engine->transports, &packet,
+                               captured->hint == RDM1_HINT_RDM1 || is_forced(&engine->options, &packet));
+    if (claim == RDM1_CLAIMED_AS_RDM1)
         return RDM1_FED_RDM1;
+    if (claim == RDM1_UNCLAIMED && packet.transport == RDM1_TCP)
+        rdm1_plain_tcp_segment(capture,
+                               &(struct rdm1_plain_segment){&packet.ends, packet.payload, packet.frame, ns});
     return packet.transport == RDM1_UDP ? RDM1_FED_UNREAD : RDM1_FED_OTHER;
+}
+
+static void notify_counters(const struct rdm1_engine *engine, const struct rdm1_statistics *statistics)
+{
+    g_autofree char *text = g_strndup(statistics->port_counters, sizeof statistics->port_counters);
+    g_auto(GStrv) words = g_strsplit_set(text, " =", -1);
+
+    for (char **word = words; word[0] && word[1]; word += 2)
+        RDM1_NOTIFY(&engine->listeners, counter, word[0], g_ascii_strtoull(word[1], NULL, 10));
 }
 
 void rdm1_engine_statistics(struct rdm1_engine *engine, const struct rdm1_statistics *statistics)
@@ -138,6 +165,8 @@ void rdm1_engine_statistics(struct rdm1_engine *engine, const struct rdm1_statis
     if (engine->finished)
         return;
     rdm1_recording_statistics(&engine->recording, statistics);
+    if (statistics->port_counters[0])
+        notify_counters(engine, statistics);
     advance(engine, engine->recording.ns, 0);
 }
 

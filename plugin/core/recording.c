@@ -100,10 +100,15 @@ static void count_drops(struct rdm1_recording *r, const struct interface *interf
 
 static int64_t undo_step(struct rdm1_recording *r, struct interface *interface, int64_t ns)
 {
-    rdm1_coverage_limit(&r->capture->coverage, RDM1_CLOCK_STEP, r->frame, RULE_COUNT, NULL);
+    struct rdm1_coverage *coverage = &r->capture->coverage;
+
+    rdm1_coverage_limit(coverage, RDM1_CLOCK_STEP, r->frame, RULE_COUNT, NULL);
     /* Two clocks take turns. To add each of their steps would make time race, so it stands still instead. */
-    if (interface->offset_ns == 0 || ns < interface->before_leap_ns - RDM1_ORDER_WINDOW)
+    if (interface->offset_ns == 0 || ns < interface->before_leap_ns - RDM1_ORDER_WINDOW) {
         interface->offset_ns = rdm1_later(interface->offset_ns, r->ns - ns);
+        if (coverage->step_count < RDM1_MAX_CLOCK_STEPS)
+            coverage->steps[coverage->step_count++] = (struct rdm1_clock_step){r->ns, interface->offset_ns};
+    }
     return r->ns;
 }
 
@@ -119,7 +124,7 @@ int64_t rdm1_recording_packet(struct rdm1_recording *r, const struct rdm1_captur
     int64_t ns = time_on(interface, packet->ns);
 
     if (r->frame == 0)
-        r->first_ns = packet->ns;
+        r->capture->coverage.first_ns = r->first_ns = packet->ns;
     r->frame = packet->frame;
     if (ns < interface->latest_ns - RDM1_ORDER_WINDOW || ns < r->ns - INTERFACE_LAG)
         ns = undo_step(r, interface, ns);

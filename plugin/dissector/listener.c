@@ -128,7 +128,7 @@ static struct exchange *update_exchange(struct rdm1_exchange *live)
     exchange->call_frame = live->call_frame;
     exchange->procedure = live->procedure;
     exchange->response_ns = live->response_ns;
-    exchange->transfer_ns = live->transfer_ns;
+    exchange->transfer_ns = live->chunks_ns;
     exchange->offered = live->offered;
     exchange->moved = live->moved;
     return exchange;

@@ -6,7 +6,9 @@
 #include "deadlines.h"
 #include "exchange.h"
 #include "links.h"
+#include "periods.h"
 #include "rules/framing.h"
+#include "rules/plain_tcp.h"
 #include "rules/refusal.h"
 #include "rules/set_up.h"
 #include "transfer.h"
@@ -56,8 +58,10 @@ static struct rdm1_state *state_of(struct rdm1_analysis *analysis, struct rdm1_c
     state->link.data = state;
     state->down_ns = state->deadline_ns = RDM1_NEVER;
     rdm1_evidence_init(&state->evidence, c->transport);
-    rdm1_recovery_init(&state->sides[0].recovery);
-    rdm1_recovery_init(&state->sides[1].recovery);
+    for (struct rdm1_side *side = state->sides; side < state->sides + 2; side++) {
+        rdm1_recovery_init(&side->recovery);
+        side->unacknowledged_packets.resent_end = RDM1_NO_POSITION;
+    }
     g_queue_push_tail_link(&analysis->open, &state->link);
     RDM1_NOTIFY(&analysis->capture.listeners, connection, c);
     return state;
@@ -74,6 +78,8 @@ static void state_free(struct rdm1_state *state)
         rdm1_offers_clear(&side->offers);
         rdm1_operations_clear(&side->operations);
         rdm1_recovery_clear(&side->recovery);
+        g_free(side->unacknowledged_packets.ring);
+        rdm1_finding_unref(side->credits.note);
         rdm1_stall_free(side->stalls.hung);
         rdm1_stall_free(side->stalls.late);
     }
@@ -91,6 +97,8 @@ void rdm1_analysis_free(struct rdm1_analysis *analysis)
         state_free(link->data);
     rdm1_failures_clear(&analysis->capture.failures);
     rdm1_drops_clear(&analysis->capture.drops);
+    g_clear_pointer(&analysis->capture.plain_tcp, g_hash_table_unref);
+    g_free(analysis->capture.servers);
     g_sequence_free(analysis->capture.deadlines);
     g_hash_table_unref(analysis->capture.links);
     g_free(analysis);
@@ -245,10 +253,18 @@ static enum rdm1_need take(void *context, const struct rdm1_event *event, unsign
         state->totals->last_ns = event->ns;
     if (state->request_unanswered)
         rdm1_check_answered(&state->request_unanswered, &judge, false);
+    if (state->link_state) {
+        rdm1_periods_acked(state, event);
+        if (state->link_state->pauses.until_ns != 0 && event->kind != RDM1_EVENT_MISSING)
+            rdm1_pauses_packet(&state->link_state->pauses, state->capture, &state->link_state->link,
+                               event->side == state->client ? RDM1_CLIENT : RDM1_SERVER, event->ns);
+    }
     if (event->acked > state->sides[!event->side].recovery.acked)
         rdm1_calls_acked(state, &judge, !event->side, event->acked);
 
     enum rdm1_need need = dispatch(analysis, state, &judge, may_wait);
+    if (state->link_state && need == RDM1_NEEDS_NOTHING)
+        rdm1_periods_event(state, event);
     if (event->reordered && need == RDM1_NEEDS_NOTHING)
         note_reordering(&judge);
     if (judge.errors > 0 && (event->end > event->position || event->kind == RDM1_EVENT_JUNK))
@@ -337,8 +353,10 @@ static void merge(void *context, struct rdm1_connection *kept, struct rdm1_conne
     state->set_up_checked |= gone->set_up_checked;
     add_totals(state->totals, gone->totals);
     rdm1_withdraw(&judge, &gone->request_unanswered);
-    rdm1_recovery_finish(&gone->sides[0].recovery, &judge);
-    rdm1_recovery_finish(&gone->sides[1].recovery, &judge);
+    for (int side = 0; side < 2; side++) {
+        rdm1_credits_finish(&gone->sides[side].credits, &judge);
+        rdm1_recovery_finish(&gone->sides[side].recovery, &judge, side);
+    }
     g_queue_unlink(&analysis->open, &gone->link);
     forget(analysis, gone);
     RDM1_NOTIFY(&analysis->capture.listeners, merged, other);
@@ -358,5 +376,6 @@ void rdm1_analysis_finish(struct rdm1_analysis *analysis)
 {
     while (analysis->ended.head)
         forget(analysis, g_queue_pop_head_link(&analysis->ended)->data);
+    rdm1_plain_tcp_finish(&analysis->capture);
     RDM1_NOTIFY(&analysis->capture.listeners, end, &analysis->capture.coverage);
 }

@@ -79,6 +79,10 @@ void rdm1_calls_give_up(struct rdm1_state *state, struct rdm1_pending *pending, 
 
     rdm1_coverage_missing(&state->capture->coverage, rdm1_root_gap(state->connection, cause),
                           call->exchange.call_frame, RDM1_IN_REPLIES, &call->unjudged);
+    if (pending->wait.open)
+        RDM1_NOTIFY(&state->capture->listeners, period, &state->link_state->link,
+                    rdm1_wait_period(&pending->wait), RDM1_NEVER,
+                    MAX(pending->wait.from_ns, state->totals->last_ns));
     if (pending->state != RDM1_CALL_REPLY_PRESUMED_LOST)
         rdm1_credits_presume_reply(&state->sides[call->side].credits, pending->copies);
     rdm1_calls_remove(state, pending, call->exchange.call_frame);

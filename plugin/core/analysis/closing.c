@@ -3,6 +3,7 @@
 
 #include "calls.h"
 #include "deadlines.h"
+#include "periods.h"
 #include "rules/framing.h"
 #include "rules/set_up.h"
 #include "waits.h"
@@ -16,6 +17,8 @@ void rdm1_closing_down(struct rdm1_state *state, enum rdm1_close_reason reason, 
         state->totals->last_ns = ns;
     state->totals->close_reason = reason;
     state->totals->closed_by = reason == RDM1_OPEN ? RDM1_NO_SIDE : side;
+    if (rdm1_is_down(state))
+        rdm1_periods_down(state);
 }
 
 int64_t rdm1_closing_check_retries(struct rdm1_state *state, struct rdm1_judge *judge, bool closing)
@@ -170,7 +173,8 @@ void rdm1_closing_end(struct rdm1_state *state, struct rdm1_judge *judge)
         state->sides[side].complete_ns = c->source ? c->progress(c->source, side).complete_ns : 0;
         settle_credits(state, side);
         state->totals->requesters[side].inline_threshold = rdm1_threshold(state->capture, c, side);
-        rdm1_recovery_finish(&state->sides[side].recovery, judge);
+        rdm1_credits_finish(&state->sides[side].credits, judge);
+        rdm1_recovery_finish(&state->sides[side].recovery, judge, side);
         if (state->sides[!side].closed)
             report_unanswered(state, judge, side);
         if (state->totals->messages > 0 &&

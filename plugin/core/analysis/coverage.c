@@ -94,6 +94,14 @@ double rdm1_coverage_percent(const struct rdm1_coverage *coverage)
     return 100.0 * (double)coverage->fully_judged / (double)coverage->calls;
 }
 
+int64_t rdm1_coverage_time_of_day(const struct rdm1_coverage *coverage, int64_t ns)
+{
+    for (uint32_t i = coverage->step_count; i-- > 0;)
+        if (ns > coverage->steps[i].ns)
+            return ns - coverage->steps[i].offset_ns;
+    return ns;
+}
+
 const char *rdm1_gap_name(enum rdm1_evidence_gap gap)
 {
     return gaps[gap].name;

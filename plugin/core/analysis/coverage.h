@@ -13,7 +13,19 @@ struct rdm1_limit {
     struct rdm1_rule_set checks; /* that were off besides */
 };
 
+enum {
+    /* After more steps of the recorder's clock, times of day are off by the later ones. */
+    RDM1_MAX_CLOCK_STEPS = 8
+};
+
 struct rdm1_coverage {
+    /* The engine's times of the first packet and of the end so far. They go on where the recorder's clock was
+     * set back. */
+    int64_t first_ns, last_ns;
+    struct rdm1_clock_step {
+        int64_t ns, offset_ns; /* from `ns` on, the engine's time is ahead of the recorder's by this much */
+    } steps[RDM1_MAX_CLOCK_STEPS];
+    uint32_t step_count;
     uint64_t packets, calls, fully_judged;
     uint64_t still_waiting; /* calls, at an end whose time is not known */
     bool drops_known;
@@ -34,6 +46,9 @@ bool rdm1_limit_turns_off(const struct rdm1_limit *limit, enum rdm1_rule_id rule
 bool rdm1_coverage_is_partial(const struct rdm1_coverage *coverage);
 /* The share of calls that were fully judged. Without any call it is 0 under a limit, and otherwise 100. */
 double rdm1_coverage_percent(const struct rdm1_coverage *coverage);
+
+/* What the recorder's clock showed at this time of the engine's. */
+int64_t rdm1_coverage_time_of_day(const struct rdm1_coverage *coverage, int64_t ns);
 
 /* A late start is the wrong name where the set-up is in the capture, but cut or from one end only. */
 enum rdm1_evidence_gap rdm1_root_gap(const struct rdm1_connection *connection, enum rdm1_evidence_gap gap);

@@ -7,6 +7,7 @@
 #include "core/codec/xdr.h"
 #include "deadlines.h"
 #include "links.h"
+#include "periods.h"
 #include "reconnect.h"
 #include "rules/header.h"
 #include "rules/malformed.h"
@@ -245,11 +246,12 @@ static void take_call(struct step *s)
     rdm1_calls_keep_offer(state, judge, pending);
     if (pending->assembly && rdm1_offer_is_read(pending->offer))
         rdm1_assembly_deliver_call(pending->assembly, event->frame);
-    if (!state->link_state)
-        rdm1_links_join(state);
+    rdm1_links_call(state, judge);
+    rdm1_periods_call(state, pending, event);
     rdm1_reconnect_check(state, judge, pending);
     rdm1_deadline_set(state, rdm1_waits_deadline(state, pending));
     spend_credit(s);
+    call->exchange.depth = rdm1_credits_inflight(&state->sides[s->side].credits);
     if (pending->reply_hidden == RDM1_OUT_OF_ORDER)
         rdm1_calls_presume_reply(state, pending);
 }
@@ -264,6 +266,8 @@ static void check_time(struct step *s, enum rdm1_evidence_gap unsure)
 
     rdm1_timing_step(&pending->timing, exchange, s->judge->event, rdm1_offer_is_reading(pending->offer),
                      state->sides[0].recovery.lost_ns + state->sides[1].recovery.lost_ns);
+    rdm1_timing_end(&pending->timing, exchange, &state->link_state->link.path,
+                    s->side == state->client ? RDM1_CLIENT : RDM1_SERVER);
     if (limit_us != 0 && exchange->response_ns > (int64_t)limit_us * 1000 &&
         rdm1_can_judge(s->judge, RULE_SLOW_REPLY, unsure))
         rdm1_find(s->judge, RULE_SLOW_REPLY, 0, 0,
@@ -298,6 +302,15 @@ static void check_chunks(struct step *s, enum rdm1_evidence_gap unknown)
     rdm1_binding_reply(&pending->binding, judge, &s->reply->rpc, pending->offer);
 }
 
+/* The reply's own count, unless the capture cut that off or the version has none. */
+static uint64_t bytes_written(const struct rdm1_call *call, const struct rdm1_nfs_reply *reply)
+{
+    bool uncounted = reply->end.how == RDM1_NFS_CUT || call->exchange.procedure.version == 2;
+
+    return reply->written_bytes == 0 && reply->status == RDM1_NFS_OK && uncounted ? call->nfs.write_bytes
+                                                                                  : reply->written_bytes;
+}
+
 static void end_exchange(struct step *s)
 {
     struct rdm1_state *state = s->state;
@@ -318,10 +331,13 @@ static void end_exchange(struct step *s)
     if (s->judge->event->send.invalidates)
         rdm1_check_invalidate(s->judge, pending->offer, unknown);
     rdm1_outcome_check(s->judge, s->reply, call->xid_shared ? RULE_COUNT : call->must_refuse, unsure);
-    if (unknown == RDM1_CERTAIN)
-        rdm1_refused_calls_count(&state->link_state->refused, s->judge);
     rdm1_check_reply_is_whole(s->judge, s->reply, unknown);
+    rdm1_periods_reply(state, pending, s->judge->event, s->reply);
     check_time(s, unsure);
+    call->exchange.read_bytes = s->reply->read_bytes;
+    call->exchange.written_bytes = bytes_written(call, s->reply);
+    if (unsure == RDM1_CERTAIN && call->xid_shared == RDM1_CERTAIN)
+        rdm1_links_reply(state, s->judge, s->reply);
     call->exchange.bytes += s->m->payload_length + s->m->writes.bytes + s->m->reply.bytes;
     s->account.ends_call = s->account.counted_reply = true;
     requester->reply_end = s->judge->event->end;
@@ -367,6 +383,7 @@ static bool take_unmatched(struct step *s)
         rdm1_check_invalidate(judge, NULL, RDM1_CERTAIN);
     if (!judge->doubt && !judge->event->unconfirmed)
         rdm1_evidence_reply(&state->evidence, !s->side, false);
+    rdm1_periods_reply(state, NULL, judge->event, s->reply);
     s->account.counted_reply = true;
     return true;
 }
@@ -463,9 +480,9 @@ static void notify(struct step *s)
     struct rdm1_connection *c = s->state->connection;
     int requester = s->role == RDM1_CALL ? s->side : !s->side;
     const struct rdm1_credits *credits = &s->state->sides[requester].credits;
-    struct rdm1_message_report report = {s->judge->event, s->role,
-                                         .exchange = s->pending ? &s->pending->call.exchange : NULL,
-                                         .account = s->account};
+    struct rdm1_message_report report = {
+        s->judge->event, s->role, .exchange = s->pending ? &s->pending->call.exchange : NULL,
+        .link = s->state->link_state ? &s->state->link_state->link : NULL, .account = s->account};
 
     if (s->role != RDM1_NEITHER) {
         if (c->client == RDM1_NO_SIDE)

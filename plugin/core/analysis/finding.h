@@ -25,6 +25,7 @@ struct rdm1_finding {
     struct rdm1_connection *connection; /* see rdm1_connection_resolve */
     int side;                           /* who is at fault, or whose bytes they are */
     bool provoked_by_peer;              /* a lawful reaction, which is not held against a judged end */
+    bool prevails; /* of a note: it describes most of its link's calls, and so belongs in the diagnosis */
     uint32_t frame;
     uint32_t call_frame;  /* of the call that it is about, if that lies in another packet; or 0 */
     int64_t ns, until_ns; /* when the trouble began, and how long it has lasted */

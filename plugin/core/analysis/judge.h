@@ -40,9 +40,15 @@ struct rdm1_capture_state {
     struct rdm1_drop_span between_files; /* the last two of a set, until it is known to be missing time */
     /* In merged recordings, the later clock goes on for this long after the earlier one has stopped. */
     int64_t lag_ns;
-    bool end_unknown;     /* the capture has ended, and the file does not say when */
-    GHashTable *links;    /* struct rdm1_link_state, by its hosts */
-    GSequence *deadlines; /* of connections, the earliest first */
+    bool end_unknown;    /* the capture has ended, and the file does not say when */
+    GHashTable *links;   /* struct rdm1_link_state, by its hosts */
+    GQueue recent_links; /* the same, the latest to make a call first */
+    uint64_t link_count;
+    uint32_t interface,
+        port_rate_mbps; /* of the current packet; the rate is 0 when the file does not give it */
+    struct rdm1_server_state *servers; /* what rules/loops.c knows across links, or NULL */
+    GHashTable *plain_tcp;             /* likewise for rules/plain_tcp.c */
+    GSequence *deadlines;              /* of connections, the earliest first */
     int64_t next_deadline_ns;
     uint64_t findings;                     /* that have been raised */
     size_t calls, offer_bytes, data_bytes; /* that are held */

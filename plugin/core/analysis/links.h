@@ -7,8 +7,12 @@
 
 /* The table for struct rdm1_capture_state. */
 GHashTable *rdm1_links_new(void);
-/* The connection makes its first call. */
-void rdm1_links_join(struct rdm1_state *state);
+/* The judge's event is its call. */
+void rdm1_links_call(struct rdm1_state *state, struct rdm1_judge *judge);
+/* The judge's event is this reply to its call. */
+void rdm1_links_reply(struct rdm1_state *state, struct rdm1_judge *judge, const struct rdm1_nfs_reply *reply);
+/* The current packet is this MAC control frame. */
+void rdm1_links_pause(struct rdm1_capture_state *capture, const struct rdm1_pause_frame *frame);
 /* Runs a link's last checks if this is its last connection. */
 void rdm1_links_finish(struct rdm1_state *state, struct rdm1_judge *judge);
 void rdm1_links_leave(struct rdm1_state *state);

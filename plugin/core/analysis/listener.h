@@ -8,6 +8,7 @@
 #include "core/nfs/procedure.h"
 #include "coverage.h"
 #include "finding.h"
+#include "link.h"
 #include "totals.h"
 
 enum rdm1_role {
@@ -23,22 +24,26 @@ struct rdm1_exchange {
     uint32_t first_frame;
     int64_t first_ns;
     struct rdm1_procedure procedure;
+    uint32_t depth; /* the calls in flight on its connection once it was sent */
     uint64_t bytes; /* of both RPC messages, inline and by chunk */
     /* Native transports only: the bytes of its chunks. */
     uint64_t offered, moved;
-    int64_t transfer_ns;
-    /* These are final at the reply. */
-    int64_t response_ns, server_ns, recovery_ns;
-    uint32_t error_code; /* of an RDMA_ERROR */
+    int64_t chunks_ns; /* from the first to the last of its RDMA Reads, and likewise of its Writes */
+    /* These are final at the reply. The four parts add up to the response time. */
+    int64_t response_ns, round_trip_ns, server_ns, transfer_ns, recovery_ns;
+    uint64_t read_bytes, written_bytes; /* of file data */
+    uint32_t error_code;                /* of an RDMA_ERROR */
     enum rdm1_rpc_status rpc_status;
     uint32_t nfs_status;
-    void *user; /* the listener's own */
+    uint32_t failed_operation; /* of a COMPOUND */
+    void *user;                /* the listener's own */
 };
 
 struct rdm1_message_report {
     const struct rdm1_event *event;
     enum rdm1_role role;
     struct rdm1_exchange *exchange; /* NULL unless it is a call, or a reply to one that was seen */
+    const struct rdm1_link *link;   /* NULL until the connection has made a call */
     bool backchannel;
     struct rdm1_account_change account;
     bool has_grant; /* a grant is in force after this message */
@@ -77,6 +82,18 @@ struct rdm1_listener {
     void (*transfer)(void *context, const struct rdm1_transfer_report *report);
     /* Once for each message of a native transport that rdm1_is_reduced, if that holds an RPC message. */
     void (*whole)(void *context, const struct rdm1_whole_message *whole);
+    /*
+     * The times of these two are those at which the server's packets pass the tap, which differ from the
+     * client's own by a constant. They come only roughly in order. A period without an end yet goes `to_ns`
+     * RDM1_NEVER; one that runs backwards undoes that part of an earlier one.
+     */
+    void (*period)(void *context, const struct rdm1_link *link, enum rdm1_period kind, int64_t from_ns,
+                   int64_t to_ns);
+    /* From `ns` on the window has this size; 0 when that is not known. */
+    void (*window)(void *context, const struct rdm1_link *link, enum rdm1_window window, int64_t ns,
+                   uint32_t size);
+    /* A counter of the recorded adapter rose by this much. */
+    void (*counter)(void *context, const char *name, uint64_t rise);
     /* A resend, a NAK or a Terminate belongs to the exchange with this XID. */
     void (*serves)(void *context, uint32_t frame, uint32_t xid);
     /* The first packet of an interface that has a description. */

@@ -3,6 +3,7 @@
 
 #include "calls.h"
 #include "core/codec/xdr.h"
+#include "periods.h"
 #include "waits.h"
 
 /* The two calls become one exchange. */
@@ -22,6 +23,7 @@ static void carry_on(struct rdm1_state *old, struct rdm1_pending *before, struct
     exchange->first_frame = first->first_frame;
     exchange->recovery_ns += MAX(exchange->first_ns - first->first_ns, 0);
     exchange->first_ns = MIN(exchange->first_ns, first->first_ns);
+    rdm1_periods_resent(old, before, pending);
     rdm1_waits_resent(old, before, state, pending);
 }
 

@@ -7,14 +7,19 @@
 #define RDM1_ANALYSIS_STATE_H
 
 #include "assembly.h"
+#include "path.h"
 #include "recent.h"
 #include "rules/binding.h"
 #include "rules/credits.h"
+#include "rules/io_pattern.h"
+#include "rules/loops.h"
+#include "rules/pauses.h"
 #include "rules/recovery.h"
 #include "rules/refused_calls.h"
 #include "rules/stalls.h"
 #include "rules/thresholds.h"
 #include "timing.h"
+#include "windows.h"
 
 enum rdm1_call_state {
     RDM1_CALL_WAITING,
@@ -23,6 +28,22 @@ enum rdm1_call_state {
     RDM1_CALL_CUT_OFF,             /* its connection ended without the reply */
     RDM1_CALL_RESENT,              /* on a new connection, where the exchange goes on */
 };
+
+/* What the link's listeners have been told of a call's wait. The times are the link's. */
+struct rdm1_wait {
+    int64_t sent_ns;
+    int64_t from_ns;    /* when its period began if that is `open`; else how far it has been passed on */
+    int64_t on_path_ns; /* the end of its RDM1_PERIOD_ROUND_TRIP; 0 until that has been passed on */
+    int64_t hidden_ns;  /* the end of a hole that may hold its reply, or 0 */
+    int64_t read_ns, written_ns; /* how far its RDMA Reads and Writes have been passed on, or 0 */
+    bool counts;                 /* it is the client's, and no callback */
+    bool open, slotted;
+};
+
+static inline enum rdm1_period rdm1_wait_period(const struct rdm1_wait *wait)
+{
+    return wait->slotted ? RDM1_PERIOD_SLOTTED_CALL : RDM1_PERIOD_CALL;
+}
 
 struct rdm1_pending {
     struct rdm1_call call;
@@ -41,6 +62,7 @@ struct rdm1_pending {
     struct rdm1_first_sending first; /* on an earlier connection; else its `connection` is NULL */
     struct rdm1_finding *unanswered; /* open, since a drop count may come later */
     struct rdm1_timing timing;
+    struct rdm1_wait wait;
     struct rdm1_binding binding;
     struct rdm1_offer *offer;
     struct rdm1_assembly *assembly;
@@ -64,15 +86,24 @@ struct rdm1_side {
     struct rdm1_credits credits;
     struct rdm1_offers offers;
     struct rdm1_operations operations;
+    struct rdm1_unacknowledged unacknowledged_packets;
     struct rdm1_recovery recovery;
     struct rdm1_stalls stalls;
 };
 
 /* What the connections between two hosts share. It lasts as long as the analysis remembers one of them. */
 struct rdm1_link_state {
-    struct rdm1_ends hosts;    /* sorted */
+    struct rdm1_link link;
     struct rdm1_state *latest; /* of the connections that have made a call */
+    GList recent;              /* in the capture's `recent_links` */
+    uint32_t interface;        /* that recorded its latest call */
+    uint64_t calls, bytes;
+    int64_t first_ns, last_ns; /* of its first call and its latest reply */
+    struct rdm1_window_parts windows[RDM1_WINDOWS];
     struct rdm1_refused_calls refused;
+    struct rdm1_pauses pauses;
+    struct rdm1_io_pattern io;
+    struct rdm1_loops loops;
 };
 
 struct rdm1_state {
@@ -90,7 +121,14 @@ struct rdm1_state {
     int64_t down_ns;     /* when it closed or failed, or RDM1_NEVER */
     int64_t deadline_ns; /* RDM1_NEVER unless it is in the capture's `deadlines`, at `deadline` */
     GSequenceIter *deadline;
-    struct rdm1_link_state *link_state; /* NULL until its first call */
+    struct rdm1_link_state *link_state; /* NULL until its first call; the next five are for that link */
+    int client;
+    uint32_t credits_asked;
+    uint8_t replied;         /* for the struct rdm1_sent of the current event */
+    int64_t calls_unseen_ns; /* the end of the latest hole that may hold calls, or 0 */
+    struct {
+        int64_t from_ns, to_ns;
+    } transfer;                         /* a period that may yet grow */
     struct rdm1_state *earlier, *later; /* on that link */
     GList link;
 };

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Where the time of one exchange goes: to the server, to the transfer, or to recovery. No time is below zero.
- */
+/* Where the time of one exchange goes: to the path, the server, the transfer or recovery. No part is
+ * negative. */
 #ifndef RDM1_ANALYSIS_TIMING_H
 #define RDM1_ANALYSIS_TIMING_H
 
@@ -13,6 +13,7 @@ struct rdm1_timing {
         int64_t first_ns, last_ns;
         bool begun;
     } transfers[2]; /* its Reads, and its Writes */
+    bool fetches;   /* the responder must read some of the call */
 };
 
 /* The event is the call. */
@@ -26,5 +27,8 @@ void rdm1_timing_arrived(struct rdm1_timing *timing, struct rdm1_exchange *excha
  */
 void rdm1_timing_step(struct rdm1_timing *timing, struct rdm1_exchange *exchange,
                       const struct rdm1_event *event, bool reading, int64_t lost_ns);
+/* After the step for its reply. */
+void rdm1_timing_end(const struct rdm1_timing *timing, struct rdm1_exchange *exchange,
+                     const struct rdm1_path *path, enum rdm1_end responder);
 
 #endif

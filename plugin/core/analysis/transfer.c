@@ -3,6 +3,7 @@
 
 #include "calls.h"
 #include "core/codec/xdr.h"
+#include "periods.h"
 #include "rules/malformed.h"
 
 static void note_step(struct rdm1_state *state, const struct rdm1_judge *judge,
@@ -15,6 +16,7 @@ static void note_step(struct rdm1_state *state, const struct rdm1_judge *judge,
         rdm1_calls_acked(state, judge, piece->call->side, piece->call->end);
     rdm1_timing_step(&pending->timing, &piece->call->exchange, event, reading,
                      state->sides[0].recovery.lost_ns + state->sides[1].recovery.lost_ns);
+    rdm1_periods_transfer(state, pending, event);
     RDM1_NOTIFY(&state->capture->listeners, transfer, &piece->report);
 }
 

@@ -21,3 +21,26 @@ const char *rdm1_duration(int64_t ns, char text[RDM1_DURATION_SIZE])
         snprintf(text, RDM1_DURATION_SIZE, "%" PRId64 ".%03" PRId64 " ms", us / 1000, us % 1000);
     return text;
 }
+
+/* `before` and `after` are the formats of what stands around the second's `digits` decimals. */
+static const char *format_time(GDateTime *(*at)(gint64 seconds), int64_t ns, const char *before, int digits,
+                               const char *after, char text[RDM1_TIME_SIZE])
+{
+    g_autoptr(GDateTime) time = at(MAX(ns, 0) / RDM1_SECOND);
+    g_autofree char *start = g_date_time_format(time, before), *end = g_date_time_format(time, after);
+    char fraction[16];
+
+    snprintf(fraction, sizeof fraction, "%09" PRId64, MAX(ns, 0) % RDM1_SECOND);
+    snprintf(text, RDM1_TIME_SIZE, "%s.%.*s%s", start, digits, fraction, end);
+    return text;
+}
+
+const char *rdm1_utc_time(int64_t ns, char text[RDM1_TIME_SIZE])
+{
+    return format_time(g_date_time_new_from_unix_utc, ns, "%Y-%m-%dT%H:%M:%S", 6, "Z", text);
+}
+
+const char *rdm1_local_time(int64_t ns, char text[RDM1_TIME_SIZE])
+{
+    return format_time(g_date_time_new_from_unix_local, ns, "%Y-%m-%d %H:%M:%S", 3, " %:z", text);
+}

@@ -12,7 +12,8 @@
 #define RDM1_NEVER (INT64_MAX / 4 * 3)
 
 enum {
-    RDM1_DURATION_SIZE = 32
+    RDM1_DURATION_SIZE = 32,
+    RDM1_TIME_SIZE = 48,
 };
 
 /* Clamps a file's timestamp, so that any two times can be subtracted whatever the file claims. */
@@ -29,5 +30,9 @@ static inline int64_t rdm1_later(int64_t ns, int64_t duration)
 
 /* "0.640 ms", "12.9 s", "10 min 3 s" or "2 h 5 min", whatever the locale. Returns `text`. */
 const char *rdm1_duration(int64_t ns, char text[RDM1_DURATION_SIZE]);
+/* RFC 3339 in UTC: "2025-03-01T17:04:05.123456Z". Returns `text`. */
+const char *rdm1_utc_time(int64_t ns, char text[RDM1_TIME_SIZE]);
+/* As a kernel log shows it, with the zone's offset: "2025-03-01 18:04:05.123 +01:00". Returns `text`. */
+const char *rdm1_local_time(int64_t ns, char text[RDM1_TIME_SIZE]);
 
 #endif

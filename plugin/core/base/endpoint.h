@@ -37,6 +37,19 @@ struct rdm1_ends {
     struct rdm1_endpoint end[2];
 };
 
+enum {
+    RDM1_UNMARKED = 0xff
+};
+
+/* What a packet's lower headers say of its sender and of its traffic class. */
+struct rdm1_marks {
+    uint8_t mac[6];   /* the Ethernet source; all zero when there is none */
+    uint8_t dscp;     /* or RDM1_UNMARKED */
+    uint8_t priority; /* of the VLAN tag, or RDM1_UNMARKED */
+};
+
+#define RDM1_NO_MARKS ((struct rdm1_marks){{0}, RDM1_UNMARKED, RDM1_UNMARKED})
+
 static inline void rdm1_endpoint_set(struct rdm1_endpoint *endpoint, enum rdm1_family family,
                                      const uint8_t *address)
 {

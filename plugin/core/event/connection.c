@@ -15,6 +15,8 @@ struct rdm1_connection *rdm1_connection_new(enum rdm1_transport transport, const
     c->set_up.retries = RDM1_DEFAULT_RETRIES;
     c->set_up.rnr_retries[0] = c->set_up.rnr_retries[1] = RDM1_UNLIMITED_RNR_RETRIES;
     c->set_up.ack_timeout_ns = DEFAULT_ACK_TIMEOUT;
+    c->set_up.round_trip_ns[0] = c->set_up.round_trip_ns[1] = RDM1_NEVER;
+    c->marks[0] = c->marks[1] = RDM1_NO_MARKS;
     return c;
 }
 
@@ -53,6 +55,7 @@ void rdm1_connection_merge(struct rdm1_connection *kept, struct rdm1_connection 
     if (other->client != RDM1_NO_SIDE && (kept->client == RDM1_NO_SIDE || other->start_seen))
         kept->client = !other->client;
     kept->start_seen |= other->start_seen;
+    kept->marks[1] = other->marks[0];
     kept->start_cut |= other->start_cut;
     kept->set_up = halves[other->set_up.requests > 0];
     kept->set_up.answered = true;

@@ -41,6 +41,8 @@ struct rdm1_set_up {
     uint32_t path_mtu; /* that the request asks for, or 0 */
     uint32_t port_mtu; /* of the port on which the request was recorded, or 0 */
     enum rdm1_presence private_data[2];
+    /* From the tap to each side and back, by TCP's handshake; RDM1_NEVER when that does not tell. */
+    int64_t round_trip_ns[2];
     struct rdm1_private_data announced[2]; /* whose `bytes` are gone */
 };
 
@@ -64,6 +66,7 @@ struct rdm1_connection {
     enum rdm1_encoding encoding;
     uint32_t encoding_frame;
     struct rdm1_set_up set_up;
+    struct rdm1_marks marks[2]; /* of each side's latest packet that was not only an acknowledgement */
     /* It turned out to be one direction of this other connection, whose sides are the other way round. */
     struct rdm1_connection *merged_into;
     /* The transport that makes its events, until the connection has no more. */

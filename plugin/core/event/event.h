@@ -179,6 +179,13 @@ struct rdm1_close {
     struct rdm1_junk frame;
 };
 
+/* How soon after the packet that it acknowledges an acknowledgement was sent. */
+enum rdm1_ack_timing {
+    RDM1_ACK_CARRIED, /* with data, at any time */
+    RDM1_ACK_BARE,    /* by itself, but TCP may have delayed it */
+    RDM1_ACK_PROMPT,
+};
+
 struct rdm1_event {
     enum rdm1_event_kind kind;
     int side;
@@ -192,7 +199,9 @@ struct rdm1_event {
     int64_t after; /* it was sent after all before this one, as far as the capture's order can be trusted */
     /* The network lost it, or something before it: the time that this cost before `ns`, and after. */
     int64_t overdue_ns, delay_ns;
-    bool repaired;  /* it may have been sent earlier than it was captured */
+    uint8_t ack_timing; /* of `acked`: an enum rdm1_ack_timing */
+    bool asks_ack;      /* its receiver does not wait for more before it acknowledges it */
+    bool repaired;      /* it may have been sent earlier than it was captured */
     bool reordered; /* without proof, it is passed on after packets of the peer's that came just after it */
     /* Why the capture may lack something that the peer sent just before. */
     enum rdm1_evidence_gap unconfirmed;

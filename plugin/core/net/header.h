@@ -12,6 +12,7 @@ enum rdm1_header_kind {
     RDM1_NEXT_NOTHING, /* ARP or ICMP, or what is cut or damaged */
     RDM1_NEXT_UNKNOWN, /* it could be a tunnel */
     RDM1_NEXT_PAYLOAD, /* the packet is filled in */
+    RDM1_NEXT_PAUSE,   /* a MAC control frame; only the packet's payload and marks are filled in */
     RDM1_NEXT_FRAGMENT,
     RDM1_NEXT_ETHERNET,
     RDM1_NEXT_TAG,

@@ -17,6 +17,7 @@ enum {
     LRH_NEXT_GRH = 3,
     GRH_NEXT_BTH = 0x1b,
     FECN = 0x80,
+    ACK_REQUEST = 0x80,
     SEND_LAST_INVALIDATE = 0x16,
     SEND_ONLY_INVALIDATE = 0x17,
     UD_SEND_ONLY = 0x64,
@@ -123,6 +124,7 @@ enum rdm1_header_kind rdm1_read_bth(struct rdm1_headers *h)
         .kind = opcode.kind,
         .first = opcode.place & FIRST,
         .last = opcode.place & LAST,
+        .asks_ack = p[8] & ACK_REQUEST,
         .cut = h->rest.captured < opcode.headers,
     };
 

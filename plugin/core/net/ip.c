@@ -74,6 +74,7 @@ static enum rdm1_header_kind read_ipv4(struct rdm1_headers *h)
     rdm1_endpoint_set(&packet->ends.end[0], RDM1_IPV4, p + 12);
     rdm1_endpoint_set(&packet->ends.end[1], RDM1_IPV4, p + 16);
     packet->ip_id = xdr_load16(p + 4);
+    packet->marks.dscp = p[1] >> 2;
     packet->marked = (p[1] & 3) == CONGESTION_EXPERIENCED;
     return after_fragment(
         h, (struct rdm1_fragment){(fragment & IPV4_OFFSET) * 8, p[9], fragment & IPV4_MORE_FRAGMENTS});
@@ -91,6 +92,7 @@ static enum rdm1_header_kind read_ipv6(struct rdm1_headers *h)
     rdm1_endpoint_set(&packet->ends.end[0], RDM1_IPV6, p + 8);
     rdm1_endpoint_set(&packet->ends.end[1], RDM1_IPV6, p + 24);
     packet->ip_id = 0;
+    packet->marks.dscp = (uint8_t)(xdr_load16(p) >> 6 & 0x3f);
     packet->marked = (p[1] >> 4 & 3) == CONGESTION_EXPERIENCED;
     return rdm1_after_ip_protocol(p[6]);
 }

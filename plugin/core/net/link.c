@@ -17,12 +17,18 @@ static const struct link {
     uint8_t size;
     int8_t ethertype_at;
     uint8_t next;
+    uint8_t source_at; /* the sender's MAC address, or 0 */
 } links[] = {
-    {RDM1_LINK_ETHERNET, 14, .ethertype_at = 12}, {RDM1_LINK_SLL, 16, .ethertype_at = 14},
-    {RDM1_LINK_SLL2, 20, .ethertype_at = 0},      {RDM1_LINK_IPOIB, 44, .ethertype_at = 40},
-    {RDM1_LINK_RAW, 0, -1, RDM1_NEXT_IP},         {RDM1_LINK_IPV4, 0, -1, RDM1_NEXT_IP},
-    {RDM1_LINK_IPV6, 0, -1, RDM1_NEXT_IP},        {RDM1_LINK_NULL, 4, -1, RDM1_NEXT_IP},
-    {RDM1_LINK_LOOP, 4, -1, RDM1_NEXT_IP},        {RDM1_LINK_INFINIBAND, 0, -1, RDM1_NEXT_LRH},
+    {RDM1_LINK_ETHERNET, 14, .ethertype_at = 12, .source_at = 6},
+    {RDM1_LINK_SLL, 16, .ethertype_at = 14, .source_at = 6},
+    {RDM1_LINK_SLL2, 20, .ethertype_at = 0, .source_at = 12},
+    {RDM1_LINK_IPOIB, 44, .ethertype_at = 40},
+    {RDM1_LINK_RAW, 0, -1, .next = RDM1_NEXT_IP},
+    {RDM1_LINK_IPV4, 0, -1, .next = RDM1_NEXT_IP},
+    {RDM1_LINK_IPV6, 0, -1, .next = RDM1_NEXT_IP},
+    {RDM1_LINK_NULL, 4, -1, .next = RDM1_NEXT_IP},
+    {RDM1_LINK_LOOP, 4, -1, .next = RDM1_NEXT_IP},
+    {RDM1_LINK_INFINIBAND, 0, -1, .next = RDM1_NEXT_LRH},
 };
 
 static const struct link *link_of(uint32_t link_type)
@@ -96,6 +102,8 @@ enum rdm1_header_kind rdm1_read_link(struct rdm1_headers *h, uint32_t link_type)
     const uint8_t *p = rdm1_take(h, link->size);
     if (!p)
         return RDM1_NEXT_NOTHING;
+    if (link->source_at > 0)
+        memcpy(h->packet->marks.mac, p + link->source_at, sizeof h->packet->marks.mac);
     return link->ethertype_at < 0 ? link->next : rdm1_after_ethertype(xdr_load16(p + link->ethertype_at));
 }
 
@@ -127,8 +135,9 @@ enum rdm1_header_kind rdm1_after_ethertype(uint16_t type)
         return RDM1_NEXT_ERSPAN;
     case 0x8949:
         return RDM1_NEXT_SPECTRUM;
+    case 0x8808:
+        return RDM1_NEXT_PAUSE;
     case 0x0806: /* ARP */
-    case 0x8808: /* pause frames */
     case 0x8809: /* LACP */
     case 0x88cc: /* LLDP */
     case 0x88f7: /* PTP */
@@ -143,6 +152,19 @@ enum rdm1_header_kind rdm1_read_ethertype(struct rdm1_headers *h, uint32_t size)
     const uint8_t *p = rdm1_take(h, size);
 
     return p ? rdm1_after_ethertype(xdr_load16(p + size - 2)) : RDM1_NEXT_NOTHING;
+}
+
+enum rdm1_header_kind rdm1_read_ethernet(struct rdm1_headers *h)
+{
+    h->packet->marks = RDM1_NO_MARKS;
+    return rdm1_read_link(h, RDM1_LINK_ETHERNET);
+}
+
+enum rdm1_header_kind rdm1_read_vlan_tag(struct rdm1_headers *h)
+{
+    if (h->rest.captured > 0)
+        h->packet->marks.priority = h->rest.bytes[0] >> 5;
+    return rdm1_read_ethertype(h, 4);
 }
 
 enum rdm1_header_kind rdm1_read_llc(struct rdm1_headers *h)

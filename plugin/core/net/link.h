@@ -33,6 +33,8 @@ enum rdm1_header_kind rdm1_read_link(struct rdm1_headers *h, uint32_t link_type)
 enum rdm1_header_kind rdm1_after_ethertype(uint16_t type);
 /* A header of `size` bytes that ends in an EtherType: Ethernet's own, or a tag. */
 enum rdm1_header_kind rdm1_read_ethertype(struct rdm1_headers *h, uint32_t size);
+enum rdm1_header_kind rdm1_read_ethernet(struct rdm1_headers *h);
+enum rdm1_header_kind rdm1_read_vlan_tag(struct rdm1_headers *h);
 enum rdm1_header_kind rdm1_read_llc(struct rdm1_headers *h);
 enum rdm1_header_kind rdm1_read_pppoe(struct rdm1_headers *h);
 enum rdm1_header_kind rdm1_read_mpls(struct rdm1_headers *h);

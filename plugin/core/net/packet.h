@@ -39,7 +39,7 @@ struct rdm1_ib {
     uint32_t invalidated; /* the handle, if it `invalidates` */
     uint8_t kind;
     uint8_t syndrome; /* of an acknowledgement */
-    bool first, last, invalidates;
+    bool first, last, invalidates, asks_ack;
     bool cut; /* inside the headers that follow the base transport header, which therefore read as 0 */
 };
 
@@ -52,8 +52,9 @@ struct rdm1_packet {
     uint32_t frame;
     enum rdm1_transport transport; /* never RDM1_IWARP, which only the payload tells from TCP */
     uint32_t ip_id;                /* 0 when there is none */
-    bool marked;                   /* a switch on its way was congested */
-    bool copy;                     /* the capture has shown this very packet before */
+    struct rdm1_marks marks;
+    bool marked; /* a switch on its way was congested */
+    bool copy;   /* the capture has shown this very packet before */
     union {
         struct rdm1_tcp tcp;
         struct rdm1_ib ib;

@@ -10,9 +10,9 @@ static enum rdm1_header_kind read_header(struct rdm1_headers *h, enum rdm1_heade
 {
     switch (kind) {
     case RDM1_NEXT_ETHERNET:
-        return rdm1_read_ethertype(h, 14);
+        return rdm1_read_ethernet(h);
     case RDM1_NEXT_TAG:
-        return rdm1_read_ethertype(h, 4);
+        return rdm1_read_vlan_tag(h);
     case RDM1_NEXT_LONG_TAG:
         return rdm1_read_ethertype(h, 8);
     case RDM1_NEXT_BACKBONE_TAG:
@@ -61,10 +61,12 @@ enum rdm1_header_kind rdm1_unwrap(struct rdm1_packet *packet, uint32_t link_type
 {
     struct rdm1_headers h = {.rest = {bytes.bytes, bytes.captured, MAX(bytes.captured, bytes.length)},
                              .packet = packet};
-    enum rdm1_header_kind next = rdm1_read_link(&h, link_type);
 
     packet->ip_id = 0;
     packet->marked = false;
+    packet->marks = RDM1_NO_MARKS;
+
+    enum rdm1_header_kind next = rdm1_read_link(&h, link_type);
     for (int count = 0; next >= RDM1_NEXT_FRAGMENT; count++) {
         if (count == RDM1_MAX_HEADERS)
             return RDM1_NEXT_NOTHING;

@@ -6,6 +6,7 @@
 #include "cause.h"
 #include "core/analysis/failures.h"
 #include "core/base/printable.h"
+#include "speed.h"
 
 /* A repair that is quicker than this is routine, and explains nothing that a person would notice. */
 #define NOTICEABLE_NS (100 * RDM1_MILLISECOND)
@@ -18,6 +19,8 @@ const struct rdm1_line_name rdm1_line_names[RDM1_DIAGNOSIS_LINES] = {
 struct story {
     const struct rdm1_report *report;
     const struct rdm1_finding *cause;
+    const struct rdm1_finding *note;     /* that describes most of a link's calls, or NULL */
+    const struct rdm1_link_totals *link; /* the cause's, or else the busiest; or NULL */
     const struct rdm1_connection *connection;
     int side;                           /* whose the cause is */
     const struct rdm1_connection *next; /* the first later one between its hosts that carried a message */
@@ -84,13 +87,14 @@ static void append_ending(GString *list, const struct rdm1_connection *c, const 
                                rdm1_plural(unanswered(c)));
 }
 
-/* "frame 18, between client A and server B" */
-static void append_place(GString *text, const struct rdm1_finding *finding)
+/* "frame 18 at TIME, between client A and server B" */
+static void append_place(GString *text, const struct rdm1_report *report, const struct rdm1_finding *finding)
 {
     const struct rdm1_connection *c = connection_of(finding);
-    char client[RDM1_ENDPOINT_TEXT_SIZE], server[RDM1_ENDPOINT_TEXT_SIZE];
+    char client[RDM1_ENDPOINT_TEXT_SIZE], server[RDM1_ENDPOINT_TEXT_SIZE], time[RDM1_TIME_SIZE];
 
-    g_string_append_printf(text, "frame %u, between client %s and server %s", finding->frame,
+    g_string_append_printf(text, "frame %u at %s, between client %s and server %s", finding->frame,
+                           rdm1_local_time(rdm1_coverage_time_of_day(&report->coverage, finding->ns), time),
                            rdm1_host_text(&c->ends.end[!server_of(c)], client),
                            rdm1_host_text(&c->ends.end[server_of(c)], server));
 }
@@ -100,7 +104,7 @@ static void append_cause(GString *text, const struct story *s)
     const struct rdm1_rule *rule = &rdm1_rules[s->cause->rule];
     g_autoptr(GString) ending = g_string_new(NULL);
 
-    append_place(text, s->cause);
+    append_place(text, s->report, s->cause);
     /* The text of unanswered_call speaks of one call only. */
     if (s->cause->rule == RULE_UNANSWERED_CALL) {
         append_ending(ending, s->connection, "the connection");
@@ -112,6 +116,8 @@ static void append_cause(GString *text, const struct story *s)
     } else {
         g_string_append_printf(text, ": %s", s->cause->text);
     }
+    if (s->note && s->note != s->cause)
+        g_string_append_printf(text, ". %s", s->note->text);
 }
 
 /* A client that fails to connect may only be trying because the server dropped it. */
@@ -131,17 +137,54 @@ static void append_earlier_connection(GString *list, const struct story *s)
     append_ending(list, earlier, "an earlier connection");
 }
 
+/* The words in the names of the adapter's counters that bear on the cause, or else on the bottleneck; or
+ * NULL. */
+static const char *telling_counters(const struct story *s)
+{
+    static const char loss[] = "seq|duplicate|timeout|retry|retrans|discard|drop|icrc|symbol|rcv_err|downed";
+    static const char receives[] = "rnr|out_of_buffer", congestion[] = "cnp|ecn|discard";
+    const struct rdm1_finding *cause = s->cause && s->cause != s->note ? s->cause : NULL;
+    enum rdm1_bottleneck bottleneck = s->link ? rdm1_bottleneck_of(s->report, s->link) : RDM1_CANNOT_TELL;
+
+    if (cause && cause->rule == RULE_RECEIVER_NOT_READY)
+        return receives;
+    if (cause && cause->rule == RULE_RDMA_REFUSED)
+        return "access|invalid|length|cqe|out_of_buffer";
+    if (cause && rdm1_rules[cause->rule].topic == RDM1_LINK && cause->rule != RULE_RETRY_LOOP)
+        return loss;
+    if (bottleneck == RDM1_BY_RECOVERY)
+        return "rnr|out_of_buffer|cnp|ecn|seq|duplicate|timeout|retry|retrans|discard|drop|icrc|symbol|rcv_"
+               "err";
+    return bottleneck == RDM1_BY_TRANSFER || bottleneck == RDM1_BY_PAUSES ? congestion : NULL;
+}
+
+static void append_counters(GString *list, const struct story *s)
+{
+    const char *words = s->report->counters->len > 0 ? telling_counters(s) : NULL;
+    g_autoptr(GString) risen = g_string_new(NULL);
+
+    for (guint i = 0; words && i < s->report->counters->len; i++) {
+        const struct rdm1_adapter_counter *counter =
+            &g_array_index(s->report->counters, struct rdm1_adapter_counter, i);
+        if (g_regex_match_simple(words, counter->name, G_REGEX_CASELESS, 0))
+            rdm1_append_item(risen, ", ", "%" PRIu64 " %s", counter->rise, counter->name);
+    }
+    if (risen->len > 0)
+        rdm1_append_item(list, "; ", "the adapter counted %s", risen->str);
+}
+
 static void append_other_trouble(GString *list, const struct story *s)
 {
-    const struct rdm1_finding *second = rdm1_report_second_cause(s->report, s->cause);
+    const struct rdm1_finding *second = s->cause ? rdm1_report_second_cause(s->report, s->cause) : NULL;
 
-    if (rdm1_is_attempt(s->cause))
+    if (s->cause && rdm1_is_attempt(s->cause))
         append_earlier_connection(list, s);
-    if (!second)
-        return;
-    rdm1_append_item(list, "; ", "%s in ", rdm1_rules[second->rule].name);
-    append_place(list, second);
-    g_string_append(list, ", which that does not explain");
+    if (second) {
+        rdm1_append_item(list, "; ", "%s in ", rdm1_rules[second->rule].name);
+        append_place(list, s->report, second);
+        g_string_append(list, ", which that does not explain");
+    }
+    append_counters(list, s);
 }
 
 static uint64_t calls_sent_again(const struct story *s)
@@ -257,6 +300,11 @@ static void append_consequences(GString *list, const struct story *s)
     enum rdm1_rule_id rule = s->cause->rule;
     const struct rdm1_totals *totals = rdm1_totals_of(s->connection);
     bool of_link = rdm1_rules[rule].effect != RDM1_NO_EFFECT || rule == RULE_UNANSWERED_CALL;
+
+    /* NFS on plain TCP has no connection of ours. */
+    if (!totals)
+        return;
+
     /* A connection that ends long after the cause is over has ended for another reason. */
     bool lasted = rule == RULE_HUNG_CALL || rule == RULE_UNANSWERED_CALL ||
                   rdm1_rules[rule].effect == RDM1_ENDS_LINK ||
@@ -266,7 +314,7 @@ static void append_consequences(GString *list, const struct story *s)
         append_fate(list, s);
     if (s->report->messages == 0)
         rdm1_append_item(list, "; ", "no message was ever exchanged");
-    if (of_link && rule != RULE_STALLED_CALL)
+    if (of_link && rule != RULE_STALLED_CALL && rule != RULE_RETRY_LOOP)
         append_delay(list, s);
     append_repeats(list, s);
 }
@@ -295,20 +343,50 @@ static char *sentence(void (*append)(GString *text, const struct story *s), cons
     return g_string_free(text, text->len == 0);
 }
 
+static const struct rdm1_finding *prevailing_note(const struct rdm1_report *report)
+{
+    for (guint i = 0; i < report->findings->len; i++) {
+        const struct rdm1_finding *finding = report->findings->pdata[i];
+        if (finding->prevails && !report->policy.allowed[finding->rule])
+            return finding;
+    }
+    return NULL;
+}
+
+static const struct rdm1_link_totals *link_of(const struct rdm1_report *report,
+                                              const struct rdm1_finding *cause)
+{
+    for (guint i = 0; i < report->links.busiest->len; i++) {
+        const struct rdm1_link_totals *link = report->links.busiest->pdata[i];
+        if (!cause || rdm1_same_hosts(&link->link.hosts, &cause->connection->ends))
+            return link->timeline.replies > 0 ? link : NULL;
+    }
+    return NULL;
+}
+
 struct rdm1_diagnosis rdm1_diagnose(const struct rdm1_report *report)
 {
-    struct rdm1_diagnosis diagnosis = {.cause = rdm1_report_cause(report)};
-    struct story s = {.report = report, .cause = diagnosis.cause};
+    struct story s = {report, rdm1_report_cause(report), .note = prevailing_note(report)};
 
-    if (!s.cause)
-        return diagnosis;
-    s.side = s.cause->side;
-    s.connection = rdm1_connection_resolve(s.cause->connection, &s.side);
-    find_next_connection(&s);
-    diagnosis.lines[RDM1_LINE_CAUSE] = sentence(append_cause, &s);
-    diagnosis.lines[RDM1_LINE_ALSO] = sentence(append_other_trouble, &s);
-    diagnosis.lines[RDM1_LINE_THEN] = sentence(append_consequences, &s);
-    diagnosis.lines[RDM1_LINE_NEXT] = advice(&s);
+    s.cause = s.cause ? s.cause : s.note;
+    s.link = link_of(report, s.cause);
+
+    struct rdm1_diagnosis diagnosis = {.cause = s.cause};
+    char **lines = diagnosis.lines;
+    if (s.cause) {
+        s.side = s.cause->side;
+        s.connection = rdm1_connection_resolve(s.cause->connection, &s.side);
+        find_next_connection(&s);
+        lines[RDM1_LINE_CAUSE] = sentence(append_cause, &s);
+        lines[RDM1_LINE_THEN] = sentence(append_consequences, &s);
+        lines[RDM1_LINE_NEXT] = advice(&s);
+    } else if (s.link) {
+        lines[RDM1_LINE_NEXT] = rdm1_speed_advice(report, s.link);
+    }
+    lines[RDM1_LINE_ALSO] = sentence(append_other_trouble, &s);
+    /* Beside a cause, a line that names no bottleneck would only distract. */
+    if (s.link && (!s.cause || rdm1_bottleneck_name(rdm1_bottleneck_of(report, s.link))))
+        lines[RDM1_LINE_SPEED] = rdm1_speed_text(report, s.link);
     return diagnosis;
 }
 

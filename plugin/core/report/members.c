@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "members.h"
 
+#include "bottleneck.h"
 #include "core/base/port_text.h"
 #include "diagnosis.h"
 
@@ -19,14 +20,26 @@ static void put_end(rdm1_json *json, const char *key, const struct rdm1_connecti
     rdm1_json_text(json, key, side == RDM1_NO_SIDE ? NULL : rdm1_connection_end(c, side, text));
 }
 
+static void put_time(rdm1_json *json, const char *key, const struct rdm1_report *report, int64_t ns)
+{
+    char text[RDM1_TIME_SIZE];
+
+    rdm1_json_text(json, key,
+                   report->packets > 0 ? rdm1_utc_time(rdm1_coverage_time_of_day(&report->coverage, ns), text)
+                                       : NULL);
+}
+
 static void finding_members(rdm1_json *json, const struct rdm1_report *report,
                             const struct rdm1_finding *finding)
 {
+    uint32_t connection = rdm1_connection_resolve(finding->connection, NULL)->id;
+
     rdm1_rule_members(json, finding->rule);
     rdm1_json_flag(json, "fails", rdm1_report_fails(report, finding));
     rdm1_json_number(json, "frame", finding->frame);
+    put_time(json, "time", report, finding->ns);
     rdm1_json_optional(json, "xid", finding->has_xid, finding->xid);
-    rdm1_json_number(json, "connection", rdm1_connection_resolve(finding->connection, NULL)->id);
+    rdm1_json_optional(json, "connection", connection != 0, connection);
     put_end(json, "sender", finding->connection, finding->side);
     rdm1_json_text(json, "text", finding->text);
 }
@@ -145,6 +158,7 @@ static void fill_slow(rdm1_json *json, const void *slowest, size_t index)
     rdm1_json_number(json, "call_frame", exchange->first_frame);
     rdm1_json_number(json, "reply_frame", slow->reply_frame);
     rdm1_json_seconds(json, "seconds", exchange->response_ns);
+    rdm1_json_seconds(json, "round_trip_seconds", exchange->round_trip_ns);
     rdm1_json_seconds(json, "server_seconds", exchange->server_ns);
     rdm1_json_seconds(json, "transfer_seconds", exchange->transfer_ns);
     rdm1_json_seconds(json, "recovery_seconds", exchange->recovery_ns);
@@ -162,7 +176,7 @@ static void fill_procedure(rdm1_json *json, const void *procedures, size_t index
     rdm1_json_text(json, "procedure", rdm1_procedure_name(&totals->procedure, name));
     rdm1_json_number(json, "count", times->count);
     rdm1_json_seconds(json, "min_seconds", times->min);
-    rdm1_json_seconds(json, "mean_seconds", (int64_t)(totals->total_ns / (double)times->count + 0.5));
+    rdm1_json_seconds(json, "mean_seconds", (int64_t)(totals->total_ns / (double)MAX(times->count, 1) + 0.5));
     rdm1_json_seconds(json, "p50_seconds", rdm1_histogram_percentile(times, 50));
     rdm1_json_seconds(json, "p99_seconds", rdm1_histogram_percentile(times, 99));
     rdm1_json_seconds(json, "max_seconds", times->max);
@@ -193,16 +207,97 @@ static void fill_interface(rdm1_json *json, const void *interfaces, size_t index
     }
 }
 
+enum {
+    SHARE_DECIMALS = 6
+};
+
+static void put_shares(rdm1_json *json, const struct rdm1_time_spent *spent)
+{
+    rdm1_json *shares = rdm1_json_object(json, "shares");
+    double total = rdm1_time_spent_total(spent);
+
+    for (enum rdm1_share share = 0; share < RDM1_SHARES; share++)
+        rdm1_json_decimal(shares, rdm1_share_names[share].key,
+                          total > 0 ? MAX(spent->share_ns[share], 0) / total : share == RDM1_SHARE_UNKNOWN,
+                          SHARE_DECIMALS);
+}
+
+static void put_seconds_or_null(rdm1_json *json, const char *key, bool known, int64_t ns)
+{
+    if (known)
+        rdm1_json_seconds(json, key, ns);
+    else
+        rdm1_json_text(json, key, NULL);
+}
+
+static void fill_interval(rdm1_json *json, const void *data, size_t index)
+{
+    const struct rdm1_timeline *timeline = data;
+    const struct rdm1_interval *interval = &g_array_index(timeline->intervals, struct rdm1_interval, index);
+
+    rdm1_json_seconds(json, "offset_seconds", (int64_t)index * timeline->interval_ns);
+    rdm1_json_seconds(json, "seconds", timeline->interval_ns);
+    rdm1_json_number(json, "bytes", interval->bytes);
+    rdm1_json_number(json, "calls", interval->calls);
+    rdm1_json_decimal(json, "mean_inflight",
+                      MAX(interval->spent.depth_ns, 0) / MAX(rdm1_time_spent_total(&interval->spent), 1), 3);
+    put_seconds_or_null(json, "mean_seconds", interval->calls > 0,
+                        (int64_t)(interval->response_ns / (double)MAX(interval->calls, 1)));
+    put_shares(json, &interval->spent);
+}
+
+static void fill_link(rdm1_json *json, const void *data, size_t index)
+{
+    const struct rdm1_report *report = data;
+    const struct rdm1_link_totals *link = report->links.busiest->pdata[index];
+    enum rdm1_window limit = rdm1_link_window(link);
+    bool limited = limit != RDM1_WINDOWS;
+    char host[RDM1_ENDPOINT_TEXT_SIZE];
+
+    rdm1_json_text(json, "client", rdm1_host_text(&link->link.hosts.end[RDM1_CLIENT], host));
+    rdm1_json_text(json, "server", rdm1_host_text(&link->link.hosts.end[RDM1_SERVER], host));
+    put_time(json, "start_time", report, link->timeline.origin_ns);
+    rdm1_json_seconds(json, "seconds", rdm1_link_duration(link));
+    rdm1_json_number(json, "calls", link->calls);
+    rdm1_json_number(json, "bytes_read", link->bytes_read);
+    rdm1_json_number(json, "bytes_written", link->bytes_written);
+    rdm1_json_decimal(json, "mean_inflight", rdm1_link_depth(link), 3);
+    put_seconds_or_null(json, "round_trip_seconds", rdm1_path_is_known(&link->link.path),
+                        rdm1_path_round_trip(&link->link.path));
+    put_shares(json, &link->timeline.until_last_reply);
+
+    rdm1_json *window = rdm1_json_object(json, "window");
+    rdm1_json_text(window, "limit", limited ? rdm1_window_name(limit) : NULL);
+    rdm1_json_optional(window, "size", limited, limited ? rdm1_link_window_size(link, limit) : 0);
+    rdm1_json_decimal(window, "full_share", limited ? rdm1_link_full_share(link, limit) : 0, SHARE_DECIMALS);
+    rdm1_json_text(json, "bottleneck", rdm1_bottleneck_name(rdm1_bottleneck_of(report, link)));
+    rdm1_json_list(json, "series", link->timeline.intervals->len, fill_interval, &link->timeline);
+}
+
+static void put_counters(rdm1_json *json, const GArray *counters)
+{
+    rdm1_json *object = rdm1_json_object(json, "adapter_counters");
+
+    for (guint i = 0; i < counters->len; i++) {
+        const struct rdm1_adapter_counter *counter = &g_array_index(counters, struct rdm1_adapter_counter, i);
+        rdm1_json_number(object, counter->name, counter->rise);
+    }
+}
+
 void rdm1_report_members(rdm1_json *json, const struct rdm1_report *report)
 {
+    put_time(json, "start_time", report, report->coverage.first_ns);
+    put_time(json, "end_time", report, report->coverage.last_ns);
     rdm1_json_number(json, "packets", report->packets);
     rdm1_json_number(json, "messages", report->messages);
     rdm1_json_number(json, "connection_count", report->connection_count);
     coverage_members(rdm1_json_object(json, "coverage"), &report->coverage);
     put_findings(json, report);
+    rdm1_json_list(json, "links", report->links.busiest->len, fill_link, report);
     rdm1_json_list(json, "connections", report->connections->len, fill_connection, report->connections);
     rdm1_json_list(json, "slowest", report->slow_count, fill_slow, report->slowest);
     rdm1_json_list(json, "procedures", report->procedures.sorted->len, fill_procedure,
                    report->procedures.sorted);
     rdm1_json_list(json, "interfaces", report->interfaces->len, fill_interface, report->interfaces);
+    put_counters(json, report->counters);
 }

@@ -98,6 +98,13 @@ void rdm1_procedures_add(struct rdm1_procedures *procedures, const struct rdm1_e
         key = (uint64_t)MIN(exchange->error_code, ERR_CHUNK + 1) << 48;
     else if (exchange->rpc_status != RDM1_RPC_SUCCESS)
         key = exchange->rpc_status == RDM1_RPC_NO_STATUS ? 0 : (uint64_t)exchange->rpc_status << 32;
-    if (key != 0)
-        count_error(totals->errors, key, exchange);
+    if (key == 0)
+        return;
+
+    struct rdm1_procedure failed = exchange->procedure;
+    failed.operation = exchange->failed_operation != 0 ? exchange->failed_operation : failed.operation;
+
+    struct rdm1_procedure_totals *own =
+        rdm1_operation_name(&failed) ? totals_of(procedures->sorted, &failed) : NULL;
+    count_error((own ? own : totals)->errors, key, exchange);
 }

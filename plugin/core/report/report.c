@@ -18,6 +18,8 @@ struct rdm1_report *rdm1_report_new(const struct rdm1_policy *policy)
     report->interfaces = g_ptr_array_new_with_free_func(g_free);
     report->descriptions = g_hash_table_new(g_str_hash, g_str_equal);
     rdm1_procedures_init(&report->procedures);
+    rdm1_links_init(&report->links);
+    report->counters = g_array_new(FALSE, FALSE, sizeof(struct rdm1_adapter_counter));
     return report;
 }
 
@@ -32,6 +34,8 @@ void rdm1_report_free(struct rdm1_report *report)
     g_ptr_array_unref(report->findings);
     g_ptr_array_unref(report->closed);
     g_hash_table_unref(report->open);
+    rdm1_links_clear(&report->links);
+    g_array_unref(report->counters);
     g_free(report);
 }
 
@@ -81,6 +85,7 @@ static void on_message(void *context, const struct rdm1_message_report *message)
 
     report->messages++;
     look_for_judged_end(report, message->event->connection);
+    rdm1_links_add_message(&report->links, message);
     if (message->role != RDM1_REPLY || !message->exchange)
         return;
     rdm1_procedures_add(&report->procedures, message->exchange);
@@ -107,6 +112,42 @@ static void on_finding(void *context, struct rdm1_finding *finding)
     } else {
         report->unlisted_failing[finding->rule] += fails;
     }
+}
+
+static void on_period(void *context, const struct rdm1_link *link, enum rdm1_period kind, int64_t from_ns,
+                      int64_t to_ns)
+{
+    struct rdm1_link_totals *totals =
+        rdm1_links_find(&((struct rdm1_report *)context)->links, link, MIN(from_ns, to_ns));
+
+    if (totals)
+        rdm1_timeline_period(&totals->timeline, kind, from_ns, to_ns);
+}
+
+static void on_window(void *context, const struct rdm1_link *link, enum rdm1_window window, int64_t ns,
+                      uint32_t size)
+{
+    struct rdm1_link_totals *totals = rdm1_links_find(&((struct rdm1_report *)context)->links, link, ns);
+
+    if (totals)
+        rdm1_timeline_window(&totals->timeline, window, ns, size);
+}
+
+static void on_counter(void *context, const char *name, uint64_t rise)
+{
+    GArray *counters = ((struct rdm1_report *)context)->counters;
+    struct rdm1_adapter_counter counter = {.rise = MIN(rise, INT64_MAX)};
+
+    g_strlcpy(counter.name, name, sizeof counter.name);
+    for (guint i = 0; i < counters->len; i++) {
+        struct rdm1_adapter_counter *known = &g_array_index(counters, struct rdm1_adapter_counter, i);
+        if (g_str_equal(known->name, counter.name)) {
+            known->rise = MIN(known->rise + counter.rise, INT64_MAX);
+            return;
+        }
+    }
+    if (counters->len < RDM1_LISTED_COUNTERS)
+        g_array_append_val(counters, counter);
 }
 
 static void on_interface(void *context, uint32_t id, const char *description)
@@ -170,6 +211,7 @@ void rdm1_report_refresh(struct rdm1_report *report, const struct rdm1_coverage 
         list_finding(report, finding);
     g_ptr_array_sort(report->findings, by_frame);
     g_ptr_array_sort(report->connections, by_id);
+    rdm1_links_refresh(&report->links, coverage->last_ns);
 }
 
 static void on_end(void *context, const struct rdm1_coverage *coverage)
@@ -179,9 +221,16 @@ static void on_end(void *context, const struct rdm1_coverage *coverage)
 
 struct rdm1_listener rdm1_report_listener(struct rdm1_report *report)
 {
-    return (struct rdm1_listener){
-        on_connection, on_merged,        on_message, on_finding, .interface = on_interface,
-        .end = on_end, .context = report};
+    return (struct rdm1_listener){on_connection,
+                                  on_merged,
+                                  on_message,
+                                  on_finding,
+                                  .period = on_period,
+                                  .window = on_window,
+                                  .counter = on_counter,
+                                  .interface = on_interface,
+                                  .end = on_end,
+                                  .context = report};
 }
 
 const char *rdm1_close_reason_name(enum rdm1_close_reason reason)

@@ -4,6 +4,7 @@
 #define RDM1_REPORT_REPORT_H
 
 #include "core/analysis/coverage.h"
+#include "links.h"
 #include "policy.h"
 #include "procedures.h"
 
@@ -12,6 +13,7 @@ enum {
     RDM1_LISTED_PER_RULE = 1000,
     RDM1_LISTED_CONNECTIONS = 1000,
     RDM1_LISTED_INTERFACES = 1000,
+    RDM1_LISTED_COUNTERS = 64,
     RDM1_SLOWEST = 10,
 };
 
@@ -26,6 +28,12 @@ struct rdm1_listed_interface {
     char description[];
 };
 
+/* A counter of the recorded adapters that rose. */
+struct rdm1_adapter_counter {
+    uint64_t rise;
+    char name[RDM1_NAME_SIZE];
+};
+
 struct rdm1_report {
     struct rdm1_policy policy;
     uint64_t packets, messages, connection_count;
@@ -38,6 +46,8 @@ struct rdm1_report {
     struct rdm1_slow slowest[RDM1_SLOWEST]; /* slowest first */
     uint32_t slow_count;
     struct rdm1_procedures procedures;
+    struct rdm1_links links;
+    GArray *counters; /* of struct rdm1_adapter_counter */
     struct rdm1_coverage coverage;
 
     /* The findings that are closed: how many, those that are listed, and how many of the rest fail. */

@@ -4,10 +4,12 @@
 
 #include <inttypes.h>
 
+#include "bottleneck.h"
 #include "cause.h"
 #include "core/base/port_text.h"
 
 enum {
+    LINKS_SHOWN = 10,
     CONNECTIONS_SHOWN = 10,
     SLOWEST_SHOWN = 5,
     HUNG_SHOWN = 3,
@@ -25,6 +27,51 @@ static void append_rest(GString *out, uint64_t count, uint64_t shown)
 {
     if (count > shown)
         rdm1_append_line(out, "  and %" PRIu64 " more", count - shown);
+}
+
+static void append_link(GString *out, const struct rdm1_report *report, const struct rdm1_link_totals *link)
+{
+    const char *bottleneck = rdm1_bottleneck_name(rdm1_bottleneck_of(report, link));
+    enum rdm1_window window = rdm1_link_window(link);
+    g_autofree char *read = g_format_size(link->bytes_read), *written = g_format_size(link->bytes_written);
+    g_autoptr(GString) limits = g_string_new(NULL);
+    g_autoptr(GString) shares = g_string_new(NULL);
+    char client[RDM1_ENDPOINT_TEXT_SIZE], server[RDM1_ENDPOINT_TEXT_SIZE], time[RDM1_DURATION_SIZE];
+
+    rdm1_append_line(out, "  %s -> %s: %" PRIu64 " call%s in %s; %s read, %s written",
+                     rdm1_host_text(&link->link.hosts.end[RDM1_CLIENT], client),
+                     rdm1_host_text(&link->link.hosts.end[RDM1_SERVER], server), link->calls,
+                     rdm1_plural(link->calls), rdm1_duration(rdm1_link_duration(link), time), read, written);
+    if (link->timeline.replies == 0)
+        return;
+    g_string_printf(limits, "round trip %s; %.1f in flight",
+                    rdm1_path_is_known(&link->link.path)
+                        ? rdm1_duration(rdm1_path_round_trip(&link->link.path), time)
+                        : "unknown",
+                    rdm1_link_depth(link));
+    if (window != RDM1_WINDOWS)
+        g_string_append_printf(limits, "; %u %s, used up %.0f%% of the time",
+                               rdm1_link_window_size(link, window), rdm1_window_name(window),
+                               100 * rdm1_link_full_share(link, window));
+    for (enum rdm1_share share = 0; share < RDM1_SHARES; share++)
+        if (rdm1_link_share(link, share) >= 0.005)
+            rdm1_append_item(shares, ", ", "%s %.0f%%", rdm1_share_names[share].label,
+                             100 * rdm1_link_share(link, share));
+    rdm1_append_line(out, "     %s", limits->str);
+    rdm1_append_line(out, "     %s; bottleneck: %s", shares->str, bottleneck ? bottleneck : "none named");
+}
+
+static void append_links(GString *out, const struct rdm1_report *report)
+{
+    const GPtrArray *links = report->links.busiest;
+
+    if (links->len > 0)
+        g_string_append(out, "\nLinks, busiest first\n");
+    for (guint i = 0; i < MIN(links->len, LINKS_SHOWN); i++)
+        append_link(out, report, links->pdata[i]);
+    append_rest(out, links->len, LINKS_SHOWN);
+    if (report->links.overflowed)
+        rdm1_append_line(out, "  links after the first %d are left out", RDM1_MAX_LINKS);
 }
 
 static void append_direction(GString *out, const struct rdm1_connection *c, int requester)
@@ -105,6 +152,8 @@ static void append_exchange(GString *out, const struct rdm1_slow *slow)
     char name[RDM1_NAME_SIZE];
 
     g_string_printf(parts, "server %.3f ms", milliseconds(exchange->server_ns));
+    if (exchange->round_trip_ns > 0)
+        g_string_append_printf(parts, ", round trip %.3f ms", milliseconds(exchange->round_trip_ns));
     if (exchange->transfer_ns > 0)
         g_string_append_printf(parts, ", transfer %.3f ms", milliseconds(exchange->transfer_ns));
     if (exchange->recovery_ns > 0)
@@ -258,8 +307,17 @@ void rdm1_text_traffic(GString *out, const struct rdm1_report *report)
     const struct rdm1_finding *cause = rdm1_report_cause(report);
     const struct rdm1_connection *failed = cause ? rdm1_connection_resolve(cause->connection, NULL) : NULL;
 
+    failed = failed && rdm1_totals_of(failed) ? failed : NULL;
+    append_links(out, report);
     append_connections(out, report, failed);
     append_slowest(out, report, failed);
     append_procedures(out, &report->procedures);
     append_adapters(out, report->interfaces);
+    if (report->counters->len > 0)
+        g_string_append(out, "\nThe adapter's counters that rose\n");
+    for (guint i = 0; i < report->counters->len; i++) {
+        const struct rdm1_adapter_counter *counter =
+            &g_array_index(report->counters, struct rdm1_adapter_counter, i);
+        rdm1_append_line(out, "  %-36s %8" PRIu64, counter->name, counter->rise);
+    }
 }

@@ -14,11 +14,11 @@ static bool fails_from(const struct rdm1_report *report, enum rdm1_severity seve
 }
 
 /* A finding that says why no message came, though the policy does not let it fail the capture. */
-static const struct rdm1_finding *failed_attempt(const struct rdm1_report *report)
+static const struct rdm1_finding *why_no_message(const struct rdm1_report *report)
 {
     for (guint i = 0; i < report->findings->len; i++) {
         const struct rdm1_finding *finding = report->findings->pdata[i];
-        if (rdm1_rules[finding->rule].effect == RDM1_ENDS_LINK)
+        if (rdm1_rules[finding->rule].effect == RDM1_ENDS_LINK || finding->rule == RULE_NFS_ON_TCP)
             return finding;
     }
     return NULL;
@@ -26,7 +26,7 @@ static const struct rdm1_finding *failed_attempt(const struct rdm1_report *repor
 
 static char *explain_no_message(const struct rdm1_report *report, bool cut_short)
 {
-    const struct rdm1_finding *attempt = failed_attempt(report);
+    const struct rdm1_finding *reason = why_no_message(report);
 
     if (report->packets == 0)
         return g_strdup_printf("no RPC-over-RDMA message: the capture %s",
@@ -35,8 +35,10 @@ static char *explain_no_message(const struct rdm1_report *report, bool cut_short
     GString *text = g_string_new(NULL);
     g_string_printf(text, "no RPC-over-RDMA message in %" PRIu64 " packet%s%s; ", report->packets,
                     rdm1_plural(report->packets), cut_short ? " (the file is cut short)" : "");
-    if (attempt)
-        g_string_append_printf(text, "see the finding %s", rdm1_rules[attempt->rule].name);
+    if (reason && reason->rule == RULE_NFS_ON_TCP)
+        g_string_append(text, reason->text);
+    else if (reason)
+        g_string_append_printf(text, "see the finding %s", rdm1_rules[reason->rule].name);
     else
         g_string_append(text, "check the capture's interface, filter and snap length, or name the RDM1 port "
                               "with --port");
@@ -48,7 +50,7 @@ static char *objection_to(const struct rdm1_report *report, const struct rdm1_ci
     const struct rdm1_coverage *coverage = &report->coverage;
     double wanted = circumstances->min_coverage;
 
-    if (report->messages == 0 && !fails_from(report, RDM1_WARNING))
+    if (report->messages == 0 && !fails_from(report, RDM1_WARNING) && report->failing[RULE_NFS_ON_TCP] == 0)
         return explain_no_message(report, circumstances->cut_short);
     if (circumstances->judged && !report->judged_end_seen)
         return g_strdup_printf("--judge names %s, which is no end of any connection", circumstances->judged);

@@ -27,6 +27,7 @@ struct rdm1_context {
     int64_t first_ns; /* of the capture */
     int64_t lag_ns;   /* between merged recordings; 0 unless they are known to be that */
     uint32_t last_id;
+    uint32_t claimed_frame;        /* the latest packet that belonged to a flow */
     uint32_t cut_management_frame; /* the latest datagram that was cut too short to tell what it says */
     uint32_t cut_set_up_frame;     /* the first management datagram that was cut too short to be read, or 0 */
     size_t held_bytes;

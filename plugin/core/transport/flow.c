@@ -37,6 +37,8 @@ void rdm1_run_event(struct rdm1_event *event, const struct rdm1_flow *flow, int 
     event->overdue_ns = run->overdue_ns;
     event->delay_ns = run->delay_ns;
     event->repaired = run->repaired;
+    event->ack_timing = RDM1_ACK_CARRIED;
+    event->asks_ack = true;
     event->reordered = false;
     event->unconfirmed = RDM1_CERTAIN;
 }
@@ -281,6 +283,7 @@ void rdm1_flow_begin_packet(struct rdm1_flow *flow, int side)
 {
     flow->last_frame = flow->context->frame;
     flow->last_ns = flow->context->ns;
+    flow->context->claimed_frame = flow->last_frame;
     flow->connection->seen[side] = true;
     move_to(flow, flow->list);
     rdm1_note_member(flow->context, flow->connection, &flow->early);
@@ -392,6 +395,7 @@ enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_
         return RDM1_REPEATED;
     /* The packet was acknowledged before it was seen. */
     flow->order.skewed |= run->position < d->sequencer.acked && run->position >= d->sequencer.highest;
+    flow->connection->marks[side] = run->packet->marks;
     d->largest = MAX(d->largest, run->packet->payload.length);
     return rdm1_sequencer_add(&d->sequencer, run);
 }

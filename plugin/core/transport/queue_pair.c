@@ -128,6 +128,7 @@ static void deliver(struct rdm1_flow *flow, int side, const struct rdm1_run *run
     struct rdm1_event event;
 
     rdm1_run_event(&event, flow, side, RDM1_EVENT_OTHER, run);
+    event.asks_ack = ib->asks_ack || ib->kind == RDM1_IB_READ_REQUEST;
     /* It may have been held since before the peer's positions were known. */
     event.acked = MIN(event.acked, flow->directions[!side].sequencer.acked);
     if (ib->kind == RDM1_IB_SEND) {
@@ -375,7 +376,9 @@ static void take_response(struct rdm1_reliable *r, int side, const struct rdm1_p
         return;
 
     struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_READ_RESPONSE);
+    flow->connection->marks[side] = packet->marks;
     event.acked = position + 1;
+    event.ack_timing = RDM1_ACK_PROMPT;
     event.transfer = (struct rdm1_transfer){
         .data = packet->payload, .continues = !packet->ib.first, .last = packet->ib.last};
     rdm1_order_add(&flow->order, &event);
@@ -396,6 +399,7 @@ static void take_acknowledgement(struct rdm1_reliable *r, int side, const struct
     struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_ACK);
 
     event.acked = acked;
+    event.ack_timing = nak ? RDM1_ACK_CARRIED : RDM1_ACK_PROMPT;
     if (kind == RDM1_SYNDROME_NAK && code != RDM1_NAK_SEQUENCE_ERROR) {
         news = !packet->copy;
         event.kind = RDM1_EVENT_REFUSAL;

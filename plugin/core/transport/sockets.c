@@ -22,6 +22,9 @@ struct handshake {
     int client;
     bool heard[2], acks[2], reset[2];
     uint32_t acked[2];
+    /* When each side sent its SYN, or RDM1_NEVER if it did so twice; and when it first acknowledged the
+     * other's. */
+    int64_t syn_ns[2], answer_ns[2];
     struct rdm1_opening openings[2];
     GQueue backlog;
     struct rdm1_early_frames early;
@@ -119,6 +122,9 @@ static void new_stream(struct pair *pair, enum rdm1_transport transport)
         c->start_seen = h->openings[0].synchronised && h->openings[1].synchronised;
         c->seen[0] = h->heard[0];
         c->seen[1] = h->heard[1];
+        for (int side = 0; side < 2; side++)
+            if (h->answer_ns[side] != 0 && h->syn_ns[!side] != 0 && h->syn_ns[!side] != RDM1_NEVER)
+                c->set_up.round_trip_ns[side] = h->answer_ns[side] - h->syn_ns[!side];
         pair->stream->flow.early = h->early;
     }
     if (transport != RDM1_IWARP || c->id != 0)
@@ -267,6 +273,10 @@ static void take_handshake(struct pair *pair, int side, const struct rdm1_packet
         synchronise(pair, side, tcp->seq + 1);
         h->client = ack ? !side : side;
     }
+    if (syn && !packet->copy)
+        h->syn_ns[side] = h->syn_ns[side] == 0 ? packet->ns : RDM1_NEVER;
+    if (ack && packet->payload.length == 0 && h->answer_ns[side] == 0 && (syn || !h->acks[side]))
+        h->answer_ns[side] = packet->ns;
     /* The client speaks first, so until it has, it can acknowledge only the server's SYN. */
     if (ack && (syn || (side == h->client && tcp->seq == pair->first[side])))
         synchronise(pair, !side, tcp->ack);

@@ -282,6 +282,8 @@ void rdm1_stream_segment(struct rdm1_stream *stream, int side, const struct rdm1
     int64_t position = position_of(half, packet->tcp.seq + ((flags & RDM1_SYN) != 0));
     struct rdm1_run run = {packet, position, position + packet->payload.length + (flags & RDM1_FIN),
                            .acked = RDM1_NO_POSITION};
+    const struct rdm1_direction *peer = &flow->directions[!side];
+    int64_t acked_before = peer->sequencer.acked;
     bool news = false;
 
     half->copies_seen |= packet->copy;
@@ -301,6 +303,10 @@ void rdm1_stream_segment(struct rdm1_stream *stream, int side, const struct rdm1
     rdm1_flow_open(flow);
     if (news && flow->order.sides[side].acked < run.acked) {
         struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_ACK);
+        /* TCP acknowledges every second full-sized segment at once (RFC 9293 section 3.8.6.3). */
+        bool prompt = acked_before != RDM1_NO_POSITION && peer->largest >= SMALLEST_MSS &&
+                      run.acked - acked_before >= 2 * (int64_t)peer->largest;
+        event.ack_timing = run.end > position ? RDM1_ACK_CARRIED : prompt ? RDM1_ACK_PROMPT : RDM1_ACK_BARE;
         rdm1_order_add(&flow->order, &event);
     }
     if (flags & RDM1_RST)

@@ -81,7 +81,7 @@ static void keep_to_limits(struct rdm1_context *context)
     rdm1_flow_end(idlest, idlest->last_ns);
 }
 
-bool rdm1_transports_packet(struct rdm1_transports *t, struct rdm1_packet *packet, bool forced)
+enum rdm1_claim rdm1_transports_packet(struct rdm1_transports *t, struct rdm1_packet *packet, bool forced)
 {
     bool framed = false;
 
@@ -90,7 +90,9 @@ bool rdm1_transports_packet(struct rdm1_transports *t, struct rdm1_packet *packe
     else if (t->context.options.native)
         rdm1_fabric_packet(t->fabric, packet);
     keep_to_limits(&t->context);
-    return framed;
+    return framed                                      ? RDM1_CLAIMED_AS_RDM1
+           : t->context.claimed_frame == packet->frame ? RDM1_CLAIMED
+                                                       : RDM1_UNCLAIMED;
 }
 
 void rdm1_transports_finish(struct rdm1_transports *t)

@@ -20,8 +20,16 @@ struct rdm1_moment {
 
 /* Time passes. It comes before every packet of the capture, whatever that holds. */
 void rdm1_transports_advance(struct rdm1_transports *transports, const struct rdm1_moment *moment);
-/* With `forced`, the user says that it is RDM1. Returns whether its flow is. */
-bool rdm1_transports_packet(struct rdm1_transports *transports, struct rdm1_packet *packet, bool forced);
+/* Whether a packet belongs to a flow of RPC-over-RDMA. */
+enum rdm1_claim {
+    RDM1_UNCLAIMED,
+    RDM1_CLAIMED,
+    RDM1_CLAIMED_AS_RDM1,
+};
+
+/* A `forced` packet is RDM1's, whatever it holds. */
+enum rdm1_claim rdm1_transports_packet(struct rdm1_transports *transports, struct rdm1_packet *packet,
+                                       bool forced);
 /* At the end of the capture. */
 void rdm1_transports_finish(struct rdm1_transports *transports);
 /* The first frame with a management datagram that was cut too short to be read, or 0. */

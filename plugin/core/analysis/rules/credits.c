@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "credits.h"
 
+#include <inttypes.h>
+
 #include "core/codec/xdr.h"
 
 /* A reply that the capture lacks may have granted any number, and so allows every later call. */
@@ -27,6 +29,19 @@ static void report_overrun(const struct rdm1_credits *credits, struct rdm1_judge
                   credits->grant_frame, credits->granted);
 }
 
+static void note_starvation(struct rdm1_credits *credits, struct rdm1_judge *judge)
+{
+    struct rdm1_finding draft = rdm1_draft(judge, RULE_CREDIT_STARVED);
+
+    if (credits->starvations++ > 0) {
+        credits->least_granted = MIN(credits->least_granted, credits->granted);
+        return;
+    }
+    credits->least_granted = credits->granted;
+    credits->note = rdm1_open(judge, &draft, "call %u in flight takes the last credit; frame %u granted %u",
+                              rdm1_credits_inflight(credits), credits->grant_frame, credits->granted);
+}
+
 bool rdm1_credits_call(struct rdm1_credits *credits, struct rdm1_judge *judge)
 {
     const struct rdm1_event *event = judge->event;
@@ -50,9 +65,7 @@ bool rdm1_credits_call(struct rdm1_credits *credits, struct rdm1_judge *judge)
         credits->starved_since = event->ns;
     credits->starved = true;
     if (credits->calls == limit)
-        rdm1_find(judge, RULE_CREDIT_STARVED, 0, 0,
-                  "call %u in flight takes the last credit; frame %u granted %u",
-                  rdm1_credits_inflight(credits), credits->grant_frame, credits->granted);
+        note_starvation(credits, judge);
     return credits->calls <= limit;
 }
 
@@ -84,8 +97,21 @@ void rdm1_credits_presume_reply(struct rdm1_credits *credits, uint32_t calls)
 
 int64_t rdm1_credits_settle(struct rdm1_credits *credits, int64_t ns)
 {
-    bool starved = credits->starved;
+    int64_t stretch = credits->starved ? MAX(ns - credits->starved_since, 0) : 0;
 
     credits->starved = false;
-    return starved ? MAX(ns - credits->starved_since, 0) : 0;
+    credits->starved_ns = rdm1_later(credits->starved_ns, stretch);
+    return stretch;
+}
+
+void rdm1_credits_finish(struct rdm1_credits *credits, const struct rdm1_judge *judge)
+{
+    char time[RDM1_DURATION_SIZE];
+
+    if (credits->note && credits->starvations > 1)
+        rdm1_finding_reword(
+            credits->note,
+            "%" PRIu64 " calls took the last credit, of as few as %u; none was left for %s in all",
+            credits->starvations, credits->least_granted, rdm1_duration(credits->starved_ns, time));
+    rdm1_close(judge, &credits->note);
 }

@@ -14,6 +14,11 @@ struct rdm1_credits {
     uint32_t granted, grant_frame; /* the latest; the frame is 0 before the first */
     bool starved;
     int64_t starved_since;
+    /* For the note, which stays open: how often a call took the last credit, and how long none was left. */
+    uint64_t starvations;
+    int64_t starved_ns;
+    uint32_t least_granted;
+    struct rdm1_finding *note;
 };
 
 /* Whether one more call of `side` would be an overrun, as far as the capture shows. */
@@ -28,6 +33,9 @@ void rdm1_credits_reply(struct rdm1_credits *credits, struct rdm1_judge *judge, 
 void rdm1_credits_presume_reply(struct rdm1_credits *credits, uint32_t calls);
 /* Ends a stretch without a credit, as when the connection closes. Returns how long it was. */
 int64_t rdm1_credits_settle(struct rdm1_credits *credits, int64_t ns);
+
+/* The connection has ended. */
+void rdm1_credits_finish(struct rdm1_credits *credits, const struct rdm1_judge *judge);
 
 static inline uint32_t rdm1_credits_inflight(const struct rdm1_credits *credits)
 {

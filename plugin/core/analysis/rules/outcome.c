@@ -78,6 +78,7 @@ void rdm1_outcome_check(struct rdm1_judge *judge, const struct rdm1_nfs_reply *r
     if (call) {
         call->exchange.rpc_status = reply->rpc.status;
         call->exchange.nfs_status = reply->status;
+        call->exchange.failed_operation = reply->failed_operation;
         check_rpc_status(judge, unsure);
     }
     if (fault != RULE_COUNT && m->version == RPCRDMA_VERSION && reply->rpc.status == RDM1_RPC_SUCCESS &&

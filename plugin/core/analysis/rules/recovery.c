@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "pauses.h"
 #include "retries.h"
 
 enum {
@@ -104,7 +105,7 @@ static void end_not_ready(struct not_ready *h, const struct rdm1_judge *judge)
     h->naks = 0;
 }
 
-void rdm1_recovery_finish(struct rdm1_recovery *r, const struct rdm1_judge *judge)
+void rdm1_recovery_finish(struct rdm1_recovery *r, struct rdm1_judge *judge, int side)
 {
     struct rdm1_trouble *t = r->trouble;
 
@@ -117,6 +118,8 @@ void rdm1_recovery_finish(struct rdm1_recovery *r, const struct rdm1_judge *judg
         finding->until_ns = judge->ns;
         rdm1_finding_unref(finding);
     }
+    if (t->resent_note)
+        rdm1_check_traffic_class(judge, side, t->resent_note);
     close_note(t, judge, &t->resent_note);
     close_note(t, judge, &t->congestion_note);
     rdm1_close(judge, &t->exhausted);

@@ -35,7 +35,7 @@ int64_t rdm1_recovery_check_retries(struct rdm1_recovery *recovery, struct rdm1_
 /* The packets that seemed to be sent again may have been the capture's copies. */
 void rdm1_recovery_discount_resends(struct rdm1_recovery *recovery, const struct rdm1_judge *judge);
 /* Closes its findings. */
-void rdm1_recovery_finish(struct rdm1_recovery *recovery, const struct rdm1_judge *judge);
+void rdm1_recovery_finish(struct rdm1_recovery *recovery, struct rdm1_judge *judge, int side);
 
 /* Whether what ends at this position has been NAKed, and neither sent again nor acknowledged since. */
 bool rdm1_recovery_abandoned(const struct rdm1_recovery *recovery, int64_t end);

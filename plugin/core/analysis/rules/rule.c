@@ -200,6 +200,33 @@ const struct rdm1_rule rdm1_rules[RULE_COUNT] = {
                              .summary =
                                  "An operation that may lawfully take minutes has passed the stall time",
                              .topic = RDM1_LINK},
+    [RULE_RETRY_LOOP] = {"retry_loop", "rfc8166.stall_ms", RDM1_WARNING, RDM1_IN_MESSAGES,
+                         .summary = "The client repeats the same work because of the server's answers",
+                         .topic = RDM1_LINK, .effect = RDM1_STALLS},
+    [RULE_NFS_ON_TCP] = {"nfs_on_tcp", "RFC 8267 9", RDM1_NOTE, .summary = "NFS calls travel on plain TCP",
+                         .advice = "Look for proto=rdma in the client's /proc/mounts, and check that the "
+                                   "server listens for RDMA (on Linux, /proc/fs/nfsd/portlist).",
+                         .topic = RDM1_LINK},
+    [RULE_PAUSE_FRAMES] = {"pause_frames", "IEEE 802.3 31B, 31D", RDM1_NOTE,
+                           .summary = "Pause or PFC frames stop a sender for over 5% of the time",
+                           .advice = "Follow the pauses back from their sender to the slow receiver or the "
+                                     "congested port, by the switches' counters.",
+                           .topic = RDM1_LINK},
+    [RULE_LOSSY_CLASS] = {"lossy_class", "IEEE 802.1Q 36", RDM1_NOTE,
+                          .summary = "A sender whose RoCE packets are lost marks them unlike its peer",
+                          .advice = "Give both ends the DSCP and the priority of the fabric's lossless class "
+                                    "(on Linux, cma_roce_tos).",
+                          .topic = RDM1_LINK},
+    [RULE_SYNC_WRITES] = {"sync_writes", "RFC 1813 3.3.7", RDM1_NOTE,
+                          .summary = "Most of the waiting is for synchronous WRITEs",
+                          .advice = "Look for the mount option sync, and for O_SYNC or O_DIRECT in the "
+                                    "application; or give the server's storage a faster log.",
+                          .topic = RDM1_LINK},
+    [RULE_SMALL_TRANSFERS] = {"small_transfers", "RFC 1813 3.3.19, RFC 8881 5.8.2", RDM1_NOTE,
+                              .summary = "Large files move in pieces of 8 KiB or less",
+                              .advice = "Have the server state a larger limit for READ and WRITE, and look "
+                                        "at rsize and wsize in the client's /proc/mounts.",
+                              .topic = RDM1_LINK},
 };
 
 enum rdm1_rule_id rdm1_rule_named(const char *name)

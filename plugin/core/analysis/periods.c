@@ -1,0 +1,290 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "periods.h"
+
+#include "calls.h"
+
+static enum rdm1_end end_of(const struct rdm1_state *state, int side)
+{
+    return side == state->client ? RDM1_CLIENT : RDM1_SERVER;
+}
+
+static const struct rdm1_path *path_of(const struct rdm1_state *state)
+{
+    return &state->link_state->link.path;
+}
+
+/* The link's time for a packet of `side` that passes the tap at `ns`. */
+static int64_t link_time(const struct rdm1_state *state, int side, int64_t ns)
+{
+    return side == state->client ? ns - rdm1_path_to(path_of(state), RDM1_CLIENT) : ns;
+}
+
+static void add(const struct rdm1_state *state, enum rdm1_period kind, int64_t from_ns, int64_t to_ns)
+{
+    if (from_ns != to_ns)
+        RDM1_NOTIFY(&state->capture->listeners, period, &state->link_state->link, kind, from_ns, to_ns);
+}
+
+static void add_forward(const struct rdm1_state *state, enum rdm1_period kind, int64_t from_ns, int64_t to_ns)
+{
+    if (from_ns < to_ns)
+        add(state, kind, from_ns, to_ns);
+}
+
+static void flush_transfer(struct rdm1_state *state)
+{
+    add_forward(state, RDM1_PERIOD_TRANSFER, state->transfer.from_ns, state->transfer.to_ns);
+    state->transfer.from_ns = state->transfer.to_ns;
+}
+
+/* Each packet of a transfer adds a little to it, so adjoining periods are passed on as one. */
+static void add_transfer(struct rdm1_state *state, int64_t from_ns, int64_t to_ns)
+{
+    if (from_ns >= to_ns)
+        return;
+    if (from_ns > state->transfer.to_ns || to_ns < state->transfer.from_ns) {
+        flush_transfer(state);
+        state->transfer.from_ns = state->transfer.to_ns = from_ns;
+    }
+    state->transfer.from_ns = MIN(state->transfer.from_ns, from_ns);
+    state->transfer.to_ns = MAX(state->transfer.to_ns, to_ns);
+}
+
+static void set_window(struct rdm1_state *state, enum rdm1_window window, uint64_t key, uint32_t size,
+                       int64_t ns)
+{
+    struct rdm1_link_state *link = state->link_state;
+
+    if (rdm1_window_set(&link->windows[window], key, size))
+        RDM1_NOTIFY(&state->capture->listeners, window, &link->link, window, ns, link->windows[window].size);
+}
+
+void rdm1_periods_acked(struct rdm1_state *state, const struct rdm1_event *event)
+{
+    struct rdm1_unacknowledged *packets = &state->sides[!event->side].unacknowledged_packets;
+
+    if (!rdm1_path_covers(packets, event->acked))
+        return;
+
+    struct rdm1_link_state *link = state->link_state;
+    struct rdm1_ack_wait wait =
+        rdm1_path_acked(&link->link.path, end_of(state, event->side), packets, event, link->bytes);
+    int64_t arrived_ns = link_time(state, event->side, event->ns);
+    add_transfer(state, arrived_ns - wait.queued_ns, arrived_ns);
+    /* A call waits until its reply has arrived in sequence, which the reply's ACK shows. */
+    for (const struct rdm1_sent *sent; (sent = rdm1_path_next_acked(packets, event->acked));)
+        if (sent->reply != 0 && event->ack_timing != RDM1_ACK_CARRIED)
+            add_forward(state, sent->reply - 1U, sent->ns,
+                        wait.resent ? MIN(arrived_ns, state->sides[!event->side].recovery.resent_ns)
+                                    : MIN(arrived_ns, sent->ns + wait.queued_ns));
+}
+
+static void take_resend(struct rdm1_state *state, const struct rdm1_event *event)
+{
+    struct rdm1_side *side = &state->sides[event->side];
+    const struct rdm1_resend *resend = &event->resend;
+    const struct rdm1_operation *op = rdm1_operations_at(&side->operations, resend->position);
+    int64_t ns = link_time(state, event->side, event->ns);
+
+    side->unacknowledged_packets.resent_end = MAX(side->unacknowledged_packets.resent_end, resend->end);
+    /* Nobody waits for a packet that has been acknowledged, unless it is a Read whose response was lost. */
+    if (state->capture->lag_ns > 0 ||
+        (resend->end <= side->recovery.acked && !(op && op->kind == RDM1_EVENT_READ)))
+        return;
+    add_forward(state, RDM1_PERIOD_RECOVERY, ns - resend->waited_ns,
+                ns + (event->side == state->client ? rdm1_path_round_trip(path_of(state)) : 0));
+}
+
+/* The hole may hold calls, or the replies to those that wait. */
+static void take_hole(struct rdm1_state *state, const struct rdm1_event *event)
+{
+    int64_t from_ns =
+        MIN(event->missing.complete_ns != 0 ? event->missing.complete_ns : event->ns, event->ns);
+
+    if (event->side == state->client) {
+        add_forward(state, RDM1_PERIOD_UNSEEN_CALL, link_time(state, event->side, from_ns), event->ns);
+        state->calls_unseen_ns = event->ns;
+        return;
+    }
+    for (GList *link = state->sides[state->client].pending.tail; link; link = link->prev) {
+        struct rdm1_pending *pending = link->data;
+        if (pending->wait.hidden_ns != 0)
+            break;
+        if (pending->wait.open && rdm1_calls_reply_hidden(state, pending) != RDM1_CERTAIN) {
+            rdm1_periods_stop_call(state, pending, from_ns);
+            pending->wait.hidden_ns = MAX(event->ns, pending->wait.from_ns);
+            add(state, RDM1_PERIOD_UNSEEN_CALL, pending->wait.from_ns, pending->wait.hidden_ns);
+        }
+    }
+}
+
+void rdm1_periods_event(struct rdm1_state *state, const struct rdm1_event *event)
+{
+    struct rdm1_link_state *link = state->link_state;
+
+    if (event->kind == RDM1_EVENT_MISSING) {
+        if (event->missing.messages > 0 && event->missing.cause != RDM1_NO_TRACE)
+            take_hole(state, event);
+    } else if (event->kind == RDM1_EVENT_RESEND) {
+        take_resend(state, event);
+    } else if (event->end > event->position && state->connection->transport != RDM1_UDP) {
+        rdm1_path_sent(&state->sides[event->side].unacknowledged_packets, event, &link->bytes)->reply =
+            state->replied;
+        if (event->overdue_ns + event->delay_ns > 0 && state->capture->lag_ns == 0)
+            add_forward(state, RDM1_PERIOD_RECOVERY,
+                        link_time(state, event->side, event->ns - event->overdue_ns),
+                        link_time(state, event->side, event->ns + event->delay_ns));
+    } else if (event->kind == RDM1_EVENT_READ_RESPONSE) {
+        link->bytes += event->transfer.data.length;
+    }
+    state->replied = 0;
+}
+
+/* The call needs one round trip, and another for the responder to fetch its Read chunks. */
+static int64_t time_on_path(const struct rdm1_state *state, const struct rdm1_pending *pending)
+{
+    const struct rdm1_path *path = path_of(state);
+    int64_t round_trip = 0;
+
+    for (enum rdm1_end end = RDM1_CLIENT; end <= RDM1_SERVER; end++)
+        round_trip += path->least_ns[end] != RDM1_NEVER ? path->least_ns[end] : 0;
+    return MAX(round_trip, 0) * (pending->timing.fetches ? 2 : 1);
+}
+
+void rdm1_periods_call(struct rdm1_state *state, struct rdm1_pending *pending, const struct rdm1_event *event)
+{
+    struct rdm1_wait *wait = &pending->wait;
+
+    if (event->side != state->client)
+        return;
+    state->credits_asked = event->send.message->credit;
+    wait->counts = true;
+    wait->slotted = pending->call.nfs.has_sequence;
+    wait->from_ns = wait->sent_ns = link_time(state, event->side, event->ns);
+    /* A call whose reply the capture may never show is passed on only when that comes. */
+    if (rdm1_calls_reply_hidden(state, pending) != RDM1_CERTAIN || rdm1_is_down(state))
+        return;
+    wait->open = true;
+    add(state, rdm1_wait_period(&pending->wait), wait->from_ns, RDM1_NEVER);
+    if (!rdm1_path_is_known(path_of(state)))
+        return;
+    wait->on_path_ns = wait->sent_ns + time_on_path(state, pending);
+    add(state, RDM1_PERIOD_ROUND_TRIP, wait->sent_ns, wait->on_path_ns);
+}
+
+void rdm1_periods_transfer(struct rdm1_state *state, struct rdm1_pending *pending,
+                           const struct rdm1_event *event)
+{
+    struct rdm1_wait *wait = &pending->wait;
+    const struct rdm1_path *path = path_of(state);
+    int64_t ns = event->ns + event->delay_ns;
+
+    if (!wait->counts)
+        return;
+    /* The call's second round trip is counted ahead of its Reads' data, which therefore comes that much
+     * later. */
+    if (event->kind == RDM1_EVENT_READ) {
+        wait->read_ns = MAX(wait->read_ns, ns + rdm1_path_round_trip(path));
+    } else if (event->kind == RDM1_EVENT_READ_RESPONSE) {
+        ns += rdm1_path_to(path, RDM1_SERVER);
+        add_transfer(state, wait->read_ns != 0 ? wait->read_ns : ns, ns);
+        wait->read_ns = ns;
+    } else {
+        /* The packets of one Write are posted together, and so as a rule are the Writes and the reply. */
+        if (wait->written_ns != 0 && ((event->kind == RDM1_EVENT_WRITE && event->transfer.continues) ||
+                                      !rdm1_window_passed(wait->written_ns, ns)))
+            add_transfer(state, wait->written_ns, ns);
+        wait->written_ns = ns;
+    }
+}
+
+/* Linux clamps a grant to the number that it asks for. */
+static uint32_t usable_credits(const struct rdm1_state *state, uint32_t grant)
+{
+    uint32_t asked = state->credits_asked;
+
+    return asked > 0 && state->totals->requesters[state->client].max_inflight <= asked ? MIN(asked, grant)
+                                                                                       : grant;
+}
+
+static void end_wait(struct rdm1_state *state, struct rdm1_pending *pending, int64_t ns)
+{
+    struct rdm1_wait *wait = &pending->wait;
+
+    if (wait->hidden_ns != 0)
+        add(state, RDM1_PERIOD_UNSEEN_CALL, wait->hidden_ns, wait->from_ns);
+    if (wait->open)
+        rdm1_periods_stop_call(state, pending, ns);
+    else
+        add_forward(state, rdm1_wait_period(&pending->wait), wait->from_ns, ns);
+    if (wait->on_path_ns == 0)
+        add_forward(state,
+                    rdm1_path_is_known(path_of(state)) ? RDM1_PERIOD_ROUND_TRIP : RDM1_PERIOD_UNKNOWN_PATH,
+                    wait->sent_ns, MIN(wait->sent_ns + time_on_path(state, pending), ns));
+}
+
+void rdm1_periods_reply(struct rdm1_state *state, struct rdm1_pending *pending,
+                        const struct rdm1_event *event, const struct rdm1_nfs_reply *reply)
+{
+    int64_t ns = event->ns + event->delay_ns;
+
+    if (!state->link_state || event->side == state->client)
+        return;
+    if (!rdm1_is_down(state))
+        set_window(state, RDM1_WINDOW_CREDITS, state->connection->id,
+                   usable_credits(state, event->send.message->credit), ns);
+    if (!pending) {
+        if (state->calls_unseen_ns != 0)
+            add_forward(state, RDM1_PERIOD_UNSEEN_CALL, state->calls_unseen_ns, ns);
+        return;
+    }
+    if (reply->has_sequence)
+        set_window(state, RDM1_WINDOW_SLOTS, pending->call.nfs.session,
+                   MIN(MIN(reply->highest_slot, reply->target_highest_slot), INT32_MAX) + 1, ns);
+    /* The reply shows that the call had arrived, even where no ACK does. */
+    if (pending->call.exchange.recovery_ns == 0)
+        rdm1_path_sample(&state->link_state->link.path, RDM1_SERVER, ns - pending->sent_ns, false);
+    if (pending->wait.written_ns != 0)
+        rdm1_periods_transfer(state, pending, event);
+    flush_transfer(state);
+    end_wait(state, pending, ns);
+    state->replied = (uint8_t)(rdm1_wait_period(&pending->wait) + 1);
+}
+
+void rdm1_periods_resent(struct rdm1_state *old, struct rdm1_pending *before,
+                         const struct rdm1_pending *pending)
+{
+    int64_t ns = link_time(old, old->client, pending->sent_ns);
+
+    if (!before->wait.counts)
+        return;
+    rdm1_periods_stop_call(old, before, ns);
+    add_forward(old, rdm1_wait_period(&before->wait), before->wait.from_ns, ns);
+    add_forward(old, RDM1_PERIOD_RECOVERY, before->wait.from_ns, ns);
+    set_window(old, RDM1_WINDOW_CREDITS, old->connection->id, 0, ns);
+}
+
+void rdm1_periods_stop_call(struct rdm1_state *state, struct rdm1_pending *pending, int64_t ns)
+{
+    struct rdm1_wait *wait = &pending->wait;
+
+    if (!wait->open)
+        return;
+    wait->open = false;
+    wait->from_ns = MAX(wait->from_ns, ns);
+    add(state, rdm1_wait_period(&pending->wait), RDM1_NEVER, wait->from_ns);
+    if (wait->on_path_ns > wait->from_ns) {
+        add(state, RDM1_PERIOD_ROUND_TRIP, wait->on_path_ns, wait->from_ns);
+        wait->on_path_ns = wait->from_ns;
+    }
+}
+
+void rdm1_periods_down(struct rdm1_state *state)
+{
+    if (!state->link_state)
+        return;
+    flush_transfer(state);
+    for (GList *link = state->sides[state->client].pending.head; link; link = link->next)
+        rdm1_periods_stop_call(state, link->data, state->down_ns);
+    set_window(state, RDM1_WINDOW_CREDITS, state->connection->id, 0, state->down_ns);
+}

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Where one link's time goes, in all and interval by interval. Periods come only roughly in order, so their
+ * beginnings and ends are sorted in a buffer, and the oldest are swept out of it. Memory does not grow with
+ * time: when the intervals run out, they are merged in pairs.
+ */
+#ifndef RDM1_REPORT_TIMELINE_H
+#define RDM1_REPORT_TIMELINE_H
+
+#include "core/analysis/link.h"
+
+enum {
+    RDM1_MAX_INTERVALS = 1000
+};
+
+/* A moment in which calls wait is split evenly among them, and each part goes to one of these. */
+enum rdm1_share {
+    RDM1_SHARE_IDLE,
+    RDM1_SHARE_RECOVERY,
+    RDM1_SHARE_PAUSED,
+    RDM1_SHARE_TRANSFER,
+    RDM1_SHARE_ROUND_TRIP,
+    RDM1_SHARE_SERVER,
+    RDM1_SHARE_UNKNOWN,
+    RDM1_SHARES
+};
+
+/* "round_trip" for JSON, and "round trip" for people. */
+extern const struct rdm1_share_name {
+    const char *key, *label;
+} rdm1_share_names[RDM1_SHARES];
+
+struct rdm1_time_spent {
+    double share_ns[RDM1_SHARES];
+    double depth_ns;  /* the number of calls that wait, summed over time */
+    double window_ns; /* likewise the size of the smaller window */
+    double full_ns[RDM1_WINDOWS];
+};
+
+struct rdm1_interval {
+    struct rdm1_time_spent spent;
+    uint64_t calls, bytes; /* of the replies in it */
+    double response_ns;    /* their sum */
+};
+
+struct rdm1_timeline {
+    int64_t origin_ns, last_reply_ns;
+    struct rdm1_time_spent until_last_reply; /* final after rdm1_timeline_finish */
+    uint32_t sizes[RDM1_WINDOWS];            /* the latest that were known */
+    uint32_t full_sizes[RDM1_WINDOWS];       /* when each was last used up */
+    int64_t interval_ns;
+    GArray *intervals;
+
+    uint32_t links; /* among which the memory for all timelines is divided */
+    uint64_t replies;
+    struct rdm1_mark *marks;
+    uint32_t mark_count, mark_room;
+    int64_t swept_ns, stop_ns;
+    int32_t active[RDM1_PERIODS];
+    uint32_t windows[RDM1_WINDOWS];
+    bool past_last_reply;
+    struct rdm1_time_spent spent, spent_in_intervals;
+    int64_t in_intervals_ns;
+};
+
+void rdm1_timeline_init(struct rdm1_timeline *timeline, int64_t origin_ns);
+void rdm1_timeline_clear(struct rdm1_timeline *timeline);
+
+/* These two are as in struct rdm1_listener. */
+void rdm1_timeline_period(struct rdm1_timeline *timeline, enum rdm1_period kind, int64_t from_ns,
+                          int64_t to_ns);
+void rdm1_timeline_window(struct rdm1_timeline *timeline, enum rdm1_window window, int64_t ns, uint32_t size);
+void rdm1_timeline_reply(struct rdm1_timeline *timeline, int64_t ns, int64_t response_ns, uint64_t bytes);
+
+/* A copy that has swept all, and has gone on to `end_ns` if calls still wait. Clear it too. */
+struct rdm1_timeline rdm1_timeline_finish(const struct rdm1_timeline *timeline, int64_t end_ns);
+
+double rdm1_time_spent_total(const struct rdm1_time_spent *spent);
+
+#endif
