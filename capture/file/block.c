@@ -66,6 +66,17 @@ void pcapng_begin_interface(struct pcapng_block *block, uint16_t link_type, uint
     pcapng_put32(block, snaplen);
 }
 
+void pcapng_begin_packet(struct pcapng_block *block, uint32_t interface, uint64_t time,
+                         struct rdm1_span bytes)
+{
+    pcapng_begin(block, PCAPNG_PACKET);
+    pcapng_put32(block, interface);
+    pcapng_put_time(block, time);
+    pcapng_put32(block, bytes.captured);
+    pcapng_put32(block, bytes.length);
+    pcapng_put_padded(block, bytes.bytes, bytes.captured);
+}
+
 void pcapng_put_option(struct pcapng_block *block, uint16_t code, const void *value, size_t size)
 {
     size = MIN(size, PCAPNG_MAX_OPTION);

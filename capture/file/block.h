@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* One pcapng block in memory, in either byte order: building it, and looking into it. */
+/* One pcapng block in memory, in either byte order: building it, and reading its fields. */
 #ifndef RDM1_FILE_BLOCK_H
 #define RDM1_FILE_BLOCK_H
 
@@ -7,9 +7,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "core/codec/span.h"
+
 #define NS_PER_SECOND UINT64_C(1000000000)
 
-/* Of the types for local use, which every reader skips. */
+/* The type of rdm1's padding block. It is in the range for local use, which every reader skips. */
 #define PCAPNG_PADDING 0x80524431U
 
 enum {
@@ -55,7 +57,7 @@ enum {
     PCAPNG_BYTE_ORDER_MAGIC = 0x1a2b3c4d,
     PCAPNG_TRAILER_SIZE = 4,
     PCAPNG_MAX_OPTION = 65535,
-    /* libpcap's largest snap length, and what it takes a snap length of 0 for. */
+    /* libpcap's largest snap length, which it also uses for a snap length of 0. */
     PCAPNG_MAX_SNAPLEN = 262144,
 };
 
@@ -68,7 +70,7 @@ enum {
 
 struct pcapng_block {
     GByteArray *bytes; /* made on first use, and reused */
-    bool swapped;      /* its byte order is not this host's */
+    bool swapped;      /* the block's byte order is not this host's */
 };
 
 void pcapng_block_clear(struct pcapng_block *block);
@@ -78,10 +80,12 @@ static inline size_t pcapng_padded(size_t size)
     return (size + 3) & ~(size_t)3;
 }
 
-/* Building: a begin, the fixed fields, any options, then pcapng_end. */
+/* To build a block, call one pcapng_begin function, put the remaining fields and options, then pcapng_end. */
 void pcapng_begin(struct pcapng_block *block, uint32_t type);
 void pcapng_begin_section(struct pcapng_block *block);
 void pcapng_begin_interface(struct pcapng_block *block, uint16_t link_type, uint32_t snaplen);
+void pcapng_begin_packet(struct pcapng_block *block, uint32_t interface, uint64_t time,
+                         struct rdm1_span bytes);
 void pcapng_put32(struct pcapng_block *block, uint32_t value);
 void pcapng_put_time(struct pcapng_block *block, uint64_t time);
 void pcapng_put_padded(struct pcapng_block *block, const void *bytes, size_t size);
@@ -93,7 +97,7 @@ void pcapng_put_time_option(struct pcapng_block *block, uint16_t code, uint64_t 
 void pcapng_end_options(struct pcapng_block *block);
 void pcapng_end(struct pcapng_block *block);
 
-/* Looking: the caller has made sure that the offset lies inside the block. */
+/* These read a field. The caller must have checked that the offset lies inside the block. */
 uint16_t pcapng_get16(const struct pcapng_block *block, size_t offset);
 uint32_t pcapng_get32(const struct pcapng_block *block, size_t offset);
 uint64_t pcapng_get64(const struct pcapng_block *block, size_t offset);

@@ -7,7 +7,7 @@
 #include <zlib.h>
 
 enum {
-    /* What is read is parsed while it is still in the processor's cache. */
+    /* Small enough for the bytes to be parsed while they are still in the processor's cache. */
     READ_SIZE = 128 << 10,
     GZIP_ONLY = 16 + MAX_WBITS,
     GZIP_FIRST_BYTE = 0x1f,
@@ -15,7 +15,7 @@ enum {
 
 struct inflater {
     z_stream stream;
-    bool inside; /* a member */
+    bool inside; /* a gzip member has begun and not ended */
     const char *damage;
     uint8_t packed[READ_SIZE];
 };
@@ -23,21 +23,22 @@ struct inflater {
 bool file_buffer_damaged(const struct file_buffer *buffer, const char *what, GError **error)
 {
     g_set_error(error, FILE_ERROR, FILE_ERROR_DAMAGED, "%s is damaged or corrupt at byte %" PRIu64 ": %s",
-                buffer->source.name, buffer->offset, what);
+                buffer->stream.name, buffer->offset, what);
     return false;
 }
 
-static ssize_t read_source(const struct file_source *source, void *bytes, size_t size, GError **error)
+static ssize_t read_stream(struct file_buffer *buffer, void *bytes, size_t size, GError **error)
 {
-    ssize_t count = source->read(source->context, bytes, size);
+    ssize_t count = buffer->stream.read(buffer->stream.context, bytes, size);
 
-    if (count < 0)
-        g_set_error(error, FILE_ERROR, FILE_ERROR_UNREADABLE, "cannot read %s: %s", source->name,
+    buffer->idle = count < 0 && errno == EAGAIN;
+    if (count < 0 && !buffer->idle)
+        g_set_error(error, FILE_ERROR, FILE_ERROR_UNREADABLE, "cannot read %s: %s", buffer->stream.name,
                     g_strerror(errno));
     return count;
 }
 
-/* Gives what it has as soon as it has any, and what precedes damage before the damage. */
+/* Returns as soon as any bytes are inflated. Damage is reported only after the bytes that precede it. */
 static ssize_t read_inflated(struct file_buffer *buffer, uint8_t *bytes, size_t size, GError **error)
 {
     struct inflater *inflater = buffer->inflater;
@@ -46,7 +47,7 @@ static ssize_t read_inflated(struct file_buffer *buffer, uint8_t *bytes, size_t 
     stream->next_out = bytes;
     stream->avail_out = (uInt)size;
     while (!inflater->damage) {
-        /* As gzip does, it passes over padding after the last member. */
+        /* Padding after the last member is ignored, as gzip(1) does. */
         if (!inflater->inside && stream->avail_in > 0 && *stream->next_in != GZIP_FIRST_BYTE)
             return 0;
         inflater->inside |= stream->avail_in > 0;
@@ -61,7 +62,7 @@ static ssize_t read_inflated(struct file_buffer *buffer, uint8_t *bytes, size_t 
         if (stream->avail_in > 0 || inflater->damage)
             continue;
 
-        ssize_t count = read_source(&buffer->source, inflater->packed, READ_SIZE, error);
+        ssize_t count = read_stream(buffer, inflater->packed, READ_SIZE, error);
         if (count <= 0)
             return count;
         stream->next_in = inflater->packed;
@@ -73,7 +74,7 @@ static ssize_t read_inflated(struct file_buffer *buffer, uint8_t *bytes, size_t 
 
 static ssize_t read_more(struct file_buffer *buffer, GError **error)
 {
-    /* It grows with the bytes that come, never with what a length promises. */
+    /* The buffer grows with the bytes that arrive, never with a length field, which may be corrupt. */
     if (buffer->end == buffer->capacity) {
         buffer->capacity = MAX(2 * buffer->capacity, READ_SIZE);
         buffer->bytes = g_realloc(buffer->bytes, buffer->capacity);
@@ -81,14 +82,34 @@ static ssize_t read_more(struct file_buffer *buffer, GError **error)
 
     size_t room = MIN(buffer->capacity - buffer->end, READ_SIZE);
     ssize_t count = buffer->inflater ? read_inflated(buffer, buffer->bytes + buffer->end, room, error)
-                                     : read_source(&buffer->source, buffer->bytes + buffer->end, room, error);
+                                     : read_stream(buffer, buffer->bytes + buffer->end, room, error);
     buffer->end += (size_t)MAX(count, 0);
+    return count;
+}
+
+/* Reads the first two bytes, and starts to inflate if they are gzip's magic. Returns as read_more does. */
+static ssize_t probe(struct file_buffer *buffer, GError **error)
+{
+    ssize_t count = 1;
+
+    while (buffer->end < 2 && count > 0)
+        count = read_more(buffer, error);
+    buffer->probed = count > 0;
+    if (count <= 0 || memcmp(buffer->bytes, "\x1f\x8b", 2) != 0)
+        return count;
+
+    struct inflater *inflater = buffer->inflater = g_new0(struct inflater, 1);
+    inflater->stream.next_in = memcpy(inflater->packed, buffer->bytes, buffer->end);
+    inflater->stream.avail_in = (uInt)buffer->end;
+    buffer->end = 0;
+    if (inflateInit2(&inflater->stream, GZIP_ONLY) != Z_OK)
+        g_error("zlib is out of memory");
     return count;
 }
 
 const uint8_t *file_buffer_fill(struct file_buffer *buffer, size_t size, GError **error)
 {
-    ssize_t count = 1;
+    ssize_t count = buffer->probed ? 1 : probe(buffer, error);
 
     buffer->end -= buffer->start;
     memmove(buffer->bytes, buffer->bytes + buffer->start, buffer->end);
@@ -99,27 +120,8 @@ const uint8_t *file_buffer_fill(struct file_buffer *buffer, size_t size, GError 
         g_set_error(error, FILE_ERROR, FILE_ERROR_CUT_SHORT,
                     "%s is cut short in the record at byte %" PRIu64
                     "; `editcap IN OUT` saves what comes before it",
-                    buffer->source.name, buffer->offset);
+                    buffer->stream.name, buffer->offset);
     return count > 0 ? buffer->bytes : NULL;
-}
-
-bool file_buffer_init(struct file_buffer *buffer, const struct file_source *source, GError **error)
-{
-    ssize_t count = 1;
-
-    *buffer = (struct file_buffer){.source = *source};
-    while (buffer->end < 2 && count > 0)
-        count = read_more(buffer, error);
-    if (count <= 0 || memcmp(buffer->bytes, "\x1f\x8b", 2) != 0)
-        return count >= 0;
-
-    struct inflater *inflater = buffer->inflater = g_new0(struct inflater, 1);
-    inflater->stream.next_in = memcpy(inflater->packed, buffer->bytes, buffer->end);
-    inflater->stream.avail_in = (uInt)buffer->end;
-    buffer->end = 0;
-    if (inflateInit2(&inflater->stream, GZIP_ONLY) != Z_OK)
-        g_error("zlib is out of memory");
-    return true;
 }
 
 void file_buffer_clear(struct file_buffer *buffer)

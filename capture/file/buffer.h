@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The bytes of a file or a pipe, inflated if they are gzip. zlib's gzread would wait until it has filled its
- * buffer, which a live pipe may never do.
+ * The bytes of a file or a pipe, inflated if they are gzip. zlib's gzread is not used, since it waits until
+ * its buffer is full, which on a live pipe may never happen.
  */
 #ifndef RDM1_FILE_BUFFER_H
 #define RDM1_FILE_BUFFER_H
@@ -17,30 +17,32 @@ enum file_error {
     FILE_ERROR_EMPTY,
     FILE_ERROR_CUT_SHORT,
     FILE_ERROR_DAMAGED,
-    FILE_ERROR_ARCHIVE, /* that Wireshark cannot open either */
-    FILE_ERROR_FOREIGN, /* it may be a format or a compression that Wireshark reads */
+    FILE_ERROR_ARCHIVE, /* a compression that Wireshark cannot open either */
+    FILE_ERROR_FOREIGN, /* another format or compression, which Wireshark may read */
 };
 
-struct file_source {
-    const char *name;                                         /* the subject of every error message */
-    ssize_t (*read)(void *context, void *bytes, size_t size); /* as read(2) */
+struct file_stream {
+    const char *name; /* the subject of every error message */
+    /* As read(2). EAGAIN means that no byte has arrived yet, and makes the source idle. */
+    ssize_t (*read)(void *context, void *bytes, size_t size);
     void *context;
 };
 
+/* Starts as zeros, but for the stream. */
 struct file_buffer {
-    struct file_source source;
+    struct file_stream stream;
     uint8_t *bytes;
     size_t start, end, capacity;
-    uint64_t offset; /* of `start` */
+    uint64_t offset; /* of `start` in the inflated file */
+    bool probed;     /* the first bytes have shown whether the file is gzip */
+    bool idle;       /* the latest fill met EAGAIN, and can be tried again */
     struct inflater *inflater;
 };
 
-/* Call file_buffer_clear whatever the result. */
-bool file_buffer_init(struct file_buffer *buffer, const struct file_source *source, GError **error);
 void file_buffer_clear(struct file_buffer *buffer);
 const uint8_t *file_buffer_fill(struct file_buffer *buffer, size_t size, GError **error);
 
-/* The next `size` bytes, until the next call. NULL without an error when not one is left. */
+/* The next `size` bytes, valid until the next call. NULL without an error at the file's end, or when idle. */
 static inline const uint8_t *file_buffer_peek(struct file_buffer *buffer, size_t size, GError **error)
 {
     return buffer->end - buffer->start >= size ? buffer->bytes + buffer->start
@@ -53,7 +55,7 @@ static inline void file_buffer_skip(struct file_buffer *buffer, size_t size)
     buffer->offset += size;
 }
 
-/* Sets the error, at the current offset. Returns false. */
+/* Sets FILE_ERROR_DAMAGED, with the current offset in the message. Returns false. */
 bool file_buffer_damaged(const struct file_buffer *buffer, const char *what, GError **error);
 
 #endif

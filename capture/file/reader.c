@@ -5,40 +5,271 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "core/base/clock.h"
+#include "core/net/link.h"
+#include "erf.h"
+#include "records.h"
+
 enum {
-    PCAP_HAS_FCS_LENGTH = 0x04000000,
+    SIMPLE_PACKET_DATA = 12,
+    EPB_DROPCOUNT = 4,
+    POWER_OF_TWO = 0x80,              /* in if_tsresol */
+    PCAP_HAS_FCS_LENGTH = 0x04000000, /* in the link type of classic pcap */
 };
 
-struct pcapng_reader {
+struct interface {
+    uint32_t link_type, snaplen;
+    uint64_t ticks_per_second;
+    int64_t offset_seconds;
+    const char *description;
+};
+
+struct reader {
+    struct source source;
+    struct file_records records;
+    GStringChunk *descriptions, *own_descriptions;
+    GArray *interfaces;
+    uint32_t first_interface; /* of the current section */
+    /* Classic pcap's header is two items. This is set while the first, the section header, is current. */
+    bool in_classic_section;
+    GByteArray storage;
+    struct pcapng_block raw, converted;
+    /* Set by reader_open only. */
     char *path;
     int fd;
-    struct file_records records;
-    GByteArray storage;
-    struct pcapng_block raw;
-    struct pcapng_block converted; /* classic pcap only */
 };
 
-static ssize_t read_file(void *reader, void *bytes, size_t size)
+static uint64_t ticks_per_second(uint8_t resolution)
 {
-    return TEMP_FAILURE_RETRY(read(((const struct pcapng_reader *)reader)->fd, bytes, size));
+    uint64_t base = resolution & POWER_OF_TWO ? 2 : 10, ticks = 1;
+
+    for (int power = resolution & ~POWER_OF_TWO; power > 0 && ticks <= UINT64_MAX / base; power--)
+        ticks *= base;
+    return ticks;
 }
 
-struct pcapng_reader *pcapng_reader_open(const char *path, GError **error)
+static struct interface read_interface(const struct reader *reader)
 {
-    struct pcapng_reader *reader = g_new0(struct pcapng_reader, 1);
-    GError *problem = NULL;
+    GByteArray storage;
+    const struct pcapng_block block = file_records_block(&reader->records, &storage);
+    struct interface interface = {pcapng_get16(&block, PCAPNG_BODY),
+                                  pcapng_get32(&block, PCAPNG_INTERFACE_SNAPLEN),
+                                  .ticks_per_second = G_USEC_PER_SEC};
 
-    reader->path = g_strdup(path);
-    reader->fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (reader->fd < 0)
-        g_set_error(&problem, FILE_ERROR, FILE_ERROR_UNREADABLE, "cannot open %s: %s", path,
-                    g_strerror(errno));
-    else if (file_records_init(&reader->records, &(struct file_source){reader->path, read_file, reader},
-                               &problem))
-        return reader;
-    g_propagate_error(error, problem);
-    pcapng_reader_close(reader);
-    return NULL;
+    for (struct pcapng_option option = {.next = PCAPNG_INTERFACE_OPTIONS};
+         pcapng_next_option(&block, &option);) {
+        if (option.code == PCAPNG_IF_TSRESOL && option.size == 1) {
+            interface.ticks_per_second = ticks_per_second(*option.value);
+        } else if (option.code == PCAPNG_IF_TSOFFSET && option.size == sizeof(int64_t)) {
+            interface.offset_seconds = (int64_t)pcapng_get64(&block, option.offset);
+        } else if (option.code == PCAPNG_IF_DESCRIPTION && !interface.description) {
+            g_autofree char *text = g_strndup((const char *)option.value, option.size);
+            interface.description = *text ? g_string_chunk_insert_const(reader->descriptions, text) : NULL;
+        }
+    }
+    return interface;
+}
+
+static bool add_interface(struct reader *reader, GError **error)
+{
+    const struct file_records *records = &reader->records;
+
+    if (reader->interfaces->len == FILE_MAX_INTERFACES)
+        return file_buffer_damaged(&records->buffer, "it has more than the limit of 65536 interfaces", error);
+
+    struct interface interface =
+        records->ns_per_tick
+            ? (struct interface){.link_type = (uint16_t)file_records_get32(records, PCAP_LINK_TYPE)}
+            : read_interface(reader);
+    g_array_append_val(reader->interfaces, interface);
+    return true;
+}
+
+static struct interface *interface_of(const struct reader *reader, uint32_t id)
+{
+    return id < reader->interfaces->len - reader->first_interface
+               ? &g_array_index(reader->interfaces, struct interface, reader->first_interface + id)
+               : NULL;
+}
+
+/* The timestamp at this offset of the current block, in nanoseconds since 1970. */
+static inline int64_t time_at(const struct file_records *records, const struct interface *interface,
+                              size_t offset)
+{
+    uint64_t ticks =
+        (uint64_t)file_records_get32(records, offset) << 32 | file_records_get32(records, offset + 4);
+    uint64_t seconds = 0, fraction = 0;
+
+    /* The two usual resolutions have their own branches, since division by a constant is many times faster.
+     */
+    if (interface->ticks_per_second == NS_PER_SECOND) {
+        seconds = ticks / NS_PER_SECOND;
+        fraction = ticks % NS_PER_SECOND;
+    } else if (interface->ticks_per_second == G_USEC_PER_SEC) {
+        seconds = ticks / G_USEC_PER_SEC;
+        fraction = ticks % G_USEC_PER_SEC * 1000;
+    } else {
+        seconds = ticks / interface->ticks_per_second;
+        fraction = (uint64_t)((double)(ticks % interface->ticks_per_second) * 1e9 /
+                              (double)interface->ticks_per_second);
+    }
+    return rdm1_time((int64_t)(seconds + (uint64_t)interface->offset_seconds), (int64_t)fraction);
+}
+
+/* False for a statistics block that is too short, or whose interface is not described. */
+static bool read_statistics(struct reader *reader)
+{
+    const struct file_records *records = &reader->records;
+    struct rdm1_statistics *statistics = &reader->source.statistics;
+    const struct pcapng_block block = file_records_block(records, &reader->storage);
+    uint32_t id = file_records_get32(records, PCAPNG_BODY);
+    const struct interface *interface = interface_of(reader, id);
+
+    if (!interface || records->size < PCAPNG_STATISTICS_OPTIONS + PCAPNG_TRAILER_SIZE)
+        return false;
+    *statistics = (struct rdm1_statistics){time_at(records, interface, PCAPNG_PACKET_TIME),
+                                           .interface = reader->first_interface + id};
+    for (struct pcapng_option option = {.next = PCAPNG_STATISTICS_OPTIONS};
+         pcapng_next_option(&block, &option);) {
+        if (option.code == PCAPNG_OPT_COMMENT) {
+            g_autofree char *comment = g_strndup((const char *)option.value, option.size);
+            rdm1_statistics_comment(statistics, comment);
+        } else if (option.size == sizeof(uint64_t) && option.code == PCAPNG_ISB_START) {
+            statistics->start_ns = time_at(records, interface, option.offset);
+        } else if (option.size == sizeof(uint64_t)) {
+            rdm1_statistics_set(statistics, option.code, pcapng_get64(&block, option.offset));
+        }
+    }
+    return true;
+}
+
+static uint64_t read_drop_count(const struct file_records *records, size_t options)
+{
+    GByteArray storage;
+    const struct pcapng_block block = file_records_block(records, &storage);
+
+    for (struct pcapng_option option = {.next = options}; pcapng_next_option(&block, &option);)
+        if (option.code == EPB_DROPCOUNT && option.size == sizeof(uint64_t))
+            return pcapng_get64(&block, option.offset);
+    return 0;
+}
+
+static void read_classic(const struct file_records *records, struct rdm1_captured *packet)
+{
+    packet->bytes = (struct rdm1_span){records->bytes + PCAP_DATA, file_records_get32(records, PCAP_CAPTURED),
+                                       file_records_get32(records, PCAP_LENGTH)};
+    packet->ns = rdm1_time(file_records_get32(records, 0),
+                           (int64_t)file_records_get32(records, 4) * records->ns_per_tick);
+}
+
+/* A simple packet block has no timestamp, so the packet keeps the time of the one before it. */
+static void read_simple(const struct file_records *records, const struct interface *interface,
+                        struct rdm1_captured *packet)
+{
+    uint32_t length = file_records_get32(records, PCAPNG_BODY);
+    uint32_t captured = MIN(length, records->size - SIMPLE_PACKET_DATA - PCAPNG_TRAILER_SIZE);
+
+    if (interface->snaplen != 0)
+        captured = MIN(captured, interface->snaplen);
+    packet->bytes = (struct rdm1_span){records->bytes + SIMPLE_PACKET_DATA, captured, length};
+}
+
+static void read_enhanced(const struct file_records *records, const struct interface *interface,
+                          struct rdm1_captured *packet)
+{
+    uint32_t captured = file_records_get32(records, PCAPNG_PACKET_CAPTURED);
+    size_t options = PCAPNG_PACKET_DATA + pcapng_padded(captured);
+
+    packet->bytes = (struct rdm1_span){records->bytes + PCAPNG_PACKET_DATA, captured,
+                                       file_records_get32(records, PCAPNG_PACKET_LENGTH)};
+    packet->ns = time_at(records, interface, PCAPNG_PACKET_TIME);
+    if (records->size > options + PCAPNG_TRAILER_SIZE && records->type == PCAPNG_PACKET)
+        packet->dropped = read_drop_count(records, options);
+}
+
+static void read_erf_header(const struct file_records *records, struct rdm1_captured *packet)
+{
+    packet->dropped = MAX(packet->dropped, rdm1_link_loss(LINKTYPE_ERF, packet->bytes));
+    /* ibdump writes classic pcap, whose timestamps are coarser than those in the ERF headers. */
+    if (records->ns_per_tick && packet->bytes.captured >= ERF_HEADER_SIZE) {
+        int64_t seconds = 0, ns = 0;
+        erf_time(packet->bytes.bytes, &seconds, &ns);
+        packet->ns = rdm1_time(seconds, ns);
+    }
+}
+
+static uint32_t interface_id(const struct file_records *records)
+{
+    if (records->ns_per_tick || records->type == PCAPNG_SIMPLE_PACKET)
+        return 0;
+
+    /* In the obsolete packet block, the id is the first half of the word. */
+    uint32_t word = file_records_get32(records, PCAPNG_BODY);
+    bool little_endian = records->swapped != (G_BYTE_ORDER == G_LITTLE_ENDIAN);
+    return records->type == PCAPNG_PACKET ? word : little_endian ? (uint16_t)word : word >> 16;
+}
+
+static bool read_packet(struct reader *reader, GError **error)
+{
+    const struct file_records *records = &reader->records;
+    struct rdm1_captured *packet = &reader->source.packet;
+    uint32_t id = interface_id(records);
+    const struct interface *interface = interface_of(reader, id);
+
+    if (!interface)
+        return file_buffer_damaged(&records->buffer, "a packet is on an interface that is not described",
+                                   error);
+    packet->dropped = 0;
+    if (records->ns_per_tick)
+        read_classic(records, packet);
+    else if (records->type == PCAPNG_SIMPLE_PACKET)
+        read_simple(records, interface, packet);
+    else
+        read_enhanced(records, interface, packet);
+    if (interface->link_type == LINKTYPE_ERF)
+        read_erf_header(records, packet);
+    packet->bytes.length = MAX(packet->bytes.length, packet->bytes.captured);
+    packet->link_type = interface->link_type;
+    packet->interface = reader->first_interface + id;
+    packet->description = interface->description;
+    return true;
+}
+
+/* Wireshark gives a frame number to a journal entry, a system call event and a custom block. */
+static bool takes_a_number(uint32_t type)
+{
+    return type == 0x9 || type == 0x204 || type == 0x216 || type == 0x221 || type == 0xbad ||
+           type == 0x40000bad;
+}
+
+static enum source_item reader_next(struct source *source, GError **error)
+{
+    struct reader *reader = (struct reader *)source;
+    struct file_records *records = &reader->records;
+
+    if (reader->in_classic_section) {
+        reader->in_classic_section = false;
+        return SOURCE_OTHER_BLOCK;
+    }
+    if (!file_records_next(records, error))
+        return records->buffer.idle && !*error ? SOURCE_IDLE : SOURCE_END;
+
+    const uint32_t type = records->type;
+    if (type == PCAPNG_PACKET || type == PCAPNG_SIMPLE_PACKET || type == PCAPNG_OBSOLETE_PACKET)
+        return read_packet(reader, error) ? SOURCE_PACKET : SOURCE_END;
+    if (takes_a_number(type)) {
+        source->packet =
+            (struct rdm1_captured){{records->bytes, 0, 0}, source->packet.ns, .link_type = LINKTYPE_ETHERNET};
+        return SOURCE_PACKET;
+    }
+    if (type == PCAPNG_STATISTICS && read_statistics(reader))
+        return SOURCE_STATISTICS;
+    if (type == PCAPNG_INTERFACE && !add_interface(reader, error))
+        return SOURCE_END;
+    if (type == PCAPNG_SECTION)
+        reader->first_interface = reader->interfaces->len;
+    reader->in_classic_section = records->ns_per_tick != 0;
+    return SOURCE_OTHER_BLOCK;
 }
 
 static void convert_file_header(const struct file_records *records, struct pcapng_block *block)
@@ -53,46 +284,80 @@ static void convert_file_header(const struct file_records *records, struct pcapn
     pcapng_end_options(block);
 }
 
+/* The block gets the record's own time and lengths, and not those that read_packet has corrected. */
 static void convert_record(const struct file_records *records, struct pcapng_block *block)
 {
-    const uint32_t captured = file_records_get32(records, PCAP_CAPTURED);
-
-    pcapng_begin(block, PCAPNG_PACKET);
-    pcapng_put32(block, 0);
-    pcapng_put_time(block, file_records_get32(records, 0) * NS_PER_SECOND +
-                               (uint64_t)file_records_get32(records, 4) * records->ns_per_tick);
-    pcapng_put32(block, captured);
-    pcapng_put32(block, file_records_get32(records, PCAP_LENGTH));
-    pcapng_put_padded(block, records->bytes + PCAP_DATA, captured);
+    pcapng_begin_packet(block, 0,
+                        file_records_get32(records, 0) * NS_PER_SECOND +
+                            (uint64_t)file_records_get32(records, 4) * records->ns_per_tick,
+                        (struct rdm1_span){records->bytes + PCAP_DATA,
+                                           file_records_get32(records, PCAP_CAPTURED),
+                                           file_records_get32(records, PCAP_LENGTH)});
 }
 
-const struct pcapng_block *pcapng_read(struct pcapng_reader *reader, GError **error)
+static const struct pcapng_block *reader_block(struct source *source)
 {
-    struct file_records *records = &reader->records;
+    struct reader *reader = (struct reader *)source;
+    const struct file_records *records = &reader->records;
 
-    if (records->ns_per_tick && !reader->converted.bytes) {
-        reader->converted.swapped = records->swapped;
-        pcapng_begin_section(&reader->converted);
-    } else if (!file_records_next(records, error)) {
-        return NULL;
-    } else if (!records->ns_per_tick) {
+    if (!records->ns_per_tick) {
         reader->raw = file_records_block(records, &reader->storage);
         return &reader->raw;
-    } else if (records->type == PCAPNG_INTERFACE) {
-        convert_file_header(records, &reader->converted);
-    } else {
-        convert_record(records, &reader->converted);
     }
+    reader->converted.swapped = records->swapped;
+    if (reader->in_classic_section)
+        pcapng_begin_section(&reader->converted);
+    else if (records->type == PCAPNG_INTERFACE)
+        convert_file_header(records, &reader->converted);
+    else
+        convert_record(records, &reader->converted);
     pcapng_end(&reader->converted);
     return &reader->converted;
 }
 
-void pcapng_reader_close(struct pcapng_reader *reader)
+static void reader_close(struct source *source)
 {
-    if (reader->fd >= 0)
+    struct reader *reader = (struct reader *)source;
+
+    if (reader->path)
         close(reader->fd);
-    file_records_clear(&reader->records);
+    file_buffer_clear(&reader->records.buffer);
     pcapng_block_clear(&reader->converted);
+    g_array_unref(reader->interfaces);
+    g_clear_pointer(&reader->own_descriptions, g_string_chunk_free);
     g_free(reader->path);
     g_free(reader);
+}
+
+struct source *reader_new(const struct file_stream *stream, GStringChunk *descriptions)
+{
+    struct reader *reader = g_new0(struct reader, 1);
+
+    reader->source = (struct source){.next = reader_next, .block = reader_block, .close = reader_close};
+    reader->records.buffer.stream = *stream;
+    reader->own_descriptions = descriptions ? NULL : g_string_chunk_new(256);
+    reader->descriptions = descriptions ? descriptions : reader->own_descriptions;
+    reader->interfaces = g_array_new(FALSE, FALSE, sizeof(struct interface));
+    return &reader->source;
+}
+
+static ssize_t read_file(void *reader, void *bytes, size_t size)
+{
+    return TEMP_FAILURE_RETRY(read(((const struct reader *)reader)->fd, bytes, size));
+}
+
+struct source *reader_open(const char *path, GError **error)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+    if (fd < 0) {
+        g_set_error(error, FILE_ERROR, FILE_ERROR_UNREADABLE, "cannot open %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+
+    struct reader *reader = (struct reader *)reader_new(&(struct file_stream){0}, NULL);
+    reader->path = g_strdup(path);
+    reader->fd = fd;
+    reader->records.buffer.stream = (struct file_stream){reader->path, read_file, reader};
+    return &reader->source;
 }

@@ -1,18 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Reads pcapng or classic pcap, plain or gzipped, as pcapng blocks in the file's byte order. */
+/*
+ * A source that reads pcap or pcapng, plain or gzipped, and numbers and times packets as Wireshark does.
+ *
+ * Every block of the file is one item, and the first is a section header. Classic pcap comes as one section
+ * with one interface, in nanoseconds. A block that Wireshark numbers although it holds no packet comes as an
+ * empty packet. A block has room for its type's fixed fields and its packet, and the options of sections and
+ * interfaces lie inside their block.
+ */
 #ifndef RDM1_FILE_READER_H
 #define RDM1_FILE_READER_H
 
-#include "records.h"
+#include "buffer.h"
+#include "source.h"
 
-struct pcapng_reader *pcapng_reader_open(const char *path, GError **error);
+enum {
+    /* In all sections together. */
+    FILE_MAX_INTERFACES = 1 << 16,
+};
 
 /*
- * The next block, as file_records_next promises it; NULL at the end, or with *error set. The first is a
- * section header. Classic pcap comes as one section and one interface, in nanoseconds.
+ * Nothing is read before source_next. The packets' descriptions are kept in `descriptions`, or if that is
+ * NULL until the source is closed.
  */
-const struct pcapng_block *pcapng_read(struct pcapng_reader *reader, GError **error);
-
-void pcapng_reader_close(struct pcapng_reader *reader);
+struct source *reader_new(const struct file_stream *stream, GStringChunk *descriptions);
+struct source *reader_open(const char *path, GError **error);
 
 #endif

@@ -30,7 +30,7 @@ static bool explain_format(const struct file_records *records, GError **error)
         {"7z\xbc\xaf", "7-Zip", "7z x", FILE_ERROR_ARCHIVE},
         {"\x1f\x8b", "gzip twice", "gzip -d", FILE_ERROR_ARCHIVE},
     };
-    const char *name = records->buffer.source.name;
+    const char *name = records->buffer.stream.name;
 
     for (size_t i = 0; i < G_N_ELEMENTS(packers); i++) {
         if (memcmp(records->bytes, packers[i].magic, strlen(packers[i].magic)) == 0) {
@@ -47,12 +47,11 @@ static bool explain_format(const struct file_records *records, GError **error)
     return false;
 }
 
-bool file_records_init(struct file_records *records, const struct file_source *source, GError **error)
+static bool identify(struct file_records *records, GError **error)
 {
-    *records = (struct file_records){0};
-    if (!file_buffer_init(&records->buffer, source, error) || !peek(records, MAGIC_SIZE, error)) {
-        if (!*error)
-            g_set_error(error, FILE_ERROR, FILE_ERROR_EMPTY, "%s is empty", source->name);
+    if (!peek(records, MAGIC_SIZE, error)) {
+        if (!*error && !records->buffer.idle)
+            g_set_error(error, FILE_ERROR, FILE_ERROR_EMPTY, "%s is empty", records->buffer.stream.name);
         return false;
     }
 
@@ -61,17 +60,13 @@ bool file_records_init(struct file_records *records, const struct file_source *s
 
     const uint32_t magic = file_records_get32(records, 0);
     records->ns_per_tick = magic == PCAP_MICROSECONDS ? 1000 : magic == PCAP_NANOSECONDS;
-    return magic == PCAPNG_SECTION || records->ns_per_tick != 0 || explain_format(records, error);
-}
-
-void file_records_clear(struct file_records *records)
-{
-    file_buffer_clear(&records->buffer);
+    records->identified = magic == PCAPNG_SECTION || records->ns_per_tick != 0;
+    return records->identified || explain_format(records, error);
 }
 
 static bool read_classic(struct file_records *records, GError **error)
 {
-    if (records->type == 0) {
+    if (records->largest_packet == 0) {
         records->type = PCAPNG_INTERFACE;
         records->size = PCAP_HEADER_SIZE;
         if (!peek(records, PCAP_HEADER_SIZE, error))
@@ -82,7 +77,7 @@ static bool read_classic(struct file_records *records, GError **error)
     if (!peek(records, PCAP_DATA, error))
         return false;
 
-    /* Nothing else shows damage in this format. */
+    /* An impossible length is the only sign of damage in classic pcap. */
     const uint32_t captured = file_records_get32(records, PCAP_CAPTURED);
     if (captured > PCAPNG_MAX_BLOCK)
         return file_buffer_damaged(&records->buffer, "a packet claims more than the limit of 16 MiB", error);
@@ -166,6 +161,10 @@ static bool read_block(struct file_records *records, GError **error)
 bool file_records_next(struct file_records *records, GError **error)
 {
     file_buffer_skip(&records->buffer, records->size);
+    if ((records->identified || identify(records, error)) &&
+        (records->ns_per_tick ? read_classic(records, error) : read_block(records, error)))
+        return true;
+    /* The next call starts again at the same byte, by when the rest of the record may have arrived. */
     records->size = 0;
-    return records->ns_per_tick ? read_classic(records, error) : read_block(records, error);
+    return false;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Cuts pcapng into its blocks, or classic pcap into its records, and checks that each holds what it must. */
+/* Cuts pcapng into its blocks, or classic pcap into its records, and checks their lengths. */
 #ifndef RDM1_FILE_RECORDS_H
 #define RDM1_FILE_RECORDS_H
 
@@ -18,29 +18,27 @@ enum {
     PCAP_DATA = 16,
 };
 
+/* Starts as zeros, but for the buffer's stream. file_buffer_clear releases it. */
 struct file_records {
-    /* The current record, until the next. Classic pcap's first is its file header. */
+    /* The current record, valid until the next. The first record of classic pcap is its file header. */
     const uint8_t *bytes;
     uint32_t size;
-    uint32_t type; /* of the block, or of the one that it stands for: an interface, then packets */
+    uint32_t type; /* a block type. For classic pcap, the header is an interface and the rest are packets. */
     bool swapped;
-    uint32_t ns_per_tick; /* 0 for pcapng */
+    uint32_t ns_per_tick; /* of classic pcap; 0 for pcapng */
 
-    uint32_t largest_packet;
+    bool identified;         /* the file's magic has been read */
+    uint32_t largest_packet; /* that classic pcap's header allows; 0 before the header */
     struct file_buffer buffer;
 };
 
-/* Call file_records_clear whatever the result. */
-bool file_records_init(struct file_records *records, const struct file_source *source, GError **error);
-void file_records_clear(struct file_records *records);
-
 /*
- * False at the end, or with *error set. A block has room for its type's fixed fields and its packet, and the
- * options of sections and interfaces lie inside it.
+ * False at the file's end, when the buffer is idle, or with *error set. A block has room for its type's fixed
+ * fields and its packet, and the options of sections and interfaces lie inside their block.
  */
 bool file_records_next(struct file_records *records, GError **error);
 
-/* The current block, for the functions of block.h that only look. `storage` must last as long. */
+/* The current block, for the functions of block.h that only read. It refers to `storage`. */
 static inline struct pcapng_block file_records_block(const struct file_records *records, GByteArray *storage)
 {
     *storage = (GByteArray){(guint8 *)records->bytes, records->size};

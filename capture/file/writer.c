@@ -27,7 +27,7 @@ struct pcapng_writer {
     int fd;
     int failure; /* an errno */
     bool swapped, own_file;
-    bool filled;        /* since pcapng_writer_flush_if_slow */
+    bool filled;        /* the buffer has filled since the last pcapng_writer_flush_if_slow */
     gint64 direct_from; /* the monotonic time from which the page cache may be bypassed */
     uint8_t *buffer;
     size_t used, capacity;
@@ -95,7 +95,7 @@ static bool cut_off(struct pcapng_writer *writer, size_t size)
     return end >= 0 && ftruncate(writer->fd, end) == 0;
 }
 
-/* Only the buffer's first `written` bytes reached the file. */
+/* Cuts the file back to a whole block, after only the buffer's first `written` bytes have reached it. */
 static void keep_whole_blocks(struct pcapng_writer *writer, size_t written)
 {
     size_t whole = 0;
@@ -114,7 +114,7 @@ static void keep_whole_blocks(struct pcapng_writer *writer, size_t written)
     writer->flushed += whole;
 }
 
-/* The buffer's first `written` bytes are in the file already. */
+/* Writes the buffer out, but for its first `written` bytes, which are in the file already. */
 static void drain(struct pcapng_writer *writer, size_t written)
 {
     for (int interruptions = 0; written < writer->used && !writer->failure;) {
@@ -124,7 +124,7 @@ static void drain(struct pcapng_writer *writer, size_t written)
             written += (size_t)count;
             interruptions = 0;
         } else if (errno == EAGAIN && poll(&(struct pollfd){writer->fd, POLLOUT, 0}, 1, -1) > 0) {
-            continue; /* a pipe that whoever made it set to non-blocking */
+            continue; /* the pipe's creator has made it non-blocking */
         } else if (errno != EINTR || ++interruptions == MAX_INTERRUPTIONS) {
             writer->failure = errno;
         }
@@ -142,7 +142,7 @@ static uint8_t *store(uint8_t *at, uint32_t word)
     return at + sizeof word;
 }
 
-/* So that the file ends on a whole block after every write, and a kill cannot leave it torn. */
+/* A direct write must end on a page. A padding block makes it end on a block too, in case of a kill. */
 static void pad_to_page(struct pcapng_writer *writer)
 {
     const size_t missing = -pcapng_writer_size(writer) % PAGE;
@@ -157,7 +157,8 @@ static void pad_to_page(struct pcapng_writer *writer)
     writer->used += size;
 }
 
-/* Returns how much was written. Whatever went wrong, an ordinary write of the rest will either do or tell. */
+/* Returns how much O_DIRECT wrote. The caller writes the rest in the ordinary way, which reports any error.
+ */
 static size_t write_direct(struct pcapng_writer *writer, gint64 start)
 {
     const ssize_t count =
@@ -209,26 +210,45 @@ bool pcapng_write_block(struct pcapng_writer *writer, const struct pcapng_block 
     return space != NULL;
 }
 
-bool pcapng_write_packet(struct pcapng_writer *writer, uint32_t interface, const struct pcapng_packet *packet)
+/* Buffers a packet block, and returns where the packet's bytes go; NULL after a failure. */
+static uint8_t *claim_packet(struct pcapng_writer *writer, uint32_t interface, uint64_t time,
+                             uint32_t captured, uint32_t length)
 {
-    const uint32_t captured = packet->header_size + packet->data_size;
     const uint32_t size = (uint32_t)(PCAPNG_PACKET_DATA + pcapng_padded(captured) + PCAPNG_TRAILER_SIZE);
     uint8_t *at = claim(writer, size);
 
     if (!at)
-        return false;
-    /* The tail goes first: what follows overwrites as much of its zeros as is not padding. */
+        return NULL;
+    /* The last word of the data is zeroed first, so that whatever the packet leaves of it is the padding. */
     store(store(at + size - 2 * sizeof size, 0), size);
     at = store(store(at, PCAPNG_PACKET), size);
     at = store(at, interface);
-    at = store(store(at, (uint32_t)(packet->time >> 32)), (uint32_t)packet->time);
-    at = store(store(at, captured), captured + packet->left_out);
-    if (packet->header_size)
-        memcpy(at, packet->header, packet->header_size);
-    if (packet->data_size)
-        memcpy(at + packet->header_size, packet->data, packet->data_size);
+    at = store(store(at, (uint32_t)(time >> 32)), (uint32_t)time);
     writer->packets++;
-    return true;
+    return store(store(at, captured), length);
+}
+
+bool pcapng_write_captured(struct pcapng_writer *writer, uint32_t interface,
+                           const struct rdm1_captured *packet)
+{
+    const struct rdm1_span *bytes = &packet->bytes;
+    uint8_t *at = claim_packet(writer, interface, (uint64_t)packet->ns, bytes->captured, bytes->length);
+
+    if (at)
+        memcpy(at, bytes->bytes, bytes->captured);
+    return at != NULL;
+}
+
+bool pcapng_write_packet(struct pcapng_writer *writer, uint32_t interface, const struct pcapng_packet *packet)
+{
+    const uint32_t captured = packet->header_size + packet->data_size;
+    uint8_t *at = claim_packet(writer, interface, packet->time, captured, captured + packet->left_out);
+
+    if (at && packet->header_size)
+        memcpy(at, packet->header, packet->header_size);
+    if (at && packet->data_size)
+        memcpy(at + packet->header_size, packet->data, packet->data_size);
+    return at != NULL;
 }
 
 bool pcapng_writer_flush(struct pcapng_writer *writer, GError **error)

@@ -7,6 +7,7 @@
 #define RDM1_FILE_WRITER_H
 
 #include "block.h"
+#include "core/captured.h"
 
 enum {
     PCAPNG_WRITER_BUFFER = 1536 << 10,
@@ -29,6 +30,14 @@ void pcapng_writer_bypass_cache(struct pcapng_writer *writer);
 /* False after a failure. */
 bool pcapng_write_block(struct pcapng_writer *writer, const struct pcapng_block *block);
 
+/*
+ * Writes an enhanced packet block in nanoseconds and this host's byte order, with the packet's bytes and
+ * time. It allocates only for a packet of over 256 KiB. False after a failure.
+ */
+bool pcapng_write_captured(struct pcapng_writer *writer, uint32_t interface,
+                           const struct rdm1_captured *packet);
+
+/* A packet in two parts, for rdm1link, which makes up headers for the bytes of a socket. */
 struct pcapng_packet {
     uint64_t time; /* nanoseconds since 1970 */
     /* The packet is `header` followed by `data`; either may be empty. Together: at most 16 MiB. */
@@ -37,7 +46,7 @@ struct pcapng_packet {
     uint32_t left_out; /* bytes on the wire after those */
 };
 
-/* In this host's byte order. Allocates only for a packet of over 256 KiB. False after a failure. */
+/* As pcapng_write_captured. */
 bool pcapng_write_packet(struct pcapng_writer *writer, uint32_t interface,
                          const struct pcapng_packet *packet);
 

@@ -13,13 +13,11 @@
 #include "verbs/sysfs.h"
 
 struct adapter {
-    struct source source;
+    struct live live;
     struct rdm1_port port;
     struct poller poller;
     struct silence silence;
     bool quiet;
-    source_sink *sink;
-    void *context;
 };
 
 static char *device_of(const char *name)
@@ -61,7 +59,7 @@ static const char *why_left_out(const char *name, const struct verbs_inventory *
 static const struct verbs_port *find_port(const struct options *options,
                                           const struct verbs_inventory *inventory, GError **error)
 {
-    /* Without a number it is port 1, as for tcpdump and ibdump. */
+    /* A name without a number means port 1, as for tcpdump and ibdump. */
     g_autofree char *name =
         g_strconcat(options->interface, strchr(options->interface, ':') ? "" : ":1", NULL);
     const char *why = why_left_out(name, inventory);
@@ -80,81 +78,84 @@ static const struct verbs_port *find_port(const struct options *options,
     return port;
 }
 
-static bool on_packet(void *context, const struct pcapng_packet *packet)
+static bool take(struct adapter *adapter)
 {
-    const struct adapter *adapter = context;
-    struct pcapng_packet framed = *packet;
-    uint8_t erf[ERF_HEADER_SIZE];
+    struct rdm1_captured *packet = &adapter->live.source.packet;
 
-    if (adapter->source.link_type == LINKTYPE_ERF) {
-        erf_infiniband_header(erf, packet->time, packet->data_size, packet->data_size + packet->left_out);
-        framed.header = erf;
-        framed.header_size = sizeof erf;
+    if (!backlog_take(adapter->poller.backlog, packet))
+        return false;
+    if (adapter->live.link_type == LINKTYPE_ERF) {
+        G_STATIC_ASSERT((int)ERF_HEADER_SIZE <= (int)BACKLOG_HEADROOM);
+        const struct rdm1_span bytes = packet->bytes;
+        uint8_t *header = (uint8_t *)bytes.bytes - ERF_HEADER_SIZE;
+
+        erf_infiniband_header(header, (uint64_t)packet->ns, bytes.captured, bytes.length);
+        packet->bytes =
+            (struct rdm1_span){header, bytes.captured + ERF_HEADER_SIZE, bytes.length + ERF_HEADER_SIZE};
     }
-    return adapter->sink(adapter->context, &framed);
+    return true;
 }
 
-/* Returns whether more packets wait. */
-static bool hand_over(struct adapter *adapter, source_sink *sink, void *context)
+static enum source_item adapter_receive(struct live *live, GError **error)
 {
-    adapter->sink = sink;
-    adapter->context = context;
-    return backlog_take(adapter->poller.backlog, on_packet, adapter);
-}
-
-static int adapter_read(struct source *source, source_sink *sink, void *context, GError **error)
-{
-    struct adapter *adapter = (struct adapter *)source;
+    struct adapter *adapter = (struct adapter *)live;
     struct poller *poller = &adapter->poller;
 
-    if (poller->failed || verbs_handle_failure(source->handle)) {
+    if (poller->failed || verbs_handle_failure(live->handle)) {
         poller_stop(poller);
         verbs_sniffer_check(poller->sniffer, error);
-        return -1;
+        return SOURCE_END;
     }
     if (!poller->mirrored && !adapter->quiet)
         silence_watch(&adapter->silence);
-    return hand_over(adapter, sink, context);
+    return take(adapter) ? SOURCE_PACKET : SOURCE_IDLE;
 }
 
-static void adapter_drain(struct source *source, source_sink *sink, void *context, GError **error)
+static enum source_item adapter_drain(struct live *live, GError **error G_GNUC_UNUSED)
 {
-    struct adapter *adapter = (struct adapter *)source;
+    /* The backlog may pause once between two chunks, so only a second refusal shows that it is empty. */
+    for (int attempt = 0; attempt < 2; attempt++)
+        if (take((struct adapter *)live))
+            return SOURCE_PACKET;
+    return SOURCE_END;
+}
+
+static void adapter_stop(struct live *live, GError **error)
+{
+    struct adapter *adapter = (struct adapter *)live;
 
     silence_read(&adapter->silence);
     if (poller_finish(&adapter->poller, error) && !adapter->poller.mirrored)
         silence_check(&adapter->silence, error);
-    while (hand_over(adapter, sink, context))
-        continue;
+    live->receive = adapter_drain;
 }
 
-static uint64_t adapter_settled(struct source *source)
+static uint64_t adapter_settled(struct live *live)
 {
-    return backlog_settled(((struct adapter *)source)->poller.backlog);
+    return backlog_settled(((struct adapter *)live)->poller.backlog);
 }
 
-static void adapter_catch_up(struct source *source)
+static void adapter_catch_up(struct live *live)
 {
-    poller_catch_up(&((struct adapter *)source)->poller);
+    poller_catch_up(&((struct adapter *)live)->poller);
 }
 
-static void adapter_close(struct source *source)
+static void adapter_close(struct live *live)
 {
-    struct adapter *adapter = (struct adapter *)source;
+    struct adapter *adapter = (struct adapter *)live;
 
     poller_close(&adapter->poller);
-    verbs_handle_free(source->handle);
+    verbs_handle_free(live->handle);
     g_free(adapter);
 }
 
 static bool start(struct adapter *adapter, const struct options *options, GError **error)
 {
-    struct source *source = &adapter->source;
+    struct live *live = &adapter->live;
     struct poller *poller = &adapter->poller;
     GError *failure = NULL;
 
-    poller->sniffer =
-        verbs_sniffer_open(source->handle, &adapter->port, options_ring_size(options), &failure);
+    poller->sniffer = verbs_sniffer_open(live->handle, &adapter->port, options_ring_size(options), &failure);
     if (!poller->sniffer)
         return refuse_failure(&adapter->port, failure, error);
     silence_start(&adapter->silence, &adapter->port);
@@ -164,21 +165,22 @@ static bool start(struct adapter *adapter, const struct options *options, GError
         say("locked memory allows a buffer of only %zu KiB; `ulimit -l` raises the limit", reduced >> 10);
 
     const bool infiniband = verbs_sniffer_is_infiniband(&adapter->port);
-    source->kind = infiniband ? "InfiniBand" : "Ethernet";
-    source->link_type = infiniband ? LINKTYPE_ERF : LINKTYPE_ETHERNET;
+    live->kind = infiniband ? "InfiniBand" : "Ethernet";
+    live->link_type = infiniband ? LINKTYPE_ERF : LINKTYPE_ETHERNET;
     poller->snaplen = infiniband ? MIN(options_snaplen(options), ERF_MAX_PACKET) : options_snaplen(options);
-    source->snaplen = poller->snaplen + (infiniband ? ERF_HEADER_SIZE : 0);
+    live->snaplen = poller->snaplen + (infiniband ? ERF_HEADER_SIZE : 0);
     if (!privilege_drop(error) ||
         (options->filter &&
          !filter_compile_for_port(&poller->filter, options->filter, &adapter->port, error)) ||
         !poller_open(poller, error))
         return false;
-    source->fd = backlog_fd(poller->backlog);
+    live->fd = backlog_fd(poller->backlog);
+    live_begin(live);
     return true;
 }
 
-struct source *adapter_open(const struct options *options, const struct verbs_inventory *inventory,
-                            GError **error)
+struct live *adapter_open(const struct options *options, const struct verbs_inventory *inventory,
+                          GError **error)
 {
     const struct verbs_port *port = find_port(options, inventory, error);
 
@@ -193,16 +195,16 @@ struct source *adapter_open(const struct options *options, const struct verbs_in
     adapter->port = port->values;
     adapter->poller.wake = -1;
     adapter->quiet = options->quiet;
-    adapter->source = (struct source){.port = &adapter->port,
-                                      .handle = verbs_handle_new(&adapter->port),
-                                      .read = adapter_read,
-                                      .drain = adapter_drain,
-                                      .settled = adapter_settled,
-                                      .catch_up = adapter_catch_up,
-                                      .close = adapter_close};
+    adapter->live = (struct live){.port = &adapter->port,
+                                  .handle = verbs_handle_new(&adapter->port),
+                                  .receive = adapter_receive,
+                                  .stop = adapter_stop,
+                                  .settled = adapter_settled,
+                                  .catch_up = adapter_catch_up,
+                                  .close = adapter_close};
     if (!start(adapter, options, error)) {
-        adapter_close(&adapter->source);
+        adapter_close(&adapter->live);
         return NULL;
     }
-    return &adapter->source;
+    return &adapter->live;
 }

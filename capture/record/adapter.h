@@ -3,12 +3,14 @@
 #ifndef RDM1_RECORD_ADAPTER_H
 #define RDM1_RECORD_ADAPTER_H
 
-#include "source.h"
+#include "live.h"
+#include "options.h"
+#include "verbs/inventory.h"
 
 /* Whether `name` is DEVICE[:PORT] for an RDMA device, usable or not, and not a network interface. */
 bool adapter_is_named(const char *name, const struct verbs_inventory *inventory);
 
-struct source *adapter_open(const struct options *options, const struct verbs_inventory *inventory,
-                            GError **error);
+struct live *adapter_open(const struct options *options, const struct verbs_inventory *inventory,
+                          GError **error);
 
 #endif

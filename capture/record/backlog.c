@@ -5,11 +5,15 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-/* In a chunk, each is followed by its packet's bytes. */
+#include "wall_clock.h"
+
+/* In a chunk, each entry is followed by its packet's bytes. */
 struct entry {
     uint64_t time;
     uint32_t kept, length;
 };
+
+G_STATIC_ASSERT(sizeof(struct entry) >= BACKLOG_HEADROOM);
 
 struct chunk {
     size_t used;
@@ -19,7 +23,11 @@ struct chunk {
 struct backlog {
     int full_chunks; /* an eventfd */
     size_t max_chunks;
-    GMutex lock; /* of the rest */
+    /* The taker's own: the chunk that is being taken, its next entry, and whether it was the last. */
+    struct chunk *current;
+    size_t next;
+    bool was_last;
+    GMutex lock; /* guards the members below */
     GCond room;
     GQueue chunks; /* none is empty */
     bool limit_lifted;
@@ -45,6 +53,7 @@ void backlog_free(struct backlog *backlog)
     if (!backlog)
         return;
     g_queue_clear_full(&backlog->chunks, g_free);
+    g_free(backlog->current);
     g_cond_clear(&backlog->room);
     g_mutex_clear(&backlog->lock);
     close(backlog->full_chunks);
@@ -74,7 +83,7 @@ void backlog_put(struct backlog *backlog, const uint8_t *bytes, uint32_t kept, u
 
     struct chunk *chunk = chunk_with_room(backlog, sizeof(struct entry) + kept);
     /* The clock is read under the lock, which is what makes backlog_settled true. */
-    const struct entry entry = {source_now(), kept, length};
+    const struct entry entry = {wall_clock(), kept, length};
     memcpy(chunk->bytes + chunk->used, &entry, sizeof entry);
     memcpy(chunk->bytes + chunk->used + sizeof entry, bytes, kept);
     chunk->used += sizeof entry + kept;
@@ -102,36 +111,49 @@ static struct entry entry_at(const struct chunk *chunk, size_t offset)
     return entry;
 }
 
-bool backlog_take(struct backlog *backlog, source_sink *sink, void *context)
+static bool has_current(const struct backlog *backlog)
 {
+    return backlog->current && backlog->next < backlog->current->used;
+}
+
+static bool begin_chunk(struct backlog *backlog)
+{
+    const bool pause = backlog->current && backlog->was_last;
+
+    g_clear_pointer(&backlog->current, g_free);
+    if (pause)
+        return false;
     eventfd_read(backlog->full_chunks, &(eventfd_t){0});
     g_mutex_lock(&backlog->lock);
-
-    g_autofree struct chunk *chunk = g_queue_pop_head(&backlog->chunks);
-    const bool more = backlog->chunks.length > 0;
+    backlog->current = g_queue_pop_head(&backlog->chunks);
+    backlog->was_last = backlog->chunks.length == 0;
     g_cond_signal(&backlog->room);
     g_mutex_unlock(&backlog->lock);
+    backlog->next = 0;
+    return backlog->current != NULL;
+}
 
-    for (size_t at = 0; chunk && at < chunk->used;) {
-        const struct entry entry = entry_at(chunk, at);
-        const struct pcapng_packet packet = {.time = entry.time,
-                                             .data = chunk->bytes + at + sizeof entry,
-                                             .data_size = entry.kept,
-                                             .left_out = entry.length - entry.kept};
+bool backlog_take(struct backlog *backlog, struct rdm1_captured *packet)
+{
+    if (!has_current(backlog) && !begin_chunk(backlog))
+        return false;
 
-        if (!sink(context, &packet))
-            return false;
-        at += sizeof entry + entry.kept;
-    }
-    return more;
+    const struct entry entry = entry_at(backlog->current, backlog->next);
+    packet->ns = (int64_t)entry.time;
+    packet->bytes =
+        (struct rdm1_span){backlog->current->bytes + backlog->next + sizeof entry, entry.kept, entry.length};
+    backlog->next += sizeof entry + entry.kept;
+    return true;
 }
 
 uint64_t backlog_settled(struct backlog *backlog)
 {
+    if (has_current(backlog))
+        return entry_at(backlog->current, backlog->next).time;
     g_mutex_lock(&backlog->lock);
 
     const struct chunk *oldest = g_queue_peek_head(&backlog->chunks);
-    const uint64_t time = oldest ? entry_at(oldest, 0).time : source_now();
+    const uint64_t time = oldest ? entry_at(oldest, 0).time : wall_clock();
     g_mutex_unlock(&backlog->lock);
     return time;
 }

@@ -3,10 +3,14 @@
 #ifndef RDM1_RECORD_BACKLOG_H
 #define RDM1_RECORD_BACKLOG_H
 
-#include "source.h"
+#include <glib.h>
+
+#include "core/captured.h"
 
 enum {
     BACKLOG_CHUNK = 256 << 10,
+    /* The bytes in front of a packet that its taker may overwrite with a header. */
+    BACKLOG_HEADROOM = 16,
 };
 
 struct backlog;
@@ -23,10 +27,14 @@ void backlog_put(struct backlog *backlog, const uint8_t *bytes, uint32_t kept, u
 /* While the limit is lifted, backlog_put does not wait. */
 void backlog_lift_limit(struct backlog *backlog, bool lifted);
 
-/* Readable once a chunk is full. One that is not can be taken at any time. */
+/* Readable once a chunk is full. Packets of a chunk that is not full can be taken too. */
 int backlog_fd(const struct backlog *backlog);
-/* Hands over the oldest chunk. Returns whether more wait and the sink wants them. */
-bool backlog_take(struct backlog *backlog, source_sink *sink, void *context);
+/*
+ * Sets the bytes and the time of `packet` to the oldest packet's, valid until the next call. False when no
+ * packet waits, and once after the chunk that was the last when it was begun: the caller should then sleep,
+ * so that packets are taken in large chunks.
+ */
+bool backlog_take(struct backlog *backlog, struct rdm1_captured *packet);
 /* No packet that is still to be taken is older than this. */
 uint64_t backlog_settled(struct backlog *backlog);
 

@@ -10,26 +10,27 @@
 
 #include "cli.h"
 #include "privilege.h"
+#include "wall_clock.h"
 
 enum {
-    /* How long the kernel keeps a part-filled block of its ring to itself. */
+    /* How long the kernel holds back a block of its ring that is not full. */
     BLOCK_TIMEOUT_MS = 50,
     /* The longest that a packet is taken to need from its timestamp to a block that can be read. */
     SETTLE_NS = 5 * BLOCK_TIMEOUT_MS * 1000000,
     DRAIN_IDLE_ROUNDS = 6,
-    BATCH = 4096,
+    /* How many packets are still taken at a stop, if the kernel cannot be told to let no more in. */
+    LAST_BATCH = 4096,
 };
 
 struct netdev {
-    struct source source;
+    struct live live;
     pcap_t *pcap;
     const char *name;
     uint32_t ns_per_tick;
-    source_sink *sink;
-    void *context;
-    bool sated;
+    uint32_t last;        /* after a stop, the value of `seen` at which the ring is empty */
+    int idle_rounds_left; /* after a stop */
     struct pcap_stat stats;
-    uint32_t seen; /* wraps with libpcap's counts */
+    uint32_t seen; /* packets received; it wraps as libpcap's counts do */
     uint64_t dropped;
     uint64_t last_time; /* of the last packet */
 };
@@ -68,7 +69,7 @@ static bool activate(struct netdev *netdev, const struct options *options, GErro
         pcap_set_promisc(pcap, !options->no_promiscuous && !any) != 0 ||
         pcap_set_timeout(pcap, BLOCK_TIMEOUT_MS) != 0)
         return fail("libpcap refused a setting", error);
-    /* This and the link type are wishes: what was granted is read back later. */
+    /* libpcap may refuse this precision and the link type below, so both are read back later. */
     (void)!pcap_set_tstamp_precision(pcap, PCAP_TSTAMP_PRECISION_NANO);
 
     const int status = pcap_activate(pcap);
@@ -77,11 +78,11 @@ static bool activate(struct netdev *netdev, const struct options *options, GErro
         return fail(explanation, error);
     if (status > 0 && !options->quiet)
         say("%s: %s", netdev->name, explanation);
-    /* Unlike the older form, this one says which interface each packet crossed. */
+    /* Unlike DLT_LINUX_SLL, this link type says which interface each packet crossed. */
     if (any)
         (void)!pcap_set_datalink(pcap, DLT_LINUX_SLL2);
-    /* libpcap throws away the outgoing copy of each packet, but only after it has filled the ring and counts.
-     */
+    /* libpcap discards the outgoing copy of each packet, but only after it has used the ring and been
+     * counted. */
     if (g_str_equal(netdev->name, "lo"))
         setsockopt(pcap_fileno(pcap), SOL_PACKET, PACKET_IGNORE_OUTGOING, &(int){1}, sizeof(int));
     return pcap_setnonblock(pcap, 1, why) == 0 || fail(why, error);
@@ -102,52 +103,42 @@ static bool set_filter(struct netdev *netdev, const struct options *options, GEr
     return status == 0 || fail(pcap_geterr(netdev->pcap), error);
 }
 
-static void on_packet(u_char *user, const struct pcap_pkthdr *header, const u_char *bytes)
+static enum source_item netdev_receive(struct live *live, GError **error)
 {
-    struct netdev *netdev = (struct netdev *)user;
-    const struct pcapng_packet packet = {
-        .time =
-            (uint64_t)header->ts.tv_sec * NS_PER_SECOND + (uint64_t)header->ts.tv_usec * netdev->ns_per_tick,
-        .data = bytes,
-        .data_size = header->caplen,
-        .left_out = header->len - MIN(header->len, header->caplen),
-    };
+    struct netdev *netdev = (struct netdev *)live;
+    struct rdm1_captured *packet = &live->source.packet;
+    struct pcap_pkthdr *header = NULL;
+    const u_char *bytes = NULL;
+    const int status = pcap_next_ex(netdev->pcap, &header, &bytes);
 
+    if (status == 0)
+        return SOURCE_IDLE;
+    if (status < 0) {
+        const char *why = pcap_geterr(netdev->pcap);
+        fail(*why ? why : g_strerror(errno), error);
+        return SOURCE_END;
+    }
     netdev->seen++;
-    netdev->last_time = packet.time;
-    netdev->sated = netdev->sated || !netdev->sink(netdev->context, &packet);
+    netdev->last_time =
+        (uint64_t)header->ts.tv_sec * NS_PER_SECOND + (uint64_t)header->ts.tv_usec * netdev->ns_per_tick;
+    packet->ns = (int64_t)netdev->last_time;
+    packet->bytes = (struct rdm1_span){bytes, header->caplen, MAX(header->len, header->caplen)};
+    return SOURCE_PACKET;
 }
 
-static int netdev_read(struct source *source, source_sink *sink, void *context, GError **error)
+static uint64_t netdev_settled(struct live *live)
 {
-    struct netdev *netdev = (struct netdev *)source;
-
-    netdev->sink = sink;
-    netdev->context = context;
-    errno = 0;
-
-    const int count = pcap_dispatch(netdev->pcap, BATCH, on_packet, (u_char *)netdev);
-    if (count >= 0)
-        return count;
-
-    const char *why = pcap_geterr(netdev->pcap);
-    fail(*why ? why : g_strerror(errno), error);
-    return -1;
-}
-
-static uint64_t netdev_settled(struct source *source)
-{
-    const struct netdev *netdev = (struct netdev *)source;
-    const uint64_t now = source_now();
-    struct pollfd ring = {source->fd, POLLIN, 0};
+    const struct netdev *netdev = (struct netdev *)live;
+    const uint64_t now = wall_clock();
+    struct pollfd ring = {live->fd, POLLIN, 0};
     const bool unread = poll(&ring, 1, 0) < 0 || ring.revents & POLLIN;
 
     return MAX(unread ? MIN(netdev->last_time, now) : now, SETTLE_NS) - SETTLE_NS;
 }
 
-static uint64_t netdev_dropped(struct source *source)
+static uint64_t netdev_dropped(struct live *live)
 {
-    struct netdev *netdev = (struct netdev *)source;
+    struct netdev *netdev = (struct netdev *)live;
     const struct pcap_stat before = netdev->stats;
 
     if (pcap_stats(netdev->pcap, &netdev->stats) != 0)
@@ -159,7 +150,7 @@ static uint64_t netdev_dropped(struct source *source)
     return netdev->dropped;
 }
 
-/* Not pcap_setfilter, which would also apply the filter to what is already in the ring. */
+/* Makes the kernel refuse every new packet. pcap_setfilter would also filter those that are in the ring. */
 static bool shut_inlet(const struct netdev *netdev)
 {
     struct sock_filter refuse = BPF_STMT(BPF_RET | BPF_K, 0);
@@ -168,63 +159,71 @@ static bool shut_inlet(const struct netdev *netdev)
     return setsockopt(pcap_fileno(netdev->pcap), SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof program) == 0;
 }
 
-static void netdev_drain(struct source *source, source_sink *sink, void *context,
-                         GError **error G_GNUC_UNUSED)
+/*
+ * The kernel's count says when the ring is empty. But the count includes packets that libpcap withholds (the
+ * second copy of loopback packets on "any"), so several block timeouts of silence also mean that.
+ */
+static enum source_item netdev_drain(struct live *live, GError **error G_GNUC_UNUSED)
 {
-    struct netdev *netdev = (struct netdev *)source;
-    struct pollfd ring = {source->fd, POLLIN, 0};
+    struct netdev *netdev = (struct netdev *)live;
+    struct pollfd ring = {live->fd, POLLIN, 0};
 
-    if (!shut_inlet(netdev)) {
-        netdev_read(source, sink, context, NULL);
-        return;
-    }
-    /*
-     * The kernel's count says when the ring is empty. But it includes packets that libpcap withholds (the
-     * second copy of loopback packets on "any"), so several block timeouts of silence also mean that.
-     */
-    netdev_dropped(source);
-    const uint32_t accepted = netdev->stats.ps_recv - netdev->stats.ps_drop;
-    for (int idle = 0; netdev->seen != accepted && !netdev->sated && idle < DRAIN_IDLE_ROUNDS;) {
-        idle += poll(&ring, 1, BLOCK_TIMEOUT_MS) == 0;
-        if (netdev_read(source, sink, context, NULL) < 0) {
+    while (netdev->seen != netdev->last && netdev->idle_rounds_left > 0) {
+        const enum source_item item = netdev_receive(live, NULL);
+
+        if (item == SOURCE_PACKET)
+            return item;
+        if (item == SOURCE_END)
             g_usleep(BLOCK_TIMEOUT_MS * 1000);
-            idle++;
-        }
+        netdev->idle_rounds_left -= item == SOURCE_END || poll(&ring, 1, BLOCK_TIMEOUT_MS) == 0;
     }
+    return SOURCE_END;
 }
 
-static void netdev_close(struct source *source)
+static void netdev_stop(struct live *live, GError **error G_GNUC_UNUSED)
 {
-    struct netdev *netdev = (struct netdev *)source;
+    struct netdev *netdev = (struct netdev *)live;
+    const bool shut = shut_inlet(netdev);
+
+    netdev_dropped(live);
+    netdev->last = shut ? netdev->stats.ps_recv - netdev->stats.ps_drop : netdev->seen + LAST_BATCH;
+    netdev->idle_rounds_left = shut ? DRAIN_IDLE_ROUNDS : 1;
+    live->receive = netdev_drain;
+}
+
+static void netdev_close(struct live *live)
+{
+    struct netdev *netdev = (struct netdev *)live;
 
     if (netdev->pcap)
         pcap_close(netdev->pcap);
     g_free(netdev);
 }
 
-struct source *netdev_open(const struct options *options, GError **error)
+struct live *netdev_open(const struct options *options, GError **error)
 {
     struct netdev *netdev = g_new0(struct netdev, 1);
 
     netdev->name = options->interface;
     if (!activate(netdev, options, error) || !privilege_drop(error) || !set_filter(netdev, options, error)) {
-        netdev_close(&netdev->source);
+        netdev_close(&netdev->live);
         return NULL;
     }
 
     const int type = pcap_datalink(netdev->pcap);
     netdev->ns_per_tick = pcap_get_tstamp_precision(netdev->pcap) == PCAP_TSTAMP_PRECISION_NANO ? 1 : 1000;
-    netdev->source = (struct source){
+    netdev->live = (struct live){
         .kind = pcap_datalink_val_to_description_or_dlt(type),
         /* Of what Linux captures, only raw IP has one number in libpcap and another in files. */
         .link_type = type == DLT_RAW ? LINKTYPE_RAW : (uint16_t)type,
         .snaplen = (uint32_t)pcap_snapshot(netdev->pcap),
         .fd = pcap_get_selectable_fd(netdev->pcap),
-        .read = netdev_read,
-        .drain = netdev_drain,
+        .receive = netdev_receive,
+        .stop = netdev_stop,
         .settled = netdev_settled,
         .dropped = netdev_dropped,
         .close = netdev_close,
     };
-    return &netdev->source;
+    live_begin(&netdev->live);
+    return &netdev->live;
 }

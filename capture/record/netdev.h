@@ -3,8 +3,9 @@
 #ifndef RDM1_RECORD_NETDEV_H
 #define RDM1_RECORD_NETDEV_H
 
-#include "source.h"
+#include "live.h"
+#include "options.h"
 
-struct source *netdev_open(const struct options *options, GError **error);
+struct live *netdev_open(const struct options *options, GError **error);
 
 #endif

@@ -9,6 +9,7 @@
 #include "statistics.h"
 #include "trace.h"
 #include "verbs/sysfs.h"
+#include "wall_clock.h"
 
 #define NEVER UINT64_MAX
 #define STATISTICS_PERIOD NS_PER_SECOND
@@ -37,7 +38,7 @@ struct span {
 struct output {
     const struct options *options;
     const struct verbs_inventory *inventory;
-    struct source *source;
+    struct live *live;
     struct trace *trace; /* NULL after a failed rotation */
     struct span span;
     struct rdm1_port *port;
@@ -67,8 +68,8 @@ static bool flush(struct output *output)
 static void begin_span(struct output *output, uint64_t time)
 {
     const struct trace_interface interface = {.name = output->options->interface,
-                                              .link_type = output->source->link_type,
-                                              .snaplen = output->source->snaplen,
+                                              .link_type = output->live->link_type,
+                                              .snaplen = output->live->snaplen,
                                               .filter = output->options->filter,
                                               .port = output->port};
     const uint64_t before = pcapng_writer_size(output->trace->writer);
@@ -97,10 +98,10 @@ static char *take_counters(struct output *output)
 
 static void sample_drops(struct output *output)
 {
-    struct source *source = output->source;
-    const uint64_t now = source_now();
+    struct live *live = output->live;
+    const uint64_t now = wall_clock();
 
-    drop_samples_add(&output->drops, now, source->dropped ? source->dropped(source) : 0);
+    drop_samples_add(&output->drops, now, live->dropped ? live->dropped(live) : 0);
 }
 
 /* The span's counts as of the current sample. Packets that a failed write lost count as dropped. */
@@ -115,7 +116,7 @@ static struct statistics count_span(const struct output *output, uint64_t time)
         .time = time,
         .written = written,
         .dropped = output->drops.current.dropped - output->reported_drops + span->offered - written,
-        .drops_known = output->source->dropped != NULL,
+        .drops_known = output->live->dropped != NULL,
     };
 }
 
@@ -271,17 +272,17 @@ static void output_free(struct output *output)
 }
 
 struct output *output_open(const struct options *options, const struct verbs_inventory *inventory,
-                           struct source *source, const struct rdm1_port *port, GError **error)
+                           struct live *live, const struct rdm1_port *port, GError **error)
 {
     /* A name that is taken is refused now, and not hours later when its turn comes. */
     if (rotates(options) && !series_clear(options->path, options->force, error))
         return NULL;
 
-    const uint64_t now = source_now();
+    const uint64_t now = wall_clock();
     struct output *output = g_new0(struct output, 1);
     output->options = options;
     output->inventory = inventory;
-    output->source = source;
+    output->live = live;
     output->rotate_at = options->rotate_ns ? now + options->rotate_ns : NEVER;
     output->reserve =
         STATISTICS_SIZE + (options->rotate_bytes > PCAPNG_WRITER_BUFFER ? PCAPNG_MAX_PADDING : 0);
@@ -300,19 +301,21 @@ struct output *output_open(const struct options *options, const struct verbs_inv
     return NULL;
 }
 
-bool output_packet(struct output *output, const struct pcapng_packet *packet)
+bool output_packet(struct output *output, const struct rdm1_captured *packet)
 {
-    if (G_UNLIKELY(packet->time >= output->next_event))
-        advance(output, packet->time);
-    if (!output->error && is_full(output, PACKET_OVERHEAD + packet->header_size + packet->data_size))
-        rotate(output, packet->time);
+    const uint64_t time = (uint64_t)packet->ns;
+
+    if (G_UNLIKELY(time >= output->next_event))
+        advance(output, time);
+    if (!output->error && is_full(output, PACKET_OVERHEAD + packet->bytes.captured))
+        rotate(output, time);
     if (G_UNLIKELY(output->error)) {
         output->totals.dropped++;
         return false;
     }
     output->span.offered++;
-    output->last_packet = packet->time;
-    return pcapng_write_packet(output->trace->writer, output->span.interface, packet) || flush(output);
+    output->last_packet = time;
+    return pcapng_write_captured(output->trace->writer, output->span.interface, packet) || flush(output);
 }
 
 bool output_tick(struct output *output, uint64_t settled)
@@ -328,7 +331,7 @@ bool output_tick(struct output *output, uint64_t settled)
 
 void output_change_port(struct output *output, const struct rdm1_port *port)
 {
-    const struct change change = {source_now(), *port};
+    const struct change change = {wall_clock(), *port};
 
     g_queue_push_tail(&output->changes, g_memdup2(&change, sizeof change));
     schedule(output);
@@ -342,7 +345,7 @@ int output_fd(const struct output *output)
 bool output_close(struct output *output, const struct output_end *end, struct output_totals *totals,
                   GError **error)
 {
-    const uint64_t start = MIN(output->span.start, source_now()); /* the clock may have been set back */
+    const uint64_t start = MIN(output->span.start, wall_clock()); /* the clock may have been set back */
     const uint64_t time = MAX(MAX(end->time, start), MAX(output->last_packet, output->settled));
 
     while (output->changes.length && !output->error)

@@ -3,7 +3,9 @@
 #ifndef RDM1_RECORD_OUTPUT_H
 #define RDM1_RECORD_OUTPUT_H
 
-#include "source.h"
+#include "live.h"
+#include "options.h"
+#include "verbs/inventory.h"
 
 struct output;
 
@@ -13,10 +15,10 @@ struct output_totals {
 
 /* `port` may be NULL. The other arguments must outlive the output. */
 struct output *output_open(const struct options *options, const struct verbs_inventory *inventory,
-                           struct source *source, const struct rdm1_port *port, GError **error);
+                           struct live *live, const struct rdm1_port *port, GError **error);
 
 /* These two return false once the output has failed; output_close says why. */
-bool output_packet(struct output *output, const struct pcapng_packet *packet);
+bool output_packet(struct output *output, const struct rdm1_captured *packet);
 /*
  * For each tick. Every packet from before `settled` has been handed over, so the rotations, changes of the
  * port and statistics blocks that were due by then are written.

@@ -11,39 +11,42 @@
 #include "netdev.h"
 #include "output.h"
 #include "signals.h"
+#include "wall_clock.h"
 #include "watch.h"
 
 enum {
     /* How often the count is shown and the file is flushed. */
     TICK_US = 100000,
+    /* Packets between two looks at the signals, the command and the clock. */
+    BATCH = 1024,
 };
 
 struct recording {
     const struct options *options;
     struct verbs_inventory *inventory;
     struct command command;
-    struct source *source;
+    struct live *live;
     struct output *output;
     struct watch watch;
     uint64_t packets;
     struct output_end end;
-    bool failed;  /* the output */
-    bool surplus; /* a packet came after the count was reached */
-    bool live;    /* a terminal shows the count */
+    bool failed;      /* writing has failed */
+    bool surplus;     /* a packet came after the count was reached */
+    bool shows_count; /* a terminal shows the count */
     bool reader_gone;
 };
 
 /* Needs CAP_NET_RAW, and gives it up. No packet is missed once this has returned. */
-static struct source *open_source(const struct options *options, const struct verbs_inventory *inventory,
-                                  GError **error)
+static struct live *open_source(const struct options *options, const struct verbs_inventory *inventory,
+                                GError **error)
 {
-    struct source *source = adapter_is_named(options->interface, inventory)
-                                ? adapter_open(options, inventory, error)
-                                : netdev_open(options, error);
+    struct live *live = adapter_is_named(options->interface, inventory)
+                            ? adapter_open(options, inventory, error)
+                            : netdev_open(options, error);
 
-    if (!source && error && (*error)->domain != G_OPTION_ERROR)
+    if (!live && error && (*error)->domain != G_OPTION_ERROR)
         g_prefix_error(error, "cannot capture on %s: ", options->interface);
-    return source;
+    return live;
 }
 
 static bool choose_port(const struct recording *r, const struct rdm1_port **port, GError **error)
@@ -78,7 +81,7 @@ static void say_ready(const struct recording *r, const struct rdm1_port *port)
     g_autofree char *behind = port ? g_strdup_printf(", RDMA port %s:%u", port->device, port->number) : NULL;
 
     if (!r->options->quiet)
-        say("listening on %s (%s)%s", r->options->interface, r->source->kind, port ? behind : "");
+        say("listening on %s (%s)%s", r->options->interface, r->live->kind, port ? behind : "");
 }
 
 /* The output is opened last, so that a mistake in anything else leaves it untouched. */
@@ -91,21 +94,22 @@ static bool start(struct recording *r, GError **error)
         return false;
     signals_catch();
     r->inventory = verbs_inventory_take();
-    r->source = open_source(options, r->inventory, error);
-    if (!r->source)
+    r->live = open_source(options, r->inventory, error);
+    if (!r->live)
         return false;
     if (!options->quiet)
         say_problems(r->inventory);
 
-    const struct rdm1_port *port = r->source->port;
+    const struct rdm1_port *port = r->live->port;
     if (!port && !choose_port(r, &port, error))
         return false;
-    watch_open(&r->watch, port, r->source->handle);
-    r->output = output_open(options, r->inventory, r->source, port, error);
+    live_set_port(r->live, port);
+    watch_open(&r->watch, port, r->live->handle);
+    r->output = output_open(options, r->inventory, r->live, port, error);
     if (!r->output)
         return false;
-    /* A command's own output would tear the line. */
-    r->live = !options->quiet && !options->command && isatty(STDERR_FILENO);
+    /* A command's own output would break up the line that shows the count. */
+    r->shows_count = !options->quiet && !options->command && isatty(STDERR_FILENO);
     say_ready(r, port);
     if (!signals_stop_asked())
         command_start(&r->command);
@@ -122,21 +126,32 @@ static bool is_done(const struct recording *r)
     return r->failed || has_count(r);
 }
 
-static bool take_packet(void *context, const struct pcapng_packet *packet)
+/* Returns whether more packets are wanted. */
+static bool take_packet(struct recording *r)
 {
-    struct recording *r = context;
-
     r->surplus = has_count(r);
     if (r->surplus)
         return false;
-    r->failed = !output_packet(r->output, packet);
+    r->failed = !output_packet(r->output, &r->live->source.packet);
     r->packets += !r->failed;
     return !r->failed;
 }
 
+/* Writes up to `most` packets, and returns the last item. The output writes statistics of its own, by file.
+ */
+static enum source_item take_packets(struct recording *r, uint64_t most, GError **error)
+{
+    enum source_item item;
+
+    do
+        item = source_next(&r->live->source, error);
+    while (item == SOURCE_STATISTICS || (item == SOURCE_PACKET && take_packet(r) && --most > 0));
+    return item;
+}
+
 static void erase_count(const struct recording *r)
 {
-    if (r->live)
+    if (r->shows_count)
         fputs("\r\033[K", stderr);
 }
 
@@ -145,10 +160,12 @@ static void follow_port(struct recording *r, bool last)
     g_autofree char *changes = watch_check(&r->watch, last);
 
     /* Packets that were waiting keep the port's earlier values. */
-    if (changes && r->source->catch_up)
-        r->source->catch_up(r->source);
-    if (changes)
+    if (changes && r->live->catch_up)
+        r->live->catch_up(r->live);
+    if (changes) {
         output_change_port(r->output, &r->watch.port);
+        live_set_port(r->live, &r->watch.port);
+    }
     if (changes && !r->options->quiet) {
         erase_count(r);
         say("%s:%u changed: %s", r->watch.port.device, r->watch.port.number, changes);
@@ -157,10 +174,9 @@ static void follow_port(struct recording *r, bool last)
 
 static void count(const struct recording *r)
 {
-    if (r->live && r->source->dropped)
-        fprintf(stderr, "\r%" PRIu64 " packets, %" PRIu64 " dropped", r->packets,
-                r->source->dropped(r->source));
-    else if (r->live)
+    if (r->shows_count && r->live->dropped)
+        fprintf(stderr, "\r%" PRIu64 " packets, %" PRIu64 " dropped", r->packets, r->live->dropped(r->live));
+    else if (r->shows_count)
         fprintf(stderr, "\r%" PRIu64 " packets", r->packets);
 }
 
@@ -170,10 +186,12 @@ static void stop(struct recording *r, bool timed_out, GError **error)
     command_poll(&r->command);
 
     const bool runs_on = r->command.pid != 0;
-    const uint64_t now = source_now();
+    const uint64_t now = wall_clock();
     /* Packets come late, so only the drain shows whether a command that has ended sent more than -c. */
-    if (!r->failed && !r->surplus && (!has_count(r) || (r->options->command && !runs_on)))
-        r->source->drain(r->source, take_packet, r, *error ? NULL : error);
+    if (!r->failed && !r->surplus && (!has_count(r) || (r->options->command && !runs_on))) {
+        live_stop(r->live, *error ? NULL : error);
+        take_packets(r, UINT64_MAX, error);
+    }
     r->end.time = is_done(r) ? 0 : now;
     if (r->options->command && has_count(r) && (runs_on || r->surplus))
         r->end.early = "count";
@@ -198,7 +216,7 @@ static void run(struct recording *r, GError **error)
 
     while (!is_done(r) && now < deadline && !signals_stop_asked() && !command_poll(&r->command)) {
         struct pollfd fds[FDS] = {
-            [SOURCE] = {r->source->fd, POLLIN, 0}, [OUTPUT] = {output_fd(r->output), 0, 0}};
+            [SOURCE] = {r->live->fd, POLLIN, 0}, [OUTPUT] = {output_fd(r->output), 0, 0}};
 
         watch_fds(&r->watch, fds + WATCH);
         signals_wait(fds, FDS, idle ? MIN(next_tick, deadline) - now : 0);
@@ -206,10 +224,10 @@ static void run(struct recording *r, GError **error)
         if (r->reader_gone)
             return;
 
-        const int batch = r->source->read(r->source, take_packet, r, error);
-        if (batch < 0 || is_done(r))
+        const enum source_item last = take_packets(r, BATCH, error);
+        if (last == SOURCE_END || is_done(r))
             break;
-        idle = batch == 0;
+        idle = last == SOURCE_IDLE;
 
         now = g_get_monotonic_time();
         if (now < next_tick && !fds[WATCH].revents && !fds[WATCH + 1].revents)
@@ -217,7 +235,7 @@ static void run(struct recording *r, GError **error)
         next_tick = now + TICK_US;
         follow_port(r, false);
         count(r);
-        r->failed = !output_tick(r->output, r->source->settled(r->source));
+        r->failed = !output_tick(r->output, r->live->settled(r->live));
     }
     stop(r, now >= deadline, error);
 }
@@ -228,7 +246,7 @@ static void say_summary(const struct recording *r, const struct output_totals *t
     g_autofree char *dropped = g_strdup_printf("%" PRIu64 " dropped", totals->dropped);
 
     say("%" PRIu64 " packet%s written%s, %s", totals->written, totals->written == 1 ? "" : "s",
-        totals->files > 1 ? files : "", r->source->dropped ? dropped : "drops unknown");
+        totals->files > 1 ? files : "", r->live->dropped ? dropped : "drops unknown");
 }
 
 static int finish(struct recording *r, GError *source_error)
@@ -268,8 +286,8 @@ int record(const struct options *options)
         status = report(error);
     }
     watch_close(&r.watch);
-    if (r.source)
-        r.source->close(r.source);
+    if (r.live)
+        source_close(&r.live->source);
     verbs_inventory_free(r.inventory);
 
     const int command_status = command_finish(&r.command);

@@ -75,13 +75,17 @@ static struct rewrite_interface *read_interface(const struct pcapng_block *block
 GPtrArray *rewrite_survey(const char *path, GError **error)
 {
     g_autoptr(GPtrArray) interfaces = g_ptr_array_new_with_free_func(free_interface);
-    struct pcapng_reader *reader = pcapng_reader_open(path, error);
+    struct source *reader = reader_open(path, error);
     g_autoptr(GPtrArray) hosts = NULL;
     guint sections = 0;
 
     if (!reader)
         return NULL;
-    for (const struct pcapng_block *block; (block = pcapng_read(reader, error));) {
+    for (enum source_item item; (item = source_next(reader, error)) != SOURCE_END;) {
+        if (item != SOURCE_OTHER_BLOCK)
+            continue;
+
+        const struct pcapng_block *block = source_block(reader);
         if (pcapng_get32(block, 0) == PCAPNG_SECTION) {
             g_clear_pointer(&hosts, g_ptr_array_unref);
             hosts = read_hosts(block);
@@ -90,7 +94,7 @@ GPtrArray *rewrite_survey(const char *path, GError **error)
             g_ptr_array_add(interfaces, read_interface(block, sections - 1, hosts));
         }
     }
-    pcapng_reader_close(reader);
+    source_close(reader);
     return *error ? NULL : g_steal_pointer(&interfaces);
 }
 
@@ -241,13 +245,12 @@ static const struct pcapng_block *convert_packet(struct copy *copy, const struct
     return built;
 }
 
+/* The reader has checked that the packet's interface is described. */
 static const struct pcapng_block *copy_packet(struct copy *copy, const struct pcapng_block *block,
                                               uint32_t id, GError **error)
 {
-    const struct rewrite_interface *interface = interface_of(copy, id);
+    const struct rewrite_interface *interface = copy->interfaces->pdata[copy->first + id];
 
-    if (!interface)
-        return refuse(copy, "is damaged: a packet belongs to an interface that is not described", error);
     return interface->link_type == LINKTYPE_INFINIBAND ? convert_packet(copy, block, interface, error)
                                                        : block;
 }
@@ -278,7 +281,7 @@ static const struct pcapng_block *copy_block(struct copy *copy, const struct pca
 bool rewrite(const char *path, const GPtrArray *interfaces, const struct verbs_inventory *inventory,
              struct pcapng_writer *writer, GError **error)
 {
-    struct pcapng_reader *reader = pcapng_reader_open(path, error);
+    struct source *reader = reader_open(path, error);
     g_autofree char *annotation = metadata_annotation();
     struct copy copy = {
         .path = path, .interfaces = interfaces, .inventory = inventory, .annotation = annotation};
@@ -286,10 +289,10 @@ bool rewrite(const char *path, const GPtrArray *interfaces, const struct verbs_i
 
     if (!reader)
         return false;
-    while ((block = pcapng_read(reader, error)) && (block = copy_block(&copy, block, error)) &&
-           pcapng_write_block(writer, block))
+    while (source_next(reader, error) != SOURCE_END &&
+           (block = copy_block(&copy, source_block(reader), error)) && pcapng_write_block(writer, block))
         continue;
     pcapng_block_clear(&copy.built);
-    pcapng_reader_close(reader);
+    source_close(reader);
     return !*error;
 }

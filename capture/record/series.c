@@ -47,18 +47,19 @@ static bool has_series_comment(const char *file, uint64_t number)
 {
     g_autofree char *comment = series_comment(number);
     g_autoptr(GError) error = NULL;
-    struct pcapng_reader *reader = pcapng_reader_open(file, &error);
+    struct source *reader = reader_open(file, &error);
     bool found = false;
 
     if (!reader)
         return false;
 
-    const struct pcapng_block *section = pcapng_read(reader, &error);
+    const struct pcapng_block *section =
+        source_next(reader, &error) == SOURCE_END ? NULL : source_block(reader);
     for (struct pcapng_option option = {.next = PCAPNG_SECTION_OPTIONS};
          section && pcapng_next_option(section, &option);)
         found |= option.code == PCAPNG_OPT_COMMENT && option.size == strlen(comment) &&
                  memcmp(option.value, comment, option.size) == 0;
-    pcapng_reader_close(reader);
+    source_close(reader);
     return found;
 }
 

@@ -1,29 +1,35 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "statistics.h"
 
-void statistics_write(struct pcapng_writer *writer, const struct statistics *statistics)
+void statistics_build(struct pcapng_block *block, const struct statistics *statistics)
 {
     g_autofree char *ending = statistics->ended_early
                                   ? g_strconcat("recording/1 ended_early=", statistics->ended_early, NULL)
                                   : NULL;
-    struct pcapng_block block = {0};
 
-    pcapng_begin(&block, PCAPNG_STATISTICS);
-    pcapng_put32(&block, statistics->interface);
-    pcapng_put_time(&block, statistics->time);
-    pcapng_put_text_option(&block, PCAPNG_OPT_COMMENT, ending);
-    pcapng_put_text_option(&block, PCAPNG_OPT_COMMENT, statistics->counters);
-    pcapng_put_time_option(&block, PCAPNG_ISB_START, statistics->start);
+    pcapng_begin(block, PCAPNG_STATISTICS);
+    pcapng_put32(block, statistics->interface);
+    pcapng_put_time(block, statistics->time);
+    pcapng_put_text_option(block, PCAPNG_OPT_COMMENT, ending);
+    pcapng_put_text_option(block, PCAPNG_OPT_COMMENT, statistics->counters);
+    pcapng_put_time_option(block, PCAPNG_ISB_START, statistics->start);
     if (statistics->closing)
-        pcapng_put_time_option(&block, PCAPNG_ISB_END, statistics->time);
+        pcapng_put_time_option(block, PCAPNG_ISB_END, statistics->time);
     /* A count that is absent is unknown. */
     if (statistics->drops_known) {
-        pcapng_put_count_option(&block, PCAPNG_ISB_RECEIVED, statistics->written + statistics->dropped);
-        pcapng_put_count_option(&block, PCAPNG_ISB_DROPPED, statistics->dropped);
+        pcapng_put_count_option(block, PCAPNG_ISB_RECEIVED, statistics->written + statistics->dropped);
+        pcapng_put_count_option(block, PCAPNG_ISB_DROPPED, statistics->dropped);
     }
-    pcapng_put_count_option(&block, PCAPNG_ISB_DELIVERED, statistics->written);
-    pcapng_end_options(&block);
-    pcapng_end(&block);
+    pcapng_put_count_option(block, PCAPNG_ISB_DELIVERED, statistics->written);
+    pcapng_end_options(block);
+    pcapng_end(block);
+}
+
+void statistics_write(struct pcapng_writer *writer, const struct statistics *statistics)
+{
+    struct pcapng_block block = {0};
+
+    statistics_build(&block, statistics);
     pcapng_write_block(writer, &block);
     pcapng_block_clear(&block);
 }

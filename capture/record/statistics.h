@@ -20,6 +20,7 @@ struct statistics {
     const char *ended_early; /* "count", "duration" or NULL */
 };
 
+void statistics_build(struct pcapng_block *block, const struct statistics *statistics);
 void statistics_write(struct pcapng_writer *writer, const struct statistics *statistics);
 
 struct drop_sample {

@@ -1,5 +1,5 @@
 add_executable(rdm1check batch.c capture.c input.c main.c options.c preferences.c report_json.c
-                         report_junit.c report_text.c result.c rule_names.c signals.c source.c
+                         report_junit.c report_text.c result.c rule_names.c signals.c
                          stage.c tshark.c values.c)
 target_link_libraries(rdm1check PRIVATE rdm1_engine rdm1_file)
 

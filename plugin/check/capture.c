@@ -1,25 +1,29 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "capture.h"
 
+#include "file/feed.h"
+#include "file/reader.h"
 #include "signals.h"
-#include "source.h"
+#include "tshark.h"
 
 enum {
     PACKETS_PER_UPDATE = 256
 };
 
+/* One file of the capture. */
 struct member {
     struct input input;
     bool by_tshark;
-    char *reason;     /* why, unless the options say so */
+    char *reason;     /* why the file needs tshark; NULL if the options ask for tshark */
     int64_t first_ns; /* of its first packet, or failing that of its statistics */
 };
 
 /* A member that is being read, with the item that it is to feed next. */
 struct reading {
     guint index;
-    struct source source;
-    enum file_item item;
+    struct member *member;
+    struct source *source; /* NULL if it could not be opened */
+    enum source_item item;
     GError *error;
 };
 
@@ -28,8 +32,8 @@ struct capture {
     const struct options *options;
     GArray *members;
     GStringChunk *descriptions;
-    uint32_t frames; /* that have been fed */
-    bool unread;     /* a packet may hold a tunnel that only Wireshark knows */
+    struct feed feed;
+    bool unread; /* a packet may hold a tunnel that only Wireshark knows */
 };
 
 static struct member *member_at(const struct capture *capture, guint index)
@@ -37,41 +41,66 @@ static struct member *member_at(const struct capture *capture, guint index)
     return &g_array_index(capture->members, struct member, index);
 }
 
-static bool open_member(struct source *source, const struct capture *capture, struct member *member,
-                        GError **error)
+/* Opens a member, and reads its first item. */
+static struct reading *reading_new(const struct capture *capture, struct member *member, guint index)
 {
-    if (source_open(source, &member->input, member->by_tshark, capture->options, capture->descriptions,
-                    error))
-        return true;
-    if (member->reason)
-        g_prefix_error(error, "%s. That needs tshark, but ", member->reason);
-    return false;
+    struct reading *reading = g_new(struct reading, 1);
+    struct input *input = &member->input;
+
+    *reading = (struct reading){index, member, .item = SOURCE_END};
+    if (input_start(input, &reading->error))
+        reading->source =
+            member->by_tshark
+                ? tshark_open(input, capture->options->for_tshark, capture->descriptions, &reading->error)
+                : reader_new(&(struct file_stream){"the file", input_read, input}, capture->descriptions);
+    if (reading->source) {
+        reading->source->file = index;
+        reading->item = source_next(reading->source, &reading->error);
+    } else if (member->reason) {
+        g_prefix_error(&reading->error, "%s. That needs tshark, but ", member->reason);
+    }
+    return reading;
 }
 
-/* Whether the error only says that the member is one for tshark, which it is from now on. */
-static bool hand_over(struct member *member, GError **error)
+static void reading_free(gpointer data)
 {
-    if (!g_error_matches(*error, FILE_ERROR, FILE_ERROR_FOREIGN))
+    struct reading *reading = data;
+
+    if (reading->source)
+        source_close(reading->source);
+    input_rest(&reading->member->input);
+    g_clear_error(&reading->error);
+    g_free(reading);
+}
+
+/* If the reading's error says that only Wireshark reads the file, marks the file for tshark and returns true.
+ */
+static bool hand_over(struct reading *reading)
+{
+    if (!g_error_matches(reading->error, FILE_ERROR, FILE_ERROR_FOREIGN))
         return false;
-    member->by_tshark = true;
-    member->reason = g_strdup((*error)->message);
-    g_clear_error(error);
+    reading->member->by_tshark = true;
+    reading->member->reason = g_strdup(reading->error->message);
+    g_clear_error(&reading->error);
     return true;
 }
 
+/* Errors are left for the real reading of the file, which meets them again. */
 static void find_first_time(const struct capture *capture, struct member *member)
 {
-    g_autoptr(GError) error = NULL;
-    struct source source;
+    for (bool again = true; again;) {
+        struct reading *reading = reading_new(capture, member, 0);
 
-    /* Any other error comes again when the file is read. */
-    do {
-        enum file_item item = open_member(&source, capture, member, &error) ? FILE_STATISTICS : FILE_END;
         member->first_ns = INT64_MAX;
-        while (item == FILE_STATISTICS && (item = source_next(&source, &error)) != FILE_END)
-            member->first_ns = item == FILE_PACKET ? source.packet.ns : source.statistics.ns;
-        source_close(&source);
-    } while (hand_over(member, &error));
+        for (; reading->item != SOURCE_END && reading->item != SOURCE_PACKET;
+             reading->item = source_next(reading->source, &reading->error))
+            if (reading->item == SOURCE_STATISTICS)
+                member->first_ns = reading->source->statistics.ns;
+        if (reading->item == SOURCE_PACKET)
+            member->first_ns = reading->source->packet.ns;
+        again = hand_over(reading);
+        reading_free(reading);
+    }
 }
 
 static gint by_first_time(gconstpointer first, gconstpointer second)
@@ -81,34 +110,35 @@ static gint by_first_time(gconstpointer first, gconstpointer second)
     return a->first_ns < b->first_ns ? -1 : a->first_ns > b->first_ns;
 }
 
-static void feed(struct capture *capture, struct rdm1_engine *engine, struct reading *reading)
+/* Feeds the reading's item to the engine, and reads the next. */
+static void advance(struct capture *capture, struct reading *reading)
 {
-    struct source *source = &reading->source;
+    const struct member *member = reading->member;
 
-    if (reading->item == FILE_STATISTICS) {
-        source->statistics.file = reading->index;
-        rdm1_engine_statistics(engine, &source->statistics);
-        return;
+    if (feed_item(&capture->feed, reading->source, reading->item) == RDM1_FED_UNREAD) {
+        capture->unread = true;
+        if (!member->by_tshark && !feed_check_link_type(&reading->source->packet, &reading->error)) {
+            reading->item = SOURCE_END;
+            return;
+        }
     }
-
-    struct rdm1_captured packet = source->packet;
-    packet.frame = ++capture->frames;
-    packet.file = reading->index;
-    capture->unread |= rdm1_engine_feed(engine, &packet) == RDM1_FED_UNREAD;
-    if (packet.frame % PACKETS_PER_UPDATE == 1) {
+    if (capture->feed.frame % PACKETS_PER_UPDATE == 1) {
         capture->result->permille =
-            (unsigned)(1000 * (reading->index + input_share(source->input)) / capture->members->len);
-        capture->result->packets = packet.frame;
+            (unsigned)(1000 * (reading->index + input_share(&member->input)) / capture->members->len);
+        capture->result->packets = capture->feed.frame;
     }
+    reading->item = source_next(reading->source, &reading->error);
 }
 
 static int64_t time_of(const struct reading *reading)
 {
-    return reading->item == FILE_PACKET ? reading->source.packet.ns : INT64_MIN;
+    return reading->item == SOURCE_PACKET ? reading->source->packet.ns : INT64_MIN;
 }
 
-/* The member with the earliest packet. Rotated files follow each other; those of two vantage points
- * interleave. */
+/*
+ * The reading with the earliest packet, after opening the next member if its turn has come. Rotated files
+ * follow each other, and the files of two vantage points interleave.
+ */
 static struct reading *next_to_feed(struct capture *capture, GPtrArray *readings, guint *opened)
 {
     struct reading *earliest = NULL;
@@ -120,24 +150,13 @@ static struct reading *next_to_feed(struct capture *capture, GPtrArray *readings
         (earliest && member_at(capture, *opened)->first_ns >= time_of(earliest)))
         return earliest;
 
-    struct reading *reading = g_new0(struct reading, 1);
-    reading->index = (*opened)++;
-    if (open_member(&reading->source, capture, member_at(capture, reading->index), &reading->error))
-        reading->item = source_next(&reading->source, &reading->error);
+    struct reading *reading = reading_new(capture, member_at(capture, *opened), *opened);
+    ++*opened;
     g_ptr_array_add(readings, reading);
     return reading;
 }
 
-static void reading_free(gpointer data)
-{
-    struct reading *reading = data;
-
-    source_close(&reading->source);
-    g_clear_error(&reading->error);
-    g_free(reading);
-}
-
-/* An idle file is no error, and one that is cut short is judged as far as it goes. */
+/* An empty file is no error, and a file that is cut short is judged as far as it goes. */
 static void take_ending(struct result *result, const struct member *member, const GError *error)
 {
     bool interrupted = member->input.is_pipe && signals_interrupted();
@@ -151,7 +170,7 @@ static void take_ending(struct result *result, const struct member *member, cons
                                               : g_strdup(error->message));
 }
 
-/* Returns false when a member has turned out to be one for tshark, so that all must be read again. */
+/* Returns false when a member turns out to need tshark, after which all members must be read again. */
 static bool read_members(struct capture *capture)
 {
     struct result *result = capture->result;
@@ -163,30 +182,28 @@ static bool read_members(struct capture *capture)
     result->error = NULL;
     result->cut_short = result->by_tshark = false;
     result->report = rdm1_report_new(&capture->options->policy);
-    capture->frames = 0;
 
     struct rdm1_listener listener = rdm1_report_listener(result->report);
-    struct rdm1_engine *engine = rdm1_engine_new(&capture->options->engine, NULL, &listener, 1);
+    capture->feed = (struct feed){.engine = rdm1_engine_new(&capture->options->engine, NULL, &listener, 1)};
     for (struct reading *reading; done && (reading = next_to_feed(capture, readings, &opened));) {
-        struct member *member = member_at(capture, reading->index);
-
-        if (reading->item != FILE_END) {
-            feed(capture, engine, reading);
-            reading->item = source_next(&reading->source, &reading->error);
+        if (reading->item != SOURCE_END) {
+            advance(capture, reading);
             continue;
         }
-        rdm1_engine_end_file(engine, reading->index);
-        result->by_tshark |= member->by_tshark;
-        done = !hand_over(member, &reading->error);
-        take_ending(result, member, reading->error);
+        if (reading->source)
+            feed_item(&capture->feed, reading->source, SOURCE_END);
+        result->by_tshark |= reading->member->by_tshark;
+        done = !hand_over(reading);
+        take_ending(result, reading->member, reading->error);
         g_ptr_array_remove(readings, reading);
     }
-    rdm1_engine_finish(engine);
-    rdm1_engine_free(engine);
+    rdm1_engine_finish(capture->feed.engine);
+    rdm1_engine_free(capture->feed.engine);
     return done;
 }
 
-/* Nothing was found here, so tshark may try, if it can; its result stands only if it does find something. */
+/* Reads the capture again through tshark, which knows more tunnels. Keeps that result if it has a connection.
+ */
 static void look_in_tunnels(struct capture *capture)
 {
     struct result *result = capture->result;

@@ -7,8 +7,10 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
+#include "core/relay.h"
 #include "file/buffer.h"
 #include "stage.h"
+#include "values.h"
 
 enum {
     COMPLAINT_LINES = 3,
@@ -16,6 +18,7 @@ enum {
 };
 
 struct tshark {
+    struct source source;
     const struct stage *stage;
     GPid pid; /* 0 once it has ended */
     int talk; /* its standard error */
@@ -37,16 +40,16 @@ static const char *const fixed_arguments[][2] = {
     {"--disable-protocol", "iwarp_mpa"},
 };
 
-static bool spawn(struct tshark *tshark, const struct options *options, const int fds[3], GError **error)
+static bool spawn(struct tshark *tshark, const GPtrArray *preferences, const int fds[3], GError **error)
 {
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
 
     g_ptr_array_add(arguments, tshark->stage->tshark);
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(fixed_arguments); i++)
         g_ptr_array_add(arguments, (char *)fixed_arguments[i / 2][i % 2]);
-    for (guint i = 0; i < options->for_tshark->len; i++) {
+    for (guint i = 0; i < preferences->len; i++) {
         g_ptr_array_add(arguments, (char *)"-o");
-        g_ptr_array_add(arguments, options->for_tshark->pdata[i]);
+        g_ptr_array_add(arguments, preferences->pdata[i]);
     }
     g_ptr_array_add(arguments, NULL);
     return stage_spawn(tshark->stage, (const char *const *)arguments->pdata, fds, &tshark->pid, error);
@@ -74,7 +77,7 @@ static gpointer feed(gpointer data)
     return NULL;
 }
 
-static bool run(struct tshark *tshark, struct input *input, const struct options *options, GError **error)
+static bool run(struct tshark *tshark, struct input *input, const GPtrArray *preferences, GError **error)
 {
     int in[2] = {input->fd, -1}, out[2];
 
@@ -82,7 +85,7 @@ static bool run(struct tshark *tshark, struct input *input, const struct options
         return false;
     tshark->relay.file = fdopen(out[0], "r");
     if (!input->is_pipe || g_unix_open_pipe(in, FD_CLOEXEC, error))
-        spawn(tshark, options, (const int[]){in[0], out[1], tshark->talk}, error);
+        spawn(tshark, preferences, (const int[]){in[0], out[1], tshark->talk}, error);
     close(out[1]);
     if (in[1] >= 0) {
         close(in[0]);
@@ -90,26 +93,6 @@ static bool run(struct tshark *tshark, struct input *input, const struct options
         tshark->feeder = g_thread_new("feeder", feed, input);
     }
     return !*error;
-}
-
-struct tshark *tshark_start(struct input *input, const struct options *options, GStringChunk *descriptions,
-                            GError **error)
-{
-    const struct stage *stage = stage_get(error);
-
-    if (!stage)
-        return NULL;
-
-    struct tshark *tshark = g_new0(struct tshark, 1);
-    tshark->stage = stage;
-    tshark->relay = (struct rdm1_relay){.descriptions = descriptions, .bytes = g_byte_array_new()};
-    tshark->talk = memfd_create("tshark", MFD_CLOEXEC);
-    if (tshark->talk < 0)
-        g_set_error(error, CHECK_ERROR, 0, "cannot run tshark: %s", g_strerror(errno));
-    else if (run(tshark, input, options, error))
-        return tshark;
-    tshark_free(tshark);
-    return NULL;
 }
 
 static int reap(struct tshark *tshark)
@@ -121,8 +104,10 @@ static int reap(struct tshark *tshark)
     return status;
 }
 
-void tshark_free(struct tshark *tshark)
+static void tshark_close(struct source *source)
 {
+    struct tshark *tshark = (struct tshark *)source;
+
     if (tshark->pid != 0) {
         kill(-tshark->pid, SIGKILL);
         reap(tshark);
@@ -135,11 +120,6 @@ void tshark_free(struct tshark *tshark)
         close(tshark->talk);
     g_byte_array_unref(tshark->relay.bytes);
     g_free(tshark);
-}
-
-const struct rdm1_relay *tshark_relay(const struct tshark *tshark)
-{
-    return &tshark->relay;
 }
 
 /* The first lines of tshark's standard error, as one line about the user's file. */
@@ -210,18 +190,48 @@ static void judge_end(struct tshark *tshark, bool ended, GError **error)
     }
 }
 
-enum rdm1_relayed tshark_next(struct tshark *tshark, GError **error)
+static enum source_item tshark_next(struct source *source, GError **error)
 {
+    struct tshark *tshark = (struct tshark *)source;
+
     if (!*tshark->greeting && fgets(tshark->greeting, sizeof tshark->greeting, tshark->relay.file) &&
         !g_str_equal(tshark->greeting, RDM1_RELAY_GREETING)) {
         g_set_error(error, CHECK_ERROR, 0,
                     "tshark's output is not that of the plugin of rdm1 " RDM1_VERSION "; it begins \"%s\"",
                     g_strchomp(tshark->greeting));
-        return RDM1_RELAYED_NOTHING;
+        return SOURCE_END;
     }
 
-    enum rdm1_relayed relayed = rdm1_relay_read(&tshark->relay);
-    if (relayed == RDM1_RELAYED_NOTHING || relayed == RDM1_RELAYED_END)
-        judge_end(tshark, relayed == RDM1_RELAYED_END, error);
-    return relayed;
+    const enum rdm1_relayed relayed = rdm1_relay_read(&tshark->relay);
+    if (relayed == RDM1_RELAYED_PACKET) {
+        source->packet = tshark->relay.packet;
+        return SOURCE_PACKET;
+    }
+    if (relayed == RDM1_RELAYED_STATISTICS) {
+        source->statistics = tshark->relay.statistics;
+        return SOURCE_STATISTICS;
+    }
+    judge_end(tshark, relayed == RDM1_RELAYED_END, error);
+    return SOURCE_END;
+}
+
+struct source *tshark_open(struct input *input, const GPtrArray *preferences, GStringChunk *descriptions,
+                           GError **error)
+{
+    const struct stage *stage = stage_get(error);
+
+    if (!stage)
+        return NULL;
+
+    struct tshark *tshark = g_new0(struct tshark, 1);
+    tshark->source = (struct source){.next = tshark_next, .close = tshark_close};
+    tshark->stage = stage;
+    tshark->relay = (struct rdm1_relay){.descriptions = descriptions, .bytes = g_byte_array_new()};
+    tshark->talk = memfd_create("tshark", MFD_CLOEXEC);
+    if (tshark->talk < 0)
+        g_set_error(error, CHECK_ERROR, 0, "cannot run tshark: %s", g_strerror(errno));
+    else if (run(tshark, input, preferences, error))
+        return &tshark->source;
+    tshark_close(&tshark->source);
+    return NULL;
 }

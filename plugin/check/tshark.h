@@ -1,17 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* One run of tshark, whose plugin passes on the packets of what only Wireshark reads. */
+/* A source for what only Wireshark reads: one run of tshark, whose plugin relays the packets. */
 #ifndef RDM1_CHECK_TSHARK_H
 #define RDM1_CHECK_TSHARK_H
 
-#include "core/relay.h"
+#include "file/source.h"
 #include "input.h"
-#include "options.h"
 
-struct tshark *tshark_start(struct input *input, const struct options *options, GStringChunk *descriptions,
-                            GError **error);
-/* Sets *error at an end that is not the proper one. */
-enum rdm1_relayed tshark_next(struct tshark *tshark, GError **error);
-const struct rdm1_relay *tshark_relay(const struct tshark *tshark);
-void tshark_free(struct tshark *tshark);
+/*
+ * `preferences` are NAME:VALUE strings for tshark's -o. The packets' descriptions are kept in `descriptions`.
+ * The source ends with an error unless tshark has relayed every packet.
+ */
+struct source *tshark_open(struct input *input, const GPtrArray *preferences, GStringChunk *descriptions,
+                           GError **error);
 
 #endif

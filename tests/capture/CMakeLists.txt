@@ -1,7 +1,7 @@
 rdm1_unit_test(port_text rdm1_base)
-rdm1_unit_test(backlog rdm1_trace)
-target_sources(capture_backlog PRIVATE ${PROJECT_SOURCE_DIR}/capture/record/backlog.c
-               ${PROJECT_SOURCE_DIR}/capture/record/source.c)
+rdm1_unit_test(backlog rdm1_record)
+rdm1_unit_test(source rdm1_record)
+set_tests_properties(capture/source PROPERTIES SKIP_RETURN_CODE 77)
 
 # The stand-in for libibverbs.so.1, and in minimal/ the same with only the functions that are required.
 add_library(standin OBJECT standin/completions.c standin/device.c standin/memory.c standin/queue_pair.c)

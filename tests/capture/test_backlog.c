@@ -31,14 +31,16 @@ static void *put_all(void *backlog)
     return NULL;
 }
 
-static bool take(void *context, const struct pcapng_packet *packet)
+static bool take(struct backlog *backlog, struct taken *taken)
 {
-    struct taken *taken = context;
+    struct rdm1_captured packet;
 
-    assert_int_equal(packet->data_size, SIZE);
-    assert_int_equal(packet->left_out, taken->count);
-    assert_int_equal(((const uint8_t *)packet->data)[SIZE - 1], (uint8_t)taken->count);
-    assert_true(packet->time >= taken->settled);
+    if (!backlog_take(backlog, &packet))
+        return false;
+    assert_int_equal(packet.bytes.captured, SIZE);
+    assert_int_equal(packet.bytes.length, SIZE + taken->count);
+    assert_int_equal(packet.bytes.bytes[SIZE - 1], (uint8_t)taken->count);
+    assert_true((uint64_t)packet.ns >= taken->settled);
     taken->count++;
     return true;
 }
@@ -61,9 +63,10 @@ static void at_the_limit_the_sender_waits_and_nothing_is_lost(void **state G_GNU
 
     assert_int_equal(poll(&(struct pollfd){backlog_fd(backlog), POLLIN, 0}, 1, 0), 1);
     while (taken.count < PACKETS) {
-        assert_in_range(g_atomic_int_get(&put_count), 0, taken.count + 3 * MAX_CHUNKS);
+        /* Two packets may be left of the chunk that is being taken. */
+        assert_in_range(g_atomic_int_get(&put_count), 0, taken.count + 3 * MAX_CHUNKS + 2);
         taken.settled = backlog_settled(backlog);
-        backlog_take(backlog, take, &taken);
+        take(backlog, &taken);
     }
     g_thread_join(thread);
     backlog_free(backlog);
@@ -78,7 +81,7 @@ static void lifting_the_limit_frees_a_sender_that_waits(void **state G_GNUC_UNUS
     backlog_lift_limit(backlog, true);
     g_thread_join(thread);
     taken.settled = backlog_settled(backlog);
-    while (backlog_take(backlog, take, &taken))
+    while (take(backlog, &taken))
         continue;
     assert_int_equal(taken.count, PACKETS);
     assert_true(backlog_settled(backlog) > taken.settled);

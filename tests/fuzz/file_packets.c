@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * A pcap or pcapng file, gzipped or not, as rdm1check reads and judges it. It must give the same in small
- * reads, as from a pipe, and once it is gzipped; and when it is cut, the same as far as it goes.
+ * reads with idle moments, as from a pipe, and once it is gzipped; and when it is cut, the same as far as it
+ * goes.
  */
 #include "fuzz.h"
 
+#include <errno.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
 #include "checked_engine.h"
-#include "file/packets.h"
+#include "file/reader.h"
 
 enum {
     /* gzip makes a great many out of a short input. */
@@ -20,6 +22,7 @@ enum {
 struct input {
     const uint8_t *bytes;
     size_t size, read_size;
+    unsigned reads;
 };
 
 struct reading {
@@ -31,6 +34,9 @@ static ssize_t read_input(void *context, void *bytes, size_t size)
 {
     struct input *input = context;
 
+    errno = EAGAIN;
+    if (input->read_size < input->size && ++input->reads % 3 == 0)
+        return -1;
     size = MIN(size, MIN(input->size, input->read_size));
     memcpy(bytes, input->bytes, size);
     input->bytes += size;
@@ -38,66 +44,43 @@ static ssize_t read_input(void *context, void *bytes, size_t size)
     return (ssize_t)size;
 }
 
-static uint64_t digest_of(const struct file_packet *p)
+static uint64_t digest_of(const struct rdm1_captured *p)
 {
-    const int64_t fields[] = {p->captured, p->length, p->seconds, p->ns, p->link_type, p->interface};
+    const struct rdm1_span *bytes = &p->bytes;
+    const int64_t fields[] = {bytes->captured, bytes->length, p->ns, p->link_type, p->interface};
     uint64_t digest = 0;
 
-    REQUIRE(p->bytes && p->captured <= p->length && p->ns >= 0 && p->interface < FILE_MAX_INTERFACES);
+    REQUIRE(bytes->bytes && bytes->captured <= bytes->length && p->ns >= 0 &&
+            p->interface < FILE_MAX_INTERFACES);
     fuzz_mix(&digest, fields, sizeof fields);
-    fuzz_mix(&digest, p->bytes, p->captured);
+    fuzz_mix(&digest, bytes->bytes, bytes->captured);
     if (p->description)
         fuzz_mix(&digest, p->description, strlen(p->description));
     return digest;
-}
-
-static void take_statistics(struct checked_engine *checked, const struct file_statistics *s)
-{
-    struct rdm1_statistics statistics = {rdm1_time(s->time.seconds, s->time.ns),
-                                         rdm1_time(s->start.seconds, s->start.ns), .interface = s->interface};
-
-    for (struct pcapng_option option = {.next = PCAPNG_STATISTICS_OPTIONS};
-         pcapng_next_option(&s->block, &option);)
-        if (option.size == sizeof(uint64_t))
-            rdm1_statistics_set(&statistics, option.code, pcapng_get64(&s->block, option.offset));
-    if (checked)
-        checked_engine_statistics(checked, &statistics);
 }
 
 static struct reading read_file(struct input input, bool judge)
 {
     struct reading reading = {g_array_new(FALSE, FALSE, sizeof(uint64_t)), NO_ERROR};
     struct checked_engine *checked = judge ? checked_engine_new(0) : NULL;
-    GStringChunk *descriptions = g_string_chunk_new(64);
     g_autoptr(GError) error = NULL;
-    struct file_packets file;
-    const struct file_packet *p = &file.packet;
-    bool opened =
-        file_packets_init(&file, &(struct file_source){"it", read_input, &input}, descriptions, &error);
+    struct source *source = reader_new(&(struct file_stream){"it", read_input, &input}, NULL);
 
-    REQUIRE(opened == (error == NULL));
-    for (enum file_item item; opened && reading.digests->len < MAX_PACKETS &&
-                              (item = file_packets_next(&file, &error)) != FILE_END;) {
+    for (enum source_item item;
+         reading.digests->len < MAX_PACKETS && (item = source_next(source, &error)) != SOURCE_END;) {
         REQUIRE(!error);
-        if (item == FILE_STATISTICS) {
-            take_statistics(checked, &file.statistics);
-            continue;
-        }
-        g_array_append_vals(reading.digests, &(uint64_t){digest_of(p)}, 1);
-        if (checked)
-            checked_engine_feed(checked, (struct rdm1_captured){{p->bytes, p->captured, p->length},
-                                                                rdm1_time(p->seconds, p->ns),
-                                                                .link_type = p->link_type,
-                                                                .interface = p->interface,
-                                                                .description = p->description,
-                                                                .dropped = p->dropped});
+        if (item == SOURCE_PACKET)
+            g_array_append_vals(reading.digests, &(uint64_t){digest_of(&source->packet)}, 1);
+        if (checked && item == SOURCE_PACKET)
+            checked_engine_feed(checked, source->packet);
+        if (checked && item == SOURCE_STATISTICS)
+            checked_engine_statistics(checked, &source->statistics);
     }
     REQUIRE(!error || (error->domain == FILE_ERROR && g_str_has_prefix(error->message, "it is ")));
     reading.error = error ? error->code : NO_ERROR;
     if (checked)
         checked_engine_finish(checked);
-    file_packets_clear(&file);
-    g_string_chunk_free(descriptions);
+    source_close(source);
     return reading;
 }
 
@@ -132,14 +115,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
 
     const size_t small = 1U + data[size - 1] % 64U;
-    struct reading first = read_file((struct input){data, size, size}, true);
-    REQUIRE(read_again(&first, (struct input){data, size, small}, true) == first.error);
+    struct reading first = read_file((struct input){data, size, size, 0}, true);
+    REQUIRE(read_again(&first, (struct input){data, size, small, 0}, true) == first.error);
 
-    int error = read_again(&first, (struct input){data, size - 1 - data[size - 2] % size, size}, false);
+    int error = read_again(&first, (struct input){data, size - 1 - data[size - 2] % size, size, 0}, false);
     REQUIRE(error != FILE_ERROR_DAMAGED || first.error == FILE_ERROR_DAMAGED);
     if (memcmp(data, "\x1f\x8b", 2) != 0) {
         g_autoptr(GBytes) packed = gzipped(data, size);
-        struct input input = {g_bytes_get_data(packed, NULL), g_bytes_get_size(packed), small};
+        struct input input = {g_bytes_get_data(packed, NULL), g_bytes_get_size(packed), small, 0};
         REQUIRE(read_again(&first, input, true) == first.error);
     }
     g_array_unref(first.digests);

@@ -11,7 +11,7 @@ LEAVES = [CORE + "base/", CORE + "codec/"]
 NET = [*LEAVES, CORE + "net/"]
 ANALYSIS = [*LEAVES, CORE + "event/", CORE + "nfs/", CORE + "analysis/"]
 ENGINE = [*NET, *ANALYSIS, CORE + "transport/", CORE + "report/", CORE]
-RECORDER = [*LEAVES, "capture/file/", "capture/verbs/", "capture/record/"]
+RECORDER = [*ENGINE, "capture/file/", "capture/verbs/", "capture/record/"]
 LINK_FOLDERS = [LINK + name + "/" for name in ("transport", "rpc", "recording", "commands", "conform")]
 
 # Besides its own files. An entry that ends in a slash is the files of that folder, without its subfolders.
@@ -27,11 +27,11 @@ MAY_INCLUDE = {
     CORE: ENGINE,
     "plugin/dissector/": ENGINE,
     "plugin/check/": [*ENGINE, "capture/file/"],
-    "capture/file/": LEAVES,
+    "capture/file/": ENGINE,
     "capture/verbs/": LEAVES,
     "capture/record/": RECORDER,
     LINK_FOLDERS[0]: [*LEAVES, LINK + "process.h"],
-    **{folder: [*ENGINE, *RECORDER, LINK + "process.h", *LINK_FOLDERS[:index]]
+    **{folder: [*RECORDER, LINK + "process.h", *LINK_FOLDERS[:index]]
        for index, folder in enumerate(LINK_FOLDERS) if index > 0},
     LINK: [*LEAVES, *LINK_FOLDERS],
 }

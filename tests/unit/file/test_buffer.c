@@ -14,7 +14,7 @@ static struct file_buffer *opened(struct bytes bytes, uint32_t most, int failure
 {
     struct file_buffer *buffer = scratch_keep(scratch_new(struct file_buffer), release);
 
-    assert_true(file_buffer_init(buffer, source_of(bytes, most, failure), &error));
+    buffer->stream = *stream_of(bytes, most, failure);
     return buffer;
 }
 

@@ -8,13 +8,12 @@ static GError *error;
 /* The types of the records, up to the end or an error. */
 static const char *types_in(struct bytes file)
 {
-    struct file_records records;
+    struct file_records records = {.buffer.stream = *stream_of(file, ALL, 0)};
     const char *text = "";
 
-    if (file_records_init(&records, source_of(file, ALL, 0), &error))
-        while (file_records_next(&records, &error))
-            text = scratch_printf("%s%s%x", text, *text ? " " : "", records.type);
-    file_records_clear(&records);
+    while (file_records_next(&records, &error))
+        text = scratch_printf("%s%s%x", text, *text ? " " : "", records.type);
+    file_buffer_clear(&records.buffer);
     return text;
 }
 

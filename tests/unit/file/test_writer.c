@@ -24,6 +24,18 @@ CASE(a_packet_is_its_header_and_its_data_in_one_block)
                                          in_host_order(WORDS(40))));
 }
 
+CASE(a_captured_packet_keeps_its_length_on_the_wire)
+{
+    const char *path = file_with(NO_BYTES);
+    struct pcapng_writer *writer = pcapng_writer_open(path, true, NULL);
+
+    assert_true(pcapng_write_captured(
+        writer, 3, &(struct rdm1_captured){{(const uint8_t *)"abcde", 5, 15}, .ns = 0x100000002}));
+    assert_true(pcapng_writer_close(writer, NULL));
+    assert_bytes(contents_of(path), JOIN(in_host_order(WORDS(6, 40, 3, 1, 2, 5, 15)), padded(TEXT("abcde")),
+                                         in_host_order(WORDS(40))));
+}
+
 CASE(a_file_that_exists_is_left_alone_without_force)
 {
     const char *path = file_with(TEXT("old contents"));

@@ -66,7 +66,7 @@ struct bytes gzipped(struct bytes bytes)
 }
 
 struct memory {
-    struct file_source source;
+    struct file_stream stream;
     struct bytes rest;
     uint32_t most;
     int error;
@@ -83,12 +83,12 @@ static ssize_t read_memory(void *context, void *bytes, size_t size)
     return count == 0 && m->error != 0 ? -1 : (ssize_t)count;
 }
 
-const struct file_source *source_of(struct bytes bytes, uint32_t most, int error)
+const struct file_stream *stream_of(struct bytes bytes, uint32_t most, int error)
 {
     struct memory *m = scratch_new(struct memory);
 
     *m = (struct memory){{"the file", read_memory, m}, bytes, most, error};
-    return &m->source;
+    return &m->stream;
 }
 
 static void remove_file(void *path)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Capture files, spelt big-endian from the formats' drafts, and sources that read them. */
+/* Capture files, spelt big-endian from the formats' drafts, and streams that read them. */
 #ifndef RDM1_TESTS_FILES_H
 #define RDM1_TESTS_FILES_H
 
@@ -19,7 +19,7 @@ struct bytes little_endian(struct bytes words);
 struct bytes gzipped(struct bytes bytes);
 
 /* Named "the file". No read gives more than `most` bytes; after the last it ends, or fails with `error`. */
-const struct file_source *source_of(struct bytes bytes, uint32_t most, int error);
+const struct file_stream *stream_of(struct bytes bytes, uint32_t most, int error);
 /* The path of a file with these contents, which lasts for the case. */
 const char *file_with(struct bytes bytes);
 struct bytes contents_of(const char *path);
