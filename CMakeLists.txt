@@ -60,7 +60,12 @@ rdm1_require(JSON_C json-c libjson-c-dev)
 # Below the prefix ~/.local, this is the user's personal plugin folder.
 set(RDM1_PLUGIN_ROOT lib/wireshark/plugins)
 
+if(BUILD_TESTING)
+  enable_testing()
+endif()
+
 add_subdirectory(plugin/core)
+add_subdirectory(capture/cli)
 add_subdirectory(capture/file)
 add_subdirectory(capture/verbs)
 add_subdirectory(capture/record)
@@ -76,6 +81,5 @@ add_subdirectory(plugin/check)
 add_subdirectory(plugin/install)
 
 if(BUILD_TESTING)
-  enable_testing()
   add_subdirectory(tests)
 endif()

@@ -6,14 +6,13 @@ rdm1_require(PCAP libpcap>=1.10 libpcap-dev)
 rdm1_require(CAP libcap libcap-dev)
 find_package(Threads REQUIRED)
 # All of rdm1cap but its main function, so that tests can link it.
-add_library(rdm1_record STATIC adapter.c annotate.c assign.c backlog.c cli.c command.c conflict.c devices.c
-            devices_json.c extcap.c filter.c live.c netdev.c options.c output.c poller.c privilege.c record.c
-            refusal.c rewrite.c series.c signals.c silence.c statistics.c watch.c)
-target_link_libraries(rdm1_record PUBLIC rdm1_trace PkgConfig::PCAP PkgConfig::CAP PkgConfig::JSON_C
+add_library(rdm1_record STATIC adapter.c annotate.c assign.c backlog.c conflict.c devices.c
+            devices_json.c extcap.c filter.c live.c netdev.c options.c output.c poller.c privilege.c program.c record.c
+            refusal.c rewrite.c series.c silence.c statistics.c watch.c)
+target_link_libraries(rdm1_record PUBLIC rdm1_cli rdm1_trace PkgConfig::PCAP PkgConfig::CAP PkgConfig::JSON_C
                       Threads::Threads)
 add_executable(rdm1cap main.c)
 target_link_libraries(rdm1cap PRIVATE rdm1_record)
 
 install(TARGETS rdm1cap)
-install(FILES ${PROJECT_SOURCE_DIR}/docs/man/rdm1cap.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES rdm1cap.bash RENAME rdm1cap DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+rdm1_manual(rdm1cap rdm1_record main)

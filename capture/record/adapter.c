@@ -4,7 +4,7 @@
 #include <net/if.h>
 #include <string.h>
 
-#include "cli.h"
+#include "cli/messages.h"
 #include "file/erf.h"
 #include "poller.h"
 #include "privilege.h"

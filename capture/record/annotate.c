@@ -1,13 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* rdm1cap annotate. */
-#include <signal.h>
 #include <sys/stat.h>
 
 #include "assign.h"
-#include "cli.h"
+#include "cli/parse.h"
+#include "cli/signals.h"
+#include "cli/values.h"
 #include "conflict.h"
 #include "devices_json.h"
 #include "file/destination.h"
+#include "options.h"
+#include "problems.h"
+#include "program.h"
 #include "rewrite.h"
 
 enum {
@@ -23,42 +27,42 @@ struct request {
 /* The output, while it is incomplete. */
 static const struct destination *volatile unfinished;
 
-static void remove_unfinished(int number)
+static void remove_unfinished(void)
 {
     if (unfinished)
         destination_discard(unfinished);
-    signal(number, SIG_DFL);
-    raise(number);
 }
+
+#define READ(reader, member) CLI_READ(reader, struct request, member)
+
+static const struct cli_group annotate_options = {
+    "Options of annotate",
+    (const struct cli_option[]){
+        {"device", "NAME[:PORT]", READ(cli_text, device), .completer = COMPLETE_DEVICES,
+         .help = "the RDMA port; by default it is found from the names of the capture's interfaces"},
+        {"from", "DEVICES.json", READ(cli_text, from), .names_file = true,
+         .help = "use the devices that `rdm1cap devices --json` listed on another host"},
+        {"interface", "NAME|NUMBER", .letter = 'i', READ(cli_text, interface),
+         .help = "annotate only this interface of the capture", .more = "The first has number 0."},
+        {"replace", READ(cli_flag, replace),
+         .help = "replace a port that was measured, or add another host's",
+         .more = "The error counters of a replaced port are removed. Without this option, either is refused "
+                 "with status 1."},
+        {"force", READ(cli_flag, force), .help = "overwrite OUT"},
+        {0},
+    },
+};
 
 static bool parse(struct request *request, int argc, char **argv, GError **error)
 {
-    static const struct option names[] = {
-        {"device", required_argument, NULL, 'd'},
-        {"from", required_argument, NULL, 'j'},
-        {"interface", required_argument, NULL, 'i'},
-        {"force", no_argument, NULL, 'f'},
-        {"replace", no_argument, NULL, 'r'},
-        COMMON_OPTIONS,
-        {0},
-    };
+    struct cli_words words;
 
-    for (int option; (option = next_option(argc, argv, "hi:", names)) != -1;) {
-        if (option == 'd')
-            request->device = optarg;
-        else if (option == 'j')
-            request->from = optarg;
-        else if (option == 'i')
-            request->interface = optarg;
-        else if (option == 'r')
-            request->replace = true;
-        else
-            request->force = true;
-    }
-    if (argc - optind != 2)
+    if (!cli_parse(&annotate_command, argc, argv, request, &words, error))
+        return false;
+    if (words.operand_count != 2)
         return usage_error(error, "annotate takes two files, IN and OUT");
-    request->in = argv[optind];
-    request->out = argv[optind + 1];
+    request->in = words.operands[0];
+    request->out = words.operands[1];
     return true;
 }
 
@@ -125,13 +129,9 @@ static GPtrArray *plan(const struct request *request, const struct verbs_invento
 
 static bool annotate(const struct request *request, const struct verbs_inventory *inventory, GError **error)
 {
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP};
     struct destination out;
 
-    signal(SIGXFSZ, SIG_IGN);
-    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
-        if (signal(fatal[i], remove_unfinished) == SIG_IGN)
-            signal(fatal[i], SIG_IGN);
+    signals_catch(&(struct signals_plan){.tidy = remove_unfinished});
     /* OUT is opened first, so that it is not refused only after a long IN has been read. */
     if (!destination_open(&out, request->out, DESTINATION_HIDDEN | (request->force ? DESTINATION_FORCE : 0),
                           error))
@@ -150,17 +150,28 @@ static bool annotate(const struct request *request, const struct verbs_inventory
     return ok;
 }
 
-int annotate_main(int argc, char **argv)
+static int annotate_main(int argc, char **argv)
 {
     struct request request = {.in = "", .out = ""};
     GError *error = NULL;
 
     if (!parse(&request, argc, argv, &error) || !check_files(&request, &error))
-        return report(error);
+        return say_error(error);
 
     struct verbs_inventory *inventory =
         request.from ? devices_json_read(request.from, &error) : verbs_inventory_take();
     const bool ok = inventory && annotate(&request, inventory, &error);
     verbs_inventory_free(inventory);
-    return ok ? EXIT_SUCCESS : report(error);
+    return ok ? EXIT_SUCCESS : say_error(error);
 }
+
+const struct cli_command annotate_command = {
+    .name = "annotate",
+    .synopsis = "[OPTION...] IN OUT",
+    .summary = "copy a pcap or pcapng file, and add the RDMA adapter and port",
+    .notes = "Example:\n"
+             "  rdm1cap annotate --from server.json --device mlx5_0:1 old.pcap new.pcapng\n",
+    .groups = (const struct cli_group *const[]){&annotate_options, NULL},
+    .run = annotate_main,
+    .takes_operands = true,
+};

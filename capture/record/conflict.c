@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "conflict.h"
 
-#include "cli.h"
+#include "cli/messages.h"
 #include "metadata.h"
 #include "rewrite.h"
 

@@ -2,9 +2,12 @@
 /* rdm1cap devices. */
 #include <stdio.h>
 
-#include "cli.h"
+#include "cli/parse.h"
+#include "cli/values.h"
 #include "core/base/printable.h"
 #include "devices_json.h"
+#include "problems.h"
+#include "program.h"
 
 static void add_cell(GPtrArray *cells, const struct rdm1_port *port, enum rdm1_port_field field,
                      const char *unit)
@@ -75,18 +78,14 @@ static void print_tables(const struct verbs_inventory *inventory)
     print_table(port_headings, G_N_ELEMENTS(port_headings), ports);
 }
 
-int devices_main(int argc, char **argv)
+static int devices_main(int argc, char **argv)
 {
-    static const struct option names[] = {{"json", no_argument, NULL, 'j'}, COMMON_OPTIONS, {0}};
+    struct cli_words words;
     GError *error = NULL;
     bool json = false;
 
-    while (next_option(argc, argv, "h", names) != -1)
-        json = true;
-    if (optind < argc) {
-        usage_error(&error, "devices takes no argument, but was given '%s'", argv[optind]);
-        return report(error);
-    }
+    if (!cli_parse(&devices_command, argc, argv, &json, &words, &error))
+        return say_error(error);
 
     struct verbs_inventory *inventory = verbs_inventory_take();
     say_problems(inventory);
@@ -97,3 +96,19 @@ int devices_main(int argc, char **argv)
     verbs_inventory_free(inventory);
     return finish_printing();
 }
+
+static const struct cli_group devices_options = {
+    "Options of devices",
+    (const struct cli_option[]){
+        {"json", .read = cli_flag, .help = "print JSON, which `annotate --from` reads"},
+        {0},
+    },
+};
+
+const struct cli_command devices_command = {
+    .name = "devices",
+    .synopsis = "[--json]",
+    .summary = "list this host's RDMA devices and ports",
+    .groups = (const struct cli_group *const[]){&devices_options, NULL},
+    .run = devices_main,
+};

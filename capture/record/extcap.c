@@ -8,27 +8,29 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "cli/messages.h"
+#include "cli/parse.h"
+#include "cli/values.h"
 #include "core/base/printable.h"
 #include "filter.h"
+#include "program.h"
 #include "record.h"
+#include "verbs/inventory.h"
 #include "verbs/sniffer.h"
 
 #define PREFIX "rdm1cap-"
 
-enum request {
-    CHECK_FILTER,
-    INTERFACES = OPTIONS_END,
-    LINK_TYPES,
-    CONFIG,
-    CAPTURE,
+/* A call that sets none of the flags asks whether its filter is good. */
+struct request {
+    struct options options; /* first, since interface_options fills a struct options */
+    bool interfaces, link_types, config, capture;
 };
 
 static void print_interface(const char *name, const char *note)
 {
     g_autofree char *shown_name = rdm1_printable(name), *shown_note = rdm1_printable(note);
 
-    /* The protocol has no way to escape anything. */
+    /* The extcap protocol cannot escape braces or control characters, so such a name is left out. */
     if (g_str_equal(name, shown_name) && !strpbrk(name, "{}"))
         printf("interface {value=" PREFIX "%s}{display=%s with RDMA metadata%s%s}\n", name, name,
                *note ? ", " : "", g_strdelimit(shown_note, "{}", '?'));
@@ -88,7 +90,7 @@ static bool find_adapter(const char *interface, struct rdm1_port *port)
     return found != NULL;
 }
 
-/* A guess for a network interface; the capture carries the real one. */
+/* For a network interface this is a guess. The capture itself carries the real link type. */
 static int likely_link_type(const char *interface, const struct rdm1_port *adapter)
 {
     if (adapter && verbs_sniffer_is_infiniband(adapter))
@@ -102,7 +104,7 @@ static void print_link_type(int type)
            pcap_datalink_val_to_description(type));
 }
 
-/* Silence means that the filter is good. */
+/* Wireshark takes any output as the reason why the filter is bad. */
 static void check_filter(const struct options *options, const struct rdm1_port *adapter)
 {
     struct bpf_program program = {0};
@@ -135,7 +137,7 @@ static void print_config(const struct rdm1_port *adapter)
 
 static int capture(struct options *options, const char *fifo)
 {
-    /* Opened first, so that Wireshark sees its end whatever goes wrong. */
+    /* The FIFO is opened first, so that Wireshark sees it close whatever goes wrong. */
     const int fd = open(fifo, O_WRONLY | O_CLOEXEC);
 
     if (fd < 0 || dup2(fd, STDOUT_FILENO) < 0) {
@@ -148,57 +150,60 @@ static int capture(struct options *options, const char *fifo)
     return record(options);
 }
 
-int extcap_main(int argc, char **argv)
+static int extcap_main(int argc, char **argv)
 {
-    static const struct option names[] = {
-        {"extcap-interfaces", no_argument, NULL, INTERFACES},
-        {"extcap-dlts", no_argument, NULL, LINK_TYPES},
-        {"extcap-config", no_argument, NULL, CONFIG},
-        {"capture", no_argument, NULL, CAPTURE},
-        {"extcap-version", optional_argument, NULL, 'v'},
-        {"extcap-interface", required_argument, NULL, 'i'},
-        {"extcap-capture-filter", required_argument, NULL, 'f'},
-        {"fifo", required_argument, NULL, 'w'},
-        {"device", required_argument, NULL, OPTION_DEVICE},
-        {"snapshot-length", required_argument, NULL, 's'},
-        {"buffer-size", required_argument, NULL, 'B'},
-        {"no-promiscuous-mode", no_argument, NULL, 'p'},
-        COMMON_OPTIONS,
-        {0},
-    };
-    struct options options = {0};
-    enum request request = CHECK_FILTER;
+    struct request request = {0};
+    struct options *options = &request.options;
+    struct cli_words words;
     GError *error = NULL;
 
-    for (int option; (option = next_option(argc, argv, "h", names)) != -1;) {
-        if (option == 'v' || (optarg && !*optarg)) /* a field of the dialog that was left empty */
-            continue;
-        if (option >= INTERFACES)
-            request = (enum request)option;
-        else if (option == 'f')
-            options.filter = optarg;
-        else if (!options_take(&options, option, &error))
-            return report(error);
-    }
-    if (request == INTERFACES)
+    if (!cli_parse(&extcap_command, argc, argv, &request, &words, &error))
+        return say_error(error);
+    if (request.interfaces)
         return list_interfaces();
-    if (!options.interface || !g_str_has_prefix(options.interface, PREFIX) ||
-        (request == CAPTURE && !options.path)) {
+    if (!options->interface || !g_str_has_prefix(options->interface, PREFIX) ||
+        (request.capture && !options->path)) {
         usage_error(&error,
                     "an extcap call needs --extcap-interface " PREFIX "NAME, and --capture needs --fifo");
-        return report(error);
+        return say_error(error);
     }
-    options.interface += strlen(PREFIX);
-    if (request == CAPTURE)
-        return capture(&options, options.path);
+    options->interface += strlen(PREFIX);
+    if (request.capture)
+        return capture(options, options->path);
 
     struct rdm1_port port;
-    const struct rdm1_port *adapter = find_adapter(options.interface, &port) ? &port : NULL;
-    if (request == LINK_TYPES)
-        print_link_type(likely_link_type(options.interface, adapter));
-    else if (request == CONFIG)
+    const struct rdm1_port *adapter = find_adapter(options->interface, &port) ? &port : NULL;
+    if (request.link_types)
+        print_link_type(likely_link_type(options->interface, adapter));
+    else if (request.config)
         print_config(adapter);
     else
-        check_filter(&options, adapter);
+        check_filter(options, adapter);
     return finish_printing();
 }
+
+#define READ(reader, member) CLI_READ(reader, struct request, member)
+
+static const struct cli_group extcap_options = {
+    "Wireshark's calls",
+    (const struct cli_option[]){
+        {"extcap-interfaces", READ(cli_flag, interfaces), .help = "list the interfaces"},
+        {"extcap-dlts", READ(cli_flag, link_types), .help = "print the interface's link type"},
+        {"extcap-config", READ(cli_flag, config), .help = "describe the interface's options"},
+        {"capture", READ(cli_flag, capture), .help = "record the interface"},
+        {"extcap-version", "VERSION", .value_is_optional = true,
+         .help = "Wireshark's version, which is ignored"},
+        {"extcap-interface", "NAME", READ(cli_text, options.interface), .help = "the interface, as listed"},
+        {"extcap-capture-filter", "FILTER", READ(cli_text, options.filter), .help = "the capture filter"},
+        {"fifo", "FILE", READ(cli_text, options.path), .help = "where to write"},
+        {0},
+    },
+};
+
+const struct cli_command extcap_command = {
+    .groups = (const struct cli_group *const[]){&extcap_options, &interface_options, NULL},
+    .run = extcap_main,
+    .takes_operands = true,
+    /* Wireshark passes "" for a field of its dialog that was left empty. */
+    .ignores_empty_values = true,
+};

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "filter.h"
 
-#include "cli.h"
+#include "cli/messages.h"
 #include "file/block.h"
 #include "verbs/sniffer.h"
 

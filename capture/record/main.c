@@ -2,28 +2,30 @@
 /* rdm1cap: picks the subcommand. */
 #include <unistd.h>
 
-#include "cli.h"
+#include "cli/messages.h"
+#include "cli/parse.h"
 #include "privilege.h"
+#include "program.h"
 
-static int without_privilege(int (*subcommand)(int, char **), int argc, char **argv)
+static bool is_extcap_call(int argc, char **argv)
 {
-    GError *error = NULL;
-
-    return privilege_drop(&error) ? subcommand(argc - 1, argv + 1) : report(error);
+    for (int i = 1; i < argc && !g_str_equal(argv[i], "--"); i++)
+        if (g_str_has_prefix(argv[i], "--extcap-"))
+            return true;
+    return false;
 }
 
 int main(int argc, char **argv)
 {
+    const struct cli_command *command = cli_begin(&rdm1cap_program, &argc, &argv);
+    GError *error = NULL;
+
     if (geteuid() != getuid() || getegid() != getgid()) {
         say("will not run set-user-ID or set-group-ID; `setcap cap_net_raw=ep` grants all that it needs");
         return EXIT_FAILURE;
     }
-    if (argc > 1 && g_str_equal(argv[1], "devices"))
-        return without_privilege(devices_main, argc, argv);
-    if (argc > 1 && g_str_equal(argv[1], "annotate"))
-        return without_privilege(annotate_main, argc, argv);
-    for (int i = 1; i < argc && !g_str_equal(argv[i], "--"); i++)
-        if (g_str_has_prefix(argv[i], "--extcap-"))
-            return extcap_main(argc, argv);
-    return record_main(argc, argv);
+    /* Only a recording needs the right to capture, and gives it up itself once its source is open. */
+    if (command != &record_command)
+        return privilege_drop(&error) ? command->run(argc, argv) : say_error(error);
+    return (is_extcap_call(argc, argv) ? &extcap_command : command)->run(argc, argv);
 }

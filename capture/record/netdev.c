@@ -8,7 +8,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 
-#include "cli.h"
+#include "cli/messages.h"
 #include "privilege.h"
 #include "wall_clock.h"
 

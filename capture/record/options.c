@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "options.h"
 
-#include "cli.h"
+#include "cli/messages.h"
+#include "cli/parse.h"
+#include "cli/values.h"
 #include "file/block.h"
 
 enum {
@@ -9,112 +11,86 @@ enum {
     MAX_BUFFER_KIB = 2000 << 10,
 };
 
-static const struct option names[] = {
-    {"interface", required_argument, NULL, 'i'},
-    {"write", required_argument, NULL, 'w'},
-    {"count", required_argument, NULL, 'c'},
-    {"snapshot-length", required_argument, NULL, 's'},
-    {"buffer-size", required_argument, NULL, 'B'},
-    {"no-promiscuous-mode", no_argument, NULL, 'p'},
-    {"duration", required_argument, NULL, OPTION_DURATION},
-    {"device", required_argument, NULL, OPTION_DEVICE},
-    {"force", no_argument, NULL, OPTION_FORCE},
-    {"rotate-size", required_argument, NULL, OPTION_ROTATE_SIZE},
-    {"rotate-seconds", required_argument, NULL, OPTION_ROTATE_SECONDS},
-    {"keep", required_argument, NULL, OPTION_KEEP},
-    COMMON_OPTIONS,
-    {0},
+#define READ(reader, member) CLI_READ(reader, struct options, member)
+
+static bool read_interface(const struct cli_option *option, const char *text, void *field, GError **error)
+{
+    if (*(const char **)field)
+        return usage_error(error, "-i can be given once; '-i any' records every interface");
+    return cli_text(option, text, field, error);
+}
+
+const struct cli_group recording_options = {
+    "Recording",
+    (const struct cli_option[]){
+        {"interface", "NAME", .letter = 'i', READ(read_interface, interface),
+         .help = "a network interface, `any`, or an adapter as DEVICE[:PORT]", .more = "See ADAPTERS.",
+         .completer = "echo any; command ls /sys/class/net 2>/dev/null; " COMPLETE_DEVICES},
+        {"write", "FILE", .letter = 'w', READ(cli_text, path), .names_file = true,
+         .help = "the file or FIFO to write; `-` is standard output"},
+        {"count", "N", .letter = 'c', READ(cli_number, count), .min = 1, .max = INT64_MAX,
+         .help = "stop after N packets"},
+        {"duration", "SECONDS", READ(cli_amount, duration_ns), .amount = {"seconds", 0.01, 1e9, 1e9},
+         .help = "stop after this long"},
+        {"force", READ(cli_flag, force), .help = "replace FILE, or remove the files of an earlier rotation",
+         .more = "A file numbered 10000 or higher is removed only if it says that rotation wrote it."},
+        {0},
+    },
 };
 
-static bool read_count(const char *name, guint64 least, guint64 most, uint64_t *value, GError **error)
+const struct cli_group interface_options = {
+    "The interface",
+    (const struct cli_option[]){
+        {"snapshot-length", "BYTES", .letter = 's', READ(cli_number, snaplen), .max = PCAPNG_MAX_SNAPLEN,
+         .help = "how much of each packet to keep; the default, and the meaning of 0, is 262144"},
+        {"buffer-size", "KIB", .letter = 'B', READ(cli_number, buffer_kib), .min = 1, .max = MAX_BUFFER_KIB,
+         .help = "the size of the capture buffer; the default is 32768, and on an adapter as much as its "
+                 "queues hold",
+         .more = "Raise it if packets are dropped."},
+        {"no-promiscuous-mode", .letter = 'p', READ(cli_flag, no_promiscuous),
+         .help = "do not make the interface promiscuous"},
+        {"device", "NAME[:PORT]", READ(cli_text, device), .completer = COMPLETE_DEVICES,
+         .help = "the RDMA port to describe; the default is the one behind the interface"},
+        {0},
+    },
+};
+
+const struct cli_group rotation_options = {
+    "Rotation",
+    (const struct cli_option[]){
+        {"rotate-size", "MB", READ(cli_amount, rotate_bytes), .amount = {"megabytes", 0.01, 1e9, 1e6},
+         .help = "start a new file before one would pass this many million bytes",
+         .more = "With rotation, `trace.pcapng` stands for `trace-00001.pcapng`, `trace-00002.pcapng` and so "
+                 "on."},
+        {"rotate-seconds", "SECONDS", READ(cli_amount, rotate_ns), .amount = {"seconds", 0.01, 1e9, 1e9},
+         .help = "start a new file this often, with packets or without"},
+        {"keep", "N", READ(cli_number, keep), .min = 1, .max = INT32_MAX,
+         .help = "keep only the newest N files of this recording"},
+        {0},
+    },
+};
+
+bool options_parse(struct options *options, const struct cli_command *command, int argc, char **argv,
+                   GError **error)
 {
-    guint64 number = 0;
+    struct cli_words words;
 
-    if (!g_ascii_string_to_unsigned(optarg, 10, least, most, &number, NULL))
-        return usage_error(
-            error, "%s takes a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT ", not '%s'",
-            name, least, most, optarg);
-    *value = number;
-    return true;
-}
-
-static bool read_amount(const char *name, const char *unit, double scale, uint64_t *value, GError **error)
-{
-    char *end = NULL;
-    const double number = g_ascii_strtod(optarg, &end);
-
-    if (*end || !(number >= 0.01 && number <= 1e9))
-        return usage_error(error, "%s takes a number of %s from 0.01 to 1000000000, not '%s'", name, unit,
-                           optarg);
-    *value = (uint64_t)(number * scale);
-    return true;
-}
-
-bool options_take(struct options *options, int option, GError **error)
-{
-    switch (option) {
-    case 'i':
-        if (options->interface)
-            return usage_error(error, "-i can be given once; '-i any' records every interface");
-        options->interface = optarg;
-        return true;
-    case 'w':
-        options->path = optarg;
-        return true;
-    case 'c':
-        return read_count("-c", 1, G_MAXINT64, &options->count, error);
-    case 's':
-        return read_count("-s", 0, PCAPNG_MAX_SNAPLEN, &options->snaplen, error);
-    case 'B':
-        return read_count("-B", 1, MAX_BUFFER_KIB, &options->buffer_kib, error);
-    case 'p':
-        options->no_promiscuous = true;
-        return true;
-    case OPTION_DURATION:
-        return read_amount("--duration", "seconds", 1e9, &options->duration_ns, error);
-    case OPTION_DEVICE:
-        options->device = optarg;
-        return true;
-    case OPTION_FORCE:
-        options->force = true;
-        return true;
-    case OPTION_ROTATE_SIZE:
-        return read_amount("--rotate-size", "megabytes", 1e6, &options->rotate_bytes, error);
-    case OPTION_ROTATE_SECONDS:
-        return read_amount("--rotate-seconds", "seconds", 1e9, &options->rotate_ns, error);
-    default:
-        return read_count("--keep", 1, G_MAXINT32, &options->keep, error);
-    }
-}
-
-bool options_parse(struct options *options, int argc, char **argv, GError **error)
-{
-    /* Split first: getopt would mix the words of the filter with those of the command. */
-    for (int i = 1; i < argc; i++) {
-        if (g_str_equal(argv[i], "--")) {
-            options->command = argv + i + 1;
-            argv[i] = NULL;
-            argc = i;
-        }
-    }
-    for (int option; (option = next_option(argc, argv, "hi:w:c:s:B:p", names)) != -1;)
-        if (!options_take(options, option, error))
-            return false;
+    if (!cli_parse(command, argc, argv, options, &words, error))
+        return false;
 
     const bool rotates = options->rotate_bytes || options->rotate_ns;
-    if (!options->interface && optind < argc && !options->path)
-        return usage_error(error, "'%s' is not a subcommand; there are devices and annotate", argv[optind]);
+    if (!options->interface && words.operand_count > 0 && !options->path)
+        return cli_refuse_command(words.operands[0], error);
     if (!options->interface || !*options->interface)
         return usage_error(error, "name the interface to record with -i");
     if (!options->path || !*options->path)
         return usage_error(error, "name the file to write with -w");
-    if (options->command && !options->command[0])
-        return usage_error(error, "a command must follow --");
     if (options->keep && !rotates)
         return usage_error(error, "--keep needs --rotate-size or --rotate-seconds");
     if (rotates && g_str_equal(options->path, "-"))
         return usage_error(error, "standard output cannot be rotated; give -w a file");
-    options->filter = optind < argc ? g_strjoinv(" ", argv + optind) : NULL;
+    options->command = words.child;
+    options->filter = words.operand_count > 0 ? g_strjoinv(" ", words.operands) : NULL;
     return true;
 }
 

@@ -3,9 +3,9 @@
 #ifndef RDM1_RECORD_OPTIONS_H
 #define RDM1_RECORD_OPTIONS_H
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "cli/table.h"
+
+#define COMPLETE_DEVICES "command ls /sys/class/infiniband 2>/dev/null"
 
 /* 0 and NULL mean that an option was not given. */
 struct options {
@@ -15,24 +15,14 @@ struct options {
     uint64_t count, snaplen, buffer_kib, keep;
     uint64_t duration_ns, rotate_ns, rotate_bytes;
     bool force, no_promiscuous;
-    bool quiet; /* only errors: Wireshark shows whatever an extcap says as one */
+    bool quiet; /* say only errors, since Wireshark shows all that an extcap says as an error */
 };
 
-/* The options that have no letter. */
-enum {
-    OPTION_DURATION = 256,
-    OPTION_DEVICE,
-    OPTION_FORCE,
-    OPTION_ROTATE_SIZE,
-    OPTION_ROTATE_SECONDS,
-    OPTION_KEEP,
-    OPTIONS_END,
-};
+/* The groups of record_command. The extcap shares the second. */
+extern const struct cli_group recording_options, interface_options, rotation_options;
 
-/* Takes in the option that getopt has just returned. */
-bool options_take(struct options *options, int option, GError **error);
-
-bool options_parse(struct options *options, int argc, char **argv, GError **error);
+bool options_parse(struct options *options, const struct cli_command *command, int argc, char **argv,
+                   GError **error);
 
 /* In bytes, as given or by default. */
 uint32_t options_snaplen(const struct options *options);

@@ -1,40 +1,47 @@
 # shellcheck shell=bash
-# bash completion for rdm1cap
-
+# Generated from the option table of rdm1cap by the build target `manuals`. Do not edit.
 _rdm1cap() {
-    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words='' i
+    local word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD - 1]}
+    local commands='devices annotate' command='' words='' prefix='' files='' list each
     COMPREPLY=()
+    # bash splits --name=value at the equals sign.
+    [[ $option == = ]] && option=${COMP_WORDS[COMP_CWORD - 2]}
+    [[ $word == = ]] && word=
+    ((COMP_CWORD > 1)) && [[ " $commands " == *" ${COMP_WORDS[1]} "* ]] && command=${COMP_WORDS[1]}
+    # No word after -- is an option.
+    [[ $option != -- && " ${COMP_WORDS[*]:1:COMP_CWORD-1} " == *' -- '* ]] && option=-- && command=-
 
-    for ((i = 1; i < COMP_CWORD; i++)); do
-        if [[ ${COMP_WORDS[i]} == -- ]]; then
-            ((i + 1 < COMP_CWORD)) || mapfile -t COMPREPLY < <(compgen -c -- "$current")
-            return
-        fi
-    done
-
-    case $previous in
-    -i | --interface) words="any $(command ls /sys/class/net 2>/dev/null) $(command ls /sys/class/infiniband 2>/dev/null)" ;;
-    --device) words=$(command ls /sys/class/infiniband 2>/dev/null) ;;
-    -w | --write | --from) return ;;
-    -[csB] | --count | --snapshot-length | --buffer-size | --duration | --rotate-* | --keep)
-        compopt +o default 2>/dev/null
-        return
-        ;;
+    case $command,$option in
+    ,-i | ,--interface) words=$(echo any; command ls /sys/class/net 2>/dev/null; command ls /sys/class/infiniband 2>/dev/null) ;;
+    ,-w | ,--write) files=yes ;;
+    ,-c | ,--count) ;;
+    ,--duration) ;;
+    ,-s | ,--snapshot-length) ;;
+    ,-B | ,--buffer-size) ;;
+    ,--device) words=$(command ls /sys/class/infiniband 2>/dev/null) ;;
+    ,--rotate-size) ;;
+    ,--rotate-seconds) ;;
+    ,--keep) ;;
+    ,--) words=$(compgen -c -- "$word") ;;
+    annotate,--device) words=$(command ls /sys/class/infiniband 2>/dev/null) ;;
+    annotate,--from) files=yes ;;
+    annotate,-i | annotate,--interface) ;;
+    *,--) files=yes ;;
     *)
-        case ${COMP_WORDS[1]},$current in
-        devices,*) words='--json --help' ;;
-        annotate,-*) words='--device --from --interface --replace --force --help' ;;
-        *,-*) words='--interface --write --count --duration --snapshot-length --buffer-size --no-promiscuous-mode
-            --device --rotate-size --rotate-seconds --keep --force --help --version' ;;
+        case $command,$word in
+        ,-*) words='--interface --write --count --duration --force --snapshot-length --buffer-size --no-promiscuous-mode --device --rotate-size --rotate-seconds --keep --help --version' ;;
+        devices,*) words='--json --help --version' ;;
+        annotate,-*) words='--device --from --interface --replace --force --help --version' ;;
+        *) files=yes ;;
         esac
-        ((COMP_CWORD > 1)) || [[ $current == -* ]] || words='devices annotate'
+        ((COMP_CWORD > 1)) || words+=" $commands"
         ;;
     esac
+    [[ $files ]] && compopt -o default 2>/dev/null
     # Names are compared here and not by compgen -W, which would expand them.
-    local word list
     read -rd '' -a list <<<"$words"
-    for word in "${list[@]}"; do
-        [[ $word != "$current"* ]] || COMPREPLY+=("$(printf %q "$word")")
+    for each in "${list[@]}"; do
+        [[ $prefix$each != "$word"* ]] || COMPREPLY+=("$prefix$(printf %q "$each")")
     done
 }
-complete -o default -F _rdm1cap rdm1cap
+complete -F _rdm1cap rdm1cap

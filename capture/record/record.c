@@ -6,11 +6,13 @@
 #include <unistd.h>
 
 #include "adapter.h"
-#include "cli.h"
-#include "command.h"
+#include "cli/child.h"
+#include "cli/signals.h"
 #include "netdev.h"
 #include "output.h"
-#include "signals.h"
+#include "privilege.h"
+#include "problems.h"
+#include "program.h"
 #include "wall_clock.h"
 #include "watch.h"
 
@@ -24,7 +26,7 @@ enum {
 struct recording {
     const struct options *options;
     struct verbs_inventory *inventory;
-    struct command command;
+    struct child command;
     struct live *live;
     struct output *output;
     struct watch watch;
@@ -90,9 +92,10 @@ static bool start(struct recording *r, GError **error)
     const struct options *options = r->options;
 
     if (options->command &&
-        !command_prepare(&r->command, options->command, g_str_equal(options->path, "-"), error))
+        !child_hold(&r->command, options->command, g_str_equal(options->path, "-"), privilege_drop, error))
         return false;
-    signals_catch();
+    signals_catch(
+        &(struct signals_plan){.stops = G_MAXUINT, .interrupts_calls = true, .survives_broken_pipe = true});
     r->inventory = verbs_inventory_take();
     r->live = open_source(options, r->inventory, error);
     if (!r->live)
@@ -112,7 +115,7 @@ static bool start(struct recording *r, GError **error)
     r->shows_count = !options->quiet && !options->command && isatty(STDERR_FILENO);
     say_ready(r, port);
     if (!signals_stop_asked())
-        command_start(&r->command);
+        child_release(&r->command);
     return true;
 }
 
@@ -183,7 +186,7 @@ static void count(const struct recording *r)
 /* Takes the packets that are waiting, and notes when and why the recording ends. */
 static void stop(struct recording *r, bool timed_out, GError **error)
 {
-    command_poll(&r->command);
+    child_poll(&r->command);
 
     const bool runs_on = r->command.pid != 0;
     const uint64_t now = wall_clock();
@@ -214,7 +217,7 @@ static void run(struct recording *r, GError **error)
     const gint64 deadline = duration ? now + duration : G_MAXINT64;
     bool idle = false;
 
-    while (!is_done(r) && now < deadline && !signals_stop_asked() && !command_poll(&r->command)) {
+    while (!is_done(r) && now < deadline && !signals_stop_asked() && !child_poll(&r->command)) {
         struct pollfd fds[FDS] = {
             [SOURCE] = {r->live->fd, POLLIN, 0}, [OUTPUT] = {output_fd(r->output), 0, 0}};
 
@@ -262,9 +265,9 @@ static int finish(struct recording *r, GError *source_error)
         g_clear_error(&error);
     }
     if (source_error)
-        status = report(source_error);
+        status = say_error(source_error);
     if (error)
-        status = report(error);
+        status = say_error(error);
     if (!r->options->quiet && !r->reader_gone)
         say_summary(r, &totals);
     if (r->end.early)
@@ -283,23 +286,34 @@ int record(const struct options *options)
         run(&r, &error);
         status = finish(&r, error);
     } else {
-        status = report(error);
+        status = say_error(error);
     }
     watch_close(&r.watch);
     if (r.live)
         source_close(&r.live->source);
     verbs_inventory_free(r.inventory);
+    child_wait(&r.command);
 
-    const int command_status = command_finish(&r.command);
+    const int command_status = child_exit_status(&r.command);
     return command_status ? command_status : status;
 }
 
-int record_main(int argc, char **argv)
+static int record_main(int argc, char **argv)
 {
     struct options options = {0};
     GError *error = NULL;
-    const int status = options_parse(&options, argc, argv, &error) ? record(&options) : report(error);
+    const int status =
+        options_parse(&options, &record_command, argc, argv, &error) ? record(&options) : say_error(error);
 
     g_free(options.filter);
     return status;
 }
+
+const struct cli_command record_command = {
+    .synopsis = "-i INTERFACE -w FILE [OPTION...] [FILTER...] [-- COMMAND...]",
+    .groups =
+        (const struct cli_group *const[]){&recording_options, &interface_options, &rotation_options, NULL},
+    .run = record_main,
+    .takes_operands = true,
+    .takes_child = true,
+};

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "cli.h"
+#include "cli/messages.h"
 #include "refusal.h"
 #include "verbs/sysfs.h"
 

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "capture.h"
-#include "signals.h"
-#include "stage.h"
+#include "cli/signals.h"
+#include "tshark/stage.h"
 
 #define PROGRESS_AFTER G_TIME_SPAN_SECOND
 #define PROGRESS_INTERVAL (250 * G_TIME_SPAN_MILLISECOND)
@@ -18,7 +18,7 @@ struct batch {
     struct result *results;
     size_t count;
     atomic_size_t taken, done;
-    GAsyncQueue *finished; /* gets an item when all are */
+    GAsyncQueue *finished; /* gets an item when every capture is checked */
 };
 
 static atomic_bool progress_shown;
@@ -78,9 +78,9 @@ void batch_check(struct result *results, size_t count, const struct options *opt
     bool terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     g_autoptr(GPtrArray) workers = g_ptr_array_new();
 
-    signals_init(tidy);
+    signals_catch(&(struct signals_plan){.tidy = tidy});
 
-    /* This thread works too, so a thread that cannot be had only costs time. */
+    /* This thread checks captures too, so a failure to start another thread only costs time. */
     GThread *progress = terminal ? g_thread_try_new("progress", show_progress, &batch, NULL) : NULL;
     for (size_t i = 1; i < MIN(options->jobs, count); i++)
         g_ptr_array_add(workers, g_thread_try_new("worker", work, &batch, NULL));

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "capture.h"
 
+#include "cli/signals.h"
 #include "file/feed.h"
 #include "file/reader.h"
-#include "signals.h"
-#include "tshark.h"
+#include "tshark/tshark.h"
 
 enum {
     PACKETS_PER_UPDATE = 256
@@ -159,7 +159,7 @@ static struct reading *next_to_feed(struct capture *capture, GPtrArray *readings
 /* An empty file is no error, and a file that is cut short is judged as far as it goes. */
 static void take_ending(struct result *result, const struct member *member, const GError *error)
 {
-    bool interrupted = member->input.is_pipe && signals_interrupted();
+    bool interrupted = member->input.is_pipe && signals_stop_asked();
 
     result->interrupted |= interrupted;
     if (g_error_matches(error, FILE_ERROR, FILE_ERROR_CUT_SHORT))

@@ -3,12 +3,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "signals.h"
-#include "values.h"
+#include "cli/signals.h"
 
 void input_init(struct input *input, const char *path)
 {
@@ -42,7 +42,7 @@ static bool open_input(struct input *input, GError **error)
     } else if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)) {
         input->is_pipe = true;
         input->kept = g_byte_array_new();
-        signals_reading_pipe();
+        signals_stop_on_interrupt();
     } else if (S_ISDIR(status.st_mode)) {
         g_set_error_literal(error, CHECK_ERROR, 0, "is a directory; name the captures in it");
     } else {
@@ -77,6 +77,32 @@ void input_rest(struct input *input)
         close_input(input);
 }
 
+int input_time_left(void)
+{
+    static _Atomic gint64 deadline;
+
+    if (!signals_stop_asked())
+        return -1;
+
+    gint64 now = g_get_monotonic_time(), unset = 0;
+    atomic_compare_exchange_strong(&deadline, &unset, now + G_USEC_PER_SEC);
+    return (int)(MAX(deadline - now, 0) / 1000);
+}
+
+/* Waits until the pipe can be read. False if it is not to be read any more. */
+static bool await_bytes(const struct input *input)
+{
+    for (int timeout; (timeout = input_time_left()) != 0;) {
+        struct pollfd fds[] = {{input->fd, POLLIN, 0},
+                               {input->destination, 0, 0},
+                               {timeout < 0 ? signals_stop_fd() : -1, POLLIN, 0}};
+
+        if (poll(fds, G_N_ELEMENTS(fds), timeout) > 0 && (fds[0].revents || fds[1].revents))
+            return !fds[1].revents;
+    }
+    return false;
+}
+
 ssize_t input_read(void *context, void *bytes, size_t size)
 {
     struct input *input = context;
@@ -87,7 +113,7 @@ ssize_t input_read(void *context, void *bytes, size_t size)
         input->replayed += size;
         return (ssize_t)size;
     }
-    if (input->is_pipe && !signals_await(input->fd, input->destination))
+    if (input->is_pipe && !await_bytes(input))
         return 0;
 
     ssize_t count = read(input->fd, bytes, size);

@@ -1,20 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* rdm1check: feeds captures to the engine, and turns what it finds into a report and an exit status. */
-#include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "batch.h"
+#include "cli/messages.h"
 #include "report.h"
-
-static void complain(const char *subject, const char *cause)
-{
-    g_autoptr(GString) line = g_string_new(NULL);
-
-    rdm1_append_line(line, "rdm1check: %s%s%s", subject ? subject : "", subject ? ": " : "", cause);
-    fputs(line->str, stderr);
-}
 
 static bool errors_go_with_output(void)
 {
@@ -28,7 +20,7 @@ static enum verdict check(GString *out, const struct options *options)
 {
     size_t count = options->join ? 1 : options->file_count;
     g_autofree struct result *results = g_new0(struct result, count);
-    /* The text report names each cause too; once is enough for one reader. */
+    /* The text report holds each error too, so a reader of both streams would see it twice. */
     bool quiet = options->format == FORMAT_TEXT && errors_go_with_output();
 
     for (size_t i = 0; i < count; i++) {
@@ -47,9 +39,9 @@ static enum verdict check(GString *out, const struct options *options)
     for (size_t i = 0; i < count; i++) {
         g_autofree char *name = result_name(&results[i]);
         if (results[i].error && !quiet)
-            complain(name, results[i].error);
+            say("%s: %s", name, results[i].error);
         if (results[i].cut_short && options->format != FORMAT_TEXT)
-            complain(name, "cut short in the middle of a packet; checked as far as it goes");
+            say("%s: cut short in the middle of a packet; checked as far as it goes", name);
         result_clear(&results[i]);
     }
     return verdict;
@@ -58,31 +50,19 @@ static enum verdict check(GString *out, const struct options *options)
 int main(int argc, char **argv)
 {
     g_autoptr(GString) out = g_string_new(NULL);
-    g_autoptr(GError) error = NULL;
+    GError *error = NULL;
     struct options options;
-    enum verdict status = VERDICT_PASS;
+    int status = EXIT_SUCCESS;
 
-    if (!options_parse(&options, argc, argv, &error)) {
-        complain(NULL, error->message);
-        fputs("See rdm1check --help.\n", stderr);
-        status = VERDICT_ERROR;
-    } else if (options.task == TASK_HELP) {
-        g_string_append(out, options_help);
-    } else if (options.task == TASK_VERSION) {
-        g_string_printf(out, "rdm1check " RDM1_VERSION "%s\n",
-                        *WIRESHARK_SERIES ? " (for Wireshark " WIRESHARK_SERIES ")" : "");
-    } else if (options.task == TASK_LIST_RULES && options.format == FORMAT_JSON) {
+    if (!options_parse(&options, argc, argv, &error))
+        status = say_error(error);
+    else if (options.list_rules && options.format == FORMAT_JSON)
         rules_json(stdout);
-    } else if (options.task == TASK_LIST_RULES) {
+    else if (options.list_rules)
         rules_text(out);
-    } else {
-        status = check(out, &options);
-    }
+    else
+        status = (int)check(out, &options);
     options_clear(&options);
-
-    if (fputs(out->str, stdout) == EOF || fflush(stdout) == EOF || ferror(stdout)) {
-        complain("cannot write the report", g_strerror(errno));
-        status = VERDICT_ERROR;
-    }
-    return (int)status;
+    fputs(out->str, stdout);
+    return finish_printing() == EXIT_SUCCESS ? status : VERDICT_ERROR;
 }

@@ -3,9 +3,9 @@
 #ifndef RDM1_CHECK_OPTIONS_H
 #define RDM1_CHECK_OPTIONS_H
 
+#include "cli/table.h"
 #include "core/engine.h"
 #include "core/report/report.h"
-#include "values.h"
 
 enum format {
     FORMAT_TEXT,
@@ -13,16 +13,9 @@ enum format {
     FORMAT_JUNIT,
 };
 
-enum task {
-    TASK_CHECK,
-    TASK_LIST_RULES,
-    TASK_VERSION,
-    TASK_HELP,
-};
-
-/* Its strings are the command line's. */
+/* The strings point into the command line. */
 struct options {
-    enum task task;
+    bool list_rules;
     enum format format;
     struct rdm1_options engine;
     struct rdm1_ports *ports;
@@ -31,12 +24,12 @@ struct options {
     double min_coverage;
     uint32_t jobs;
     bool join;
-    GPtrArray *for_tshark; /* preferences */
+    GPtrArray *for_tshark; /* the NAME:VALUE of each preference that is Wireshark's own */
     char **files;
     size_t file_count;
 };
 
-extern const char options_help[];
+extern const struct cli_program rdm1check_program;
 
 /* Call options_clear whatever the result. */
 bool options_parse(struct options *options, int argc, char **argv, GError **error);

@@ -1,52 +1,88 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "preferences.h"
 
-#include "core/codec/encoding.h"
+#include <string.h>
 
-static bool set_own(struct options *options, const char *name, const char *value, GError **error)
+#include "cli/messages.h"
+#include "cli/values.h"
+#include "core/preferences.h"
+#include "options.h"
+
+/* Sets the flag of each port, or range of ports, in the list. */
+static bool read_ports(const char *subject, const char *list, uint64_t min, bool flags[UINT16_MAX + 1],
+                       GError **error)
 {
-    static const char *const encodings[] = {
-        [RDM1_UNSETTLED] = "auto", [RDM1_COMPACT] = "compact", [RDM1_XDR] = "xdr"};
-    static const char *const labels[] = {
-        [RDM1_UNSETTLED] = RDM1_AUTO_LABEL, [RDM1_COMPACT] = RDM1_COMPACT_LABEL, [RDM1_XDR] = RDM1_XDR_LABEL};
-    static const char *const for_display[] = {"rdm1.decode_rpc", "rfc8166.reassemble", "rfc8166.max_message",
-                                              NULL};
-    struct rdm1_options *engine = &options->engine;
-    const struct {
-        const char *name;
-        uint32_t *value;
-    } numbers[] = {
-        {"rdm1.max_frame", &engine->transport.max_frame},
-        {"rfc8166.inline_threshold", &engine->analysis.inline_threshold},
-        {"rfc8166.max_latency_us", &engine->analysis.max_latency_us},
-        {"rfc8166.stall_ms", &engine->analysis.stall_ms},
-    };
+    g_auto(GStrv) items = list_items(list);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-        if (g_str_equal(name, numbers[i].name))
-            return read_number(name, value, 0, UINT32_MAX, numbers[i].value, error);
-    if (g_str_equal(name, "rdm1.encoding"))
-        return read_choice(name, value, labels, &engine->transport.encoding, NULL) ||
-               read_choice(name, value, encodings, &engine->transport.encoding, error);
-    if (g_str_equal(name, "rdm1.tcp.port"))
-        return read_ports(name, value, 0, options->ports->forced[RDM1_TCP], error);
-    if (g_str_equal(name, "rdm1.udp.port"))
-        return read_ports(name, value, 0, options->ports->forced[RDM1_UDP], error);
-    if (g_str_equal(name, "rfc8166.native"))
-        engine->transport.native = g_ascii_strcasecmp(value, "TRUE") == 0; /* as in Wireshark */
-    else if (!g_strv_contains(for_display, name))
-        g_set_error(error, CHECK_ERROR, 0, "-o names an unknown preference: \"%s\"", name);
-    return !*error;
+    for (char **item = items; *item; item++) {
+        char *dash = **item ? strchr(*item + 1, '-') : NULL;
+        uint64_t first = 0, last = 0;
+
+        if (!**item)
+            continue;
+        if (dash)
+            *dash = '\0';
+        if (!read_number(subject, *item, min, UINT16_MAX, &first, error) ||
+            !read_number(subject, dash ? dash + 1 : *item, first, UINT16_MAX, &last, error))
+            return false;
+        memset(flags + first, true, last - first + 1);
+    }
+    return true;
 }
 
-bool preferences_set(struct options *options, const char *setting, GError **error)
+bool preferences_read_ports(const struct cli_option *option G_GNUC_UNUSED, const char *text, void *field,
+                            GError **error)
 {
-    g_auto(GStrv) parts = g_strsplit(setting, ":", 2);
+    struct rdm1_ports *ports = ((struct options *)field)->ports;
+
+    return read_ports("--port", text, 1, ports->forced[RDM1_TCP], error) &&
+           read_ports("--port", text, 1, ports->forced[RDM1_UDP], error);
+}
+
+/* Reads a value as Wireshark does: a choice by its name or its label, and any flag but TRUE as false. */
+static bool set_value(struct rdm1_options *engine, enum rdm1_preference_id id, const char *name,
+                      const char *text, GError **error)
+{
+    const struct rdm1_preference *preference = &rdm1_preferences[id];
+    uint64_t value = g_ascii_strcasecmp(text, "TRUE") == 0;
+    unsigned choice = 0;
+
+    if (preference->type == RDM1_PREFERENCE_NUMBER && !read_number(name, text, 0, UINT32_MAX, &value, error))
+        return false;
+    if (preference->choices && !read_choice(name, text, preference->labels, &choice, NULL) &&
+        !read_choice(name, text, preference->choices, &choice, error))
+        return false;
+    rdm1_preference_apply(engine, id, preference->choices ? choice : (uint32_t)value);
+    return true;
+}
+
+static bool set_own(struct options *options, const char *name, const char *text, GError **error)
+{
+    for (enum rdm1_preference_id id = 0; id < RDM1_PREFERENCE_COUNT; id++) {
+        g_autofree char *known =
+            g_strconcat(rdm1_preferences[id].protocol, ".", rdm1_preferences[id].name, NULL);
+
+        if (g_str_equal(name, known))
+            return set_value(&options->engine, id, name, text, error);
+    }
+    /* Wireshark makes these two itself, for the plugin's Decode As. */
+    if (g_str_equal(name, "rdm1.tcp.port"))
+        return read_ports(name, text, 0, options->ports->forced[RDM1_TCP], error);
+    if (g_str_equal(name, "rdm1.udp.port"))
+        return read_ports(name, text, 0, options->ports->forced[RDM1_UDP], error);
+    return usage_error(error, "-o names an unknown preference: \"%s\"", name);
+}
+
+bool preferences_read(const struct cli_option *option G_GNUC_UNUSED, const char *text, void *field,
+                      GError **error)
+{
+    struct options *options = field;
+    g_auto(GStrv) parts = g_strsplit(text, ":", 2);
 
     if (g_strv_length(parts) != 2)
-        return refuse_value(error, "-o", "NAME:VALUE", setting);
-    if (g_str_has_prefix(setting, "rdm1.") || g_str_has_prefix(setting, "rfc8166."))
+        return refuse_value(error, "-o", "NAME:VALUE", text);
+    if (g_str_has_prefix(text, "rdm1.") || g_str_has_prefix(text, "rfc8166."))
         return set_own(options, parts[0], g_strstrip(parts[1]), error);
-    g_ptr_array_add(options->for_tshark, (char *)setting);
+    g_ptr_array_add(options->for_tshark, (char *)text);
     return true;
 }

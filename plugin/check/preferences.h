@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What -o sets: one of the plugin's preferences is the engine's option, and any other is for tshark. */
+/* The readers of -o and --port. Their field is the whole struct options. */
 #ifndef RDM1_CHECK_PREFERENCES_H
 #define RDM1_CHECK_PREFERENCES_H
 
-#include "options.h"
+#include "cli/table.h"
 
-/* `setting` is NAME:VALUE. */
-bool preferences_set(struct options *options, const char *setting, GError **error);
+/* Takes NAME:VALUE. A preference of the plugin sets the engine's option, and any other is kept for tshark. */
+cli_reader preferences_read;
+/* Takes a list of ports and ranges, as the preferences rdm1.tcp.port and rdm1.udp.port together would. */
+cli_reader preferences_read_ports;
 
 #endif

@@ -31,5 +31,5 @@ rdm1_layer(analysis FILES analysis assembly calls closing coverage deadlines dro
 rdm1_layer(report FILES bottleneck cause diagnosis histogram links members policy procedures report speed text
                         timeline traffic_text verdict ABOVE rdm1_analysis)
 
-add_library(rdm1_engine STATIC captured.c engine.c recording.c relay.c)
+add_library(rdm1_engine STATIC captured.c engine.c preferences.c recording.c)
 target_link_libraries(rdm1_engine PUBLIC rdm1_report rdm1_transport)

@@ -4,7 +4,7 @@ add_library(rdm1 MODULE analysis_tree.c feed.c findings.c frame_tree.c info.c in
                         tables.c verbs.c)
 set_target_properties(rdm1 PROPERTIES PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RDM1_PLUGIN_ROOT}/${WIRESHARK_SERIES}/epan)
-target_link_libraries(rdm1 PRIVATE rdm1_engine PkgConfig::WIRESHARK wiretap)
+target_link_libraries(rdm1 PRIVATE rdm1_engine rdm1_relay PkgConfig::WIRESHARK wiretap)
 # The SDK's headers declare functions that its library does not export.
 target_link_options(rdm1 PRIVATE -Wl,-z,defs)
 

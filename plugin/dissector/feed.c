@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "feed.h"
 
-#include "core/relay.h"
+#include "check/tshark/relay.h"
 #include "interfaces.h"
 #include "listener.h"
 #include "preferences.h"

@@ -205,7 +205,7 @@ static void *on_send(void *context, const struct rdm1_event *event)
     message->proc = m->decoded < RDM1_FIXED_SIZE ? PROC_OTHER : (uint8_t)MIN(m->proc, PROC_OTHER);
     message->lossy = m->zero_positions + m->empty_write_chunks > 0;
     message->cut = event->send.damage == RDM1_CUT_PACKETS;
-    if (preferences.reassemble && message_is_native(message) && rdm1_is_reduced(m))
+    if (preference_value(RDM1_PREFERENCE_REASSEMBLE) && message_is_native(message) && rdm1_is_reduced(m))
         message->rpc_place = RPC_LATER;
 
     int offset = offset_of(l, m->bytes - message_prefix(message));
@@ -242,7 +242,8 @@ static void on_message(void *context, const struct rdm1_message_report *report)
 
     struct exchange *exchange = report->exchange ? update_exchange(report->exchange) : NULL;
     bool reply = report->role == RDM1_REPLY, inline_reply = rdm1_rpc_type(m) == RDM1_RPC_REPLY;
-    bool reassembled = preferences.reassemble && message_is_native(message) && rdm1_is_reduced(m);
+    bool reassembled =
+        preference_value(RDM1_PREFERENCE_REASSEMBLE) && message_is_native(message) && rdm1_is_reduced(m);
     message->analysed = true;
     message->exchange = exchange;
     message->role = (uint8_t)report->role;
@@ -378,5 +379,5 @@ void listener_connect(struct rdm1_observer *observer, struct rdm1_listener *list
     listener->message = on_message;
     listener->finding = on_finding;
     listener->transfer = on_transfer;
-    listener->whole = preferences.reassemble ? on_whole : NULL;
+    listener->whole = preference_value(RDM1_PREFERENCE_REASSEMBLE) ? on_whole : NULL;
 }

@@ -1,20 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Registers the preferences of core/preferences.h with Wireshark, and holds their values. */
 #ifndef RDM1_DISSECTOR_PREFERENCES_H
 #define RDM1_DISSECTOR_PREFERENCES_H
 
 #include "compat.h"
 
-#include "core/engine.h"
-
-struct preferences {
-    int encoding;
-    unsigned max_frame, inline_threshold, max_latency_us, stall_ms, max_message;
-    compat_bool decode_rpc, native, reassemble;
-};
-
-extern struct preferences preferences;
+#include "core/preferences.h"
 
 void preferences_register(int rdm1, int rfc8166);
+uint32_t preference_value(enum rdm1_preference_id id);
 struct rdm1_options preferences_options(void);
 
 #endif

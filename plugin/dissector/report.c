@@ -5,7 +5,7 @@
 #include <epan/stat_tap_ui.h>
 #include <epan/tap.h>
 
-#include "core/relay.h"
+#include "check/tshark/relay.h"
 #include "core/report/members.h"
 #include "feed.h"
 #include "preferences.h"

@@ -102,7 +102,7 @@ bool rpc_dissect(tvbuff_t *rpc, packet_info *pinfo, proto_tree *root, struct mes
     if (tvb_captured_length(rpc) < 2 * XDR_WORD || tvb_get_ntohl(rpc, XDR_WORD) > RDM1_RPC_REPLY)
         return false;
     export(rpc, pinfo, message);
-    if (!preferences.decode_rpc)
+    if (!preference_value(RDM1_PREFERENCE_DECODE_RPC))
         return false;
     if (!message->handed_off)
         choose_conversation(message, rpc);

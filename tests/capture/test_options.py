@@ -17,9 +17,9 @@ class Options(HostCase):
     def test_usage_errors(self):
         ready = "-i none0 -w out.pcapng "
         for words, message in {
-                "": "-i", "-i none0": "-w", "device": "not a subcommand", "--colour": "unrecognized", "-i": "requires",
-                ready + "-c 0": "-c takes", ready + "-c1x": "'1x'", ready + "-s 262145": "to 262144",
-                ready + "-B -1": "-B takes", ready + "--duration nan": "seconds", ready + "--duration 1,5": "'1,5'",
+                "": "-i", "-i none0": "-w", "device": "not a subcommand", "--colour": "unknown", "-i": "needs a value",
+                ready + "-c 0": "--count takes", ready + "-c1x": '"1x"', ready + "-s 262145": "to 262144",
+                ready + "-B -1": "--buffer-size takes", ready + "--duration nan": "seconds", ready + "--duration 1,5": '"1,5"',
                 ready + "--rotate-size 0": "megabytes", ready + "--keep 2": "--keep needs", ready + "--": "command",
                 ready + "-i none1": "once", "-i none0 -w - --rotate-seconds 1": "cannot be rotated",
                 "devices more": "no argument", "annotate one": "IN and OUT", "--extcap-dlts": "--extcap-interface",
@@ -34,11 +34,10 @@ class Options(HostCase):
         self.assertRegex(self.rdm1cap("--version").stdout, r"^rdm1cap \d+\.\d+\.\d+\nlibpcap")
 
     def test_every_option_in_the_help_is_documented_and_completed(self):
-        options = set(re.findall(r"--[a-z][a-z-]+", self.rdm1cap("annotate", "--help").stdout))
-        self.assertEqual(options, {*complete("--"), *complete("devices", "--"), *complete("annotate", "--")})
-        for page in "docs/man/rdm1cap.1", "docs/capture.md":
-            text = (SOURCE / page).read_text().replace("\\-", "-")
-            self.assertEqual([option for option in options - {"--help", "--version"} if option not in text], [], page)
+        options = set(re.findall(r"--[a-z][a-z-]+", self.rdm1cap("--help").stdout))
+        self.assertEqual(options, {*complete("--"), *(word for name in complete("") for word in complete(name, "--"))})
+        page = (SOURCE / "docs/man/rdm1cap.1").read_text().replace("\\-", "-")
+        self.assertEqual(options, set(re.findall(r"^\.TP\n.*?(--[a-z-]+)", page, re.M)))
 
     def test_completion_of_words(self):
         self.assertEqual(complete("an"), ["annotate"])

@@ -16,7 +16,7 @@ def complete(*words):
 
 
 class Options(Case):
-    def test_wrong_calls_name_the_cause(self):
+    def test_usage_errors_name_the_cause(self):
         for arguments, cause in [
             ([], "name a capture file"),
             (["--bogus", "a"], "--bogus"),
@@ -29,7 +29,7 @@ class Options(Case):
             (["--inline-threshold", "4k", "a"], 'not "4k"'),
             (["--inline-threshold", "4294967296", "a"], "to 4294967295"),
             *((["--max-latency", value, "a"], f'not "{value}"') for value in ("", "0", "-1", "nan", "5ms", "1,5", "1e9")),
-            *((["--min-coverage", value, "a"], f'0 to 100, without the sign, not "{value}"') for value in ("", "101", "-1", "90%", "nan")),
+            *((["--min-coverage", value, "a"], f'0 to 100, without a unit, not "{value}"') for value in ("", "101", "-1", "90%", "nan")),
             *((["--stall", value, "a"], f'without a unit, not "{value}"') for value in ("", "0", "10s", "inf")),
             *((["--judge", value, "a"], f'not "{value}"') for value in ("", "both", "192.0.2.1:0", "192.0.2.1:", "[::1", ":1", "LID x")),
             (["--deny", "hung", "a"], 'did you mean "hung_call"'),
@@ -69,11 +69,10 @@ class Options(Case):
     def test_every_option_is_documented_and_completed(self):
         done = run("--help", env={"LC_ALL": "C"})
         self.assertEqual((done.returncode, "Examples:" in done.stdout, "?" in done.stdout), (0, True, False))
-        options = set(re.findall(r"^  (?:-\w, )?(--[a-z-]+)", done.stdout, re.M))
+        options = set(re.findall(r"^  (?:-\w,|   ) (--[a-z-]+)", done.stdout, re.M))
         self.assertEqual(options, set(complete("--")))
-        for page in ("docs/check.md", "docs/man/rdm1check.1"):
-            text = (harness.SOURCE / page).read_text().replace("\\-", "-")
-            self.assertEqual([option for option in options if option not in text], [], page)
+        page = (harness.SOURCE / "docs/man/rdm1check.1").read_text().replace("\\-", "-")
+        self.assertEqual(options, set(re.findall(r"^\.TP\n.*?(--[a-z-]+)", page, re.M)))
 
     def test_values_are_completed(self):
         self.assertEqual(complete("--format", "j"), ["json", "junit"])

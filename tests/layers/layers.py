@@ -11,7 +11,8 @@ LEAVES = [CORE + "base/", CORE + "codec/"]
 NET = [*LEAVES, CORE + "net/"]
 ANALYSIS = [*LEAVES, CORE + "event/", CORE + "nfs/", CORE + "analysis/"]
 ENGINE = [*NET, *ANALYSIS, CORE + "transport/", CORE + "report/", CORE]
-RECORDER = [*ENGINE, "capture/file/", "capture/verbs/", "capture/record/"]
+FRONT_END = [*ENGINE, "capture/cli/", "capture/file/"]
+RECORDER = [*FRONT_END, "capture/verbs/", "capture/record/"]
 LINK_FOLDERS = [LINK + name + "/" for name in ("transport", "rpc", "recording", "commands", "conform")]
 
 # Besides its own files. An entry that ends in a slash is the files of that folder, without its subfolders.
@@ -25,15 +26,18 @@ MAY_INCLUDE = {
     CORE + "analysis/": ANALYSIS,
     CORE + "report/": ANALYSIS,
     CORE: ENGINE,
-    "plugin/dissector/": ENGINE,
-    "plugin/check/": [*ENGINE, "capture/file/"],
+    "plugin/dissector/": [*ENGINE, "plugin/check/tshark/relay.h"],
+    "plugin/check/": [*FRONT_END, "plugin/check/tshark/"],
+    "plugin/check/tshark/": [*FRONT_END, "plugin/check/input.h"],
+    "capture/cli/": ANALYSIS,
+    "capture/cli/generate/": ["capture/cli/"],
     "capture/file/": ENGINE,
     "capture/verbs/": LEAVES,
     "capture/record/": RECORDER,
-    LINK_FOLDERS[0]: [*LEAVES, LINK + "process.h"],
+    LINK_FOLDERS[0]: [*LEAVES, "capture/cli/", LINK + "process.h"],
     **{folder: [*RECORDER, LINK + "process.h", *LINK_FOLDERS[:index]]
        for index, folder in enumerate(LINK_FOLDERS) if index > 0},
-    LINK: [*LEAVES, *LINK_FOLDERS],
+    LINK: [*LEAVES, "capture/cli/", *LINK_FOLDERS],
 }
 
 WIRESHARK = re.compile(r"(wireshark|epan|wsutil|wiretap)[/.]|ws_")

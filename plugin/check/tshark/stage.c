@@ -4,15 +4,13 @@
 #include <errno.h>
 #include <grp.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "values.h"
+#include "check/input.h"
 
 #define NOBODY 65534
 #define EPAN WIRESHARK_SERIES "/epan"
@@ -26,7 +24,7 @@ static char *real_path(const char *path)
 static char *find_plugin(GError **error)
 {
     static const char *const roots[] = {PLUGINS_FROM_BUILT_BIN, PLUGINS_FROM_INSTALLED_BIN};
-    /* Unlike /proc/self/exe, this is there in a bare chroot. */
+    /* AT_EXECFN works in a chroot without /proc, where /proc/self/exe does not. */
     g_autofree char *self = real_path((const char *)getauxval(AT_EXECFN));
     g_autofree char *bin = g_path_get_dirname(self ? self : "");
     g_autofree char *path = NULL;
@@ -73,7 +71,7 @@ static bool failed_on(const char *path, GError **error)
     return false;
 }
 
-/* A link where that will do, because a temporary folder may forbid running what is in it. */
+/* Links the plugin if tshark's user can read it in place, since TMPDIR may be noexec. Otherwise copies it. */
 static bool place_plugin(const struct stage *stage, const char *path, GError **error)
 {
     g_autofree char *contents = NULL;
@@ -142,9 +140,9 @@ void stage_remove(void)
 }
 
 /*
- * With user or group 0, tshark ignores WIRESHARK_PLUGIN_DIR. Whoever cannot become nobody (root with one
- * mapped user, a user in group 0) enters an empty user namespace, where every id reads as nobody's. If that
- * is refused too, tshark still loads a plugin that is installed system-wide.
+ * With user or group 0, tshark ignores WIRESHARK_PLUGIN_DIR. A process that cannot become nobody (root with
+ * one mapped user, a user in group 0) enters an empty user namespace, where every id reads as nobody's. If
+ * that is refused too, tshark still loads a plugin that is installed system-wide.
  */
 static void leave_root(gpointer data)
 {
@@ -153,17 +151,16 @@ static void leave_root(gpointer data)
 
     if (!left && (getuid() == 0 || getgid() == 0))
         unshare(CLONE_NEWUSER);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    /* A terminal's interrupt is for this process to act on. */
-    setpgid(0, 0);
 }
 
-bool stage_spawn(const struct stage *stage, const char *const *arguments, const int fds[3], GPid *pid,
-                 GError **error)
+bool stage_spawn(const struct stage *stage, const char *const *arguments, const int fds[3],
+                 struct child *child, GError **error)
 {
     static const char *const inherited[] = {"PATH", "LD_LIBRARY_PATH"};
-    /* "." is entered while still root, so it works below a private TMPDIR. With no data folder, tshark
-     * reads no site-wide preferences or Lua either, and starts in half the time. */
+    /*
+     * The folders are given as ".", which the child enters while it is still root, so a private TMPDIR works.
+     * With an empty data folder, tshark reads no site-wide preferences or Lua, and starts in half the time.
+     */
     g_auto(GStrv) environment = g_strsplit("HOME=/nonexistent LC_ALL=C.UTF-8 WIRESHARK_PLUGIN_DIR=. "
                                            "WIRESHARK_DATA_DIR=. WIRESHARK_EXTCAP_DIR=.",
                                            " ", -1);
@@ -172,7 +169,12 @@ bool stage_spawn(const struct stage *stage, const char *const *arguments, const 
         if (g_getenv(inherited[i]))
             environment = g_environ_setenv(environment, inherited[i], g_getenv(inherited[i]), TRUE);
     }
-    return g_spawn_async_with_pipes_and_fds(stage->folder, arguments, (const char *const *)environment,
-                                            G_SPAWN_DO_NOT_REAP_CHILD, leave_root, (gpointer)stage, fds[0],
-                                            fds[1], fds[2], NULL, NULL, 0, pid, NULL, NULL, NULL, error);
+    return child_start(child,
+                       &(struct child_plan){arguments,
+                                            (const char *const *)environment,
+                                            stage->folder,
+                                            {fds[0], fds[1], fds[2]},
+                                            leave_root,
+                                            (void *)stage},
+                       error);
 }

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+#include "core/analysis/rules/rule.h"
+#include "messages.h"
+#include "values.h"
+
 static size_t edit_distance(const char *a, const char *b)
 {
     size_t length = strlen(b);
@@ -31,7 +35,7 @@ static const char *nearest_rule(const char *word)
 
     for (enum rdm1_rule_id rule = 0; rule < RULE_COUNT; rule++) {
         const char *name = rdm1_rules[rule].name;
-        /* Part of a name, such as "overrun", is nearer to it than any number of edits says. */
+        /* A name that contains the word, as credit_overrun does "overrun", beats any that does not. */
         size_t distance = edit_distance(word, name) + (strstr(name, word) ? 0 : 100);
         if (distance < least) {
             least = distance;
@@ -41,19 +45,19 @@ static const char *nearest_rule(const char *word)
     return nearest;
 }
 
-bool read_rule_names(const char *list, bool flags[RULE_COUNT], GError **error)
+bool cli_rule_names(const struct cli_option *option G_GNUC_UNUSED, const char *text, void *field,
+                    GError **error)
 {
-    g_auto(GStrv) names = list_items(list);
+    g_auto(GStrv) names = list_items(text);
+    bool *flags = field;
 
     for (char **name = names; *name; name++) {
         enum rdm1_rule_id rule = rdm1_rule_named(*name);
-        if (rule < RULE_COUNT) {
+        if (rule < RULE_COUNT)
             flags[rule] = true;
-        } else if (**name) {
-            g_set_error(error, CHECK_ERROR, 0, "no finding is named \"%s\"; did you mean \"%s\"?", *name,
-                        nearest_rule(*name));
-            return false;
-        }
+        else if (**name)
+            return usage_error(error, "no finding is named \"%s\"; did you mean \"%s\"?", *name,
+                               nearest_rule(*name));
     }
     return true;
 }

@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * How the plugin passes the packets of a file that only Wireshark reads to rdm1check's engine. Both are of
- * one build, which the greeting proves, so a record is a struct as it lies in memory.
+ * How the plugin passes the packets of a file that only Wireshark reads to rdm1check's engine. The greeting
+ * proves that the plugin and rdm1check are of one version, so a record is a struct as it lies in memory.
  */
-#ifndef RDM1_CORE_RELAY_H
-#define RDM1_CORE_RELAY_H
+#ifndef RDM1_CHECK_TSHARK_RELAY_H
+#define RDM1_CHECK_TSHARK_RELAY_H
 
 #include <stdio.h>
 
-#include "captured.h"
+#include "core/captured.h"
 
 #define RDM1_RELAY_GREETING "rdm1 " RDM1_VERSION " relays packets and statistics\n"
 
 enum rdm1_relayed {
-    RDM1_RELAYED_NOTHING, /* the input ends, or is damaged, before the writer's end */
+    RDM1_RELAYED_NOTHING, /* the stream has ended, or is damaged, before the end record */
     RDM1_RELAYED_PACKET,
     RDM1_RELAYED_STATISTICS,
     RDM1_RELAYED_END,
@@ -22,7 +22,7 @@ enum rdm1_relayed {
 struct rdm1_relay {
     FILE *file;
     struct rdm1_captured packet; /* the latest */
-    /* The reader's. */
+    /* Only the reading end uses these. */
     struct rdm1_statistics statistics;
     GStringChunk *descriptions;
     GByteArray *bytes;

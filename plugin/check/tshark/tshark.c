@@ -7,10 +7,9 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
-#include "core/relay.h"
 #include "file/buffer.h"
+#include "relay.h"
 #include "stage.h"
-#include "values.h"
 
 enum {
     COMPLAINT_LINES = 3,
@@ -20,8 +19,8 @@ enum {
 struct tshark {
     struct source source;
     const struct stage *stage;
-    GPid pid; /* 0 once it has ended */
-    int talk; /* its standard error */
+    struct child child;
+    int talk; /* a file that holds tshark's standard error */
     GThread *feeder;
     struct rdm1_relay relay;
     char greeting[sizeof RDM1_RELAY_GREETING + 32];
@@ -31,7 +30,7 @@ static const char *const fixed_arguments[][2] = {
     {"-n", "-q"},
     {"-r", "-"}, /* so tshark needs no access to the path, and the path cannot be taken for an option */
     {"-z", "rfc8166,relay"},
-    /* The engine reassembles and decodes for itself, so the rest would only cost time and memory. */
+    /* The engine reassembles and decodes for itself, so tshark's own would only cost time and memory. */
     {"-o", "tcp.desegment_tcp_streams:FALSE"},
     {"-o", "tcp.analyze_sequence_numbers:FALSE"},
     {"-o", "tcp.calculate_timestamps:FALSE"},
@@ -52,10 +51,10 @@ static bool spawn(struct tshark *tshark, const GPtrArray *preferences, const int
         g_ptr_array_add(arguments, preferences->pdata[i]);
     }
     g_ptr_array_add(arguments, NULL);
-    return stage_spawn(tshark->stage, (const char *const *)arguments->pdata, fds, &tshark->pid, error);
+    return stage_spawn(tshark->stage, (const char *const *)arguments->pdata, fds, &tshark->child, error);
 }
 
-/* A pipe's first bytes have been read already, so tshark gets it through another. */
+/* Copies the input pipe to tshark through a second pipe, starting with the bytes that were read already. */
 static gpointer feed(gpointer data)
 {
     struct input *input = data;
@@ -95,23 +94,12 @@ static bool run(struct tshark *tshark, struct input *input, const GPtrArray *pre
     return !*error;
 }
 
-static int reap(struct tshark *tshark)
-{
-    int status = 0;
-
-    waitpid(tshark->pid, &status, 0);
-    tshark->pid = 0;
-    return status;
-}
-
 static void tshark_close(struct source *source)
 {
     struct tshark *tshark = (struct tshark *)source;
 
-    if (tshark->pid != 0) {
-        kill(-tshark->pid, SIGKILL);
-        reap(tshark);
-    }
+    child_signal(&tshark->child, SIGKILL);
+    child_wait(&tshark->child);
     if (tshark->feeder)
         g_thread_join(tshark->feeder);
     if (tshark->relay.file)
@@ -168,7 +156,7 @@ static void explain_failure(const struct stage *stage, int status, const char *t
                     "tshark exited with status %d before it had passed on every packet", WEXITSTATUS(status));
 }
 
-/* What it passed on is worth a verdict only if that was every packet. */
+/* Reaps tshark, and sets an error unless it has relayed every packet. `ended`: the end record has come. */
 static void judge_end(struct tshark *tshark, bool ended, GError **error)
 {
     g_autoptr(GRegex) our_bug =
@@ -177,8 +165,9 @@ static void judge_end(struct tshark *tshark, bool ended, GError **error)
     g_autofree char *said = g_malloc0(MAX_TALK + 1);
 
     fclose(g_steal_pointer(&tshark->relay.file));
+    child_wait(&tshark->child);
 
-    int status = reap(tshark);
+    const int status = tshark->child.status;
     g_autofree char *talk = g_utf8_make_valid(said, MAX(pread(tshark->talk, said, MAX_TALK, 0), 0));
     if (g_regex_match(our_bug, talk, 0, &match)) {
         g_autofree char *line = g_match_info_fetch(match, 0);

@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "core/relay.h"
+#include "check/tshark/relay.h"
 
 static void release(void *data)
 {

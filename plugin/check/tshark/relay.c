@@ -6,7 +6,9 @@ enum {
     MAX_SIZE = 128 << 20
 };
 
-/* After a packet's come its description, if that has changed, and its bytes; after statistics', their struct.
+/*
+ * A packet's record is followed by its interface's description, if that has changed, and then by its bytes. A
+ * statistics record is followed by a struct rdm1_statistics.
  */
 struct record {
     int64_t ns;

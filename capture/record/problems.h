@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What could not be read of this host's RDMA devices. */
+#ifndef RDM1_RECORD_PROBLEMS_H
+#define RDM1_RECORD_PROBLEMS_H
+
+#include "cli/messages.h"
+#include "verbs/inventory.h"
+
+static inline void say_problems(const struct verbs_inventory *inventory)
+{
+    for (guint i = 0; i < inventory->problems->len; i++)
+        say("%s", (const char *)inventory->problems->pdata[i]);
+}
+
+#endif

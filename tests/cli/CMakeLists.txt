@@ -1,0 +1,7 @@
+add_library(cli_example_table STATIC example_table.c)
+target_link_libraries(cli_example_table PUBLIC rdm1_cli)
+add_executable(example example.c)
+target_link_libraries(example PRIVATE cli_example_table)
+set_target_properties(example PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+rdm1_generator(example cli_example_table)
+rdm1_python_tests(kit)
