@@ -159,6 +159,16 @@ static void withdraw_stall(struct rdm1_stall **stall, const struct rdm1_judge *j
     g_clear_pointer(stall, rdm1_stall_free);
 }
 
+/* Another stall counts the calls of `stall` from now on. Listeners still learn how its wait ended. */
+static void absorb_stall(struct rdm1_stall **stall, struct rdm1_judge *judge)
+{
+    if ((*stall)->finding) {
+        rdm1_stall_report(*stall, judge);
+        (*stall)->finding->absorbed = true;
+    }
+    withdraw_stall(stall, judge);
+}
+
 static bool is_about(const struct rdm1_stall *stall, const struct rdm1_pending *pending)
 {
     return stall && stall->oldest.first_frame == pending->call.exchange.first_frame &&
@@ -175,12 +185,12 @@ static void make_late(struct rdm1_stalls *stalls, struct rdm1_stall *stall, stru
         stalls->late = stall;
     } else if (stall->oldest.first_frame < late->oldest.first_frame) {
         stall->answered += late->answered;
-        withdraw_stall(&stalls->late, judge);
+        absorb_stall(&stalls->late, judge);
         stalls->late = stall;
     } else {
         late->answered += stall->answered;
         late->proven |= stall->proven;
-        withdraw_stall(&stall, judge);
+        absorb_stall(&stall, judge);
     }
     rdm1_stall_report(stalls->late, judge);
 }
@@ -255,7 +265,7 @@ static void raise_hung(struct review *r)
     stalls->hung = stall_new(r->state, r->oldest);
     if (late && late->oldest.first_frame > stalls->hung->oldest.first_frame) {
         stalls->hung->answered = late->answered;
-        withdraw_stall(&stalls->late, r->judge);
+        absorb_stall(&stalls->late, r->judge);
     }
     check_hung(r);
 }
