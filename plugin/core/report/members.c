@@ -29,19 +29,26 @@ static void put_time(rdm1_json *json, const char *key, const struct rdm1_report 
                                        : NULL);
 }
 
-static void finding_members(rdm1_json *json, const struct rdm1_report *report,
-                            const struct rdm1_finding *finding)
+void rdm1_finding_members(rdm1_json *json, const struct rdm1_finding *finding, bool fails,
+                          const struct rdm1_coverage *coverage)
 {
     uint32_t connection = rdm1_connection_resolve(finding->connection, NULL)->id;
+    char time[RDM1_TIME_SIZE];
 
     rdm1_rule_members(json, finding->rule);
-    rdm1_json_flag(json, "fails", rdm1_report_fails(report, finding));
+    rdm1_json_flag(json, "fails", fails);
     rdm1_json_number(json, "frame", finding->frame);
-    put_time(json, "time", report, finding->ns);
+    rdm1_json_text(json, "time", rdm1_utc_time(rdm1_coverage_time_of_day(coverage, finding->ns), time));
     rdm1_json_optional(json, "xid", finding->has_xid, finding->xid);
     rdm1_json_optional(json, "connection", connection != 0, connection);
     put_end(json, "sender", finding->connection, finding->side);
     rdm1_json_text(json, "text", finding->text);
+}
+
+static void finding_members(rdm1_json *json, const struct rdm1_report *report,
+                            const struct rdm1_finding *finding)
+{
+    rdm1_finding_members(json, finding, rdm1_report_fails(report, finding), &report->coverage);
 }
 
 static void fill_finding(rdm1_json *json, const void *data, size_t index)
