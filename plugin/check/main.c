@@ -32,6 +32,8 @@ static enum verdict check(GString *out, const struct options *options)
         report_json(stdout, results, count);
     else if (options->format == FORMAT_JUNIT)
         report_junit(out, results, count);
+    else if (options->format == FORMAT_HTML)
+        report_html(out, results, count);
     else
         report_text(out, results, count);
 

@@ -18,7 +18,7 @@ enum {
 };
 
 static const char *const formats[] = {
-    [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_JUNIT] = "junit", NULL};
+    [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_JUNIT] = "junit", [FORMAT_HTML] = "html", NULL};
 static const char *const severities[] = {
     [RDM1_NOTE] = "note", [RDM1_WARNING] = "warning", [RDM1_ERROR] = "error", NULL};
 
@@ -60,7 +60,7 @@ static const struct cli_group verdict_options = {
              "it is allowed."},
         {"stall", "SECONDS", READ(cli_amount, engine.analysis.stall_ms),
          .amount = {"seconds", 0.001, 3600e3, 1e3}, .preset = "10",
-         .help = "the wait that makes a call a `stalled_call` or a `hung_call`"},
+         .help = "the wait that makes a call a `stalled_call` or a `hung_call`, and retries a `retry_loop`"},
         {"inline-threshold", "BYTES", READ(cli_number, engine.analysis.inline_threshold), .min = 1,
          .max = UINT32_MAX, .help = "the largest message, header and payload, that a peer may send inline",
          .more = "Without it, sizes are checked only where a connection's private data gives the threshold."},
@@ -72,7 +72,8 @@ static const struct cli_group input_options = {
     "Input and output",
     (const struct cli_option[]){
         {"format", "FORMAT", READ(cli_choice, format), .choices = formats, .preset = "text",
-         .help = "the form of the report: `text`, `json` or `junit`"},
+         .help = "the form of the report: `text`, `json`, `junit` or `html`",
+         .more = "`html` is one file, with the picture over time, to attach to a ticket."},
         {"join", READ(cli_flag, join), .help = "check the files as one capture, as rotated files need",
          .more = "They are read in the order of their first packets."},
         {"port", "N", .read = preferences_read_ports,

@@ -11,6 +11,7 @@ enum format {
     FORMAT_TEXT,
     FORMAT_JSON,
     FORMAT_JUNIT,
+    FORMAT_HTML,
 };
 
 /* The strings point into the command line. */

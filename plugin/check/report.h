@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The three forms of the report, and the two of the list of rules. */
+/* The four forms of the report, and the two of the list of rules. */
 #ifndef RDM1_CHECK_REPORT_H
 #define RDM1_CHECK_REPORT_H
 
@@ -10,6 +10,7 @@
 
 void report_text(GString *out, const struct result *results, size_t count);
 void report_junit(GString *out, const struct result *results, size_t count);
+void report_html(GString *out, const struct result *results, size_t count);
 void report_json(FILE *out, const struct result *results, size_t count);
 void rules_text(GString *out);
 void rules_json(FILE *out);

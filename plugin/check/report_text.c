@@ -7,16 +7,11 @@
 void text_opening(GString *out, const struct result *result)
 {
     g_autofree char *name = result_name(result), *summary = rdm1_text_summary(result->report, result->error);
+    g_autofree char *remark = result_remark(result);
 
     rdm1_append_line(out, "%s %s: %s", rdm1_verdict_word((enum rdm1_verdict)result->verdict), name, summary);
-    if (result->interrupted)
-        rdm1_append_line(out, "The check was interrupted after frame %" PRIu64 ".", result->report->packets);
-    if (result->cut_short && result->path_count > 1)
-        rdm1_append_line(out, "A file of the set is cut short in the middle of a packet.");
-    else if (result->cut_short)
-        rdm1_append_line(
-            out, "The file is cut short in the middle of a packet; it was checked up to frame %" PRIu64 ".",
-            result->report->packets);
+    if (remark)
+        rdm1_append_line(out, "%s", remark);
     rdm1_text_diagnosis(out, result->report);
 }
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "result.h"
 
+#include <inttypes.h>
+
 void result_clear(struct result *result)
 {
     g_free(result->error);
@@ -31,4 +33,17 @@ char *result_name(const struct result *result)
     return result->path_count > 1
                ? g_strdup_printf("%s and %zu more", result->paths[0], result->path_count - 1)
                : g_strdup(result->paths[0]);
+}
+
+char *result_remark(const struct result *result)
+{
+    if (result->interrupted)
+        return g_strdup_printf("The check was interrupted after frame %" PRIu64 ".", result->report->packets);
+    if (result->cut_short && result->path_count > 1)
+        return g_strdup("A file of the set is cut short in the middle of a packet.");
+    if (result->cut_short)
+        return g_strdup_printf(
+            "The file is cut short in the middle of a packet; it was checked up to frame %" PRIu64 ".",
+            result->report->packets);
+    return NULL;
 }

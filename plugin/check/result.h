@@ -33,5 +33,7 @@ enum verdict overall_verdict(const struct result *results, size_t count);
 
 /* "a.pcapng", or "a.pcapng and 3 more". */
 char *result_name(const struct result *result);
+/* Why not all of it was read, or NULL. */
+char *result_remark(const struct result *result);
 
 #endif

@@ -28,7 +28,7 @@ rdm1_layer(analysis FILES analysis assembly calls closing coverage deadlines dro
                           rules/refused_calls
                           rules/refusal rules/retries rules/returned rules/rule rules/set_up rules/stalls rules/thresholds
            ABOVE rdm1_event rdm1_nfs)
-rdm1_layer(report FILES bottleneck cause diagnosis histogram links members policy procedures report speed text
+rdm1_layer(report FILES bottleneck cause chart diagnosis histogram html links members policy procedures report speed text
                         timeline traffic_text verdict ABOVE rdm1_analysis)
 
 add_library(rdm1_engine STATIC captured.c engine.c preferences.c recording.c)

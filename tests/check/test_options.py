@@ -21,7 +21,7 @@ class Options(Case):
             ([], "name a capture file"),
             (["--bogus", "a"], "--bogus"),
             (["a", "--format"], "--format"),
-            (["--format", "yaml", "a"], 'text, json or junit, not "yaml"'),
+            (["--format", "yaml", "a"], 'text, json, junit or html, not "yaml"'),
             (["--fail-on", "fatal", "a"], 'not "fatal"'),
             (["--port", "65536", "a"], "from 1 to 65535"),
             (["--port", "2049,nfs", "a"], 'not "nfs"'),

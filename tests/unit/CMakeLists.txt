@@ -1,6 +1,6 @@
 # Captures and the engine's runs over them, which the property test builds too.
 add_library(unit_builders STATIC)
-foreach(name bytes capture headers messages peers queue_pair_wire run scratch seed socket_wire)
+foreach(name bytes capture headers load messages peers queue_pair_wire run scratch seed socket_wire)
   target_sources(unit_builders PRIVATE support/${name}.c)
 endforeach()
 target_include_directories(unit_builders PUBLIC ${PROJECT_SOURCE_DIR}/tests)

@@ -248,6 +248,12 @@ void rdm1_calls_acked(struct rdm1_state *state, const struct rdm1_judge *judge, 
         struct rdm1_pending *pending = side->unacknowledged->data;
         if (pending->call.end > side->recovery.acked)
             break;
+        /* The call, or its ACK, was queued while the connection was busy with transfers. */
+        if (pending->wait.counts)
+            pending->timing.queued_ns = CLAMP(
+                state->transfers.ns - pending->wait.transfer_ns, 0,
+                MAX(judge->ns - pending->sent_ns - rdm1_path_to(&state->link_state->link.path, RDM1_SERVER),
+                    0));
         rdm1_timing_arrived(&pending->timing, &pending->call.exchange, side->recovery.resent_ns);
     }
 }

@@ -73,6 +73,13 @@ static enum rdm1_role classify(struct step *s)
     return m->reads.segments == 0 ? RDM1_REPLY : RDM1_NEITHER;
 }
 
+/* On a queue pair, the last response to a Read acknowledges it; whatever came before that has been lost. */
+static bool reads_are_acknowledged(const struct step *s)
+{
+    return rdm1_has_queue_pairs(s->state->connection->transport) &&
+           s->state->sides[s->side].recovery.acked >= s->judge->event->position;
+}
+
 /* What the peer would have had to send first for this message not to be at fault. */
 static enum rdm1_need need_of(const struct step *s, unsigned may_wait)
 {
@@ -80,7 +87,8 @@ static enum rdm1_need need_of(const struct step *s, unsigned may_wait)
     uint64_t long_call = 0;
 
     if (s->answered)
-        return rdm1_offer_is_reading(s->answered->offer) ? RDM1_NEEDS_DATA : RDM1_NEEDS_NOTHING;
+        return rdm1_offer_is_reading(s->answered->offer) && !reads_are_acknowledged(s) ? RDM1_NEEDS_DATA
+                                                                                       : RDM1_NEEDS_NOTHING;
     if (s->role == RDM1_CALL &&
         (rdm1_credits_exhausted(&state->sides[s->side].credits, &state->evidence, s->side) ||
          (s->own && rdm1_calls_reply_hidden(state, s->own) == RDM1_CERTAIN)))
@@ -226,6 +234,7 @@ static void take_call(struct step *s)
     call->nfs = rdm1_nfs_read_call(rdm1_payload(s->m), s->m);
     call->exchange.procedure = call->nfs.procedure;
     call->exchange.bytes = s->m->payload_length + s->m->reads.bytes;
+    call->data_offered = s->m->proc == RDMA_MSG ? s->m->reads.bytes : 0;
     call->xid_shared = rdm1_can_judge(judge, RULE_DUPLICATE_XID, reused) ? RDM1_CERTAIN : RDM1_NO_TRACE;
     pending->signature = signature_of(s, &call->exchange.procedure);
     s->account.new_call = true;
@@ -302,13 +311,18 @@ static void check_chunks(struct step *s, enum rdm1_evidence_gap unknown)
     rdm1_binding_reply(&pending->binding, judge, &s->reply->rpc, pending->offer);
 }
 
-/* The reply's own count, unless the capture cut that off or the version has none. */
-static uint64_t bytes_written(const struct rdm1_call *call, const struct rdm1_nfs_reply *reply)
+/* Where the messages cannot be read as far as their counts, the chunks say how much file data moved. */
+static void count_file_data(struct rdm1_call *call, const struct rdm1_nfs_reply *reply,
+                            const struct rdm1_message *m)
 {
-    bool uncounted = reply->end.how == RDM1_NFS_CUT || call->exchange.procedure.version == 2;
+    struct rdm1_exchange *exchange = &call->exchange;
+    bool cut = reply->end.how == RDM1_NFS_CUT && reply->status == RDM1_NFS_OK;
 
-    return reply->written_bytes == 0 && reply->status == RDM1_NFS_OK && uncounted ? call->nfs.write_bytes
-                                                                                  : reply->written_bytes;
+    exchange->read_bytes = reply->read_bytes == 0 && cut ? m->writes.bytes : reply->read_bytes;
+    exchange->written_bytes = reply->written_bytes;
+    if (reply->written_bytes == 0 &&
+        (cut || (exchange->procedure.version == 2 && reply->status == RDM1_NFS_OK)))
+        exchange->written_bytes = call->nfs.write_bytes != 0 ? call->nfs.write_bytes : call->data_offered;
 }
 
 static void end_exchange(struct step *s)
@@ -334,8 +348,7 @@ static void end_exchange(struct step *s)
     rdm1_check_reply_is_whole(s->judge, s->reply, unknown);
     rdm1_periods_reply(state, pending, s->judge->event, s->reply);
     check_time(s, unsure);
-    call->exchange.read_bytes = s->reply->read_bytes;
-    call->exchange.written_bytes = bytes_written(call, s->reply);
+    count_file_data(call, s->reply, s->m);
     if (unsure == RDM1_CERTAIN && call->xid_shared == RDM1_CERTAIN)
         rdm1_links_reply(state, s->judge, s->reply);
     call->exchange.bytes += s->m->payload_length + s->m->writes.bytes + s->m->reply.bytes;

@@ -48,7 +48,8 @@ struct rdm1_capture_state {
         port_rate_mbps; /* of the current packet; the rate is 0 when the file does not give it */
     struct rdm1_server_state *servers; /* what rules/loops.c knows across links, or NULL */
     GHashTable *plain_tcp;             /* likewise for rules/plain_tcp.c */
-    GSequence *deadlines;              /* of connections, the earliest first */
+    uint64_t calls_between_lids;
+    GSequence *deadlines; /* of connections, the earliest first */
     int64_t next_deadline_ns;
     uint64_t findings;                     /* that have been raised */
     size_t calls, offer_bytes, data_bytes; /* that are held */
@@ -59,8 +60,9 @@ struct rdm1_capture_state {
 struct rdm1_call {
     struct rdm1_exchange exchange;
     int side;
-    int64_t end;   /* its position */
-    int64_t after; /* the responder's position, before which its reply cannot lie */
+    int64_t end;           /* its position */
+    int64_t after;         /* the responder's position, before which its reply cannot lie */
+    uint64_t data_offered; /* by Read chunks that hold DDP-eligible items */
     uint32_t version;
     uint32_t errors; /* that were raised on it. A responder may drop a call that has any. */
     struct rdm1_rule_set faults;

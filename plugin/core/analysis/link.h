@@ -29,7 +29,7 @@ struct rdm1_link {
 enum rdm1_period {
     RDM1_PERIOD_CALL,         /* one call waits for its reply */
     RDM1_PERIOD_SLOTTED_CALL, /* one that holds a slot of an NFSv4.1 session */
-    RDM1_PERIOD_UNSEEN_CALL,  /* one may be waiting whose call or reply the capture lacks */
+    RDM1_PERIOD_UNSEEN_CALL,  /* one may be waiting, out of the tap's sight */
     RDM1_PERIOD_ROUND_TRIP,   /* one has not yet waited as long as the path needs */
     RDM1_PERIOD_UNKNOWN_PATH, /* one has not yet waited as long as the path needs at most */
     RDM1_PERIOD_RECOVERY,

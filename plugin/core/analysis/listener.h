@@ -35,6 +35,7 @@ struct rdm1_exchange {
     uint32_t error_code;                /* of an RDMA_ERROR */
     enum rdm1_rpc_status rpc_status;
     uint32_t nfs_status;
+    bool slots_hidden;         /* the reply may state the size of a session, but cannot be read that far */
     uint32_t failed_operation; /* of a COMPOUND */
     void *user;                /* the listener's own */
 };

@@ -37,11 +37,18 @@ static void flush_transfer(struct rdm1_state *state)
     state->transfer.from_ns = state->transfer.to_ns;
 }
 
+static void cover(struct rdm1_covered *covered, int64_t from_ns, int64_t to_ns)
+{
+    covered->ns += MAX(to_ns - MAX(from_ns, covered->until_ns), 0);
+    covered->until_ns = MAX(covered->until_ns, to_ns);
+}
+
 /* Each packet of a transfer adds a little to it, so adjoining periods are passed on as one. */
 static void add_transfer(struct rdm1_state *state, int64_t from_ns, int64_t to_ns)
 {
     if (from_ns >= to_ns)
         return;
+    cover(&state->transfers, from_ns, to_ns);
     if (from_ns > state->transfer.to_ns || to_ns < state->transfer.from_ns) {
         flush_transfer(state);
         state->transfer.from_ns = state->transfer.to_ns = from_ns;
@@ -67,16 +74,19 @@ void rdm1_periods_acked(struct rdm1_state *state, const struct rdm1_event *event
         return;
 
     struct rdm1_link_state *link = state->link_state;
-    struct rdm1_ack_wait wait =
-        rdm1_path_acked(&link->link.path, end_of(state, event->side), packets, event, link->bytes);
+    enum rdm1_end receiver = end_of(state, event->side);
+    int64_t queued_until_ns = state->queues[!receiver].until_ns;
+    struct rdm1_ack_wait wait = rdm1_path_acked(&link->link.path, receiver, packets, event, link->bytes);
     int64_t arrived_ns = link_time(state, event->side, event->ns);
     add_transfer(state, arrived_ns - wait.queued_ns, arrived_ns);
-    /* A call waits until its reply has arrived in sequence, which the reply's ACK shows. */
+    if (wait.queued_ns > 0)
+        cover(&state->queues[!receiver], arrived_ns - wait.queued_ns, arrived_ns);
+    /* A call waits until its reply has arrived in sequence: no sooner than what was queued ahead of that. */
     for (const struct rdm1_sent *sent; (sent = rdm1_path_next_acked(packets, event->acked));)
-        if (sent->reply != 0 && event->ack_timing != RDM1_ACK_CARRIED)
+        if (sent->reply != 0)
             add_forward(state, sent->reply - 1U, sent->ns,
-                        wait.resent ? MIN(arrived_ns, state->sides[!event->side].recovery.resent_ns)
-                                    : MIN(arrived_ns, sent->ns + wait.queued_ns));
+                        MIN(arrived_ns, wait.resent ? state->sides[!event->side].recovery.resent_ns
+                                                    : MAX(sent->ns + wait.queued_ns, queued_until_ns)));
 }
 
 static void take_resend(struct rdm1_state *state, const struct rdm1_event *event)
@@ -88,8 +98,7 @@ static void take_resend(struct rdm1_state *state, const struct rdm1_event *event
 
     side->unacknowledged_packets.resent_end = MAX(side->unacknowledged_packets.resent_end, resend->end);
     /* Nobody waits for a packet that has been acknowledged, unless it is a Read whose response was lost. */
-    if (state->capture->lag_ns > 0 ||
-        (resend->end <= side->recovery.acked && !(op && op->kind == RDM1_EVENT_READ)))
+    if (resend->end <= side->recovery.acked && !(op && op->kind == RDM1_EVENT_READ))
         return;
     add_forward(state, RDM1_PERIOD_RECOVERY, ns - resend->waited_ns,
                 ns + (event->side == state->client ? rdm1_path_round_trip(path_of(state)) : 0));
@@ -130,7 +139,7 @@ void rdm1_periods_event(struct rdm1_state *state, const struct rdm1_event *event
     } else if (event->end > event->position && state->connection->transport != RDM1_UDP) {
         rdm1_path_sent(&state->sides[event->side].unacknowledged_packets, event, &link->bytes)->reply =
             state->replied;
-        if (event->overdue_ns + event->delay_ns > 0 && state->capture->lag_ns == 0)
+        if (event->overdue_ns + event->delay_ns > 0)
             add_forward(state, RDM1_PERIOD_RECOVERY,
                         link_time(state, event->side, event->ns - event->overdue_ns),
                         link_time(state, event->side, event->ns + event->delay_ns));
@@ -144,22 +153,27 @@ void rdm1_periods_event(struct rdm1_state *state, const struct rdm1_event *event
 static int64_t time_on_path(const struct rdm1_state *state, const struct rdm1_pending *pending)
 {
     const struct rdm1_path *path = path_of(state);
-    int64_t round_trip = 0;
+    /* What is not known of the way to the client lies after the reply, and not before it. */
+    int64_t round_trip = rdm1_path_to(path, RDM1_CLIENT) +
+                         (path->least_ns[RDM1_SERVER] != RDM1_NEVER ? path->least_ns[RDM1_SERVER] : 0);
 
-    for (enum rdm1_end end = RDM1_CLIENT; end <= RDM1_SERVER; end++)
-        round_trip += path->least_ns[end] != RDM1_NEVER ? path->least_ns[end] : 0;
     return MAX(round_trip, 0) * (pending->timing.fetches ? 2 : 1);
 }
 
 void rdm1_periods_call(struct rdm1_state *state, struct rdm1_pending *pending, const struct rdm1_event *event)
 {
+    const struct rdm1_nfs_call *nfs = &pending->call.nfs;
     struct rdm1_wait *wait = &pending->wait;
 
     if (event->side != state->client)
         return;
     state->credits_asked = event->send.message->credit;
     wait->counts = true;
-    wait->slotted = pending->call.nfs.has_sequence;
+    wait->transfer_ns = state->transfers.ns;
+    /* A COMPOUND that was cut ahead of its first operation is taken to be of the session that is in use. */
+    wait->slotted =
+        nfs->has_sequence || (rdm1_nfs_is_compound(&nfs->procedure) && nfs->end.how == RDM1_NFS_CUT &&
+                              state->link_state->windows[RDM1_WINDOW_SLOTS].size > 0);
     wait->from_ns = wait->sent_ns = link_time(state, event->side, event->ns);
     /* A call whose reply the capture may never show is passed on only when that comes. */
     if (rdm1_calls_reply_hidden(state, pending) != RDM1_CERTAIN || rdm1_is_down(state))
@@ -184,16 +198,23 @@ void rdm1_periods_transfer(struct rdm1_state *state, struct rdm1_pending *pendin
     /* The call's second round trip is counted ahead of its Reads' data, which therefore comes that much
      * later. */
     if (event->kind == RDM1_EVENT_READ) {
+        wait->client_queue_ns = state->queues[RDM1_CLIENT].ns;
         wait->read_ns = MAX(wait->read_ns, ns + rdm1_path_round_trip(path));
     } else if (event->kind == RDM1_EVENT_READ_RESPONSE) {
         ns += rdm1_path_to(path, RDM1_SERVER);
         add_transfer(state, wait->read_ns != 0 ? wait->read_ns : ns, ns);
         wait->read_ns = ns;
+        wait->client_queue_ns = state->queues[RDM1_CLIENT].ns;
     } else {
         /* The packets of one Write are posted together, and so as a rule are the Writes and the reply. */
         if (wait->written_ns != 0 && ((event->kind == RDM1_EVENT_WRITE && event->transfer.continues) ||
                                       !rdm1_window_passed(wait->written_ns, ns)))
             add_transfer(state, wait->written_ns, ns);
+        /* Data that follows that of the calls before it without a pause was queued behind that. */
+        int64_t busy_ns = state->transfers.ns - wait->transfer_ns;
+        if (wait->written_ns == 0 && pending->number >= state->answered &&
+            busy_ns > (ns - pending->sent_ns) / 4 * 3)
+            pending->timing.queued_ns = MAX(pending->timing.queued_ns, busy_ns);
         wait->written_ns = ns;
     }
 }
@@ -209,6 +230,7 @@ static uint32_t usable_credits(const struct rdm1_state *state, uint32_t grant)
 
 static void end_wait(struct rdm1_state *state, struct rdm1_pending *pending, int64_t ns)
 {
+    const struct rdm1_path *path = path_of(state);
     struct rdm1_wait *wait = &pending->wait;
 
     if (wait->hidden_ns != 0)
@@ -217,9 +239,10 @@ static void end_wait(struct rdm1_state *state, struct rdm1_pending *pending, int
         rdm1_periods_stop_call(state, pending, ns);
     else
         add_forward(state, rdm1_wait_period(&pending->wait), wait->from_ns, ns);
+    if (!path->known[RDM1_CLIENT] && path->least_ns[RDM1_CLIENT] != RDM1_NEVER)
+        add_forward(state, RDM1_PERIOD_UNSEEN_CALL, ns, ns + path->least_ns[RDM1_CLIENT]);
     if (wait->on_path_ns == 0)
-        add_forward(state,
-                    rdm1_path_is_known(path_of(state)) ? RDM1_PERIOD_ROUND_TRIP : RDM1_PERIOD_UNKNOWN_PATH,
+        add_forward(state, rdm1_path_is_known(path) ? RDM1_PERIOD_ROUND_TRIP : RDM1_PERIOD_UNKNOWN_PATH,
                     wait->sent_ns, MIN(wait->sent_ns + time_on_path(state, pending), ns));
 }
 
@@ -238,16 +261,21 @@ void rdm1_periods_reply(struct rdm1_state *state, struct rdm1_pending *pending,
             add_forward(state, RDM1_PERIOD_UNSEEN_CALL, state->calls_unseen_ns, ns);
         return;
     }
+    state->session = pending->call.nfs.has_sequence ? pending->call.nfs.session : state->session;
     if (reply->has_sequence)
-        set_window(state, RDM1_WINDOW_SLOTS, pending->call.nfs.session,
+        set_window(state, RDM1_WINDOW_SLOTS, state->session,
                    MIN(MIN(reply->highest_slot, reply->target_highest_slot), INT32_MAX) + 1, ns);
     /* The reply shows that the call had arrived, even where no ACK does. */
     if (pending->call.exchange.recovery_ns == 0)
         rdm1_path_sample(&state->link_state->link.path, RDM1_SERVER, ns - pending->sent_ns, false);
     if (pending->wait.written_ns != 0)
         rdm1_periods_transfer(state, pending, event);
+    /* No ACK shows when a Read's data arrived, but it lay in the same queue as the client's other packets. */
+    if (pending->wait.read_ns != 0)
+        pending->timing.queued_ns += state->queues[RDM1_CLIENT].ns - pending->wait.client_queue_ns;
     flush_transfer(state);
     end_wait(state, pending, ns);
+    state->answered = MAX(state->answered, pending->number + 1);
     state->replied = (uint8_t)(rdm1_wait_period(&pending->wait) + 1);
 }
 

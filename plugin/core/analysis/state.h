@@ -36,7 +36,9 @@ struct rdm1_wait {
     int64_t on_path_ns; /* the end of its RDM1_PERIOD_ROUND_TRIP; 0 until that has been passed on */
     int64_t hidden_ns;  /* the end of a hole that may hold its reply, or 0 */
     int64_t read_ns, written_ns; /* how far its RDMA Reads and Writes have been passed on, or 0 */
-    bool counts;                 /* it is the client's, and no callback */
+    /* The connection's two struct rdm1_covered, when the call was sent and when its Read data was. */
+    int64_t transfer_ns, client_queue_ns;
+    bool counts; /* it is the client's, and no callback */
     bool open, slotted;
 };
 
@@ -106,6 +108,11 @@ struct rdm1_link_state {
     struct rdm1_loops loops;
 };
 
+/* The length of the union of some periods that come roughly in order. */
+struct rdm1_covered {
+    int64_t ns, until_ns;
+};
+
 struct rdm1_state {
     struct rdm1_capture_state *capture;
     struct rdm1_connection *connection;
@@ -121,14 +128,19 @@ struct rdm1_state {
     int64_t down_ns;     /* when it closed or failed, or RDM1_NEVER */
     int64_t deadline_ns; /* RDM1_NEVER unless it is in the capture's `deadlines`, at `deadline` */
     GSequenceIter *deadline;
-    struct rdm1_link_state *link_state; /* NULL until its first call; the next five are for that link */
+    struct rdm1_link_state
+        *link_state; /* NULL until its first call; the members down to `earlier` are for that link */
     int client;
     uint32_t credits_asked;
+    uint64_t session;        /* of the latest call that showed one */
     uint8_t replied;         /* for the struct rdm1_sent of the current event */
     int64_t calls_unseen_ns; /* the end of the latest hole that may hold calls, or 0 */
     struct {
         int64_t from_ns, to_ns;
-    } transfer;                         /* a period that may yet grow */
+    } transfer; /* a period that may yet grow */
+    /* All its periods of transfer; and those in which a packet of each enum rdm1_end lay in a queue. */
+    struct rdm1_covered transfers, queues[2];
+    uint64_t answered;                  /* 1 more than the number of the latest call that has its reply */
     struct rdm1_state *earlier, *later; /* on that link */
     GList link;
 };

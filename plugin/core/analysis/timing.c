@@ -71,4 +71,8 @@ void rdm1_timing_end(const struct rdm1_timing *timing, struct rdm1_exchange *exc
     move_to_path(exchange, &exchange->server_ns, rdm1_path_to(path, responder) * (timing->fetches ? 2 : 1));
     if (timing->fetches)
         move_to_path(exchange, &exchange->transfer_ns, rdm1_path_to(path, !responder));
+
+    int64_t queued_ns = MIN(timing->queued_ns, exchange->server_ns);
+    exchange->server_ns -= queued_ns;
+    exchange->transfer_ns += queued_ns;
 }

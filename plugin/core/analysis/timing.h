@@ -12,8 +12,9 @@ struct rdm1_timing {
     struct {
         int64_t first_ns, last_ns;
         bool begun;
-    } transfers[2]; /* its Reads, and its Writes */
-    bool fetches;   /* the responder must read some of the call */
+    } transfers[2];    /* its Reads, and its Writes */
+    int64_t queued_ns; /* of the time that seems to be the server's, what was spent in a queue on the path */
+    bool fetches;      /* the responder must read some of the call */
 };
 
 /* The event is the call. */

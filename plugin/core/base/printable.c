@@ -46,3 +46,15 @@ void rdm1_append_item(GString *list, const char *separator, const char *format, 
     g_string_append_vprintf(list, format, arguments);
     va_end(arguments);
 }
+
+void rdm1_append_escaped(GString *out, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    g_autofree char *printable = rdm1_printable(text), *escaped = g_markup_escape_text(printable, -1);
+    g_string_append(out, escaped);
+}

@@ -10,6 +10,8 @@
 char *rdm1_printable(const char *text);
 /* Appends one line: the printable form of the formatted text, and a newline. */
 void rdm1_append_line(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Appends the printable form of the formatted text, escaped for XML and HTML. */
+void rdm1_append_escaped(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Appends to a list whose items are kept apart by `separator`. */
 void rdm1_append_item(GString *list, const char *separator, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

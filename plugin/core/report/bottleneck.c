@@ -3,12 +3,14 @@
 
 /* Fractions of the time in which calls wait. */
 #define MOST 0.5
-#define LARGE_PART 0.25
+#define LARGE_PART 0.2
 #define TOO_MUCH_UNKNOWN 0.33
 /* A share that is not most of that time leads clearly when it is this many times the next. */
 #define CLEAR_LEAD 1.5
-/* A call that takes longer is slow whatever the client does between calls: this is a disk's seek. */
+/* A call is quick if it takes less than a disk's seek; or, beside the gaps between calls, less than a person
+ * notices. */
 #define QUICK_NS (10.0 * RDM1_MILLISECOND)
+#define UNNOTICED_NS (100.0 * RDM1_MILLISECOND)
 
 enum {
     MIN_REPLIES = 20
@@ -45,6 +47,16 @@ static enum rdm1_share leading_share(const double *ns, double busy_ns)
     return ns[first] >= CLEAR_LEAD * second_ns ? first : RDM1_SHARES;
 }
 
+/* A few long gaps only separate the runs of a test, or a mount from its use. */
+static bool waits_for_client(const struct rdm1_timeline *timeline, double idle_ns, double busy_ns)
+{
+    double call_ns = timeline->until_last_reply.depth_ns / (double)timeline->replies;
+
+    for (int i = 0; i < RDM1_LONGEST_GAPS && call_ns >= QUICK_NS; i++)
+        idle_ns -= timeline->longest_gaps_ns[i];
+    return idle_ns > busy_ns && call_ns < UNNOTICED_NS;
+}
+
 enum rdm1_bottleneck rdm1_bottleneck_of(const struct rdm1_report *report, const struct rdm1_link_totals *link)
 {
     const struct rdm1_time_spent *spent = &link->timeline.until_last_reply;
@@ -57,10 +69,14 @@ enum rdm1_bottleneck rdm1_bottleneck_of(const struct rdm1_report *report, const 
         return RDM1_LOOPING;
     if (link->timeline.replies < MIN_REPLIES || busy_ns <= 0)
         return RDM1_TOO_FEW_CALLS;
-    if (idle_ns > busy_ns && spent->depth_ns / (double)link->timeline.replies < QUICK_NS && !full)
-        return RDM1_BY_CLIENT;
+    if (!full && waits_for_client(&link->timeline, idle_ns, busy_ns))
+        return link->link.path.least_ns[RDM1_CLIENT] != RDM1_NEVER ? RDM1_BY_CLIENT : RDM1_CANNOT_TELL;
     switch (leading_share(spent->share_ns, busy_ns)) {
     case RDM1_SHARE_ROUND_TRIP:
+        /* With several calls in flight, the slots of a session may be used up without the capture showing it.
+         */
+        if (!full && link->slots_hidden > link->timeline.replies / 2 && spent->depth_ns > 1.2 * busy_ns)
+            return RDM1_CANNOT_TELL;
         return !full ? RDM1_BY_ROUND_TRIP : window == RDM1_WINDOW_SLOTS ? RDM1_BY_SLOTS : RDM1_BY_CREDITS;
     case RDM1_SHARE_SERVER:
         return RDM1_BY_SERVER;

@@ -71,6 +71,7 @@ void rdm1_links_add_message(struct rdm1_links *links, const struct rdm1_message_
         return;
     }
     totals->link = *message->link;
+    totals->slots_hidden += exchange->slots_hidden;
     totals->bytes_read += exchange->read_bytes;
     totals->bytes_written += exchange->written_bytes;
     add_server_time(totals, exchange);

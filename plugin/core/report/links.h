@@ -23,6 +23,7 @@ struct rdm1_link_totals {
     struct rdm1_link link;
     uint32_t first_frame;
     uint64_t calls, bytes_read, bytes_written;
+    uint64_t slots_hidden; /* replies */
     struct rdm1_server_time server_times[RDM1_LINK_PROCEDURES];
     struct rdm1_timeline timeline;
 };

@@ -108,3 +108,22 @@ void rdm1_procedures_add(struct rdm1_procedures *procedures, const struct rdm1_e
         rdm1_operation_name(&failed) ? totals_of(procedures->sorted, &failed) : NULL;
     count_error((own ? own : totals)->errors, key, exchange);
 }
+
+/* An operation that only failed has no time of its own, but its errors are news. */
+static gint by_time_spent(gconstpointer first, gconstpointer second)
+{
+    const struct rdm1_procedure_totals *a = *(void *const *)first, *b = *(void *const *)second;
+
+    if ((a->times.count == 0) != (b->times.count == 0))
+        return a->times.count == 0 ? -1 : 1;
+    return a->total_ns > b->total_ns ? -1 : a->total_ns < b->total_ns;
+}
+
+GPtrArray *rdm1_procedures_by_time(const struct rdm1_procedures *procedures)
+{
+    GPtrArray *sorted = g_ptr_array_new();
+
+    g_ptr_array_extend(sorted, procedures->sorted, NULL, NULL);
+    g_ptr_array_sort(sorted, by_time_spent);
+    return sorted;
+}

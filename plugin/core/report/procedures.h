@@ -33,6 +33,8 @@ struct rdm1_procedures {
 
 void rdm1_procedures_init(struct rdm1_procedures *procedures);
 void rdm1_procedures_add(struct rdm1_procedures *procedures, const struct rdm1_exchange *exchange);
+/* A new array of the same totals, those with the most time first. */
+GPtrArray *rdm1_procedures_by_time(const struct rdm1_procedures *procedures);
 void rdm1_procedures_clear(struct rdm1_procedures *procedures);
 
 #endif

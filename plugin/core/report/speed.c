@@ -133,7 +133,7 @@ static void advise_on_server(GString *text, const struct rdm1_link_totals *link)
         total_ns > 0 && grows_with_depth(longest)
             ? "That grows with the calls in flight, so they queue: look at the server's threads (on Linux, "
               "/proc/fs/nfsd/threads), and then at its storage."
-            : "Look at the server's storage and load; a larger window would not help.");
+            : "Look at the server's storage and load.");
 }
 
 static void advise_on_transfer(GString *text, const struct rdm1_link_totals *link)
@@ -172,7 +172,8 @@ static const struct rdm1_finding *note_on(const struct rdm1_report *report,
 {
     switch (bottleneck) {
     case RDM1_BY_SERVER:
-        return rdm1_link_finding(report, link, RULE_SYNC_WRITES);
+        return rdm1_link_finding(report, link,
+                                 report->counts[RULE_SYNC_WRITES] ? RULE_SYNC_WRITES : RULE_SMALL_TRANSFERS);
     case RDM1_BY_RECOVERY:
         return rdm1_link_finding(report, link, RULE_LOSSY_CLASS);
     case RDM1_BY_ROUND_TRIP:

@@ -19,5 +19,12 @@ void rdm1_text_findings_of(GString *out, const struct rdm1_report *report, enum 
 void rdm1_text_limits(GString *out, const struct rdm1_coverage *coverage);
 /* Links, connections, the slowest exchanges, procedures and adapters. */
 void rdm1_text_traffic(GString *out, const struct rdm1_report *report);
+/* Two parts of that. */
+void rdm1_text_connections(GString *out, const struct rdm1_report *report);
+void rdm1_text_adapters(GString *out, const struct rdm1_report *report);
+
+/* "idle 20%, server 80%" and "3 NFS3ERR_NOENT", each to be freed with g_free. */
+char *rdm1_text_shares(const struct rdm1_link_totals *link);
+char *rdm1_text_errors(const struct rdm1_procedure_totals *totals);
 
 #endif

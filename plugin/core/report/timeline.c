@@ -55,6 +55,14 @@ static void add_spent(struct rdm1_time_spent *to, const struct rdm1_time_spent *
     to->window_ns += sign * from->window_ns;
 }
 
+void rdm1_interval_add(struct rdm1_interval *to, const struct rdm1_interval *from)
+{
+    add_spent(&to->spent, &from->spent, 1);
+    to->calls += from->calls;
+    to->bytes += from->bytes;
+    to->response_ns += from->response_ns;
+}
+
 static void merge_pairs(struct rdm1_timeline *t)
 {
     struct rdm1_interval *all = (struct rdm1_interval *)(void *)t->intervals->data;
@@ -65,10 +73,7 @@ static void merge_pairs(struct rdm1_timeline *t)
             *merged = all[i];
             continue;
         }
-        add_spent(&merged->spent, &all[i].spent, 1);
-        merged->calls += all[i].calls;
-        merged->bytes += all[i].bytes;
-        merged->response_ns += all[i].response_ns;
+        rdm1_interval_add(merged, &all[i]);
     }
     g_array_set_size(t->intervals, (t->intervals->len + 1) / 2);
     t->interval_ns *= 2;
@@ -86,6 +91,18 @@ static struct rdm1_interval *interval_at(struct rdm1_timeline *t, int64_t ns)
         g_array_set_size(t->intervals, MAX((guint)index + 1, t->intervals->len));
     }
     return &g_array_index(t->intervals, struct rdm1_interval, index);
+}
+
+static void end_gap(struct rdm1_timeline *t)
+{
+    double ns = t->spent.share_ns[RDM1_SHARE_IDLE] - t->idle_before_gap_ns, *longest = t->longest_gaps_ns;
+
+    t->idle_before_gap_ns = t->spent.share_ns[RDM1_SHARE_IDLE];
+    for (int i = 0; i < RDM1_LONGEST_GAPS && ns > longest[i]; i++) {
+        if (i > 0)
+            longest[i - 1] = longest[i];
+        longest[i] = ns;
+    }
 }
 
 static void spend(struct rdm1_timeline *t, int64_t to_ns)
@@ -117,6 +134,8 @@ static void spend(struct rdm1_timeline *t, int64_t to_ns)
     share_ns[RDM1_SHARE_UNKNOWN] += each * (unseen + maybe_on_path);
     share_ns[rest] += each * (calls - on_path - maybe_on_path);
     t->spent.depth_ns += ns * calls;
+    if (share_ns[RDM1_SHARE_IDLE] > t->idle_before_gap_ns)
+        end_gap(t);
     if (credits != 0 && (uint32_t)(calls + unseen) >= credits) {
         t->spent.full_ns[RDM1_WINDOW_CREDITS] += ns;
         t->full_sizes[RDM1_WINDOW_CREDITS] = credits;
@@ -162,8 +181,6 @@ static void sweep_to(struct rdm1_timeline *t, int64_t ns)
 static void sweep(struct rdm1_timeline *t, const struct rdm1_mark *marks, uint32_t count)
 {
     for (const struct rdm1_mark *mark = marks; mark < marks + count; mark++) {
-        if (mark->what >= RDM1_PERIODS && mark->value == 0 && mark->ns > t->last_reply_ns)
-            continue;
         sweep_to(t, mark->ns);
         if (mark->what < RDM1_PERIODS)
             t->active[mark->what] += mark->value;
@@ -221,7 +238,7 @@ void rdm1_timeline_period(struct rdm1_timeline *t, enum rdm1_period kind, int64_
 void rdm1_timeline_window(struct rdm1_timeline *t, enum rdm1_window window, int64_t ns, uint32_t size)
 {
     add_mark(t, ns, RDM1_PERIODS + window, (int32_t)size);
-    t->sizes[window] = size != 0 ? size : t->sizes[window];
+    t->latest_sizes[window] = size;
 }
 
 void rdm1_timeline_reply(struct rdm1_timeline *t, int64_t ns, int64_t response_ns, uint64_t bytes)
@@ -229,6 +246,7 @@ void rdm1_timeline_reply(struct rdm1_timeline *t, int64_t ns, int64_t response_n
     struct rdm1_interval *interval = interval_at(t, ns - 1);
 
     t->replies++;
+    memcpy(t->sizes, t->latest_sizes, sizeof t->sizes);
     interval->calls++;
     interval->bytes += bytes;
     interval->response_ns += (double)response_ns;
@@ -242,7 +260,10 @@ struct rdm1_timeline rdm1_timeline_finish(const struct rdm1_timeline *timeline, 
     t.marks = NULL;
     t.intervals = g_array_new(FALSE, TRUE, sizeof(struct rdm1_interval));
     g_array_append_vals(t.intervals, timeline->intervals->data, timeline->intervals->len);
-    sweep(&t, timeline->marks, timeline->mark_count);
+    /* A connection that closes long after its last call does not lengthen the series. */
+    while (t.mark_count > 0 && timeline->marks[t.mark_count - 1].what >= RDM1_PERIODS)
+        t.mark_count--;
+    sweep(&t, timeline->marks, t.mark_count);
     sweep_to(&t, t.active[RDM1_PERIOD_CALL] + t.active[RDM1_PERIOD_SLOTTED_CALL] > 0
                      ? MAX(end_ns, t.last_reply_ns)
                      : t.last_reply_ns);

@@ -10,7 +10,8 @@
 #include "core/analysis/link.h"
 
 enum {
-    RDM1_MAX_INTERVALS = 1000
+    RDM1_MAX_INTERVALS = 1000,
+    RDM1_LONGEST_GAPS = 3,
 };
 
 /* A moment in which calls wait is split evenly among them, and each part goes to one of these. */
@@ -45,9 +46,10 @@ struct rdm1_interval {
 
 struct rdm1_timeline {
     int64_t origin_ns, last_reply_ns;
-    struct rdm1_time_spent until_last_reply; /* final after rdm1_timeline_finish */
-    uint32_t sizes[RDM1_WINDOWS];            /* the latest that were known */
-    uint32_t full_sizes[RDM1_WINDOWS];       /* when each was last used up */
+    struct rdm1_time_spent until_last_reply;   /* final after rdm1_timeline_finish */
+    uint32_t sizes[RDM1_WINDOWS];              /* at the last reply */
+    uint32_t full_sizes[RDM1_WINDOWS];         /* when each was last used up */
+    double longest_gaps_ns[RDM1_LONGEST_GAPS]; /* of idle time between calls, the shortest of them first */
     int64_t interval_ns;
     GArray *intervals;
 
@@ -57,8 +59,10 @@ struct rdm1_timeline {
     uint32_t mark_count, mark_room;
     int64_t swept_ns, stop_ns;
     int32_t active[RDM1_PERIODS];
-    uint32_t windows[RDM1_WINDOWS];
+    uint32_t windows[RDM1_WINDOWS],
+        latest_sizes[RDM1_WINDOWS]; /* where the sweep is, and at the latest mark */
     bool past_last_reply;
+    double idle_before_gap_ns;
     struct rdm1_time_spent spent, spent_in_intervals;
     int64_t in_intervals_ns;
 };
@@ -75,6 +79,7 @@ void rdm1_timeline_reply(struct rdm1_timeline *timeline, int64_t ns, int64_t res
 /* A copy that has swept all, and has gone on to `end_ns` if calls still wait. Clear it too. */
 struct rdm1_timeline rdm1_timeline_finish(const struct rdm1_timeline *timeline, int64_t end_ns);
 
+void rdm1_interval_add(struct rdm1_interval *to, const struct rdm1_interval *from);
 double rdm1_time_spent_total(const struct rdm1_time_spent *spent);
 
 #endif

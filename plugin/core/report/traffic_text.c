@@ -23,10 +23,30 @@ static double milliseconds(int64_t ns)
     return (double)ns / 1e6;
 }
 
+/* The cause's connection, or NULL. */
+static const struct rdm1_connection *failed_connection(const struct rdm1_report *report)
+{
+    const struct rdm1_finding *cause = rdm1_report_cause(report);
+
+    return cause && rdm1_totals_of(cause->connection) ? rdm1_connection_resolve(cause->connection, NULL)
+                                                      : NULL;
+}
+
 static void append_rest(GString *out, uint64_t count, uint64_t shown)
 {
     if (count > shown)
         rdm1_append_line(out, "  and %" PRIu64 " more", count - shown);
+}
+
+char *rdm1_text_shares(const struct rdm1_link_totals *link)
+{
+    GString *shares = g_string_new(NULL);
+
+    for (enum rdm1_share share = 0; share < RDM1_SHARES; share++)
+        if (rdm1_link_share(link, share) >= 0.005)
+            rdm1_append_item(shares, ", ", "%s %.0f%%", rdm1_share_names[share].label,
+                             100 * rdm1_link_share(link, share));
+    return g_string_free(shares, FALSE);
 }
 
 static void append_link(GString *out, const struct rdm1_report *report, const struct rdm1_link_totals *link)
@@ -35,7 +55,7 @@ static void append_link(GString *out, const struct rdm1_report *report, const st
     enum rdm1_window window = rdm1_link_window(link);
     g_autofree char *read = g_format_size(link->bytes_read), *written = g_format_size(link->bytes_written);
     g_autoptr(GString) limits = g_string_new(NULL);
-    g_autoptr(GString) shares = g_string_new(NULL);
+    g_autofree char *shares = rdm1_text_shares(link);
     char client[RDM1_ENDPOINT_TEXT_SIZE], server[RDM1_ENDPOINT_TEXT_SIZE], time[RDM1_DURATION_SIZE];
 
     rdm1_append_line(out, "  %s -> %s: %" PRIu64 " call%s in %s; %s read, %s written",
@@ -53,12 +73,8 @@ static void append_link(GString *out, const struct rdm1_report *report, const st
         g_string_append_printf(limits, "; %u %s, used up %.0f%% of the time",
                                rdm1_link_window_size(link, window), rdm1_window_name(window),
                                100 * rdm1_link_full_share(link, window));
-    for (enum rdm1_share share = 0; share < RDM1_SHARES; share++)
-        if (rdm1_link_share(link, share) >= 0.005)
-            rdm1_append_item(shares, ", ", "%s %.0f%%", rdm1_share_names[share].label,
-                             100 * rdm1_link_share(link, share));
     rdm1_append_line(out, "     %s", limits->str);
-    rdm1_append_line(out, "     %s; bottleneck: %s", shares->str, bottleneck ? bottleneck : "none named");
+    rdm1_append_line(out, "     %s; bottleneck: %s", shares, bottleneck ? bottleneck : "none named");
 }
 
 static void append_links(GString *out, const struct rdm1_report *report)
@@ -202,10 +218,9 @@ static void append_slowest(GString *out, const struct rdm1_report *report,
         g_string_append_printf(out, "\nSlowest exchanges\n%s", rows->str);
 }
 
-static void append_procedure(GString *out, const struct rdm1_procedure_totals *totals)
+char *rdm1_text_errors(const struct rdm1_procedure_totals *totals)
 {
-    g_autoptr(GString) errors = g_string_new(NULL);
-    char name[RDM1_NAME_SIZE];
+    GString *errors = g_string_new(NULL);
 
     for (guint i = 0; i < MIN(totals->errors->len, ERRORS_SHOWN); i++) {
         const struct rdm1_error_count *error = &g_array_index(totals->errors, struct rdm1_error_count, i);
@@ -213,26 +228,25 @@ static void append_procedure(GString *out, const struct rdm1_procedure_totals *t
     }
     if (totals->errors->len > ERRORS_SHOWN)
         rdm1_append_item(errors, ", ", "and others");
+    return g_string_free(errors, FALSE);
+}
+
+static void append_procedure(GString *out, const struct rdm1_procedure_totals *totals)
+{
+    g_autofree char *errors = rdm1_text_errors(totals);
+    char name[RDM1_NAME_SIZE];
+
     rdm1_append_line(out, "  %-28s %8" PRIu64 " %10.3f %10.3f %12" PRIu64 "%s%s",
                      rdm1_procedure_name(&totals->procedure, name), totals->times.count,
                      milliseconds(rdm1_histogram_percentile(&totals->times, 50)),
                      milliseconds(rdm1_histogram_percentile(&totals->times, 99)), totals->bytes,
-                     errors->len > 0 ? "  " : "", errors->str);
-}
-
-static gint by_time_spent(gconstpointer first, gconstpointer second)
-{
-    const struct rdm1_procedure_totals *a = *(void *const *)first, *b = *(void *const *)second;
-
-    return a->total_ns > b->total_ns ? -1 : a->total_ns < b->total_ns;
+                     *errors ? "  " : "", errors);
 }
 
 static void append_procedures(GString *out, const struct rdm1_procedures *procedures)
 {
-    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    g_autoptr(GPtrArray) sorted = rdm1_procedures_by_time(procedures);
 
-    g_ptr_array_extend(sorted, procedures->sorted, NULL, NULL);
-    g_ptr_array_sort(sorted, by_time_spent);
     if (sorted->len > 0)
         g_string_append_printf(out, "\n%-30s %8s %10s %10s %12s  %s\n", "Procedures, by time spent",
                                "replies", "p50 ms", "p99 ms", "bytes", "errors");
@@ -290,9 +304,10 @@ static void append_adapters(GString *out, const GPtrArray *interfaces)
 }
 
 /* The first few; but the one that failed takes the last place if it is not among them. */
-static void append_connections(GString *out, const struct rdm1_report *report,
-                               const struct rdm1_connection *failed)
+void rdm1_text_connections(GString *out, const struct rdm1_report *report)
 {
+    const struct rdm1_connection *failed = failed_connection(report);
+
     if (report->connections->len > 0)
         g_string_append(out, "\nConnections (filter: rfc8166.connection == N)\n");
     for (guint i = 0; i < MIN(report->connections->len, CONNECTIONS_SHOWN); i++) {
@@ -302,16 +317,8 @@ static void append_connections(GString *out, const struct rdm1_report *report,
     append_rest(out, report->connection_count, CONNECTIONS_SHOWN);
 }
 
-void rdm1_text_traffic(GString *out, const struct rdm1_report *report)
+void rdm1_text_adapters(GString *out, const struct rdm1_report *report)
 {
-    const struct rdm1_finding *cause = rdm1_report_cause(report);
-    const struct rdm1_connection *failed = cause ? rdm1_connection_resolve(cause->connection, NULL) : NULL;
-
-    failed = failed && rdm1_totals_of(failed) ? failed : NULL;
-    append_links(out, report);
-    append_connections(out, report, failed);
-    append_slowest(out, report, failed);
-    append_procedures(out, &report->procedures);
     append_adapters(out, report->interfaces);
     if (report->counters->len > 0)
         g_string_append(out, "\nThe adapter's counters that rose\n");
@@ -320,4 +327,13 @@ void rdm1_text_traffic(GString *out, const struct rdm1_report *report)
             &g_array_index(report->counters, struct rdm1_adapter_counter, i);
         rdm1_append_line(out, "  %-36s %8" PRIu64, counter->name, counter->rise);
     }
+}
+
+void rdm1_text_traffic(GString *out, const struct rdm1_report *report)
+{
+    append_links(out, report);
+    rdm1_text_connections(out, report);
+    append_slowest(out, report, failed_connection(report));
+    append_procedures(out, &report->procedures);
+    rdm1_text_adapters(out, report);
 }

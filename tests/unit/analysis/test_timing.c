@@ -23,7 +23,7 @@ CASE_ON(EVERY_TRANSPORT, a_slow_disk_is_the_servers_time)
 
 CASE_ON(NATIVE, waiting_for_a_reads_data_is_transfer)
 {
-    struct peers *p = connected(transport);
+    struct peers *p = granted(transport);
 
     call(p, 1, .reads = read_entry(WRITE3_DATA, 7, 100), .rpc = write3(100));
     read_request(p, 7, 0, 100);

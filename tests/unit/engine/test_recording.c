@@ -123,3 +123,32 @@ CASE_ON(RELIABLE, a_sequence_that_skips_between_two_files_is_missing_time_and_no
     assert_int_not_equal(found[RDM1_MISSING_TIME].first_frame, 0);
     assert_int_equal(found[RDM1_CAPTURE_LOSS].first_frame, 0);
 }
+
+CASE(a_time_of_day_is_the_recorders_own_after_a_step)
+{
+    struct peers *p = granted(RDM1_ROCE);
+
+    pause_ms(1000);
+    exchange(p, 1);
+    step_clock_back(last_frame() - 3, 3600 * RDM1_SECOND);
+    call(p, 2, .version = 2);
+    capture.statistics = false;
+    assert_contains(json_of(report()),
+                    "\"start_time\":\"2023-11-14T22:13:20.000010Z\",\"end_time\":\"2023-11-14T21:13:21.0");
+    assert_contains(json_of(report()), "\"time\":\"2023-11-14T21:13:21.0");
+}
+
+CASE(the_adapters_counters_that_rose_and_bear_on_the_cause_are_named)
+{
+    call(granted(RDM1_ROCE), 1);
+
+    struct rdm1_statistics statistics = {.ns = capture.ns + 11 * RDM1_SECOND};
+    rdm1_statistics_comment(&statistics, "verbs-counters/1 device=7 port=1 local_ack_timeout_err=3 "
+                                         "packet_seq_err=0 out_of_buffer=9 x=\033 =4");
+
+    const struct rdm1_report *r = ended_with(statistics);
+    struct rdm1_diagnosis diagnosis = rdm1_diagnose(r);
+    assert_string_equal(diagnosis.lines[RDM1_LINE_ALSO], "the adapter counted 3 local_ack_timeout_err.");
+    assert_contains(json_of(r), "\"adapter_counters\":{\"local_ack_timeout_err\":3,\"out_of_buffer\":9}");
+    rdm1_diagnosis_clear(&diagnosis);
+}

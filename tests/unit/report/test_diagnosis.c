@@ -1,15 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "core/report/diagnosis.h"
 #include "unit/support/verdict.h"
-
-static const char *line(enum rdm1_diagnosis_line which)
-{
-    struct rdm1_diagnosis diagnosis = rdm1_diagnose(report());
-    const char *text = scratch_printf("%s", diagnosis.lines[which] ? diagnosis.lines[which] : "");
-
-    rdm1_diagnosis_clear(&diagnosis);
-    return text;
-}
 
 CASE_ON(RELIABLE, connections_that_end_alike_are_counted)
 {
@@ -19,8 +9,8 @@ CASE_ON(RELIABLE, connections_that_end_alike_are_counted)
         call(p, 101 + 2 * n);
         disconnect(p, SERVER);
     }
-    assert_contains(line(RDM1_LINE_CAUSE), "closed the connection with 2 calls unanswered");
-    assert_contains(line(RDM1_LINE_THEN), "and 49 more connections ended so");
+    assert_contains(diagnosis_line(RDM1_LINE_CAUSE), "closed the connection with 2 calls unanswered");
+    assert_contains(diagnosis_line(RDM1_LINE_THEN), "and 49 more connections ended so");
 }
 
 CASE(a_failure_between_other_hosts_is_named_beside_the_cause_and_not_as_its_consequence)
@@ -33,10 +23,10 @@ CASE(a_failure_between_other_hosts_is_named_beside_the_cause_and_not_as_its_cons
 
     uint32_t frame = call(granted(RDM1_ROCE), 1);
     idle_ms(11000);
-    assert_contains(line(RDM1_LINE_CAUSE), "client 192.0.2.9");
-    assert_contains(line(RDM1_LINE_ALSO),
-                    scratch_printf("hung_call in frame %u, between client 192.0.2.2", frame));
-    assert_string_equal(line(RDM1_LINE_THEN), "");
+    assert_contains(diagnosis_line(RDM1_LINE_CAUSE), "client 192.0.2.9");
+    assert_contains(diagnosis_line(RDM1_LINE_ALSO), scratch_printf("hung_call in frame %u at ", frame));
+    assert_contains(diagnosis_line(RDM1_LINE_ALSO), "between client 192.0.2.2");
+    assert_string_equal(diagnosis_line(RDM1_LINE_THEN), "");
 }
 
 CASE_ON(RELIABLE, a_close_long_after_a_stall_is_not_its_consequence)
@@ -49,8 +39,8 @@ CASE_ON(RELIABLE, a_close_long_after_a_stall_is_not_its_consequence)
     pause_ms(60000);
     call(p, 2);
     disconnect(p, SERVER);
-    assert_contains(line(RDM1_LINE_CAUSE), "came after 11.0 s");
-    assert_lacks(line(RDM1_LINE_THEN), "closed");
+    assert_contains(diagnosis_line(RDM1_LINE_CAUSE), "came after 11.0 s");
+    assert_lacks(diagnosis_line(RDM1_LINE_THEN), "closed");
 }
 
 CASE_ON(RELIABLE, the_advice_follows_from_whether_the_call_arrived)
@@ -60,14 +50,14 @@ CASE_ON(RELIABLE, the_advice_follows_from_whether_the_call_arrived)
     p->silent = true;
     call(p, 1);
     idle_ms(11000);
-    assert_contains(line(RDM1_LINE_NEXT), "Nothing shows that the call arrived");
+    assert_contains(diagnosis_line(RDM1_LINE_NEXT), "Nothing shows that the call arrived");
     acknowledge(p, SERVER);
-    assert_contains(line(RDM1_LINE_NEXT), "the responder's threads");
+    assert_contains(diagnosis_line(RDM1_LINE_NEXT), "the responder's threads");
 }
 
 CASE(a_violation_names_the_end_and_the_rule)
 {
     reply(granted(RDM1_TCP), 77);
-    assert_contains(line(RDM1_LINE_CAUSE), "the server broke the protocol (unmatched_reply)");
-    assert_contains(line(RDM1_LINE_NEXT), "RFC 8167");
+    assert_contains(diagnosis_line(RDM1_LINE_CAUSE), "the server broke the protocol (unmatched_reply)");
+    assert_contains(diagnosis_line(RDM1_LINE_NEXT), "RFC 8167");
 }

@@ -13,7 +13,7 @@ CASE(an_empty_capture_has_every_key)
         "'packets':0,'messages':0,'connection_count':0,"
         "'coverage':{'calls':0,'fully_judged':0,'dropped_packets':null,'still_waiting':0,'limits':[]},"
         "'counts':{},'cause':null,'diagnosis':{'cause':null,'also':null,'then':null,'speed':null,'next':null}"
-        ",'findings':[],'connections':[],'slowest':[],'procedures':[],"
+        ",'findings':[],'links':[],'connections':[],'slowest':[],'procedures':[],"
         "'interfaces':[]");
 }
 
@@ -25,7 +25,8 @@ CASE(a_finding_says_where_and_whose)
     send_message(p, SERVER, with_grant(0, REPLY(7)));
     assert_contains(
         json(), "{'name':'zero_grant','severity':'error','reference':'RFC 8166 3.3.1','protocol':'rfc8166',"
-                "'fails':true,'frame':6,'xid':7,'connection':1,'sender':'192.0.2.1:40490','text':'");
+                "'fails':true,'frame':6,'time':'2023-11-14T22:13:20.000060Z','xid':7,'connection':1,'sender':"
+                "'192.0.2.1:40490','text':'");
 }
 
 CASE(a_limit_names_its_cause_calls_checks_and_first_frame)

@@ -100,6 +100,11 @@ static gint by_time(gconstpointer a, gconstpointer b)
     return (later > 0) - (later < 0);
 }
 
+void sort_frames(void)
+{
+    g_array_sort(capture.packets, by_time);
+}
+
 void skew_clock(int side, int64_t ns)
 {
     for (uint32_t frame = 1; frame <= last_frame(); frame++)

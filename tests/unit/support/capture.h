@@ -65,6 +65,8 @@ void swap_frames(uint32_t a, uint32_t b);
 /* The capture shows the packet twice. */
 void copy_frame(uint32_t frame);
 void copy_every_frame(void);
+/* Puts the packets in the order of their times. */
+void sort_frames(void);
 /* The side's packets come from a tap whose clock is this much ahead. */
 void skew_clock(int side, int64_t ns);
 /* The recorder's clock is set back just before this frame. */

@@ -40,9 +40,9 @@ struct bytes bth(struct bth h, struct bytes payload)
 {
     uint32_t pad = -payload.size % 4;
 
-    return JOIN(
-        WORDS(h.opcode << 24 | pad << 20 | 0xffff, (uint32_t)h.marked << 31 | h.queue_pair, h.psn & 0xffffff),
-        payload, zeros(pad + 4));
+    return JOIN(WORDS(h.opcode << 24 | pad << 20 | 0xffff, (uint32_t)h.marked << 31 | h.queue_pair,
+                      (uint32_t)h.asks_ack << 31 | (h.psn & 0xffffff)),
+                payload, zeros(pad + 4));
 }
 
 struct bytes mad(uint32_t attribute, struct bytes body)

@@ -20,7 +20,7 @@ enum {
 /* A host is the last byte of 192.0.2.0/24 or of 2001:db8::/120, or a LID. */
 struct ip {
     uint32_t source, destination, protocol;
-    uint32_t id, ecn;
+    uint32_t id, ecn;  /* with the DSCP above it */
     uint32_t fragment; /* IPv4's flags and offset */
 };
 
@@ -31,7 +31,7 @@ struct tcp {
 
 struct bth {
     uint32_t opcode, queue_pair, psn;
-    bool marked;
+    bool marked, asks_ack;
 };
 
 struct bytes ethernet(uint32_t type, struct bytes payload);

@@ -44,7 +44,7 @@ struct peers *peers_new(enum rdm1_transport transport)
 uint32_t send_ip(struct peers *p, int side, uint32_t protocol, struct bytes payload, bool sequenced)
 {
     struct ip ip = {p->end[side].host, p->end[!side].host, protocol, p->end[side].ip_id++ % 0xffff + 1,
-                    .ecn = p->marked ? 3 : 0};
+                    .ecn = p->end[side].dscp << 2 | (p->marked ? 3 : 0)};
 
     return capture_add(side, RDM1_LINK_ETHERNET,
                        p->ipv6 ? ethernet(0x86dd, ipv6(ip, payload)) : ethernet(0x800, ipv4(ip, payload)),

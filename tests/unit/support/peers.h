@@ -44,10 +44,11 @@ enum {
 };
 
 struct peer {
-    uint32_t host, port;  /* the port is a queue pair where there are those */
-    uint32_t id;          /* for the connection manager */
-    uint32_t next;        /* its sequence number */
-    uint32_t received;    /* all before this number of the other's */
+    uint32_t host, port; /* the port is a queue pair where there are those */
+    uint32_t id;         /* for the connection manager */
+    uint32_t next;       /* its sequence number */
+    uint32_t received;   /* all before this number of the other's */
+    uint32_t dscp;
     uint32_t rnr_retries; /* that its set-up gives the other */
     struct bytes private_data;
 

@@ -21,9 +21,16 @@ static uint32_t send_to(struct peers *p, int side, struct bth header, struct byt
                        lrh(p->end[side].host, p->end[!side].host, bth(header, payload)), sequenced);
 }
 
+static bool ends_request(uint32_t opcode)
+{
+    return opcode == 2 || opcode == 4 || opcode == 8 || opcode == 10 || opcode == 12 || opcode == 0x16 ||
+           opcode == 0x17;
+}
+
 uint32_t send_bth(struct peers *p, int side, uint32_t opcode, uint32_t psn, struct bytes payload)
 {
-    return send_to(p, side, (struct bth){opcode, p->end[!side].port, .psn = psn}, payload);
+    return send_to(p, side, (struct bth){opcode, p->end[!side].port, psn, .asks_ack = ends_request(opcode)},
+                   payload);
 }
 
 uint32_t send_mad(struct peers *p, int side, uint32_t attribute, struct bytes body)

@@ -25,6 +25,8 @@ const char *part_of(const char *text, const char *part);
 #define assert_contains(text, part) assert_string_equal(part_of(text, part), part)
 #define assert_lacks(text, part) assert_null(strstr(text, part))
 
+#define assert_near(got, want, tolerance) assert_true(ABS((got) - (want)) <= (tolerance))
+
 const char *hex_of(struct bytes bytes);
 #define assert_bytes(got, want) assert_string_equal(hex_of(got), hex_of(want))
 #define assert_span(span, want) assert_bytes(bytes_of((span).bytes, (span).captured), want)

@@ -99,3 +99,20 @@ bool is_off(enum rdm1_rule_id rule, enum rdm1_evidence_gap gap)
 {
     return rdm1_limit_turns_off(&report()->coverage.limits[gap], rule);
 }
+
+const char *diagnosis_line(enum rdm1_diagnosis_line which)
+{
+    struct rdm1_diagnosis diagnosis = rdm1_diagnose(report());
+    const char *text = scratch_printf("%s", diagnosis.lines[which] ? diagnosis.lines[which] : "");
+
+    rdm1_diagnosis_clear(&diagnosis);
+    return text;
+}
+
+const struct rdm1_link_totals *busiest_link(void)
+{
+    const GPtrArray *links = report()->links.busiest;
+
+    assert_true(links->len > 0);
+    return links->pdata[0];
+}

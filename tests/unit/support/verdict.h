@@ -3,6 +3,7 @@
 #ifndef RDM1_TESTS_VERDICT_H
 #define RDM1_TESTS_VERDICT_H
 
+#include "core/report/diagnosis.h"
 #include "unit.h"
 
 /* An observed run. It fails the case unless one without an observer gives the same report. */
@@ -22,6 +23,9 @@ bool is_off(enum rdm1_rule_id rule, enum rdm1_evidence_gap gap);
 /* The first of this rule. It fails the case if there is none. */
 const struct rdm1_finding *finding(enum rdm1_rule_id rule);
 const struct rdm1_connection *connection(guint index);
+/* "" for a line that says nothing. */
+const char *diagnosis_line(enum rdm1_diagnosis_line which);
+const struct rdm1_link_totals *busiest_link(void);
 const struct rdm1_totals *totals(void);
 const struct rdm1_exchange *slowest(void);
 

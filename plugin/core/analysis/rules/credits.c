@@ -35,6 +35,8 @@ static void note_starvation(struct rdm1_credits *credits, struct rdm1_judge *jud
 
     if (credits->starvations++ > 0) {
         credits->least_granted = MIN(credits->least_granted, credits->granted);
+        if (credits->note)
+            credits->note->until_ns = judge->ns;
         return;
     }
     credits->least_granted = credits->granted;

@@ -69,7 +69,7 @@ static const struct status new_verifier = {
 struct loop {
     const struct status *about;
     uint64_t key;
-    uint32_t status;
+    uint32_t status, failed_operation;
     struct rdm1_finding first; /* a draft on its first call, with a reference to its connection */
     struct rdm1_finding
         *finding; /* open; NULL until the loop has lasted long enough, and if another stands for it */
@@ -127,7 +127,8 @@ static void report(const struct rdm1_loops *loops, struct loop *loop, struct rdm
         return;
     for (guint i = 0; i < loops->candidates->len && !loop->reported; i++) {
         struct loop *other = loops->candidates->pdata[i];
-        loop->reported = other->finding && other->status == loop->status;
+        loop->reported = other->finding && (other->status == loop->status ||
+                                            (loop->about == &tested && other->about->kind == BAD_STATEID));
         other->others += loop->reported;
     }
     if (loop->reported && !loop->finding)
@@ -219,12 +220,12 @@ static struct loop *loop_for(struct rdm1_loops *loops, const struct rdm1_judge *
         return NULL;
 
     struct loop *loop = g_new(struct loop, 1);
-    *loop = (struct loop){about, key, about == &tested ? reply->stateid_status : reply->status,
-                          .first = {RULE_RETRY_LOOP, .connection = rdm1_connection_ref(judge->connection),
-                                    .side = about->clients ? call->side : !call->side,
-                                    .frame = call->exchange.call_frame, .ns = call->exchange.first_ns,
-                                    .has_xid = true, .xid = call->exchange.xid,
-                                    .procedure = call->exchange.procedure, .advice = about->advice}};
+    *loop = (struct loop){
+        about, key, about == &tested ? reply->stateid_status : reply->status, reply->failed_operation,
+        .first = {RULE_RETRY_LOOP, .connection = rdm1_connection_ref(judge->connection),
+                  .side = about->clients ? call->side : !call->side, .frame = call->exchange.call_frame,
+                  .ns = call->exchange.first_ns, .has_xid = true, .xid = call->exchange.xid,
+                  .procedure = call->exchange.procedure, .advice = about->advice}};
     if (reply->failed_operation != 0 && about->kind == LOST_SESSION)
         loop->first.procedure.operation = reply->failed_operation;
     g_ptr_array_add(loops->candidates, loop);
@@ -255,7 +256,8 @@ static void explain(struct loop *loop, const struct rdm1_judge *judge)
     }
 }
 
-static void add_refusal(struct rdm1_loops *loops, struct loop *loop, struct rdm1_judge *judge)
+static void add_refusal(struct rdm1_loops *loops, struct loop *loop, struct rdm1_judge *judge,
+                        const struct rdm1_nfs_reply *reply)
 {
     int64_t apart = judge->capture->options.stall_ms * RDM1_MILLISECOND / 10;
 
@@ -263,11 +265,14 @@ static void add_refusal(struct rdm1_loops *loops, struct loop *loop, struct rdm1
         loop->rounds++;
         loop->round_ns = judge->call->exchange.first_ns;
     }
-    loop->refusals++;
+    /* The calls with which a client recovers are refused too, but the text counts only the first call's kind.
+     */
+    loop->refusals += loop->about->kind != LOST_SESSION ||
+                      (reply->status == loop->status && reply->failed_operation == loop->failed_operation);
     loop->first.until_ns = judge->ns;
     loop->successes = loops->successes;
     explain(loop, judge);
-    report(loops, loop, judge, "has not ended");
+    report(loops, loop, judge, "that is still going on");
 }
 
 /* Follows a file's unstable WRITEs. Returns those for which the call, a COMMIT, gives another verifier; or
@@ -326,13 +331,13 @@ void rdm1_loops_check(struct rdm1_loops *loops, struct rdm1_judge *judge, const 
         loop->from = lost->from;
         loop->to = MAX(lost->to, lost->from);
     }
-    add_refusal(loops, loop, judge);
+    add_refusal(loops, loop, judge, reply);
 }
 
 void rdm1_loops_finish(struct rdm1_loops *loops, struct rdm1_judge *judge)
 {
     for (guint i = loops->candidates ? loops->candidates->len : 0; i-- > 0;)
-        end_loop(loops, i, judge, "had not ended when the capture or the link did");
+        end_loop(loops, i, judge, "that was still going on at the end");
 }
 
 void rdm1_loops_clear(struct rdm1_loops *loops)

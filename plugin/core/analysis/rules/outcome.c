@@ -78,6 +78,10 @@ void rdm1_outcome_check(struct rdm1_judge *judge, const struct rdm1_nfs_reply *r
     if (call) {
         call->exchange.rpc_status = reply->rpc.status;
         call->exchange.nfs_status = reply->status;
+        call->exchange.slots_hidden = call->exchange.procedure.version != 2 &&
+                                      call->exchange.procedure.version != 3 && !reply->has_sequence &&
+                                      (reply->end.how == RDM1_NFS_ENCRYPTED ||
+                                       (judge->event->send.damage && reply->end.how != RDM1_NFS_COMPLETE));
         call->exchange.failed_operation = reply->failed_operation;
         check_rpc_status(judge, unsure);
     }

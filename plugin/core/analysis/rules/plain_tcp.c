@@ -106,17 +106,32 @@ void rdm1_plain_tcp_segment(struct rdm1_capture_state *capture, const struct rdm
             count_call(capture, segment, xdr_load32(rest.bytes + XDR_WORD));
 }
 
+/* The GID of RoCE v1 holds an IPv4 address as ::ffff:a.b.c.d. */
+static struct rdm1_endpoint as_ip_host(struct rdm1_endpoint host)
+{
+    static const uint8_t mapped[12] = {[10] = 0xff, 0xff};
+    struct rdm1_endpoint ipv4;
+
+    rdm1_endpoint_set(&ipv4, RDM1_IPV4, host.address + sizeof mapped);
+    return host.family == RDM1_IPV6 && memcmp(host.address, mapped, sizeof mapped) == 0 ? ipv4 : host;
+}
+
 void rdm1_plain_tcp_count_rdma(struct rdm1_capture_state *capture, const struct rdm1_ends *hosts,
                                uint64_t calls)
 {
-    struct pair *pair = capture->plain_tcp ? g_hash_table_lookup(capture->plain_tcp, hosts) : NULL;
+    struct rdm1_ends key = {{as_ip_host(hosts->end[0]), as_ip_host(hosts->end[1])}};
+    struct pair *pair = capture->plain_tcp ? g_hash_table_lookup(capture->plain_tcp, &key) : NULL;
 
     if (pair)
         pair->rdma_calls += calls;
+    else if (hosts->end[0].family == RDM1_LID)
+        capture->calls_between_lids += calls;
 }
 
 static void close_finding(gpointer hosts G_GNUC_UNUSED, gpointer pair, gpointer capture)
 {
+    /* Nothing says which IP addresses a LID has, so its calls may be any pair's. */
+    ((struct pair *)pair)->rdma_calls += ((const struct rdm1_capture_state *)capture)->calls_between_lids;
     describe(pair);
     rdm1_close(&(struct rdm1_judge){.capture = capture}, &((struct pair *)pair)->finding);
 }

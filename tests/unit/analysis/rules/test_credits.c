@@ -108,3 +108,17 @@ CASE_ON(RELIABLE, after_a_lost_reply_calls_within_the_grants_seen_are_judged)
     assert_int_equal(report()->coverage.calls, 100);
     assert_int_equal(report()->coverage.fully_judged, 99);
 }
+
+CASE_ON(RELIABLE, calls_that_take_the_last_credit_are_one_note)
+{
+    struct peers *p = connected(transport);
+
+    for (uint32_t xid = 1; xid <= 11; xid++) {
+        call(p, xid);
+        pause_ms(10);
+        reply(p, xid, .credit = 1);
+    }
+    assert_count(RULE_CREDIT_STARVED, 1);
+    assert_says(RULE_CREDIT_STARVED,
+                "10 calls took the last credit, of as few as 1; none was left for 100 ms");
+}

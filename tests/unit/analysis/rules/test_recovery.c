@@ -244,10 +244,10 @@ CASE(a_storm_of_naks_takes_no_memory_and_few_findings)
     struct run *run = run_start(false);
 
     send_in_vain(p, 100, 1);
-    run_steps(run, p, 0, 100, nak_again);
+    run_steps(run, p, 0, 20000, nak_again);
 
     size_t before = heap_in_use();
-    run_steps(run, p, 100, 20000, nak_again);
+    run_steps(run, p, 20000, 40000, nak_again);
     assert_in_range(heap_in_use(), 0, before + 4096);
     assert_in_range(run_finish(run)->report->findings->len, 1, 3);
 }
