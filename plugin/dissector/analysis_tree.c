@@ -10,6 +10,7 @@ static int proto_rfc8166 = -1, ett_analysis;
 static int hf_connection, hf_xid, hf_reply, hf_procedure, hf_call_in, hf_reply_in, hf_time, hf_inflight,
     hf_granted;
 static int hf_backchannel, hf_offered, hf_moved, hf_transfer_time, hf_reassembled_in, hf_resent;
+static int hf_sender, hf_original, hf_no_reply, hf_psn_gap;
 static int hf_rdma_call_in, hf_rdma_chunk, hf_rdma_segment, hf_rdma_handle, hf_rdma_start, hf_rdma_length;
 static int hf_private_send, hf_private_receive, hf_private_invalidate;
 
@@ -31,7 +32,8 @@ static void add_procedure(proto_tree *tree, tvbuff_t *tvb, const struct exchange
     proto_item_append_text(tree, ", %s", name);
 }
 
-void analysis_tree_add_message(proto_tree *tree, tvbuff_t *tvb, const struct message_result *message)
+void analysis_tree_add_message(proto_tree *tree, tvbuff_t *tvb, const struct message_result *message,
+                               bool later_pass)
 {
     const struct exchange *exchange = message->exchange;
     bool reply = message->role == RDM1_REPLY;
@@ -48,6 +50,8 @@ void analysis_tree_add_message(proto_tree *tree, tvbuff_t *tvb, const struct mes
         add_time(tree, hf_time, tvb, exchange->response_ns);
     } else if (exchange && exchange->reply_frame != 0) {
         add_generated(tree, hf_reply_in, tvb, exchange->reply_frame);
+    } else if (exchange && later_pass) {
+        generated(proto_tree_add_item(tree, hf_no_reply, tvb, 0, 0, ENC_NA));
     }
     add_generated(tree, hf_inflight, tvb, message->inflight);
     if (message->has_grant) {
@@ -115,7 +119,8 @@ proto_tree *analysis_tree_add(proto_tree *root, tvbuff_t *tvb, const struct rdm1
 
     proto_tree *tree =
         proto_item_add_subtree(proto_tree_add_item(root, proto_rfc8166, tvb, 0, 0, ENC_NA), ett_analysis);
-    if (connection)
+    /* NFS on plain TCP has a finding, but no connection of RPC-over-RDMA. */
+    if (connection && rdm1_connection_resolve(connection, NULL)->id != 0)
         add_generated(tree, hf_connection, tvb, rdm1_connection_resolve(connection, NULL)->id);
     return tree;
 }
@@ -128,6 +133,24 @@ void analysis_tree_add_xid(proto_tree *tree, tvbuff_t *tvb, uint32_t xid)
 void analysis_tree_add_resent(proto_tree *tree, tvbuff_t *tvb)
 {
     generated(proto_tree_add_item(tree, hf_resent, tvb, 0, 0, ENC_NA));
+}
+
+void analysis_tree_add_original(proto_tree *tree, tvbuff_t *tvb, uint32_t frame)
+{
+    if (frame != 0)
+        add_generated(tree, hf_original, tvb, frame);
+}
+
+void analysis_tree_add_packet(proto_tree *tree, tvbuff_t *tvb, const struct packet_results *packet)
+{
+    int side = packet->side;
+    const struct rdm1_connection *connection = rdm1_connection_resolve(packet->connection, &side);
+
+    if (connection->client != RDM1_NO_SIDE)
+        generated(proto_tree_add_string(tree, hf_sender, tvb, 0, 0,
+                                        side == connection->client ? "client" : "server"));
+    if (packet->psn_gap)
+        generated(proto_tree_add_item(tree, hf_psn_gap, tvb, 0, 0, ENC_NA));
 }
 
 static compat_bool has_connection(packet_info *pinfo COMPAT_FILTER_PARAMETER)
@@ -154,6 +177,13 @@ void analysis_tree_register(int proto)
               "Of the exchange that the packet belongs to"),
         FIELD(hf_resent, "Sent again", "rfc8166.resent", FT_NONE, BASE_NONE, NULL,
               "Its queue pair has sent this packet before"),
+        FIELD(hf_original, "Original in frame", "rfc8166.original_in", FT_FRAMENUM, BASE_NONE, NULL,
+              "The packet, call or reply that this one repeats"),
+        FIELD(hf_psn_gap, "PSN gap", "rfc8166.psn_gap", FT_NONE, BASE_NONE, NULL,
+              "The capture has not shown the PSN before this one: the network or the capture lost it"),
+        FIELD(hf_sender, "Sender", "rfc8166.sender", FT_STRING, BASE_NONE, NULL, "client or server"),
+        FIELD(hf_no_reply, "No reply seen on this connection", "rfc8166.no_reply", FT_NONE, BASE_NONE, NULL,
+              "Not in a single pass, which cannot know"),
         FIELD(hf_reply, "Role", "rfc8166.reply", FT_BOOLEAN, BASE_NONE, TFS(&roles),
               "Absent when the message is neither"),
         FIELD(hf_procedure, "Procedure", "rfc8166.procedure", FT_STRING, BASE_NONE, NULL,

@@ -5,6 +5,7 @@
 
 #include <wireshark.h>
 
+#include <epan/funnel.h>
 #include <epan/packet.h>
 #include <epan/tfs.h>
 #include <wiretap/wtap.h>
@@ -57,6 +58,19 @@ static inline void compat_depend_on(packet_info *pinfo, uint32_t frame)
     mark_frame_as_depended_upon(pinfo, frame);
 #endif
 }
+
+/* Whether this is Wireshark itself. It sets these operations before it loads a plugin; tshark has no buttons.
+ */
+static inline bool compat_has_windows(void)
+{
+    return funnel_get_funnel_ops() && funnel_get_funnel_ops()->add_button;
+}
+
+#if WIRESHARK_SINCE(4, 1)
+typedef bool compat_button_result;
+#else
+typedef gboolean compat_button_result;
+#endif
 
 /* The function that starts a -z tap. */
 #if WIRESHARK_SINCE(4, 5)

@@ -128,10 +128,10 @@ void feed(packet_info *pinfo, const struct handed *handed)
         feed_finish();
 }
 
-const struct rdm1_report *feed_finish(void)
+void feed_finish(void)
 {
     if (!capture || capture->finished)
-        return capture ? capture->report : NULL;
+        return;
     capture->finished = true;
     if (!capture->engine && mode != FEED_RELAY)
         start_engine(capture);
@@ -139,11 +139,17 @@ const struct rdm1_report *feed_finish(void)
         pass_on_statistics(&statistics);
     if (mode == FEED_RELAY) {
         rdm1_relay_write_end(&capture->relay);
-        return NULL;
+        return;
     }
     rdm1_engine_finish(capture->engine);
     listener_finish(&capture->listening);
-    return capture->report;
+}
+
+const struct rdm1_report *feed_report(void)
+{
+    if (capture && capture->report && !capture->finished)
+        rdm1_report_refresh(capture->report, rdm1_engine_coverage(capture->engine));
+    return capture ? capture->report : NULL;
 }
 
 static void end_first_pass(void)

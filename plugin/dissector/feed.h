@@ -21,7 +21,9 @@ enum feed_mode feed_mode(void);
 
 /* `handed` is NULL unless TCP or UDP gives the packet to this plugin. */
 void feed(packet_info *pinfo, const struct handed *handed);
-/* Ends the first pass, if that has not happened yet. NULL without a capture, or a mode that reports. */
-const struct rdm1_report *feed_finish(void);
+/* Ends the first pass, if that has not happened yet. */
+void feed_finish(void);
+/* Of the packets so far. NULL without a capture, or a mode that reports. */
+const struct rdm1_report *feed_report(void);
 
 #endif

@@ -3,10 +3,16 @@
 
 #include <epan/expert.h>
 
+#include "analysis_tree.h"
 #include "fields.h"
 
+enum {
+    /* Wireshark cuts a line of the tree at ITEM_LABEL_LENGTH, and puts its own words before ours. */
+    LINE_LENGTH = ITEM_LABEL_LENGTH - sizeof "Expert Info (Warning/Undecoded): "
+};
+
 static int hf_rdm1_finding, hf_rfc8166_finding, hf_sender, hf_belongs_to, hf_link_trouble, hf_withdrawn,
-    ett_finding;
+    hf_severity, hf_detail, hf_cause_in, ett_finding;
 static expert_field experts[RULE_COUNT];
 
 static int group_of(const struct rdm1_rule *rule)
@@ -28,6 +34,12 @@ void findings_register(int rdm1, int rfc8166)
     static hf_register_info analysis[] = {
         FIELD(hf_rfc8166_finding, "Finding", "rfc8166.finding", FT_STRING, BASE_NONE, NULL,
               "The name of the rule that was broken"),
+        FIELD(hf_severity, "Severity", "rfc8166.severity", FT_STRING, BASE_NONE, NULL,
+              "Of a finding of either protocol: error, warning or note"),
+        FIELD(hf_detail, "Detail", "rfc8166.detail", FT_STRING, BASE_NONE, NULL,
+              "The rest of a finding's text, when that is too long for its expert item"),
+        FIELD(hf_cause_in, "Cause in frame", "rfc8166.cause_in", FT_FRAMENUM, BASE_NONE, NULL,
+              "The frame of another finding that explains this one"),
         FIELD(hf_sender, "Concerns", "rfc8166.culprit", FT_STRING, BASE_NONE, NULL,
               "The end that a finding is about"),
         FIELD(hf_belongs_to, "Belongs to frame", "rfc8166.finding_in", FT_FRAMENUM, BASE_NONE, NULL,
@@ -57,12 +69,49 @@ void findings_register(int rdm1, int rfc8166)
     }
 }
 
+/* Takes off the start of the text that fits: whole sentences if it can, else clauses, else words. */
+static const char *take_line(const char **text, size_t room, wmem_allocator_t *scope)
+{
+    static const char *const separators[] = {". ", "; ", ", ", " "};
+    const char *start = *text;
+
+    if (strlen(start) <= room) {
+        *text += strlen(start);
+        return start;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(separators); i++) {
+        const char *end = g_strrstr_len(start, (gssize)room, separators[i]);
+        if (end) {
+            *text = end + strlen(separators[i]);
+            return wmem_strndup(scope, start, (size_t)(end - start));
+        }
+    }
+    *text += room;
+    return wmem_strndup(scope, start, room);
+}
+
+static void add_text(const struct rdm1_finding *finding, tvbuff_t *tvb, packet_info *pinfo, proto_item *item,
+                     proto_tree *tree)
+{
+    const struct rdm1_rule *rule = &rdm1_rules[finding->rule];
+    const char *protocol = pinfo->current_proto, *rest = finding->text;
+    size_t room = LINE_LENGTH - strlen(rule->name) - strlen(rule->reference) - strlen(":  ()");
+
+    /* The expert dialog names the protocol that is current. */
+    pinfo->current_proto = rule->of_framing ? "RDM1" : "RFC8166";
+    expert_add_info_format(pinfo, item, &experts[finding->rule], "%s: %s (%s)", rule->name,
+                           take_line(&rest, room, pinfo->pool), rule->reference);
+    pinfo->current_proto = protocol;
+    while (*rest)
+        generated(
+            proto_tree_add_string(tree, hf_detail, tvb, 0, 0, take_line(&rest, LINE_LENGTH, pinfo->pool)));
+}
+
 void finding_show(const struct rdm1_finding *finding, tvbuff_t *tvb, int message, packet_info *pinfo,
                   proto_tree *tree)
 {
     const struct rdm1_rule *rule = &rdm1_rules[finding->rule];
     bool framing = rdm1_rules[finding->rule].of_framing;
-    const char *protocol = pinfo->current_proto;
     char sender[RDM1_ENDPOINT_TEXT_SIZE];
     int start = 0, size = 0;
 
@@ -79,15 +128,15 @@ void finding_show(const struct rdm1_finding *finding, tvbuff_t *tvb, int message
     proto_item *item = generated(proto_tree_add_string(tree, framing ? hf_rdm1_finding : hf_rfc8166_finding,
                                                        tvb, start, size, rule->name));
     tree = proto_item_add_subtree(item, ett_finding);
-    /* The expert dialog names the protocol that is current. */
-    pinfo->current_proto = framing ? "RDM1" : "RFC8166";
-    expert_add_info_format(pinfo, item, &experts[finding->rule], "%s: %s (%s)", rule->name, finding->text,
-                           rule->reference);
-    pinfo->current_proto = protocol;
+    add_text(finding, tvb, pinfo, item, tree);
+    generated(proto_tree_add_string(tree, hf_severity, tvb, 0, 0, rdm1_severity_name(rule->severity)));
     generated(proto_tree_add_string(tree, hf_sender, tvb, 0, 0,
                                     rdm1_connection_end(finding->connection, finding->side, sender)));
     if (rule->topic == RDM1_LINK)
         generated(proto_tree_add_item(tree, hf_link_trouble, tvb, 0, 0, ENC_NA));
     if (finding->frame != pinfo->num)
         add_generated(tree, hf_belongs_to, tvb, finding->frame);
+    analysis_tree_add_original(tree, tvb, finding->original_frame);
+    if (finding->cause)
+        add_generated(tree, hf_cause_in, tvb, finding->cause->frame);
 }

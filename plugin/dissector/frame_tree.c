@@ -41,10 +41,16 @@ static void append_totals(proto_item *item, uint32_t segments, uint64_t bytes)
                            rdm1_plural(bytes));
 }
 
+/* The list's own line says as much, so the word is only there for filters. */
+static void add_presence_word(proto_tree *tree, tvbuff_t *tvb, uint32_t at)
+{
+    proto_item_set_hidden(add(tree, hf_follows, tvb, at, XDR_WORD));
+}
+
 static void add_follows(proto_tree *tree, tvbuff_t *tvb, const struct rdm1_message *m, uint32_t at)
 {
     if (m->encoding == RDM1_XDR)
-        add(tree, hf_follows, tvb, at, XDR_WORD);
+        add_presence_word(tree, tvb, at);
 }
 
 static proto_tree *open_segment(proto_tree *tree, tvbuff_t *tvb, uint32_t start, uint32_t end,
@@ -132,8 +138,7 @@ static void add_list(proto_tree *tree, tvbuff_t *tvb, const struct rdm1_message 
         proto_item_append_text(add(tree, hf_undecoded, tvb, shown, end - shown),
                                " (too many segments to list)");
     if (end < list->end)
-        proto_item_set_text(add(tree, hf_follows, tvb, end, XDR_WORD),
-                            is_reply ? "No chunk follows" : "End of list");
+        add_presence_word(tree, tvb, end);
 }
 
 /* Adds the words from `at` on that were decoded. */

@@ -49,7 +49,7 @@ static void link_rpc(const struct listening *l, uint32_t frame, struct rpc_resul
         message->exchange->shown_in[message->role == RDM1_REPLY] = frame;
 }
 
-static void on_member(void *context, struct rdm1_connection *connection, uint32_t frame)
+static void on_member(void *context, struct rdm1_connection *connection, uint32_t frame, int side)
 {
     const struct listening *l = context;
     wmem_list_t *waiting =
@@ -57,6 +57,7 @@ static void on_member(void *context, struct rdm1_connection *connection, uint32_
 
     results_hold_connection(connection);
     results_of(frame)->connection = connection;
+    results_of(frame)->side = (uint8_t)side;
     for (wmem_list_frame_t *item = waiting ? wmem_list_head(waiting) : NULL; item;
          item = wmem_list_frame_next(item))
         link_rpc(l, frame, wmem_list_frame_data(item));
@@ -336,9 +337,16 @@ static void on_part(void *context, enum rdm1_part part, const uint8_t *bytes, ui
     result->size += size;
 }
 
-static void on_resent(void *context)
+static void on_resent(void *context, uint32_t original)
 {
-    results_of(current_frame(context))->resent = true;
+    struct resend_result *result = results_add(current_frame(context), RESULT_RESEND, sizeof *result);
+
+    result->original = original;
+}
+
+static void on_psn_gap(void *context)
+{
+    results_of(current_frame(context))->psn_gap = true;
 }
 
 static void on_transfer(void *context _U_, const struct rdm1_transfer_report *report)
@@ -373,6 +381,7 @@ void listener_connect(struct rdm1_observer *observer, struct rdm1_listener *list
     observer->send = on_send;
     observer->part = on_part;
     observer->resent = on_resent;
+    observer->psn_gap = on_psn_gap;
     observer->private_data = on_private_data;
     observer->member = on_member;
     observer->serves = listener->serves = on_serves;

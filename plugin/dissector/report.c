@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* -z rfc8166,report: the engine's report as one line of JSON. -z rfc8166,relay is rdm1check's alone. */
+/*
+ * tshark's -z rfc8166,report, the engine's report as one line of JSON, and -z rfc8166,diagnosis, its opening
+ * as text. -z rfc8166,relay is rdm1check's alone.
+ */
 #include "statistics.h"
 
 #include <epan/stat_tap_ui.h>
@@ -7,12 +10,20 @@
 
 #include "check/tshark/relay.h"
 #include "core/report/members.h"
+#include "core/report/text.h"
+#include "core/report/verdict.h"
 #include "feed.h"
 #include "preferences.h"
 #include "results.h"
 
+struct format {
+    const char *option;
+    void (*print)(const struct rdm1_report *report);
+};
+
 /* One -z option's report. With a filter it has an engine of its own, which gets the packets that pass. */
 struct printed_report {
+    const struct format *format;
     struct rdm1_report *report;
     struct rdm1_engine *engine;
 };
@@ -31,26 +42,57 @@ static tap_packet_status feed_filtered(void *data, packet_info *pinfo, epan_diss
     return TAP_PACKET_REDRAW;
 }
 
-static void draw(void *data)
+char *report_diagnosis(const struct rdm1_report *report)
 {
-    const struct printed_report *printed = data;
-    const struct rdm1_report *report = printed->engine ? printed->report : feed_finish();
+    g_autofree char *objection = NULL;
+    enum rdm1_verdict verdict = rdm1_report_verdict(report, &(struct rdm1_circumstances){0}, &objection);
+    g_autofree char *summary = rdm1_text_summary(report, objection);
+    GString *text = g_string_new(NULL);
 
-    if (printed->engine)
-        rdm1_engine_finish(printed->engine);
-    if (!report)
-        return;
+    rdm1_append_line(text, "%s: %s", rdm1_verdict_word(verdict), summary);
+    rdm1_text_diagnosis(text, report);
+    return g_string_free(text, FALSE);
+}
 
+static void print_diagnosis(const struct rdm1_report *report)
+{
+    g_autofree char *text = report_diagnosis(report);
+
+    fputs(text, stdout);
+}
+
+static void print_json(const struct rdm1_report *report)
+{
     rdm1_json *json = rdm1_json_document();
+
     rdm1_report_members(json, report);
     rdm1_json_write(stdout, json, false);
 }
 
-static compat_tap_init_result start_report(const char *option, void *unused _U_)
+static void draw(void *data)
 {
-    const char *filter = statistics_argument(option, "rfc8166,report");
+    const struct printed_report *printed = data;
+
+    /* Wireshark draws again and again while it reads, and tshark once, at the end. */
+    if (printed->engine && compat_has_windows())
+        rdm1_report_refresh(printed->report, rdm1_engine_coverage(printed->engine));
+    else if (printed->engine)
+        rdm1_engine_finish(printed->engine);
+    else if (!compat_has_windows())
+        feed_finish();
+
+    const struct rdm1_report *report = printed->engine ? printed->report : feed_report();
+    if (report)
+        printed->format->print(report);
+}
+
+static compat_tap_init_result start_report(const char *option, void *format)
+{
     struct printed_report *printed = wmem_new0(wmem_epan_scope(), struct printed_report);
 
+    printed->format = format;
+
+    const char *filter = statistics_argument(option, printed->format->option);
     if (filter && !g_str_equal(filter, "only")) {
         struct rdm1_options options = preferences_options();
         printed->report = rdm1_report_new(&RDM1_DEFAULT_POLICY);
@@ -77,11 +119,14 @@ static compat_tap_init_result start_relay(const char *option _U_, void *unused _
 
 void report_register(void)
 {
-    static stat_tap_ui commands[] = {
-        {.group = REGISTER_STAT_GROUP_GENERIC, .cli_string = "rfc8166,report", .tap_init_cb = start_report},
-        {.group = REGISTER_STAT_GROUP_GENERIC, .cli_string = "rfc8166,relay", .tap_init_cb = start_relay},
-    };
+    static struct format formats[] = {{"rfc8166,report", print_json}, {"rfc8166,diagnosis", print_diagnosis}};
+    stat_tap_ui command = {
+        .group = REGISTER_STAT_GROUP_GENERIC, .cli_string = "rfc8166,relay", .tap_init_cb = start_relay};
 
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        register_stat_tap_ui(&commands[i], NULL);
+    register_stat_tap_ui(&command, NULL);
+    command.tap_init_cb = start_report;
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        command.cli_string = formats[i].option;
+        register_stat_tap_ui(&command, &formats[i]);
+    }
 }

@@ -37,6 +37,7 @@ enum result_kind {
     RESULT_TRANSFER,
     RESULT_PRIVATE_DATA,
     RESULT_XID, /* the packet belongs to that exchange */
+    RESULT_RESEND,
 };
 
 enum visibility {
@@ -136,6 +137,11 @@ struct transfer_result {
     bool data;
 };
 
+struct resend_result {
+    struct result head;
+    uint32_t original; /* the frame of its first sending, or 0 */
+};
+
 struct private_data_result {
     struct result head;
     struct rdm1_private_data data; /* its `bytes` is stale */
@@ -147,7 +153,8 @@ struct packet_results {
     const struct rdm1_connection *connection;
     uint8_t source; /* the number of the data source that offsets refer to */
     bool framed;    /* its flow was known for RDM1 when it came */
-    bool resent;
+    uint8_t side;   /* of the connection, that sent it */
+    bool psn_gap;
 };
 
 void results_init(void);

@@ -67,7 +67,7 @@ static void show_analysis(struct view *view, const struct message_result *result
 
     if (result->captured >= RDM1_AT_VERSION)
         add_xid(view, tree, result->head.xid);
-    analysis_tree_add_message(tree, view->tvb, result);
+    analysis_tree_add_message(tree, view->tvb, result, PINFO_FD_VISITED(view->pinfo));
     for (const struct finding_result *f = result->findings; f; f = f->sibling) {
         bool of_frame = rdm1_rules[f->finding->rule].of_framing;
         if (of_frame || analysis_tree_enabled())
@@ -273,19 +273,32 @@ static void show_result(struct view *view, struct result *result, bool handed)
                                        (const struct private_data_result *)result);
         break;
     case RESULT_XID:
+    case RESULT_RESEND:
         break;
     }
+}
+
+/* TCP marks its own retransmissions. */
+static void show_resend(const struct view *view, const struct resend_result *resend)
+{
+    if (view->connection && rdm1_has_queue_pairs(view->connection->transport)) {
+        analysis_tree_add_resent(view->analysis, view->tvb);
+        col_append_str(view->pinfo->cinfo, COL_INFO, " [Sent again]");
+    }
+    analysis_tree_add_original(view->analysis, view->tvb, resend->original);
 }
 
 /* What RPC would have wiped from the Info column, and what every packet has: its connection and its XIDs. */
 static void show_rest(struct view *view)
 {
+    const struct packet_results *packet = results_find(view->pinfo->num);
+
     if (!view->analysis && view->connection)
         add_analysis(view, view->connection);
-    if (results_find(view->pinfo->num)->resent) {
-        analysis_tree_add_resent(view->analysis, view->tvb);
-        col_append_str(view->pinfo->cinfo, COL_INFO, " [Sent again]");
-    }
+    if (view->connection)
+        analysis_tree_add_packet(view->analysis, view->tvb, packet);
+    if (view->connection && packet->psn_gap)
+        col_append_str(view->pinfo->cinfo, COL_INFO, " [PSN gap]");
     for (const struct result *result = results_first(view->pinfo); result && !tree_is_full(view->root);
          result = results_next(view->pinfo, result)) {
         const struct message_result *message = results_analysed(result);
@@ -295,6 +308,8 @@ static void show_rest(struct view *view)
         if ((result->kind == RESULT_XID || result->kind == RESULT_RPC) &&
             !(view->xids && wmem_map_contains(view->xids, GUINT_TO_POINTER(result->xid))))
             add_xid(view, view->analysis, result->xid);
+        if (result->kind == RESULT_RESEND)
+            show_resend(view, (const struct resend_result *)result);
         if (finding && !view->info.framed)
             info_lone_finding(&view->info, finding);
         if (message && (result->kind == RESULT_ANALYSIS || message_is_native(message)))

@@ -82,7 +82,6 @@ static tap_packet_status add_to_printed(void *data, packet_info *pinfo, epan_dis
 
 static void count_final_findings(struct printed_table *printed)
 {
-    feed_finish();
     table_reset(&printed->table);
     for (guint i = 0; results_findings() && i < results_findings()->len; i++) {
         const struct rdm1_finding *finding = results_findings()->pdata[i];
@@ -100,6 +99,8 @@ static void print_table(void *data)
     const stat_tap_table_ui *definition = &table_definitions[printed->table.kind];
     g_autofree char *rule = g_strnfill(101, '=');
 
+    feed_finish();
+    table_finish(&printed->table);
     if (printed->table.kind == TABLE_FINDINGS)
         count_final_findings(printed);
     printf("\n%s\n%s:\nFilter for statistics: %s\n", rule, definition->title,
@@ -157,11 +158,14 @@ void statistics_register(int proto)
     tap = register_tap("rfc8166");
     for (stat_tap_table_ui *ui = table_definitions; ui < table_definitions + TABLE_KINDS; ui++) {
         /* Of two registrations of one -z name, the first stands. */
-        register_stat_tap_ui(&(stat_tap_ui){.group = REGISTER_STAT_GROUP_GENERIC,
-                                            .cli_string = ui->cli_string,
-                                            .tap_init_cb = start_printed},
-                             ui);
-        ui->group = REGISTER_PACKET_STAT_GROUP_UNSORTED;
+        if (compat_has_windows())
+            ui->title = wmem_strdup_printf(wmem_epan_scope(), STATISTICS_SUBMENU "%s", ui->title);
+        else
+            register_stat_tap_ui(&(stat_tap_ui){.group = REGISTER_STAT_GROUP_GENERIC,
+                                                .cli_string = ui->cli_string,
+                                                .tap_init_cb = start_printed},
+                                 ui);
+        ui->group = STATISTICS_MENU;
         ui->tap_name = "rfc8166";
         ui->stat_tap_init_cb = init_window_table;
         ui->packet_func = add_to_window;
@@ -173,4 +177,5 @@ void statistics_register(int proto)
     }
     response_times_register(proto);
     report_register();
+    diagnosis_window_register();
 }

@@ -7,6 +7,12 @@
 
 #include <epan/tap.h>
 
+#include "core/report/report.h"
+
+/* Of Wireshark's menus, only Tools makes submenus in every series. */
+#define STATISTICS_MENU REGISTER_TOOLS_GROUP_UNSORTED
+#define STATISTICS_SUBMENU "RPC-over-RDMA/"
+
 void statistics_register(int proto);
 /* Once for a packet that has results: each listener steps through them itself. */
 void statistics_tap(packet_info *pinfo);
@@ -19,5 +25,9 @@ void statistics_listen(const char *tap_name, void *data, const char *filter, tap
 
 void response_times_register(int proto);
 void report_register(void);
+void diagnosis_window_register(void);
+
+/* The verdict and the diagnosis, as whole lines. Free it with g_free. */
+char *report_diagnosis(const struct rdm1_report *report);
 
 #endif

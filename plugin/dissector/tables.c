@@ -52,6 +52,8 @@ struct row {
         uint64_t count, bytes;
         uint32_t first_frame;
         struct rdm1_requester_totals credits;
+        /* The engine's own totals, if the latest message left no credit. */
+        const struct rdm1_requester_totals *starved;
     } totals;
 };
 
@@ -143,6 +145,21 @@ static void count_message(struct table *table, const struct message_result *mess
                         message->chunks->bytes[kind]);
 }
 
+/* No message tells of the time without credit that lasts until the connection ends. */
+static void set_starved_time(gpointer key _U_, gpointer data, gpointer unused _U_)
+{
+    const struct row *row = data;
+    int64_t at_end_ns = row->totals.starved ? row->totals.starved->starved_at_end_ns : 0;
+
+    set_cell(row, 7, "%16.6f", (double)rdm1_later(row->totals.credits.starved_ns, at_end_ns) / 1e9);
+}
+
+void table_finish(struct table *table)
+{
+    if (table->kind == TABLE_CREDITS)
+        g_hash_table_foreach(table->rows, set_starved_time, NULL);
+}
+
 static void count_credits(struct table *table, const struct message_result *message)
 {
     int side = message->role == RDM1_CALL ? message->side : !message->side;
@@ -168,7 +185,10 @@ static void count_credits(struct table *table, const struct message_result *mess
         set_cell(row, 5, "%10u", totals->min_grant);
         set_cell(row, 6, "%10u", totals->max_grant);
     }
-    set_cell(row, 7, "%16.6f", (double)totals->starved_ns / 1e9);
+    row->totals.starved = message->has_grant && message->inflight >= message->granted
+                              ? &rdm1_totals_of(c)->requesters[side]
+                              : NULL;
+    set_starved_time(NULL, row, NULL);
 }
 
 void table_add_finding(struct table *table, const struct rdm1_finding *finding)

@@ -27,6 +27,8 @@ struct table {
 void table_init(struct table *table, enum table_kind kind);
 /* Back to no totals. The rows stay, since Wireshark's window refers to them. */
 void table_reset(struct table *table);
+/* Once the engine has finished. */
+void table_finish(struct table *table);
 void table_add_packet(struct table *table, const packet_info *pinfo);
 void table_add_finding(struct table *table, const struct rdm1_finding *finding);
 void table_free_cell(stat_tap_table *cells, unsigned row, unsigned column, stat_tap_table_item_type *cell);

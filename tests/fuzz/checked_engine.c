@@ -55,10 +55,15 @@ static void on_private_data(void *checked, const struct rdm1_private_data *data)
     fuzz_mix(&((struct checked_engine *)checked)->unused, data->bytes, RDM1_PRIVATE_DATA_SIZE);
 }
 
-static void on_member(void *checked, struct rdm1_connection *connection, uint32_t frame)
+static void on_member(void *checked, struct rdm1_connection *connection, uint32_t frame, int side)
 {
-    REQUIRE(connection->transport <= RDM1_INFINIBAND);
+    REQUIRE(connection->transport <= RDM1_INFINIBAND && (side == 0 || side == 1));
     check_frames(checked, &frame, 1);
+}
+
+static void on_resent(void *checked, uint32_t original)
+{
+    check_frames(checked, &original, original != 0);
 }
 
 static void on_serves(void *checked, uint32_t frame, uint32_t xid G_GNUC_UNUSED)
@@ -138,8 +143,8 @@ static struct rdm1_options options_of(uint8_t bits)
 struct checked_engine *checked_engine_new(uint8_t options)
 {
     struct checked_engine *checked = g_new0(struct checked_engine, 1);
-    const struct rdm1_observer observer = {on_send,   on_part,   on_private_data,
-                                           on_member, on_serves, .context = checked};
+    const struct rdm1_observer observer = {on_send,   on_part,   on_private_data,   on_member,
+                                           on_serves, on_resent, .context = checked};
     const struct rdm1_listener listener = {.message = on_message,
                                            .finding = on_finding,
                                            .transfer = on_transfer,

@@ -118,9 +118,10 @@ static void report_unfinished(struct rdm1_state *state, struct rdm1_judge *judge
 static void settle_credits(struct rdm1_state *state, int requester)
 {
     int64_t starved_ns = rdm1_credits_settle(&state->sides[requester].credits, state->down_ns);
+    struct rdm1_requester_totals *totals = &state->totals->requesters[requester];
 
-    rdm1_requester_totals_add(&state->totals->requesters[requester],
-                              &(struct rdm1_account_change){.starved_ns = starved_ns});
+    totals->starved_ns = rdm1_later(totals->starved_ns, starved_ns);
+    totals->starved_at_end_ns = rdm1_later(totals->starved_at_end_ns, starved_ns);
 }
 
 void rdm1_closing_take(struct rdm1_state *state, struct rdm1_judge *judge)

@@ -167,9 +167,9 @@ static void take_repeat(struct step *s)
         rdm1_timing_arrived(&pending->timing, &pending->call.exchange, s->judge->event->ns);
         return;
     }
-    rdm1_find(s->judge, RULE_DUPLICATE_XID, RDM1_AT_XID, XDR_WORD,
-              "XID 0x%08x is still pending from the call in frame %u", s->m->xid,
-              pending->call.exchange.call_frame);
+    rdm1_find_repeat(s->judge, RULE_DUPLICATE_XID, pending->call.exchange.call_frame,
+                     "XID 0x%08x is still pending from the call in frame %u", s->m->xid,
+                     pending->call.exchange.call_frame);
     pending->copies++;
     spend_credit(s);
 }
@@ -354,7 +354,11 @@ static void end_exchange(struct step *s)
     call->exchange.bytes += s->m->payload_length + s->m->writes.bytes + s->m->reply.bytes;
     s->account.ends_call = s->account.counted_reply = true;
     requester->reply_end = s->judge->event->end;
-    rdm1_remember(&requester->answered, s->m->xid, call->exchange.call_frame)->signature = pending->signature;
+
+    struct rdm1_recent_entry *answered =
+        rdm1_remember(&requester->answered, s->m->xid, call->exchange.call_frame);
+    answered->signature = pending->signature;
+    answered->reply_frame = s->judge->event->frame;
     /* The responder may answer each copy, or drop them. */
     for (uint32_t copy = 1; copy < MIN(pending->copies, RDM1_RECENT_XIDS); copy++)
         rdm1_remember(&requester->answerable, s->m->xid, RULE_COUNT + 1);
@@ -372,6 +376,20 @@ static enum rdm1_evidence_gap hides_its_call(const struct step *s)
                        s->m->proc == RDMA_ERROR ? rdm1_hides_call(evidence, s->side) : RDM1_CERTAIN);
 }
 
+static void report_unmatched(const struct step *s)
+{
+    const struct rdm1_recent_entry *answered =
+        rdm1_recent_find(s->state->sides[!s->side].answered, s->m->xid);
+
+    if (answered)
+        rdm1_find_repeat(s->judge, RULE_UNMATCHED_REPLY, answered->reply_frame,
+                         "XID 0x%08x was answered in frame %u already; the grant of %u is ignored", s->m->xid,
+                         answered->reply_frame, s->m->credit);
+    else
+        rdm1_find(s->judge, RULE_UNMATCHED_REPLY, RDM1_AT_XID, XDR_WORD,
+                  "no call with XID 0x%08x is pending; the grant of %u is ignored", s->m->xid, s->m->credit);
+}
+
 /* Returns whether its grant counts. */
 static bool take_unmatched(struct step *s)
 {
@@ -386,8 +404,7 @@ static bool take_unmatched(struct step *s)
     rdm1_outcome_check(judge, s->reply, RULE_COUNT, RDM1_CERTAIN);
     rdm1_check_reply_is_whole(judge, s->reply, RDM1_CERTAIN);
     if (rdm1_can_judge_absence(judge, RULE_UNMATCHED_REPLY, hides_its_call(s))) {
-        rdm1_find(judge, RULE_UNMATCHED_REPLY, RDM1_AT_XID, XDR_WORD,
-                  "no call with XID 0x%08x is pending; the grant of %u is ignored", s->m->xid, s->m->credit);
+        report_unmatched(s);
         return false;
     }
     rdm1_remember(&state->sides[!s->side].early_replies, s->m->xid, stamp_of(judge->event));

@@ -28,8 +28,9 @@ struct rdm1_finding {
     bool prevails; /* of a note: it describes most of its link's calls, and so belongs in the diagnosis */
     bool absorbed; /* it was withdrawn only because another finding now covers the same trouble */
     uint32_t frame;
-    uint32_t call_frame;  /* of the call that it is about, if that lies in another packet; or 0 */
-    int64_t ns, until_ns; /* when the trouble began, and how long it has lasted */
+    uint32_t call_frame;     /* of the call that it is about, if that lies in another packet; or 0 */
+    uint32_t original_frame; /* of the message that this one repeats, or 0 */
+    int64_t ns, until_ns;    /* when the trouble began, and how long it has lasted */
     bool has_xid;
     uint32_t xid;
     struct rdm1_procedure procedure; /* of a call that stalled or hung */

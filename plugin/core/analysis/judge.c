@@ -79,6 +79,20 @@ void rdm1_find(struct rdm1_judge *judge, enum rdm1_rule_id rule, uint32_t at, ui
     va_end(arguments);
 }
 
+void rdm1_find_repeat(struct rdm1_judge *judge, enum rdm1_rule_id rule, uint32_t original, const char *format,
+                      ...)
+{
+    struct rdm1_finding draft = rdm1_draft(judge, rule);
+    va_list arguments;
+
+    draft.at = RDM1_AT_XID;
+    draft.size = XDR_WORD;
+    draft.original_frame = original;
+    va_start(arguments, format);
+    rdm1_finding_unref(raise_in(RDM1_FINDING_CLOSED, judge, &draft, format, arguments));
+    va_end(arguments);
+}
+
 struct rdm1_finding *rdm1_open(struct rdm1_judge *judge, const struct rdm1_finding *draft, const char *format,
                                ...)
 {

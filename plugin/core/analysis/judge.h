@@ -106,6 +106,10 @@ void rdm1_raise(struct rdm1_judge *judge, const struct rdm1_finding *draft, cons
 G_GNUC_PRINTF(5, 6)
 void rdm1_find(struct rdm1_judge *judge, enum rdm1_rule_id rule, uint32_t at, uint32_t size,
                const char *format, ...);
+/* The same for a message whose XID repeats that of the one in frame `original`. */
+G_GNUC_PRINTF(4, 5)
+void rdm1_find_repeat(struct rdm1_judge *judge, enum rdm1_rule_id rule, uint32_t original, const char *format,
+                      ...);
 /* Raises a finding that stays open, and returns a reference for rdm1_close or rdm1_withdraw; or NULL. */
 G_GNUC_PRINTF(3, 4)
 struct rdm1_finding *rdm1_open(struct rdm1_judge *judge, const struct rdm1_finding *draft, const char *format,

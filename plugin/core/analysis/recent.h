@@ -20,7 +20,9 @@ struct rdm1_call_signature {
 struct rdm1_recent {
     struct rdm1_recent_entry {
         uint32_t xid, value;
-        struct rdm1_call_signature signature; /* if the caller has set it */
+        /* Of a call that was answered. */
+        struct rdm1_call_signature signature;
+        uint32_t reply_frame;
     } entries[RDM1_RECENT_XIDS];
     uint32_t next;
 };
@@ -36,11 +38,14 @@ static inline struct rdm1_recent_entry *rdm1_remember(struct rdm1_recent **recen
     return entry;
 }
 
+/* The latest with this XID, or NULL. */
 static inline struct rdm1_recent_entry *rdm1_recent_find(struct rdm1_recent *recent, uint32_t xid)
 {
-    for (size_t i = 0; recent && i < RDM1_RECENT_XIDS; i++)
-        if (recent->entries[i].value != 0 && recent->entries[i].xid == xid)
-            return &recent->entries[i];
+    for (uint32_t age = 1; recent && age <= RDM1_RECENT_XIDS; age++) {
+        struct rdm1_recent_entry *entry = &recent->entries[(recent->next - age) % RDM1_RECENT_XIDS];
+        if (entry->value != 0 && entry->xid == xid)
+            return entry;
+    }
     return NULL;
 }
 

@@ -2,7 +2,6 @@
 #include "reconnect.h"
 
 #include "calls.h"
-#include "core/codec/xdr.h"
 #include "periods.h"
 #include "waits.h"
 
@@ -51,8 +50,9 @@ static bool was_sent_on(struct rdm1_state *old, int requester, struct rdm1_state
     if (frame == 0 || !is_same_call(answered ? answered->signature : before->signature, pending->signature) ||
         !(rdm1_is_down(old) || (state->connection->start_seen && frame < state->connection->first_frame)))
         return false;
-    rdm1_find(judge, RULE_RESENT_CALL, RDM1_AT_XID, XDR_WORD,
-              "XID 0x%08x was sent before, in frame %u on connection %u", xid, frame, old->connection->id);
+    rdm1_find_repeat(judge, RULE_RESENT_CALL, frame,
+                     "XID 0x%08x was sent before, in frame %u on connection %u", xid, frame,
+                     old->connection->id);
     if (before)
         carry_on(old, before, state, pending);
     return true;

@@ -20,6 +20,7 @@ struct rdm1_requester_totals {
     bool granted; /* so that the next two have a value */
     uint32_t min_grant, max_grant;
     int64_t starved_ns;
+    int64_t starved_at_end_ns; /* the part of that which no reply ended */
     uint32_t inline_threshold; /* 0: not known */
 };
 

@@ -162,7 +162,7 @@ static struct entry merge(struct rdm1_fabric *fabric, struct rdm1_reliable *a, s
     sink->merge(sink->context, kept->flow.connection, other->flow.connection);
     if (kept->flow.connection->id != 0) {
         rdm1_flow_recognise(&kept->flow);
-        rdm1_recognise(fabric->context, kept->flow.connection, &other->flow.early);
+        rdm1_note_early_members(fabric->context, kept->flow.connection, &other->flow.early, true);
     }
     rdm1_reliable_merge(kept, other);
     rdm1_flow_free(&other->flow);

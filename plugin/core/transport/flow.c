@@ -99,13 +99,13 @@ static void skip(void *owner, const struct rdm1_hole *hole)
     rdm1_order_shown(&d->flow->order, d->side, hole->end);
 }
 
-void rdm1_flow_resent(struct rdm1_flow *flow, int side, const struct rdm1_resend *resend)
+void rdm1_flow_resent(struct rdm1_flow *flow, int side, const struct rdm1_resend *resend, uint32_t original)
 {
     const struct rdm1_observer *observer = &flow->context->observer;
     struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_RESEND);
 
-    if (observer->resent && rdm1_has_queue_pairs(flow->connection->transport))
-        observer->resent(observer->context);
+    if (observer->resent)
+        observer->resent(observer->context, original);
     event.acked = RDM1_NO_POSITION;
     event.resend = *resend;
     rdm1_order_add(&flow->order, &event);
@@ -119,7 +119,7 @@ static void resent(void *owner, const struct rdm1_packet *packet, struct rdm1_re
         resend->full_sized = resend->size >= MAX(d->largest, MIN_FULL_SEGMENT);
     else
         resend->full_sized = d->flow->full_size != 0 && resend->size >= d->flow->full_size;
-    rdm1_flow_resent(d->flow, d->side, resend);
+    rdm1_flow_resent(d->flow, d->side, resend, rdm1_sendings_find(&d->sendings, resend->position));
 }
 
 /* The peer ACKed data that the capture lacks. Reports the gap; the part after the last packet seen may still
@@ -221,8 +221,10 @@ void rdm1_flow_free(struct rdm1_flow *flow)
     stop_waiting(flow);
     g_queue_unlink(flow->list, &flow->link);
     flow->calls->clear(flow);
-    rdm1_sequencer_clear(&flow->directions[0].sequencer);
-    rdm1_sequencer_clear(&flow->directions[1].sequencer);
+    for (int side = 0; side < 2; side++) {
+        rdm1_sequencer_clear(&flow->directions[side].sequencer);
+        rdm1_sendings_clear(&flow->directions[side].sendings);
+    }
     rdm1_order_clear(&flow->order);
     flow->connection->source = NULL;
     rdm1_connection_unref(flow->connection);
@@ -248,14 +250,26 @@ void rdm1_flow_end(struct rdm1_flow *flow, int64_t ns)
 }
 
 void rdm1_note_member(struct rdm1_context *context, struct rdm1_connection *connection,
-                      struct rdm1_early_frames *early)
+                      struct rdm1_early_frames *early, int side)
 {
     if (!context->observer.member)
         return;
-    if (connection && connection->id != 0)
-        context->observer.member(context->observer.context, connection, context->frame);
-    else if (early->count < RDM1_EARLY_FRAMES)
-        early->frames[early->count++] = context->frame;
+    early->latest_side = (uint8_t)side;
+    if (connection && connection->id != 0) {
+        context->observer.member(context->observer.context, connection, context->frame, side);
+    } else if (early->count < RDM1_EARLY_FRAMES) {
+        early->frames[early->count] = context->frame;
+        early->sides[early->count++] = (uint8_t)side;
+    }
+}
+
+void rdm1_note_early_members(struct rdm1_context *context, struct rdm1_connection *connection,
+                             struct rdm1_early_frames *early, bool reversed)
+{
+    for (uint32_t i = 0; i < early->count; i++)
+        context->observer.member(context->observer.context, connection, early->frames[i],
+                                 early->sides[i] != reversed);
+    early->count = 0;
 }
 
 void rdm1_recognise(struct rdm1_context *context, struct rdm1_connection *connection,
@@ -263,11 +277,9 @@ void rdm1_recognise(struct rdm1_context *context, struct rdm1_connection *connec
 {
     if (connection->id == 0) {
         connection->id = ++context->last_id;
-        rdm1_note_member(context, connection, early);
+        rdm1_note_member(context, connection, early, early->latest_side);
     }
-    for (uint32_t i = 0; i < early->count; i++)
-        context->observer.member(context->observer.context, connection, early->frames[i]);
-    early->count = 0;
+    rdm1_note_early_members(context, connection, early, false);
 }
 
 void rdm1_flow_recognise(struct rdm1_flow *flow)
@@ -286,7 +298,7 @@ void rdm1_flow_begin_packet(struct rdm1_flow *flow, int side)
     flow->context->claimed_frame = flow->last_frame;
     flow->connection->seen[side] = true;
     move_to(flow, flow->list);
-    rdm1_note_member(flow->context, flow->connection, &flow->early);
+    rdm1_note_member(flow->context, flow->connection, &flow->early, side);
 }
 
 void rdm1_flow_end_packet(struct rdm1_flow *flow)
@@ -397,6 +409,8 @@ enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_
     flow->order.skewed |= run->position < d->sequencer.acked && run->position >= d->sequencer.highest;
     flow->connection->marks[side] = run->packet->marks;
     d->largest = MAX(d->largest, run->packet->payload.length);
+    if (flow->context->observer.resent)
+        rdm1_sendings_add(&d->sendings, run->position, run->end, run->packet->frame);
     return rdm1_sequencer_add(&d->sequencer, run);
 }
 

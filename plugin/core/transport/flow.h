@@ -5,6 +5,7 @@
 
 #include "merged.h"
 #include "order.h"
+#include "sendings.h"
 #include "sequencer.h"
 
 enum {
@@ -19,7 +20,9 @@ enum {
 /* The packets of a flow that is not yet known to be a connection of RPC-over-RDMA. */
 struct rdm1_early_frames {
     uint32_t frames[RDM1_EARLY_FRAMES];
-    uint32_t count;
+    uint8_t sides[RDM1_EARLY_FRAMES];
+    uint8_t count;
+    uint8_t latest_side; /* of the flow's latest packet, for which there may have been no room */
 };
 
 struct rdm1_flow;
@@ -47,6 +50,7 @@ struct rdm1_direction {
     int64_t promptly_acked; /* a packet that was sent only to acknowledge has acknowledged up to here */
     uint32_t largest;       /* payload */
     struct rdm1_merged_signs merged_signs;
+    struct rdm1_sendings sendings; /* only for an observer */
 };
 
 struct rdm1_flow {
@@ -79,7 +83,10 @@ void rdm1_recognise(struct rdm1_context *context, struct rdm1_connection *connec
                     struct rdm1_early_frames *early);
 void rdm1_flow_recognise(struct rdm1_flow *flow);
 void rdm1_note_member(struct rdm1_context *context, struct rdm1_connection *connection,
-                      struct rdm1_early_frames *early);
+                      struct rdm1_early_frames *early, int side);
+/* Notifies the observer of these packets. With `reversed`, their sides are the other way round. */
+void rdm1_note_early_members(struct rdm1_context *context, struct rdm1_connection *connection,
+                             struct rdm1_early_frames *early, bool reversed);
 
 /* Around each of the flow's packets. */
 void rdm1_flow_begin_packet(struct rdm1_flow *flow, int side);
@@ -103,7 +110,7 @@ enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_
  */
 bool rdm1_flow_acked(struct rdm1_flow *flow, int side, int64_t position, bool prompt);
 void rdm1_flow_missing(struct rdm1_flow *flow, int side, int64_t end, struct rdm1_missing missing);
-void rdm1_flow_resent(struct rdm1_flow *flow, int side, const struct rdm1_resend *resend);
+void rdm1_flow_resent(struct rdm1_flow *flow, int side, const struct rdm1_resend *resend, uint32_t original);
 void rdm1_flow_congested(struct rdm1_flow *flow, int side);
 void rdm1_flow_closed(struct rdm1_flow *flow, int side);
 

@@ -19,12 +19,14 @@ struct rdm1_observer {
     /* Bytes of an RDM1 stream that are no whole frame by themselves. */
     void (*part)(void *context, enum rdm1_part part, const uint8_t *bytes, uint32_t size);
     void (*private_data)(void *context, const struct rdm1_private_data *data);
-    /* This packet, or an earlier one, belongs to the connection. */
-    void (*member)(void *context, struct rdm1_connection *connection, uint32_t frame);
+    /* This packet, or an earlier one, belongs to the connection, and `side` sent it. */
+    void (*member)(void *context, struct rdm1_connection *connection, uint32_t frame, int side);
     /* This packet, or an earlier one, belongs to the exchange with this XID. */
     void (*serves)(void *context, uint32_t frame, uint32_t xid);
-    /* The current packet is one that its queue pair has sent before. */
-    void (*resent)(void *context);
+    /* The current packet was sent before, in frame `original`; 0 when the capture does not show where. */
+    void (*resent)(void *context, uint32_t original);
+    /* The capture has not shown the PSN before that of the current packet. */
+    void (*psn_gap)(void *context);
     /* The current packet shows its flow to be RDM1; false leaves the flow alone. */
     bool (*claim)(void *context, const struct rdm1_packet *packet);
     void *context;

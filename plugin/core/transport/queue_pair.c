@@ -167,8 +167,10 @@ static void finish(struct rdm1_flow *flow)
 
 static void clear(struct rdm1_flow *flow)
 {
-    for (int side = 0; side < 2; side++)
+    for (int side = 0; side < 2; side++) {
         rdm1_send_clear(flow->context, &reliable_of(flow)->queue_pairs[side].send);
+        rdm1_sendings_clear(&reliable_of(flow)->queue_pairs[side].responses);
+    }
 }
 
 struct rdm1_reliable *rdm1_reliable_new(struct rdm1_context *context, enum rdm1_transport transport,
@@ -276,9 +278,11 @@ void rdm1_reliable_merge(struct rdm1_reliable *r, struct rdm1_reliable *other)
                       flow->directions[1].closed || other->flow.directions[0].closed};
     struct rdm1_direction *d = &flow->directions[1];
 
+    rdm1_sendings_clear(&r->queue_pairs[1].responses);
     r->queue_pairs[1] = other->queue_pairs[0];
-    other->queue_pairs[0].send = (struct rdm1_partial_send){0};
+    other->queue_pairs[0] = (struct rdm1_queue_pair){0};
     *d = other->flow.directions[0];
+    other->flow.directions[0].sendings = (struct rdm1_sendings){0};
     rdm1_sequencer_init(&other->flow.directions[0].sequencer, flow->context, NULL, NULL);
     d->flow = flow;
     d->side = 1;
@@ -327,6 +331,14 @@ static void learn_mtu(struct rdm1_reliable *r, uint32_t mtu)
     }
 }
 
+static void note_psn_gap(const struct rdm1_flow *flow)
+{
+    const struct rdm1_observer *observer = &flow->context->observer;
+
+    if (observer->psn_gap)
+        observer->psn_gap(observer->context);
+}
+
 static void take_request(struct rdm1_reliable *r, int side, struct rdm1_packet *packet)
 {
     struct rdm1_flow *flow = &r->flow;
@@ -343,6 +355,8 @@ static void take_request(struct rdm1_reliable *r, int side, struct rdm1_packet *
             rdm1_sequencer_flush(sequencer, position);
         qp->read_end = INT32_MIN;
     }
+    if (sequencer->started && position > sequencer->highest)
+        note_psn_gap(flow);
     if (packet->ib.kind == RDM1_IB_READ_REQUEST)
         run.end = end_of_read(r, side, position, &packet->ib);
     else if (packet->ib.kind == RDM1_IB_WRITE && !flow->context->options.keep_data)
@@ -367,7 +381,15 @@ static void take_response(struct rdm1_reliable *r, int side, const struct rdm1_p
     if (position < reader->responses_highest && !packet->copy)
         rdm1_flow_resent(
             flow, side,
-            &(struct rdm1_resend){RDM1_NO_POSITION, RDM1_NO_POSITION, .size = packet->payload.length});
+            &(struct rdm1_resend){RDM1_NO_POSITION, RDM1_NO_POSITION, .size = packet->payload.length},
+            rdm1_sendings_find(&reader->responses, position));
+    /* Between two responses lie the numbers of the reader's other requests. */
+    if (position > reader->responses_highest && reader->responses_highest != INT32_MIN &&
+        (reader->inside_response || !packet->ib.first))
+        note_psn_gap(flow);
+    if (flow->context->observer.resent)
+        rdm1_sendings_add(&reader->responses, position, position + 1, packet->frame);
+    reader->inside_response = !packet->ib.last;
     reader->responses_from = position == reader->responses_end ? reader->responses_from : position;
     reader->responses_end = position + 1;
     reader->responses_highest = MAX(reader->responses_highest, position + 1);

@@ -24,6 +24,8 @@ struct rdm1_queue_pair {
     enum rdm1_evidence_gap read_cause;
     /* Its Reads have been answered from here to there without a hole, and as far as `responses_highest`. */
     int64_t responses_from, responses_end, responses_highest;
+    bool inside_response;           /* the latest packet of a response was not its last */
+    struct rdm1_sendings responses; /* only for an observer */
     /* Until the peer is found, the XIDs of its latest calls. */
     uint32_t calls[RDM1_RECENT_CALLS], call_count;
 };

@@ -284,12 +284,12 @@ static void take_handshake(struct pair *pair, int side, const struct rdm1_packet
         h->asked = h->asked ? h->asked : connection_of(pair, RDM1_IWARP);
         rdm1_connection_requested(h->asked, side, packet->frame, packet->ns, packet->copy);
     }
+    rdm1_note_member(context, h->asked, &h->early, side);
     if (h->asked) {
         h->asked->set_up.answered |= ack;
         rdm1_recognise(context, h->asked, &h->early);
         report_repeated_request(context, h->asked);
     }
-    rdm1_note_member(context, h->asked, &h->early);
     h->heard[side] = true;
 }
 

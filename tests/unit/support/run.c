@@ -29,7 +29,7 @@ static void on_private_data(void *run, const struct rdm1_private_data *data G_GN
     ((struct run *)run)->private_data_count++;
 }
 
-static void on_member(void *run, struct rdm1_connection *connection, uint32_t frame)
+static void on_member(void *run, struct rdm1_connection *connection, uint32_t frame, int side G_GNUC_UNUSED)
 {
     g_hash_table_insert(((struct run *)run)->members, GUINT_TO_POINTER(frame),
                         rdm1_connection_ref(connection));
