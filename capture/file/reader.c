@@ -361,3 +361,15 @@ struct source *reader_open(const char *path, GError **error)
     reader->records.buffer.stream = (struct file_stream){reader->path, read_file, reader};
     return &reader->source;
 }
+
+uint64_t reader_offset(const struct source *source)
+{
+    return ((const struct reader *)source)->records.buffer.offset;
+}
+
+bool reader_is_between_blocks(const struct source *source)
+{
+    const struct file_buffer *buffer = &((const struct reader *)source)->records.buffer;
+
+    return buffer->start == buffer->end && !buffer->inflater;
+}

@@ -25,4 +25,9 @@ enum {
 struct source *reader_new(const struct file_stream *stream, GStringChunk *descriptions);
 struct source *reader_open(const char *path, GError **error);
 
+/* These two are for a reader that is idle. How many bytes its items have taken so far. */
+uint64_t reader_offset(const struct source *source);
+/* Whether its stream has stopped exactly between two blocks. Never for gzip, which may hold bytes back. */
+bool reader_is_between_blocks(const struct source *source);
+
 #endif

@@ -6,6 +6,7 @@
 
 #include "batch.h"
 #include "cli/messages.h"
+#include "follow/follow.h"
 #include "report.h"
 
 static bool errors_go_with_output(void)
@@ -27,9 +28,12 @@ static enum verdict check(GString *out, const struct options *options)
         results[i].paths = options->files + i;
         results[i].path_count = options->file_count / count;
     }
-    batch_check(results, count, options);
+    if (options->follow)
+        follow_check(results, options);
+    else
+        batch_check(results, count, options);
     if (options->format == FORMAT_JSON)
-        report_json(stdout, results, count);
+        report_json(stdout, results, count, !options->follow);
     else if (options->format == FORMAT_JUNIT)
         report_junit(out, results, count);
     else if (options->format == FORMAT_HTML)

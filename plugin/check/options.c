@@ -76,6 +76,9 @@ static const struct cli_group input_options = {
          .more = "`html` is one file, with the picture over time, to attach to a ticket."},
         {"join", READ(cli_flag, join), .help = "check the files as one capture, as rotated files need",
          .more = "They are read in the order of their first packets."},
+        {"follow", READ(cli_flag, follow),
+         .help = "print each failing finding as soon as it is certain, from a pipe or a file that grows",
+         .more = "See FOLLOWING."},
         {"port", "N", .read = preferences_read_ports,
          .help = "read this TCP and UDP port as RDM1, even if nothing on it looks like a frame",
          .more = "Can be repeated."},
@@ -112,6 +115,7 @@ const struct cli_program rdm1check_program = {
              "  rdm1check --allow unanswered_call --min-coverage 95 link.pcapng\n"
              "  rdm1check --format junit captures/*.pcapng >rdm1.xml\n"
              "  rdm1check --join soak-*.pcapng\n"
+             "  rdm1cap -i eth0 -w - | rdm1check --follow -\n"
              "  xz -dc link.pcap.xz | rdm1check -\n"
              "\n"
              "Exit status: 0 every capture passed, 1 a capture failed, 2 a capture could not\n"
@@ -135,6 +139,13 @@ static bool check_together(const struct options *options, GError **error)
         return usage_error(error, "--list-rules writes text or json");
     if (dashes > 1)
         return usage_error(error, "standard input can be read only once");
+    if (options->follow && (options->file_count != 1 || options->join))
+        return usage_error(error, "--follow takes one file or pipe, and joins its rotations by itself");
+    if (options->follow && options->format != FORMAT_TEXT && options->format != FORMAT_JSON)
+        return usage_error(error, "--follow writes text or json");
+    if (options->follow && options->for_tshark->len > 0)
+        return usage_error(error, "-o %s needs tshark, which --follow cannot use",
+                           (const char *)options->for_tshark->pdata[0]);
     for (enum rdm1_rule_id rule = 0; rule < RULE_COUNT; rule++)
         if (options->policy.allowed[rule] && options->policy.denied[rule])
             return usage_error(error, "%s is named by both --allow and --deny", rdm1_rules[rule].name);

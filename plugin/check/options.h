@@ -24,7 +24,7 @@ struct options {
     const char *judged; /* as it was typed, or NULL */
     double min_coverage;
     uint32_t jobs;
-    bool join;
+    bool join, follow;
     GPtrArray *for_tshark; /* the NAME:VALUE of each preference that is Wireshark's own */
     char **files;
     size_t file_count;

@@ -27,7 +27,7 @@ _rdm1check() {
     *,--) files=yes ;;
     *)
         case $command,$word in
-        ,-*) words='--fail-on --allow --deny --judge --min-coverage --max-latency --stall --inline-threshold --format --join --port --preference --jobs --list-rules --help --version' ;;
+        ,-*) words='--fail-on --allow --deny --judge --min-coverage --max-latency --stall --inline-threshold --format --join --follow --port --preference --jobs --list-rules --help --version' ;;
         *) files=yes ;;
         esac
         ((COMP_CWORD > 1)) || words+=" $commands"

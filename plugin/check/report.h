@@ -11,7 +11,7 @@
 void report_text(GString *out, const struct result *results, size_t count);
 void report_junit(GString *out, const struct result *results, size_t count);
 void report_html(GString *out, const struct result *results, size_t count);
-void report_json(FILE *out, const struct result *results, size_t count);
+void report_json(FILE *out, const struct result *results, size_t count, bool indented);
 void rules_text(GString *out);
 void rules_json(FILE *out);
 

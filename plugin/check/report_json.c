@@ -24,13 +24,13 @@ static void fill_file(rdm1_json *json, const void *results, size_t index)
     rdm1_report_members(json, result->report);
 }
 
-void report_json(FILE *out, const struct result *results, size_t count)
+void report_json(FILE *out, const struct result *results, size_t count, bool indented)
 {
     rdm1_json *json = rdm1_json_document();
 
     rdm1_json_text(json, "verdict", verdict_names[overall_verdict(results, count)]);
     rdm1_json_list(json, "files", count, fill_file, results);
-    rdm1_json_write(out, json, true);
+    rdm1_json_write(out, json, indented);
 }
 
 void rules_json(FILE *out)
