@@ -291,6 +291,15 @@ void rdm1_analysis_advance(struct rdm1_analysis *analysis, uint32_t frame, int64
     }
 }
 
+void rdm1_analysis_review_hangs(struct rdm1_analysis *analysis)
+{
+    for (const GList *link = analysis->open.head; link; link = link->next) {
+        struct rdm1_state *state = link->data;
+        if (state->sides[0].stalls.hung || state->sides[1].stalls.hung)
+            rdm1_deadline_set(state, analysis->ns);
+    }
+}
+
 static void forget(struct rdm1_analysis *analysis, struct rdm1_state *state)
 {
     struct rdm1_judge judge = judge_at(analysis, state, analysis->ns);

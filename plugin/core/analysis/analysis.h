@@ -21,6 +21,8 @@ struct rdm1_capture_state *rdm1_analysis_capture(struct rdm1_analysis *analysis)
 
 /* Nothing earlier than this time is to come: judges what has a deadline up to then. */
 void rdm1_analysis_advance(struct rdm1_analysis *analysis, uint32_t frame, int64_t ns);
+/* The recorder has counted drops, which may undo a hang: the next advance judges each hang again. */
+void rdm1_analysis_review_hangs(struct rdm1_analysis *analysis);
 /* After every connection has ended. */
 void rdm1_analysis_finish(struct rdm1_analysis *analysis);
 

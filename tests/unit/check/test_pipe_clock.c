@@ -95,13 +95,14 @@ static struct bytes tcp_record(int64_t ns, uint32_t side, uint32_t flags, struct
 /* A handshake and a NULL call with this many bytes of arguments, all stamped `ns`. */
 static struct bytes call_at(int64_t ns, uint32_t padding)
 {
-    const struct bytes syn = tcp_record(ns, 0, SYN, NO_BYTES), answer = tcp_record(ns, 1, SYN | ACK, NO_BYTES);
+    const struct bytes syn = tcp_record(ns, 0, SYN, NO_BYTES),
+                       answer = tcp_record(ns, 1, SYN | ACK, NO_BYTES);
 
-    return JOIN(
-        syn, answer,
-        tcp_record(ns, 0, ACK,
-                JOIN(WORDS(0x52444d31, 68 + padding, 7, 1, 8, 0, 0, 0, 0, 7, 0, 2, 100003, 3, 0, 0, 0, 0, 0),
-                     zeros(padding))));
+    return JOIN(syn, answer,
+                tcp_record(ns, 0, ACK,
+                           JOIN(WORDS(0x52444d31, 68 + padding, 7, 1, 8, 0, 0, 0, 0, 7, 0, 2, 100003, 3, 0, 0,
+                                      0, 0, 0),
+                                zeros(padding))));
 }
 
 static bool suspects_after(int64_t ns)
