@@ -20,7 +20,7 @@ _rdm1check() {
     ,--max-latency) ;;
     ,--stall) ;;
     ,--inline-threshold) ;;
-    ,--format) words='text json junit' ;;
+    ,--format) words='text json junit html' ;;
     ,--port) ;;
     ,-o | ,--preference) ;;
     ,-j | ,--jobs) ;;
