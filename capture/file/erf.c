@@ -13,7 +13,7 @@ enum {
 
 void erf_infiniband_header(uint8_t header[ERF_HEADER_SIZE], uint64_t time, uint32_t captured, uint32_t length)
 {
-    /* Rounded up, so that a reader gets the same nanosecond back whether it rounds or cuts. */
+    /* The fraction is rounded up, so a reader gets the same nanosecond whether it rounds or truncates. */
     const uint64_t fraction = ((time % NS_PER_SECOND << 32) + NS_PER_SECOND - 1) / NS_PER_SECOND;
     const uint64_t stamp = htole64(time / NS_PER_SECOND << 32 | fraction);
     const uint16_t record_loss_wire[] = {htobe16((uint16_t)(ERF_HEADER_SIZE + MIN(captured, ERF_MAX_PACKET))),

@@ -7,7 +7,7 @@
 
 enum {
     ERF_HEADER_SIZE = 16,
-    /* Its lengths have 16 bits. An InfiniBand packet is under 8 KiB. */
+    /* ERF's length fields have 16 bits. An InfiniBand packet is under 8 KiB. */
     ERF_MAX_PACKET = UINT16_MAX - ERF_HEADER_SIZE,
 };
 

@@ -61,7 +61,7 @@ bool pcapng_writer_flush_if_slow(struct pcapng_writer *writer, GError **error);
  */
 bool pcapng_writer_make_room(struct pcapng_writer *writer, size_t size);
 
-/* Both count what is buffered, and not what a failure lost. */
+/* The size and the packet count include what is buffered, and exclude what a failed write lost. */
 uint64_t pcapng_writer_size(const struct pcapng_writer *writer);
 uint64_t pcapng_writer_packets(const struct pcapng_writer *writer);
 int pcapng_writer_fd(const struct pcapng_writer *writer);

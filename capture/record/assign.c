@@ -30,7 +30,7 @@ static uint64_t earlier_guid(const struct rewrite_interface *interface)
     return port.node_guid;
 }
 
-/* A change of the port, or `cat`, repeats an interface. Two hosts' eth0 differ in the adapter they name. */
+/* A port change, or `cat`, repeats an interface block. The eth0 of two hosts differ in their adapters. */
 static bool is_one_link(const GPtrArray *interfaces)
 {
     const struct rewrite_interface *first = interfaces->pdata[0];
@@ -60,7 +60,7 @@ static GPtrArray *select_interfaces(const GPtrArray *interfaces, const char *onl
     return selected;
 }
 
-/* All of `link` is one link, whose port must be named, found by the link's name, or the only one. */
+/* The interfaces in `link` share one port: the one named, the one behind them, or the host's only one. */
 static bool assign_link(const GPtrArray *link, const struct verbs_inventory *inventory, const char *device,
                         GError **error)
 {
@@ -72,7 +72,7 @@ static bool assign_link(const GPtrArray *link, const struct verbs_inventory *inv
     if (device)
         port = verbs_port_named(inventory, device, name, error);
     else if (name && !behind->len)
-        port = verbs_port_named(inventory, name, NULL, NULL); /* a sniffer */
+        port = verbs_port_named(inventory, name, NULL, NULL); /* recorded on the adapter itself */
     if (!port && !device) {
         g_autofree char *names = verbs_port_names(behind->len ? behind : all);
 

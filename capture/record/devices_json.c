@@ -140,7 +140,7 @@ static char *scalar(json_object *node)
     }
 }
 
-/* Mending invalid UTF-8 triples a byte, which can take a string past what a port holds. */
+/* Replacing an invalid UTF-8 byte takes three, which can make a string too long for a port's field. */
 static void shorten(char *text)
 {
     if (strlen(text) >= RDM1_PORT_STRING_SIZE && strstr(text, "\xef\xbf\xbd"))

@@ -30,7 +30,7 @@ bool filter_compile_for_port(struct bpf_program *program, const char *text, cons
     if (!filter_compile(program, text, verbs_sniffer_is_infiniband(port) ? DLT_INFINIBAND : DLT_EN10MB,
                         error))
         return false;
-    /* libpcap compiles these, and then silently matches nothing. */
+    /* libpcap compiles a test of the kernel's metadata, which then silently matches nothing here. */
     for (const struct bpf_insn *at = program->bf_insns; at < program->bf_insns + program->bf_len; at++)
         if (BPF_CLASS(at->code) == BPF_LD && BPF_MODE(at->code) == BPF_ABS && at->k >= KERNEL_DATA)
             return usage_error(error, "bad filter '%s': an adapter cannot tell inbound, outbound or ifindex",

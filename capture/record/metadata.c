@@ -123,7 +123,7 @@ void metadata_put_port(struct pcapng_block *interface, const struct rdm1_port *p
     g_string_truncate(text, PCAPNG_MAX_OPTION - sizeof line);
     if (text->len && !old_line)
         g_string_append(text, SEPARATOR);
-    /* Never without a description, or mergecap would take this interface for one that has a port. */
+    /* Every interface gets a description, or mergecap would merge it with one that has a port. */
     g_string_append(text, port ? rdm1_port_format(port, line) : NO_PORT);
     pcapng_put_option(interface, PCAPNG_IF_DESCRIPTION, text->str, text->len);
 }

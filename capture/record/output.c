@@ -17,7 +17,7 @@
 enum {
     /* The most that a counter's value adds to the line. */
     COUNTER_DIGITS = 20,
-    /* A packet block, apart from the packet. */
+    /* The size of a packet block without the packet's bytes. */
     PACKET_OVERHEAD = PCAPNG_PACKET_DATA + 3 + PCAPNG_TRAILER_SIZE,
 };
 
@@ -42,10 +42,10 @@ struct output {
     struct trace *trace; /* NULL after a failed rotation */
     struct span span;
     struct rdm1_port *port;
-    GTree *counters; /* as the last span ended */
+    GTree *counters; /* the port's error counters when the last span ended */
     struct drop_samples drops;
     uint64_t reported_drops; /* the source's count as the last span ended */
-    uint64_t last_packet;    /* its time */
+    uint64_t last_packet;    /* the time of the latest packet */
     uint64_t settled;        /* as of the last tick */
     bool has_statistics;     /* the current file has a periodic block */
     GQueue changes;
@@ -357,7 +357,7 @@ bool output_close(struct output *output, const struct output_end *end, struct ou
         close_span(output, time, end->early);
         trace_close(output->trace, first_error(output));
     } else {
-        /* The next file, which would have counted these, could not be begun. */
+        /* The next file, which would have counted these drops, could not be created. */
         output->totals.dropped += output->drops.current.dropped - output->reported_drops;
     }
     *totals = output->totals;

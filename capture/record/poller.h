@@ -12,7 +12,7 @@
 #include "filter.h"
 #include "verbs/sniffer.h"
 
-/* The owner sets the first three members, and `wake` to -1. While the thread runs, they are its alone. */
+/* The owner sets the first three members, and `wake` to -1. Only the thread uses them while it runs. */
 struct poller {
     struct verbs_sniffer *sniffer;
     struct bpf_program filter; /* none if it has no instructions */
@@ -20,7 +20,7 @@ struct poller {
 
     struct backlog *backlog;
     atomic_bool mirrored; /* a packet has come, whether or not the filter took it */
-    atomic_bool failed;   /* the sniffer; verbs_sniffer_check says why */
+    atomic_bool failed;   /* the sniffer has failed; verbs_sniffer_check says why */
 
     GThread *thread;
     int wake; /* an eventfd */
@@ -31,7 +31,7 @@ struct poller {
 bool poller_open(struct poller *poller, GError **error);
 /* Returns once every packet that is in the ring now is in the backlog. */
 void poller_catch_up(struct poller *poller);
-/* The same, and the thread has ended. */
+/* As poller_catch_up, and ends the thread. */
 void poller_stop(struct poller *poller);
 /* Stops, ends the mirroring, and moves the last packets to the backlog. False if the sniffer has failed. */
 bool poller_finish(struct poller *poller, GError **error);

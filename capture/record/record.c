@@ -140,8 +140,7 @@ static bool take_packet(struct recording *r)
     return !r->failed;
 }
 
-/* Writes up to `most` packets, and returns the last item. The output writes statistics of its own, by file.
- */
+/* Writes up to `most` packets, and returns the last item. The output counts statistics for each file. */
 static enum source_item take_packets(struct recording *r, uint64_t most, GError **error)
 {
     enum source_item item;

@@ -15,7 +15,7 @@ void statistics_build(struct pcapng_block *block, const struct statistics *stati
     pcapng_put_time_option(block, PCAPNG_ISB_START, statistics->start);
     if (statistics->closing)
         pcapng_put_time_option(block, PCAPNG_ISB_END, statistics->time);
-    /* A count that is absent is unknown. */
+    /* A drop count that is unknown is left out, since 0 would claim that nothing was dropped. */
     if (statistics->drops_known) {
         pcapng_put_count_option(block, PCAPNG_ISB_RECEIVED, statistics->written + statistics->dropped);
         pcapng_put_count_option(block, PCAPNG_ISB_DROPPED, statistics->dropped);

@@ -13,7 +13,7 @@
 enum {
     /* The kernel announces a change of an interface before the RDMA driver has followed it. */
     AFTER_EVENT_US = 50000,
-    /* For changes that nothing announces. The pause doubles from one to the other. */
+    /* The port is also polled for changes that nothing announces, with a pause that doubles between these. */
     FIRST_PAUSE_US = G_USEC_PER_SEC,
     LONGEST_PAUSE_US = 60 * G_USEC_PER_SEC,
 };
@@ -63,7 +63,7 @@ static bool take_link_events(const struct watch *watch)
     } event = {0};
     bool ours = false;
 
-    /* Each is a datagram of its own, whose rest is discarded. ENOBUFS means that some were lost. */
+    /* Each netlink message is one datagram, and only its start is read. ENOBUFS means that some were lost. */
     for (ssize_t size; (size = recv(watch->links, &event, sizeof event, 0)) >= 0 || errno == ENOBUFS;)
         ours |= size < 0 || !watch->netdev || (unsigned)event.link.ifi_index == watch->netdev;
     return ours;

@@ -19,10 +19,10 @@ struct watch {
     struct rdm1_port port;
     struct verbs_handle *handle; /* NULL when there is no port to watch */
     bool own_handle;
-    int links; /* rtnetlink, since a RoCE port's MTU follows its interface's with no event of the device; or
-                  -1 */
+    /* An rtnetlink socket or -1. A RoCE port's MTU follows its interface's, with no event of the device. */
+    int links;
     unsigned netdev;          /* the index of that interface; 0 when it is not known */
-    bool listed;              /* in sysfs; a software device comes and goes with no event */
+    bool listed;              /* the device is in sysfs; a software device comes and goes with no event */
     gint64 pause, next_query; /* monotonic microseconds */
 };
 

@@ -5,7 +5,7 @@
 
 #include "result.h"
 
-/* Fills in each result. A signal that ends the process leaves nothing behind. */
+/* Fills in each result. A signal that ends the process removes tshark's temporary folder. */
 void batch_check(struct result *results, size_t count, const struct options *options);
 
 #endif

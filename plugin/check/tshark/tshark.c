@@ -30,7 +30,7 @@ static const char *const fixed_arguments[][2] = {
     {"-n", "-q"},
     {"-r", "-"}, /* so tshark needs no access to the path, and the path cannot be taken for an option */
     {"-z", "rfc8166,relay"},
-    /* The engine reassembles and decodes for itself, so tshark's own would only cost time and memory. */
+    /* The engine reassembles and decodes for itself, so doing that in tshark would only cost time. */
     {"-o", "tcp.desegment_tcp_streams:FALSE"},
     {"-o", "tcp.analyze_sequence_numbers:FALSE"},
     {"-o", "tcp.calculate_timestamps:FALSE"},
