@@ -10,7 +10,7 @@
  * else the command without a name. If there is neither, it answers --help, --version or the mistake, and
  * exits.
  */
-const struct cli_command *cli_begin(const struct cli_program *program, int *argc, char ***argv);
+const struct cli_command *cli_begin(const struct cli_program *described, int *argc, char ***argv);
 
 /* What is left of a command line after its options. Each list is part of argv, and ends with NULL. */
 struct cli_words {

@@ -71,11 +71,13 @@ static void run(struct following *f, GError **error)
 static void take_ending(struct result *result, const GError *error)
 {
     result->interrupted = signals_stop_asked();
+    if (!error)
+        return;
     if (g_error_matches(error, FILE_ERROR, FILE_ERROR_CUT_SHORT))
         result->cut_short |= !result->interrupted;
     else if (g_error_matches(error, FILE_ERROR, FILE_ERROR_FOREIGN))
         result->error = g_strdup_printf("%s. That needs tshark, which --follow cannot use", error->message);
-    else if (error && !g_error_matches(error, FILE_ERROR, FILE_ERROR_EMPTY))
+    else if (!g_error_matches(error, FILE_ERROR, FILE_ERROR_EMPTY))
         result->error = g_strdup(error->message);
 }
 
