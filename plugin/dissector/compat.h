@@ -66,11 +66,8 @@ static inline bool compat_has_windows(void)
     return funnel_get_funnel_ops() && funnel_get_funnel_ops()->add_button;
 }
 
-#if WIRESHARK_SINCE(4, 1)
-typedef bool compat_button_result;
-#else
-typedef gboolean compat_button_result;
-#endif
+/* What a button's callback returns: gboolean in 4.0, and later bool. */
+typedef __typeof__(((funnel_bt_cb_t)NULL)(NULL, NULL)) compat_button_result;
 
 /* The function that starts a -z tap. */
 #if WIRESHARK_SINCE(4, 5)

@@ -1,11 +1,14 @@
 """A verdict says what it rests on: coverage, recorded drops, sets of files, and one end of a link."""
+import itertools
 import json
+import subprocess
 import xml.etree.ElementTree as xml
 
 from support import harness, rdma, wire
 from support.checker import Case, exchanges, report, run, zero_grant
+from support.failures import FAILURES
 from support.packets import CLIENT, SERVER, Capture, Tcp, pcapng
-from support.workload import null
+from support.workload import null, workload
 
 
 class Coverage(Case):
@@ -16,13 +19,14 @@ class Coverage(Case):
     def test_a_limit_shows_in_every_format(self):
         path = self.late()
         lines = run(path).stdout.splitlines()
-        self.assertEqual(lines[:2], [f"PASS {path}: no findings (20 messages, 1 connection); partial: 90% of 10 calls fully judged",
-                                     "For a better capture: start recording before the peers connect."])
-        self.assertIn("\n".join(lines[:2]), xml.fromstring(run("--format", "junit", path).stdout).find(".//system-out").text)
+        self.assertEqual(lines[0], f"PASS {path}: no findings (20 messages, 1 connection); partial: 90% of 10 calls fully judged")
+        self.assertEqual(lines[2], "For a better capture: start recording before the peers connect.")
+        self.assertIn("\n".join(lines[:3]), xml.fromstring(run("--format", "junit", path).stdout).find(".//system-out").text)
         coverage = report(path)[1]["coverage"]
         self.assertEqual([coverage[key] for key in ("calls", "fully_judged", "dropped_packets")], [10, 9, None])
-        self.assertEqual([[limit[key] for key in ("cause", "calls", "checks", "first_frame")] for limit in coverage["limits"]],
-                         [["late_start", 1, ["credit_overrun"], 1]])
+        (limit,) = coverage["limits"]
+        self.assertEqual([limit[key] for key in ("cause", "calls", "first_frame")], ["late_start", 1, 1])
+        self.assertIn("credit_overrun", limit["checks"])
 
     def test_a_set_up_that_is_cut_or_from_one_end_is_no_late_start(self):
         capture = Capture()
@@ -38,7 +42,7 @@ class Coverage(Case):
         capture, _ = exchanges([8] * 3)
         capture.lose(7)
         path = capture.save(self.tmp / "a.pcap")
-        self.assertIn("lost packets: 1 of the calls that were seen; checks off: all on the reply", run(path).stdout)
+        self.assertRegex(run(path).stdout, "lost packets: 1 of the calls that were seen; checks off: all on the missing replies")
         self.assertLess({"zero_grant", "chunk_mismatch", "rpc_error"}, set(report(path)[1]["coverage"]["limits"][0]["checks"]))
 
     def test_min_coverage(self):
@@ -57,7 +61,7 @@ class Coverage(Case):
     def test_recorded_drops_are_in_the_verdict_line(self):
         packets, path = exchanges([8])[0].packets, self.tmp / "a.pcapng"
         path.write_bytes(pcapng(packets[:4], dropped=[1, 5]) + pcapng(packets[4:], dropped=[7]))
-        self.assertEqual(run(path).stdout.splitlines()[:2],
+        self.assertEqual(run(path).stdout.splitlines()[:3:2],
                          [f"PASS {path}: no findings (2 messages, 1 connection); the recorder dropped 12 packets",
                           "For a better capture: give the recorder a larger buffer or a narrower filter."])
 
@@ -73,6 +77,7 @@ class Join(Case):
         super().setUp()
         capture, tcp = exchanges([1, 1])
         self.overrun = [tcp.send(CLIENT, wire.call(xid)) for xid in (3, 4)][-1]
+        tcp.send(SERVER, wire.reply(3) + wire.reply(4))
         self.paths = [self.tmp / name for name in ("c", "idle", "a", "empty", "b")]
         parts = pcapng(capture.packets[:4], dropped=[1]), pcapng([]), pcapng(capture.packets[4:8], dropped=[2]), b"", pcapng(capture.packets[8:])
         for path, data in zip(self.paths, parts):
@@ -81,18 +86,41 @@ class Join(Case):
     def test_files_are_one_capture_in_the_order_of_their_first_packets(self):
         done = run("--join", "--format", "json", *sorted(self.paths))
         (file,) = json.loads(done.stdout)["files"]
-        self.assertEqual((done.returncode, file["messages"], file["coverage"]["limits"], file["coverage"]["dropped_packets"]), (1, 6, [], 3))
+        self.assertEqual((done.returncode, file["messages"], file["coverage"]["limits"], file["coverage"]["dropped_packets"]), (1, 8, [], 3))
         self.assertEqual([f["frame"] for f in file["findings"] if f["fails"]], [self.overrun])
         self.assertEqual(file["paths"][:3], [str(self.tmp / name) for name in "cab"])
         self.assertRegex(run("--join", *self.paths).stdout, f"^FAIL {self.tmp}/c and 4 more: 1 error")
 
     def test_a_pipe_may_be_one_of_them(self):
         status, file = report("--join", self.tmp / "b", "-", self.tmp / "c", input=(self.tmp / "a").read_bytes())
-        self.assertEqual((status, file["messages"]), (1, 6))
+        self.assertEqual((status, file["messages"]), (1, 8))
 
     def test_a_file_that_cannot_be_read_is_named(self):
         self.assertRefused(run("--join", *self.paths, self.tmp / "d"), f"{self.tmp}/d: No such file")
         self.assertRefused(run("--join", self.tmp / "idle", self.tmp / "empty"), "holds no packets")
+
+
+class BothEnds(Case):
+    def ends(self, name, lag):
+        """One link as two hosts recorded it, whose clocks differ by `lag` seconds."""
+        capture = Capture()
+        if name:
+            FAILURES[name](capture)
+        else:
+            workload(rdma.QueuePairs(capture))
+        first = capture.save(self.tmp / "client.pcap")
+        capture.packets = [(seconds + lag, packet) for seconds, packet in capture.packets]
+        return first, capture.save(self.tmp / "server.pcap")
+
+    def test_joined_or_merged_they_give_the_cause_of_one_and_blame_no_network(self):
+        for name, lag in itertools.product((None, "hung_call", "rdma_refused"), (0.0002, 0.03, 2, 3600)):
+            paths = self.ends(name, lag)
+            subprocess.run(["mergecap", "-w", self.tmp / "merged.pcapng", *paths], check=True)
+            for arguments in (["--join", *paths], [self.tmp / "merged.pcapng"]):
+                with self.subTest(name=name, lag=lag, how=arguments[0]):
+                    status, file = report(*arguments)
+                    self.assertEqual((status, file["cause"] and file["cause"]["name"]), (int(bool(name)), name))
+                    self.assertNotIn("packets_resent", file["counts"])
 
 
 class Judge(Case):

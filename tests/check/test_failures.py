@@ -17,19 +17,27 @@ class Failures(Case):
             ("connection_rejected", 1, "192.0.2.1 rejected the connection from 192.0.2.2: no listener"),
             ("connection_unanswered", 1, "4 times in 6.0 s, and got no answer"),
             ("rdma_refused", 1, "remote access error. It lay inside a segment on offer"),
-            ("receiver_not_ready", 0, "the receiver granted more than it posted"),
+            ("receiver_not_ready", 1, "the receiver granted more than it posted"),
             ("retries_exhausted", 1, "7 times in 6.0 s, the last in frame 20, and none was acknowledged, while small packets were. "
                                      "The path's MTU is probably below 1024"),
             ("hung_call", 1, "NFSv3 GETATTR got no reply in 11.0 s; 2 calls were left waiting"),
-            ("stalled_call", 0, "came after 11.0 s"),
+            ("stalled_call", 1, "came after 11.0 s"),
         ]:
             with self.subTest(name):
                 done = run(self.capture(name))
                 self.assertEqual(done.returncode, status)
-                self.assertIn(f"Cause: frame {self.frame}, between client 192.0.2.2 and server 192.0.2.1: ", done.stdout.splitlines()[1])
+                self.assertRegex(done.stdout.splitlines()[1], rf"^Cause: frame {self.frame} at 2023-11-14 22:13:20\.0\d\d \+00:00, "
+                                                              "between client 192.0.2.2 and server 192.0.2.1: ")
                 self.assertIn(says, done.stdout.splitlines()[1])
                 self.assertIn("\nNext: ", done.stdout)
                 self.assertEqual(report(self.capture(name))[1]["cause"]["name"], name)
+
+    def test_the_text_has_the_local_time_and_json_has_utc(self):
+        path, zone = self.capture("connection_rejected"), {"TZ": "<+0530>-5:30"}
+        self.assertIn(" at 2023-11-15 03:43:20.002 +05:30, ", run(path, env=zone).stdout)
+        file = report(path, env=zone)[1]
+        self.assertRegex(" ".join([file["start_time"], file["findings"][0]["time"], file["end_time"]]),
+                         r"^2023-11-14T22:13:20\.0010*Z( 2023-11-14T22:13:20\.0020*Z){2}$")
 
     def test_allow_restores_the_status_of_a_release_that_did_not_look(self):
         self.assertEqual(run("--allow", "hung_call", self.capture("hung_call")).returncode, 0)

@@ -3,7 +3,7 @@ import json
 import re
 import xml.etree.ElementTree as xml
 
-from support import harness, tshark, wire
+from support import harness, nfs, tshark, wire
 from support.checker import Case, exchanges, report, run, zero_grant
 from support.packets import CLIENT, SERVER, Capture, Tcp, Udp
 
@@ -27,11 +27,11 @@ class Verdict(Case):
         tcp.send(CLIENT, wire.call(2) + wire.call(3))
         note = capture.save(self.tmp / "note.pcap")
         for options, verdicts in [
-            ([], "fail pass pass"),
-            (["--fail-on", "warning"], "fail fail pass"),
+            ([], "fail fail pass"),
+            (["--fail-on", "error"], "fail pass pass"),
             (["--fail-on", "note"], "fail fail fail"),
             (["--fail-on=note", "--allow", "zero_grant,bad_proc", "--allow=credit_starved"], "pass fail pass"),
-            (["--allow", "zero_grant"], "pass pass pass"),
+            (["--allow", "zero_grant,unmatched_reply"], "pass pass pass"),
         ]:
             with self.subTest(options):
                 done = run("--format", "json", *options, error, warning, note)
@@ -44,7 +44,7 @@ class Verdict(Case):
         capture, tcp = exchanges([8])
         call = tcp.send(CLIENT, wire.call(2, procedure=1))
         capture.now += 0.0015
-        reply = tcp.send(SERVER, wire.reply(2))
+        reply = tcp.send(SERVER, wire.frame(wire.message(2, nfs.getattr_reply(2))))
         path = capture.save(self.tmp / "slow.pcap")
         status, file = report("--max-latency", "2.499", path)
         self.assertEqual((status, [(f["name"], f["frame"]) for f in file["findings"]]), (1, [("slow_reply", reply)]))
@@ -79,9 +79,10 @@ class Verdict(Case):
         done = run("a.pcap", cwd=zero_grant(self.tmp / "a.pcap").parent)
         lines = done.stdout.splitlines()
         self.assertRegex(lines[0], r"^FAIL a\.pcap: 1 error.* \(6 messages, 1 connection\)$")
-        self.assertEqual(lines[2], "error zero_grant (1): A reply grants no credit [RFC 8166 3.3.1]")
-        self.assertRegex(lines[3], r"^  frame 7, peer 192\.0\.2\.1:40490, XID 0x00000002: \w")
-        self.assertEqual(lines[4], '  filter: rfc8166.finding == "zero_grant"')
+        self.assertEqual([line.split(":")[0] for line in lines[1:4]], ["Cause", "Next", ""])
+        self.assertEqual(lines[4], "error zero_grant (1): A reply grants no credit [RFC 8166 3.3.1]")
+        self.assertRegex(lines[5], r"^  frame 7, peer 192\.0\.2\.1:40490, XID 0x00000002: \w")
+        self.assertEqual(lines[6], '  filter: rfc8166.finding == "zero_grant"')
         self.assertIn("calls from 192.0.2.2:50000: 3, replies 3, pending 0; at most 1 in flight", done.stdout)
         self.assertIn("1.000 ms  NFSv3 NULL, XID 0x00000001, frames 4 and 5", done.stdout)
 

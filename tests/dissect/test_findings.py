@@ -5,11 +5,12 @@ from support import harness, scenarios, tshark
 from support.packets import ACK, CLIENT, FIN, SERVER, Capture, Tcp, Udp
 from support.wire import call, reply
 
-# In test_native.py, test_link.py, test_stream.py and check/test_limits.py.
+# In test_native.py, test_link.py, test_stream.py, check/test_limits.py and unit/analysis/rules.
 TESTED_ELSEWHERE = {"rdma_out_of_bounds", "chunk_length_mismatch", "chunk_incomplete", "capture_gap", "bad_invalidate",
                     "over_default_threshold", "connection_rejected", "connection_unanswered", "rdma_refused",
                     "receiver_not_ready", "retries_exhausted", "hung_call", "stalled_call", "mtu_mismatch", "congestion",
-                    "truncated", "limit_reached"}
+                    "truncated", "limit_reached", "long_operation", "retry_loop", "nfs_on_tcp", "pause_frames", "lossy_class",
+                    "sync_writes", "small_transfers", "malformed_rpc"}
 FINDINGS = ["rdm1.finding", "rfc8166.finding"]
 
 
@@ -17,7 +18,8 @@ def expert_items():
     """{finding: the filter of its expert item}, from the plugin itself."""
     rows = [line.split("\t") for line in tshark.run("-G", "fields").splitlines()]
     names = {row[2]: row for row in rows if row[0] == "F" and row[3] == "FT_NONE" and row[4] in ("rdm1", "rfc8166")}
-    structure = {"segment", "read_list", "read", "write_list", "write", "reply_chunk", "reassembled", "link_trouble", "resent"}
+    structure = {"segment", "read_list", "read", "write_list", "write", "reply_chunk", "reassembled", "link_trouble", "resent",
+                 "psn_gap", "no_reply"}
     return {name.split(".")[1]: name for name in names if name.split(".")[1] not in structure}
 
 
@@ -46,12 +48,19 @@ class Scenarios(harness.Case):
 
     def test_fields_and_expert_items(self):
         items = expert_items()
-        rows = tshark.packets(self.path, FINDINGS + list(items.values()), "-2", *scenarios.OPTIONS)
+        rows = tshark.packets(self.path, FINDINGS + ["rfc8166.finding_in", *items.values()], "-2", *scenarios.OPTIONS)
+        # An unanswered call shows its finding too, with a link to the frame that it lies on.
+        rows = [dict.fromkeys(row, []) if row["rfc8166.finding_in"] else row for row in rows]
         self.assert_found([(name, frame) for frame, row in enumerate(rows, 1) for field in FINDINGS for name in row[field]])
         self.assert_found([(name, frame) for frame, row in enumerate(rows, 1) for name, item in items.items() for _ in row[item]])
 
     def test_no_finding_lacks_a_scenario(self):
         self.assertEqual({name for name, _, _ in scenarios.SCENARIOS} | TESTED_ELSEWHERE, expert_items().keys())
+
+    def test_each_has_its_severity(self):
+        severities = {f["name"]: f["severity"] for f in tshark.report(self.path, *scenarios.OPTIONS)["findings"]}
+        for row in tshark.packets(self.path, FINDINGS + ["rfc8166.severity"], *scenarios.OPTIONS):
+            self.assertCountEqual(row["rfc8166.severity"], [severities[name] for field in FINDINGS for name in row[field]])
 
     def test_each_says_what_happened_and_where_the_rule_is(self):
         texts = tshark.fields(self.path, ["_ws.expert.message"], *scenarios.OPTIONS)["_ws.expert.message"]
@@ -80,11 +89,11 @@ class Accounts(harness.Case):
     def test_a_single_pass_shows_a_closing_finding_once_it_is_certain(self):
         capture = Capture()
         tcp = Tcp(capture)
-        tcp.send(CLIENT, call(1))
+        sent = tcp.send(CLIENT, call(1))
         first, second = tcp.segment(CLIENT, flags=FIN | ACK), tcp.segment(SERVER, flags=FIN | ACK)
         path, names = capture.save(self.tmp / "a.pcap"), ["frame.number", "rfc8166.finding_in"]
         self.assertEqual(list(tshark.fields(path, names, "-Y", "rfc8166.unanswered_call").values()), [[second], [first]])
-        self.assertEqual(list(tshark.fields(path, names, "-2", "-Y", "rfc8166.unanswered_call").values()), [[first], []])
+        self.assertEqual(list(tshark.fields(path, names, "-2", "-Y", "rfc8166.unanswered_call").values()), [[sent, first], [first]])
 
     def test_a_late_start_and_udp_judge_only_what_is_certain(self):
         capture = Capture()

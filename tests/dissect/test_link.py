@@ -5,9 +5,6 @@ from support.packets import CLIENT, SERVER, Capture, Tcp, pcapng
 from support.wire import call, frame, message, reply
 from support.workload import Case, null, read, write
 
-# Only the end of the capture makes these certain.
-NEED_TWO_PASSES = {"connection_unanswered", "hung_call"}
-
 
 class Link(Case):
     def test_each_failure_is_an_expert_item_in_its_frame(self):
@@ -20,7 +17,8 @@ class Link(Case):
                 self.assertIn(f"[{name}]", tshark.read(path, "-2", *shown))
                 self.assertIn(name, tshark.read(path, "-2", "-q", "-z", "rfc8166,findings"))
                 self.assertEqual(tshark.report(path)["cause"] is None, name == "congestion")
-                self.assertEqual(len(tshark.read(path, *shown).splitlines()), name not in NEED_TWO_PASSES)
+                # Only the end of this capture shows that its request got no answer.
+                self.assertEqual(len(tshark.read(path, *shown).splitlines()), name != "connection_unanswered")
 
     def test_resends_are_marked(self):
         path = harness.SAMPLES / "mount-reconnects.pcapng"
@@ -42,14 +40,14 @@ class Link(Case):
             (self.tmp / "a.pcapng").write_bytes(pcapng(capture.packets, b"verbs/1 device=rxe0 port=1 mtu=" + mtu))
             self.assertEqual(tshark.fields(self.tmp / "a.pcapng", ["frame.number"], "-Y", "rfc8166.mtu_mismatch"), {"frame.number": frames})
 
-    def test_recorded_drops_keep_a_call_from_hanging(self):
+    def test_recorded_drops_do_not_excuse_a_hang_that_later_packets_prove(self):
         capture = Capture()
         FAILURES["hung_call"](capture)
-        for dropped, last, counts in (([], None, {"hung_call": 1}), ([0], 0, {"hung_call": 1}), ([2, 5], 5, {})):
+        for dropped, last in (([], None), ([0], 0), ([2, 5], 5)):
             (self.tmp / "a.pcapng").write_bytes(pcapng(capture.packets, dropped=dropped))
             for passes in ([], ["-2"]):
                 report = tshark.report(self.tmp / "a.pcapng", *passes)
-                self.assertEqual((report["coverage"]["dropped_packets"], report["counts"]), (last, counts))
+                self.assertEqual((report["coverage"]["dropped_packets"], report["counts"]), (last, {"hung_call": 1}))
 
     def test_every_packet_has_its_connection_once(self):
         def test(link):

@@ -63,7 +63,8 @@ class Constructed(Case):
             names = ["rfc8166.rdma.call_in", "rfc8166.rdma.chunk", "rfc8166.rdma.start", "rfc8166.rdma.length",
                      "rfc8166.chunks.moved", "rfc8166.chunks.offered", "rfc8166.chunks.time"]
             rows = [list(row.values()) for row in tshark.packets(self.save(), names, "-2")]
-            self.assertEqual(rows[first[0] - 1], [[], [], [], [], [5001], [8192], []])
+            self.assertEqual(rows[first[0] - 1], [[], [], [], [], [], [8192], []])
+            self.assertEqual(rows[first[2] - 1][4:6], [[5001], [8192]])
             self.assertEqual(rows[first[1] - 1][:4], [[first[0]], ["write chunk 1"], [4096], [905]])
             self.assertEqual(rows[second[1] - 1][:4], [[second[0]], ["read chunk at position 72"], [4096], [905]])
             self.assertAlmostEqual(float(rows[second[2] - 1][-1][0]), 0.005, places=6)
@@ -171,6 +172,7 @@ class Constructed(Case):
             self.capture.resend(last - 1)
             over = link.send(CLIENT, message(3, rpc_call(3)))
             link.send(SERVER, message(2, nfs.write_reply(2, 3000)))
+            link.send(SERVER, message(3, rpc_reply(3)))
             report = self.assert_findings(("packets_resent", last), ("credit_starved", last), ("credit_overrun", over))
             self.assertEqual(report["coverage"]["limits"], [])
         self.each(test, ["roce2"])

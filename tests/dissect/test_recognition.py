@@ -61,7 +61,9 @@ class Recognition(harness.Case):
             Tcp(capture, (port, 40490)).send(CLIENT, data)
             Udp(capture, (port, 40490)).send(CLIENT, data)
         path = capture.save(self.tmp / "a.pcap")
-        for options in (["-V", "-P"], ["-V", "-P", "-2"]):
+        shown = tshark.packets(path, ["frame.number", "rfc8166.finding", "rfc8166.connection"], "-2", "-Y", "rdm1 || rfc8166")
+        self.assertEqual([list(row.values()) for row in shown], [[[4], ["nfs_on_tcp"], []]])
+        for options in (["-V", "-P", "-Y", "frame.number != 4"], ["-V", "-P", "-Y", "frame.number != 4", "-2"]):
             self.assertEqual(tshark.read(path, *options), tshark.read(path, *options, plugin=False))
 
 

@@ -37,6 +37,11 @@ class Statistics(harness.Case):
     def test_a_filter_narrows_a_table(self):
         self.assertEqual(self.rows("messages,rdm1.xid == 1"), [["RDMA_MSG", "2", "120"]])
 
+    def test_two_tables_of_one_kind_have_their_own_totals(self):
+        self.assertCountEqual([row for row in self.rows("messages,rdm1.xid == 1", "-z", "rfc8166,messages") if row[0] == "RDMA_MSG"],
+                              [["RDMA_MSG", "2", "120"], ["RDMA_MSG", "5", "508"]])
+        self.assertEqual([row[0] for row in self.rows("findings,frame.number > 7")], ["zero_grant"])
+
     def test_credits(self):
         self.assertEqual(self.rows("credits"), [["1", "192.0.2.2:50000", "192.0.2.1:40490", "3", "2", "0", "3", "0.251000"]])
 
@@ -50,7 +55,8 @@ class Statistics(harness.Case):
         capture.now += 1
         flows[0].close()
         capture.save(self.path)
-        self.assertEqual([row[-1] for row in self.rows("credits", "-2")], ["1.004000", "1.003000"])
+        for passes in ([], ["-2"]):
+            self.assertEqual([row[-1] for row in self.rows("credits", *passes)], ["1.004000", "1.003000"])
 
     def test_findings(self):
         self.assertEqual([row[:4] for row in self.rows("findings")], [["credit_starved", "note", "1", "7"], ["zero_grant", "error", "1", "9"]])

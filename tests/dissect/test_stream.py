@@ -215,7 +215,7 @@ class Stream(harness.Case):
         capture = healthy()
         for second in (healthy(), healthy(isn=(2**30, 5)), healthy(isn=(2**31, 2**29), handshake=False)):
             for _, packet in second.packets:
-                capture.add(packet)
+                capture.add_again(packet)
         self.assertEqual(self.fields(capture)["rdm1.xid"], 4 * XIDS)
 
     def test_an_icmp_error_that_quotes_a_frame(self):

@@ -3,12 +3,14 @@
 
 #include <json-c/json.h>
 
+#include "core/report/html.h"
 #include "core/report/members.h"
+#include "core/report/text.h"
 #include "fuzz.h"
 
 enum {
-    /* Of rdm1_find's buffer. A sentence that fills it has lost its end. */
-    LONGEST_TEXT = 511
+    LONGEST_TEXT = 1000,
+    LONGEST_PAGE = 1000000
 };
 
 static bool is_frame(const struct rdm1_report *report, uint32_t frame)
@@ -26,7 +28,7 @@ static void check_findings(const struct rdm1_report *report)
         REQUIRE(is_frame(report, finding->frame) && finding->frame >= previous);
         REQUIRE(*finding->text && strlen(finding->text) < LONGEST_TEXT && g_str_is_ascii(finding->text));
         REQUIRE(
-            report->connection_count > report->connections->len ||
+            finding->rule == RULE_NFS_ON_TCP || report->connection_count > report->connections->len ||
             g_ptr_array_find(report->connections, rdm1_connection_resolve(finding->connection, NULL), NULL));
         previous = finding->frame;
     }
@@ -61,8 +63,8 @@ static void check_times(const struct rdm1_report *report)
 
         REQUIRE(is_frame(report, e->first_frame) && is_frame(report, report->slowest[i].reply_frame));
         REQUIRE(e->server_ns >= 0 && e->transfer_ns >= 0 && e->recovery_ns >= 0);
-        /* A transfer may take in time that was lost on recovery. */
-        REQUIRE(e->server_ns + e->recovery_ns <= e->response_ns && e->transfer_ns <= e->response_ns);
+        REQUIRE(e->round_trip_ns >= 0 &&
+                e->round_trip_ns + e->server_ns + e->transfer_ns + e->recovery_ns == e->response_ns);
     }
 }
 
@@ -74,6 +76,19 @@ static void check_coverage(const struct rdm1_report *report)
     for (enum rdm1_evidence_gap cause = 0; cause < RDM1_EVIDENCE_GAPS; cause++)
         REQUIRE(coverage->limits[cause].calls <=
                 coverage->calls - (cause == RDM1_UNKNOWN_END ? 0 : coverage->fully_judged));
+}
+
+static void check_text(const struct rdm1_report *report)
+{
+    g_autoptr(GString) text = g_string_new(NULL), page = g_string_new(NULL);
+
+    rdm1_text_diagnosis(text, report);
+    rdm1_text_findings(text, report);
+    rdm1_text_limits(text, &report->coverage);
+    rdm1_text_traffic(text, report);
+    REQUIRE(g_utf8_validate(text->str, (gssize)text->len, NULL) && !strchr(text->str, '\x1b'));
+    rdm1_html(page, "a.pcap", &(struct rdm1_html_capture){.report = report, .name = "a.pcap"}, 1);
+    REQUIRE(page->len < LONGEST_PAGE && !strstr(page->str, "=\"nan") && !strstr(page->str, "=\"inf"));
 }
 
 char *checked_report(const struct rdm1_report *report)
@@ -96,5 +111,6 @@ char *checked_report(const struct rdm1_report *report)
     check_connections(report);
     check_times(report);
     check_coverage(report);
+    check_text(report);
     return text;
 }

@@ -1,11 +1,12 @@
 """The Wireshark profile: its filters and fields exist, and its colours follow the table of findings."""
 import csv
-import json
 import re
 import shutil
+import struct
 
 from support import harness, tshark
-from support.checker import report, run, zero_grant
+from support.checker import report, zero_grant
+from support.packets import Capture
 
 PROFILE = harness.SOURCE / "plugin/profile"
 COLOURS = dict(line.split("@")[1:3] for line in (PROFILE / "colorfilters").read_text().splitlines())
@@ -45,11 +46,18 @@ class Profile(harness.Case):
         self.assertIn("RDM1", tshark.read(self.capture, "-V", "-Y", " || ".join(f"({f})" for f in filters)))
 
     def test_each_finding_has_the_colour_of_its_severity(self):
-        coloured = {(protocol, name, colour.split()[0].lower()) for colour, rule in COLOURS.items()
-                    for protocol, names in re.findall(r"(\w+)\.finding in {(.*?)}", rule)
-                    for name in re.findall(r"\w+", names)}
-        rules = json.loads(run("--list-rules", "--format", "json").stdout)["rules"]
-        self.assertEqual(coloured, {(rule["protocol"], rule["name"], rule["severity"]) for rule in rules})
+        shown, worst = colours("faults.pcap"), {}
+        for severity in ("note", "warning", "error"):
+            worst.update({f["frame"]: f"{severity.title()} finding" for f in report(harness.SAMPLES / "faults.pcap")[1]["findings"]
+                          if f["severity"] == severity})
+        self.assertEqual(len(set(worst.values())), 3)
+        self.assertEqual({frame: shown[frame] for frame in worst}, worst)
+
+    def test_what_wireshark_calls_malformed_is_coloured(self):
+        capture = Capture()
+        capture.add_ip("192.0.2.2", "192.0.2.1", 17, struct.pack(">4H", 50000, 53, 10, 0) + b"ab")
+        shown = tshark.fields(capture.save(self.tmp / "dns.pcap"), ["frame.coloring_rule.name"], "-C", "rdm1", "--color")
+        self.assertEqual(shown["frame.coloring_rule.name"], ["Malformed"])
 
     def test_columns_and_colours_show_a_finding(self):
         self.assertRegex(tshark.read(self.capture, "-C", "rdm1").splitlines()[6], r" 0\.001000000 +zero_grant ")
@@ -57,10 +65,10 @@ class Profile(harness.Case):
         self.assertEqual(shown["frame.coloring_rule.name"][2:7], ["Beneath the messages", "Call or other message",
                                                                   "Reply", "Call or other message", "Error finding"])
 
-    def test_columns_name_the_connection_the_xid_and_the_procedure(self):
+    def test_columns_name_the_connection_the_sender_the_xid_and_the_procedure(self):
         lines = tshark.read(harness.SAMPLES / "mount-reconnects.pcapng", "-2", "-C", "rdm1").splitlines()
-        self.assertRegex(lines[35], r" NFS 1 0x91177634 NFSv3 FSSTAT .*retries_exhausted")
-        self.assertRegex(lines[49], r" NFS 2 0x91177634 NFSv3 FSSTAT .*resent_call")
+        self.assertRegex(lines[35], r" NFS 1 client 0x91177634 NFSv3 FSSTAT .*retries_exhausted")
+        self.assertRegex(lines[49], r" NFS 2 client 0x91177634 NFSv3 FSSTAT .*resent_call")
 
     def test_each_column_has_a_width(self):
         self.assertEqual(re.findall(r'^\t"?(%[^",]+)', (PROFILE / "recent").read_text(), re.M),

@@ -11,6 +11,7 @@ SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RDM1_BUILD", SOURCE / "build"))
 SAMPLES = SOURCE / "samples"
 SANITIZED = bool(os.environ.get("RDM1_PRELOAD"))
+os.environ["TZ"] = "UTC"  # for the Cause's time of day
 SKIPPED = 77  # CTest's SKIP_RETURN_CODE
 
 

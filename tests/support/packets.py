@@ -50,10 +50,12 @@ class Capture:
         """With an IP id of its own, so that it is never taken for a mirror's copy of another."""
         return self.add(ip_packet(*fields, ident=len(self.packets) + 1))
 
-    def resend(self, frame):
-        """The same IPv4 packet, sent again."""
-        packet = self.packets[frame - 1][1]
+    def add_again(self, packet):
+        """The same for an IPv4 packet that exists already."""
         return self.add(packet[:4] + struct.pack(">H", len(self.packets) + 1) + packet[6:])
+
+    def resend(self, frame):
+        return self.add_again(self.packets[frame - 1][1])
 
     def swap(self, first, second):
         (time_a, a), (time_b, b) = self.packets[first - 1], self.packets[second - 1]

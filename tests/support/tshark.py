@@ -35,7 +35,7 @@ def launch(plugin=True):
     """Arguments for subprocess. Root may not choose a plugin folder, so root runs tshark as nobody."""
     folder = PLUGINS if plugin else HOME / "none"
     # Wireshark's own extcaps look for devices and servers, and hang with the sanitizer's runtime in them.
-    env = {"PATH": os.environ["PATH"], "HOME": str(HOME), "LC_ALL": "C.UTF-8", "WIRESHARK_PLUGIN_DIR": str(folder),
+    env = {"PATH": os.environ["PATH"], "HOME": str(HOME), "LC_ALL": "C.UTF-8", "TZ": "UTC", "WIRESHARK_PLUGIN_DIR": str(folder),
            "WIRESHARK_EXTCAP_DIR": str(HOME / "none")}
     user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.getuid() == 0 else {}
     return {"env": env, "cwd": HOME, **user}

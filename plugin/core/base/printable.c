@@ -58,3 +58,13 @@ void rdm1_append_escaped(GString *out, const char *format, ...)
     g_autofree char *printable = rdm1_printable(text), *escaped = g_markup_escape_text(printable, -1);
     g_string_append(out, escaped);
 }
+
+char *rdm1_size_text(double bytes)
+{
+    static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB"};
+    size_t unit = 0;
+
+    for (; bytes >= 999.95 && unit + 1 < G_N_ELEMENTS(units); unit++)
+        bytes /= 1000;
+    return g_strdup_printf("%.*f %s", unit > 0, bytes, units[unit]);
+}

@@ -15,6 +15,10 @@ void rdm1_append_escaped(GString *out, const char *format, ...) G_GNUC_PRINTF(2,
 /* Appends to a list whose items are kept apart by `separator`. */
 void rdm1_append_item(GString *list, const char *separator, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* "1.5 MB", to be freed with g_free. g_format_size would follow the locale, and use a space that grep misses.
+ */
+char *rdm1_size_text(double bytes);
+
 static inline const char *rdm1_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";

@@ -181,7 +181,7 @@ static void put_throughput(struct chart *c, const GArray *columns)
 {
     measure *of = highest(columns, throughput) > 0 ? throughput : call_rate;
     double top = round_up(highest(columns, of));
-    g_autofree char *size = g_format_size((guint64)MIN(top, (double)INT64_MAX));
+    g_autofree char *size = rdm1_size_text(top);
     g_autofree char *label =
         of == throughput ? g_strconcat(size, "/s", NULL) : g_strdup_printf("%.0f/s", top);
 
@@ -260,7 +260,7 @@ static void put_shares(struct chart *c, const GArray *columns)
 
 static void put_tooltip(const struct chart *c, const struct column *column, int top)
 {
-    g_autofree char *rate = g_format_size((guint64)MIN(throughput(column), (double)INT64_MAX));
+    g_autofree char *rate = rdm1_size_text(throughput(column));
     char time[RDM1_TIME_SIZE], length[RDM1_DURATION_SIZE], each[RDM1_DURATION_SIZE];
 
     g_string_append_printf(c->out, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"><title>", column->left,

@@ -73,7 +73,7 @@ static void duration_cell(GString *out, int64_t ns)
 
 static void size_cell(GString *out, uint64_t bytes)
 {
-    g_autofree char *text = g_format_size(bytes);
+    g_autofree char *text = rdm1_size_text((double)bytes);
 
     element(out, NUMBER, "%s", text);
 }

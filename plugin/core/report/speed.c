@@ -46,7 +46,7 @@ static void append_verdict(GString *text, const struct rdm1_link_totals *link,
 static void append_throughput(GString *list, const struct rdm1_link_totals *link, uint64_t bytes,
                               const char *what)
 {
-    g_autofree char *rate = g_format_size((guint64)MIN(per_second(link, bytes), (double)INT64_MAX));
+    g_autofree char *rate = rdm1_size_text(per_second(link, bytes));
 
     if (bytes > 0)
         rdm1_append_item(list, ", ", "%s/s %s", rate, what);

@@ -53,7 +53,8 @@ static void append_link(GString *out, const struct rdm1_report *report, const st
 {
     const char *bottleneck = rdm1_bottleneck_name(rdm1_bottleneck_of(report, link));
     enum rdm1_window window = rdm1_link_window(link);
-    g_autofree char *read = g_format_size(link->bytes_read), *written = g_format_size(link->bytes_written);
+    g_autofree char *read = rdm1_size_text((double)link->bytes_read),
+                    *written = rdm1_size_text((double)link->bytes_written);
     g_autoptr(GString) limits = g_string_new(NULL);
     g_autofree char *shares = rdm1_text_shares(link);
     char client[RDM1_ENDPOINT_TEXT_SIZE], server[RDM1_ENDPOINT_TEXT_SIZE], time[RDM1_DURATION_SIZE];

@@ -33,3 +33,10 @@ CASE(a_line_has_only_its_own_newline)
     rdm1_append_line(out, "%s %d", "a\nb", 2);
     assert_string_equal(out->str, "first\na\\x0ab 2\n");
 }
+
+CASE(a_size_is_plain_ascii_in_the_largest_unit_that_fits)
+{
+    assert_string_equal(scratch_keep(rdm1_size_text(999), g_free), "999 B");
+    assert_string_equal(scratch_keep(rdm1_size_text(999960), g_free), "1.0 MB");
+    assert_string_equal(scratch_keep(rdm1_size_text(12.34e9), g_free), "12.3 GB");
+}
