@@ -50,6 +50,5 @@ void diagnosis_window_register(void)
     if (!compat_has_windows())
         return;
     feed_set_mode(FEED_SHOW_AND_REPORT);
-    funnel_register_menu(STATISTICS_SUBMENU "RPC-over-RDMA diagnosis", STATISTICS_MENU, open_window, NULL,
-                         NULL, false);
+    funnel_register_menu(STATISTICS_SUBMENU "Diagnosis", STATISTICS_MENU, open_window, NULL, NULL, false);
 }

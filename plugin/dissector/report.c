@@ -42,6 +42,12 @@ static tap_packet_status feed_filtered(void *data, packet_info *pinfo, epan_diss
     return TAP_PACKET_REDRAW;
 }
 
+static tap_packet_status ask_for_draw(void *data _U_, packet_info *pinfo _U_, epan_dissect_t *edt _U_,
+                                      const void *unused _U_, tap_flags_t flags _U_)
+{
+    return TAP_PACKET_REDRAW;
+}
+
 char *report_diagnosis(const struct rdm1_report *report)
 {
     g_autofree char *objection = NULL;
@@ -104,7 +110,7 @@ static compat_tap_init_result start_report(const char *option, void *format)
         /* The capture's own engine gathers the report. The tap only makes tshark dissect, and says when it is
          * done. */
         feed_set_mode(filter ? FEED_REPORT_ONLY : FEED_SHOW_AND_REPORT);
-        statistics_listen("rfc8166", printed, NULL, NULL, draw);
+        statistics_listen("rfc8166", printed, NULL, ask_for_draw, draw);
     }
     COMPAT_TAP_INIT_DONE;
 }

@@ -97,17 +97,18 @@ static void print_table(void *data)
 {
     struct printed_table *printed = data;
     const stat_tap_table_ui *definition = &table_definitions[printed->table.kind];
+    const char *entry = definition->title + strlen(STATISTICS_SUBMENU);
     g_autofree char *rule = g_strnfill(101, '=');
+    g_autofree char *title = g_strdup_printf("RPC-over-RDMA %c%s", g_ascii_tolower(*entry), entry + 1);
 
     feed_finish();
     table_finish(&printed->table);
     if (printed->table.kind == TABLE_FINDINGS)
         count_final_findings(printed);
-    printf("\n%s\n%s:\nFilter for statistics: %s\n", rule, definition->title,
-           printed->filter ? printed->filter : "");
+    printf("\n%s\n%s:\nFilter for statistics: %s\n", rule, title, printed->filter ? printed->filter : "");
     for (size_t column = 0; column < definition->nfields; column++)
         printf("%s |", definition->fields[column].column_name);
-    printf("\n%s\n", definition->title);
+    printf("\n%s\n", title);
     for (unsigned row = 0; row < printed->table.cells->num_elements; row++) {
         for (unsigned column = 0; column < definition->nfields; column++) {
             const stat_tap_table_item *field = &definition->fields[column];
@@ -158,9 +159,7 @@ void statistics_register(int proto)
     tap = register_tap("rfc8166");
     for (stat_tap_table_ui *ui = table_definitions; ui < table_definitions + TABLE_KINDS; ui++) {
         /* Of two registrations of one -z name, the first stands. */
-        if (compat_has_windows())
-            ui->title = wmem_strdup_printf(wmem_epan_scope(), STATISTICS_SUBMENU "%s", ui->title);
-        else
+        if (!compat_has_windows())
             register_stat_tap_ui(&(stat_tap_ui){.group = REGISTER_STAT_GROUP_GENERIC,
                                                 .cli_string = ui->cli_string,
                                                 .tap_init_cb = start_printed},

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "tables.h"
 
+#include "statistics.h"
+
 /*
  * tshark pads no column of its own accord, so each heading is as wide as its cells. Every cell is text,
  * because the table's numbers have only 32 bits. Numbers are padded too, so that Wireshark sorts them as
@@ -31,15 +33,15 @@ enum {
 };
 
 stat_tap_table_ui table_definitions[TABLE_KINDS] = {
-    [TABLE_MESSAGES] = {.title = "RPC-over-RDMA messages and chunks",
+    [TABLE_MESSAGES] = {.title = STATISTICS_SUBMENU "Messages and chunks",
                         .cli_string = "rfc8166,messages",
                         .fields = message_columns,
                         .nfields = G_N_ELEMENTS(message_columns)},
-    [TABLE_CREDITS] = {.title = "RPC-over-RDMA credits",
+    [TABLE_CREDITS] = {.title = STATISTICS_SUBMENU "Credits",
                        .cli_string = "rfc8166,credits",
                        .fields = credit_columns,
                        .nfields = G_N_ELEMENTS(credit_columns)},
-    [TABLE_FINDINGS] = {.title = "RPC-over-RDMA findings",
+    [TABLE_FINDINGS] = {.title = STATISTICS_SUBMENU "Findings",
                         .cli_string = "rfc8166,findings",
                         .fields = finding_columns,
                         .nfields = G_N_ELEMENTS(finding_columns)},
