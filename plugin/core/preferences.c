@@ -45,6 +45,10 @@ const struct rdm1_preference rdm1_preferences[RDM1_PREFERENCE_COUNT] = {
     [RDM1_PREFERENCE_MAX_MESSAGE] = {"rfc8166", "max_message", RDM1_PREFERENCE_NUMBER,
                                      RDM1_DEFAULT_MAX_MESSAGE, "Most chunk data in one message (bytes)",
                                      .description = "A message with more is shown as cut there."},
+    [RDM1_PREFERENCE_MAX_KEPT] =
+        {"rfc8166", "max_kept_mib", RDM1_PREFERENCE_NUMBER, 256, "Memory for reassembled messages (MiB)",
+         .description = "Wireshark and tshark -2 keep whole messages up to this much in all, and of later "
+                        "ones only the headers. A single pass shows every message whole."},
 };
 
 void rdm1_preference_apply(struct rdm1_options *options, enum rdm1_preference_id id, uint32_t value)
@@ -73,6 +77,7 @@ void rdm1_preference_apply(struct rdm1_options *options, enum rdm1_preference_id
         break;
     case RDM1_PREFERENCE_DECODE_RPC:
     case RDM1_PREFERENCE_REASSEMBLE:
+    case RDM1_PREFERENCE_MAX_KEPT:
     case RDM1_PREFERENCE_COUNT:
         break;
     }

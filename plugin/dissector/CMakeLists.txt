@@ -1,4 +1,4 @@
-add_library(rdm1 MODULE analysis_tree.c diagnosis_window.c feed.c findings.c frame_tree.c info.c interfaces.c listener.c locate.c
+add_library(rdm1 MODULE analysis_tree.c diagnosis_window.c feed.c findings.c frame_tree.c info.c interfaces.c kept.c listener.c locate.c
                         payload.c plugin.c preferences.c procedure.c protocols.c reassembly_tree.c report.c
                         response_times.c results.c rpc.c rpc_conversation.c rpcordma.c show.c statistics.c
                         tables.c verbs.c)

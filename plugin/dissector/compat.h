@@ -41,6 +41,17 @@ static inline wtap *compat_file(const packet_info *pinfo)
     return provider ? *provider : NULL;
 }
 
+/*
+ * Whether no packet will be dissected again. No function says so either, but only tshark without -2 opens a
+ * file without the handle for random access, which in every series is the file's second member.
+ */
+static inline bool compat_is_single_pass(const packet_info *pinfo)
+{
+    void *const *handles = (void *const *)(const void *)compat_file(pinfo);
+
+    return handles && !handles[1];
+}
+
 /* Conversation filters take data of their own from 4.2. */
 #if WIRESHARK_SINCE(4, 1)
 #define COMPAT_FILTER_PARAMETER , void *unused _U_

@@ -115,7 +115,7 @@ void feed(packet_info *pinfo, const struct handed *handed)
     if (!capture->engine && mode != FEED_RELAY)
         start_engine(capture);
     capture->listening = (struct listening){pinfo, &located, handed != NULL, capture->listening.waiting};
-    results_forget(pinfo->num);
+    results_begin(pinfo->num, compat_is_single_pass(pinfo));
     while (interface_next_statistics(pinfo, capture->ns, &statistics))
         pass_on_statistics(&statistics);
     if (mode == FEED_RELAY)
@@ -143,6 +143,7 @@ void feed_finish(void)
     }
     rdm1_engine_finish(capture->engine);
     listener_finish(&capture->listening);
+    kept_release_shown(false);
 }
 
 const struct rdm1_report *feed_report(void)

@@ -81,6 +81,19 @@ static void name_message(column_info *columns, const struct message_result *resu
         col_append_fstr(columns, COL_INFO, " (Call In %u)", exchange->call_frame);
 }
 
+/* NFS names a COMPOUND's operations only once it has read them all. */
+static void append_operation(const struct info *info, const struct exchange *exchange)
+{
+    if (exchange && exchange->procedure.operation != 0 && rdm1_operation_name(&exchange->procedure))
+        col_append_fstr(info->columns, COL_INFO, " %s", rdm1_operation_name(&exchange->procedure));
+}
+
+void info_not_kept(const struct info *info, const struct message_result *message)
+{
+    append_operation(info, message->exchange);
+    col_append_str(info->columns, COL_INFO, " [Data not kept]");
+}
+
 void info_name_frame(const struct info *info, bool named, const struct message_result *result,
                      const struct rdm1_message *m, uint64_t chunk_bytes)
 {
@@ -91,10 +104,8 @@ void info_name_frame(const struct info *info, bool named, const struct message_r
     if (!named) {
         col_set_str(info->columns, COL_PROTOCOL, "RDM1");
         name_message(info->columns, result, m);
-    } else if (chunk_bytes > 0 && exchange && exchange->procedure.operation != 0 &&
-               rdm1_operation_name(&exchange->procedure)) {
-        /* NFS names a COMPOUND's operations only once it has read them all. */
-        col_append_fstr(info->columns, COL_INFO, " %s", rdm1_operation_name(&exchange->procedure));
+    } else if (chunk_bytes > 0) {
+        append_operation(info, exchange);
     }
     /* RPC links only to the replies that it is handed. */
     if (result->role == RDM1_CALL && exchange && exchange->reply_frame != 0 &&

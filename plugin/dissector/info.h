@@ -20,6 +20,8 @@ void info_begin_message(struct info *info, bool framed, bool from_peer);
 /* `named` says that the RPC dissector has written, and to good effect. */
 void info_name_frame(const struct info *info, bool named, const struct message_result *result,
                      const struct rdm1_message *message, uint64_t chunk_bytes);
+/* After the RPC dissector has written. */
+void info_not_kept(const struct info *info, const struct message_result *message);
 void info_end(struct info *info);
 
 #endif

@@ -45,6 +45,7 @@ static void link_rpc(const struct listening *l, uint32_t frame, struct rpc_resul
 
     rpc->head.from_peer = is_from_peer(l, message);
     results_link(frame, &rpc->head);
+    kept_note_shown(&rpc->kept);
     if (rpc->reassembled && message->exchange)
         message->exchange->shown_in[message->role == RDM1_REPLY] = frame;
 }
@@ -104,16 +105,12 @@ static struct rpc_result *rpc_new(struct message_result *message, uint32_t frame
 
 static void on_whole(void *context, const struct rdm1_whole_message *whole)
 {
-    gsize captured = 0;
-
     if (!whole->message)
         return;
 
     struct rpc_result *rpc = rpc_new(whole->message, whole->frame_count);
-    results_hold_bytes(whole->bytes);
-    rpc->bytes = g_bytes_get_data(whole->bytes, &captured);
-    rpc->captured = (uint32_t)captured;
-    rpc->length = MAX(whole->length, rpc->captured);
+    kept_hold(&rpc->kept, g_bytes_ref(whole->bytes), MIN(whole->data_at, KEPT_RPC_HEADERS));
+    rpc->length = MAX(whole->length, rpc->kept.size);
     rpc->reassembled = true;
     for (uint32_t i = 0; i < whole->frame_count; i++)
         rpc->frames[i] = whole->frames[i];
@@ -158,8 +155,7 @@ static void link_part(uint32_t frame, uint32_t reassembled_in)
         part->reassembled_in = reassembled_in;
 }
 
-static const struct reassembly *keep_bytes(const struct rdm1_event *event,
-                                           const struct message_result *message)
+static struct reassembly *keep_bytes(const struct rdm1_event *event, const struct message_result *message)
 {
     uint32_t prefix = message_prefix(message);
     /* A frame that was held lay in one packet, which is not this one. */
@@ -168,8 +164,10 @@ static const struct reassembly *keep_bytes(const struct rdm1_event *event,
     struct reassembly *reassembly =
         wmem_alloc(wmem_file_scope(), sizeof *reassembly + count * sizeof(uint32_t));
 
-    reassembly->bytes = wmem_memdup(wmem_file_scope(), event->send.message->bytes - prefix,
-                                    prefix + (size_t)message->captured);
+    kept_hold(&reassembly->kept,
+              g_bytes_new(event->send.message->bytes - prefix, prefix + (size_t)message->captured),
+              prefix + event->send.message->decoded + KEPT_RPC_HEADERS);
+    kept_note_shown(&reassembly->kept);
     reassembly->frame_count = count;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t frame = reassembly->frames[i] = held ? event->frame : event->frames[i];
@@ -193,7 +191,10 @@ static void *on_send(void *context, const struct rdm1_event *event)
     if (l->pinfo && results_of(l->pinfo->num)->connection == event->connection)
         frame = l->pinfo->num;
 
-    struct message_result *message = results_add(frame, RESULT_MESSAGE, sizeof *message);
+    /* The engine may hold the message, and speak of it again, long after its packet. */
+    struct message_result *message = results_alloc(sizeof *message);
+    message->head.kind = RESULT_MESSAGE;
+    results_link(frame, &message->head);
     results_hold_connection(event->connection);
     message->head.xid = m->xid;
     message->connection = event->connection;
@@ -226,8 +227,7 @@ static void show_reply_later(struct listening *l, struct message_result *reply, 
     struct rpc_result *rpc = rpc_new(reply, 0);
 
     reply->rpc_place = RPC_LATER;
-    rpc->bytes = wmem_memdup(wmem_file_scope(), bytes.bytes, bytes.captured);
-    rpc->captured = bytes.captured;
+    kept_hold(&rpc->kept, g_bytes_new(bytes.bytes, bytes.captured), KEPT_RPC_HEADERS);
     rpc->length = bytes.length;
     place_rpc(l, rpc);
 }

@@ -4,7 +4,7 @@
 #include "fields.h"
 
 static int hf_parts[RDM1_PART_REPEATED + 1], hf_reassembled_in, hf_reassembly, hf_carried_in, ett_reassembly;
-static int hf_message, hf_length, hf_captured, hf_send_in, hf_data_in;
+static int hf_message, hf_length, hf_captured, hf_send_in, hf_data_in, hf_not_kept;
 
 void reassembly_tree_add_part(proto_tree *root, tvbuff_t *packet, const struct part_result *part)
 {
@@ -43,16 +43,23 @@ void reassembly_tree_add_rpc(proto_tree *root, tvbuff_t *message, const struct r
         return;
 
     proto_item *item =
-        generated(proto_tree_add_item(root, hf_message, message, 0, (int)rpc->captured, ENC_NA));
+        generated(proto_tree_add_item(root, hf_message, message, 0, (int)rpc->kept.size, ENC_NA));
     proto_tree *tree = proto_item_add_subtree(item, ett_reassembly);
     proto_item_append_text(item, ": %u byte%s", rpc->length, rdm1_plural(rpc->length));
     add_generated(tree, hf_length, message, rpc->length);
-    if (rpc->captured < rpc->length) {
-        proto_item_append_text(item, ", cut after %u", rpc->captured);
-        add_generated(tree, hf_captured, message, rpc->captured);
+    if (rpc->kept.size < rpc->length) {
+        proto_item_append_text(item, ", cut after %u", rpc->kept.size);
+        add_generated(tree, hf_captured, message, rpc->kept.size);
     }
     add_generated(tree, hf_send_in, message, rpc->message->frame);
     add_frames(tree, hf_data_in, message, rpc->frames, rpc->frame_count);
+}
+
+void reassembly_tree_add_not_kept(proto_tree *root, tvbuff_t *message)
+{
+    generated(proto_tree_add_none_format(root, hf_not_kept, message, 0, 0,
+                                         "Data not kept: earlier messages fill rfc8166.max_kept_mib. Raise "
+                                         "it, or read the file in a single pass"));
 }
 
 void reassembly_tree_register(int rdm1, int rfc8166)
@@ -77,7 +84,9 @@ void reassembly_tree_register(int rdm1, int rfc8166)
               "With the data of its chunks put back"),
         FIELD(hf_length, "Length", "rfc8166.reassembled.length", FT_UINT32, BASE_DEC, NULL, NULL),
         FIELD(hf_captured, "Cut after", "rfc8166.reassembled.cut_after", FT_UINT32, BASE_DEC, NULL,
-              "Bytes before the first that the capture lacks, or that is over rfc8166.max_message"),
+              "Bytes before the first that the capture lacks, or that is over a limit"),
+        FIELD(hf_not_kept, "Data not kept", "rfc8166.not_kept", FT_NONE, BASE_NONE, NULL,
+              "The capture has the data, but only the message's headers fit in rfc8166.max_kept_mib"),
         FIELD(hf_send_in, "Send in frame", "rfc8166.reassembled.send_in", FT_FRAMENUM, BASE_NONE, NULL, NULL),
         FIELD(hf_data_in, "Chunk data in frame", "rfc8166.reassembled.data_in", FT_FRAMENUM, BASE_NONE, NULL,
               NULL),

@@ -3,18 +3,19 @@
 
 static GArray *packets; /* of struct packet_results, by frame number */
 static wmem_allocator_t *scope;
+/* In a single pass: the current packet, what stands in for every earlier one, and their results' memory. */
+static struct {
+    uint32_t frame; /* 0 unless this is a single pass */
+    struct packet_results current, earlier;
+    wmem_allocator_t *scope;
+} single;
 static GHashTable *connections;
 static const struct rdm1_connection *latest_connection;
-static GPtrArray *findings, *messages;
+static GPtrArray *findings;
 
 static void connection_unref(gpointer connection)
 {
     rdm1_connection_unref(connection);
-}
-
-static void bytes_unref(gpointer bytes)
-{
-    g_bytes_unref(bytes);
 }
 
 void results_init(void)
@@ -25,7 +26,9 @@ void results_init(void)
     connections = g_hash_table_new_full(NULL, NULL, connection_unref, NULL);
     latest_connection = NULL;
     findings = g_ptr_array_new_with_free_func(rdm1_finding_unref);
-    messages = g_ptr_array_new_with_free_func(bytes_unref);
+    single.frame = 0;
+    single.scope = wmem_allocator_new(WMEM_ALLOCATOR_BLOCK_FAST);
+    kept_init();
 }
 
 void results_cleanup(void)
@@ -34,11 +37,17 @@ void results_cleanup(void)
     g_clear_pointer(&scope, wmem_destroy_allocator);
     g_clear_pointer(&connections, g_hash_table_unref);
     g_clear_pointer(&findings, g_ptr_array_unref);
-    g_clear_pointer(&messages, g_ptr_array_unref);
+    g_clear_pointer(&single.scope, wmem_destroy_allocator);
+    single.frame = 0;
+    kept_cleanup();
 }
 
 struct packet_results *results_of(uint32_t frame)
 {
+    if (single.frame != 0) {
+        single.earlier = (struct packet_results){0};
+        return frame == single.frame ? &single.current : &single.earlier;
+    }
     if (frame >= packets->len)
         g_array_set_size(packets, frame + MIN(1024, UINT32_MAX - frame));
     return &g_array_index(packets, struct packet_results, frame);
@@ -61,16 +70,20 @@ void *results_alloc(size_t size)
 
 void *results_add(uint32_t frame, enum result_kind kind, size_t size)
 {
-    struct result *result = results_alloc(size);
+    struct result *result = wmem_alloc0(single.frame != 0 ? single.scope : scope, size);
 
     result->kind = (uint8_t)kind;
     results_link(frame, result);
     return result;
 }
 
-void results_forget(uint32_t frame)
+void results_begin(uint32_t frame, bool single_pass)
 {
-    if (frame < packets->len)
+    kept_release_shown(single_pass);
+    single.frame = single_pass ? frame : 0;
+    if (single_pass)
+        wmem_free_all(single.scope);
+    if (single_pass || frame < packets->len)
         *results_of(frame) = (struct packet_results){0};
 }
 
@@ -86,15 +99,12 @@ void results_hold_finding(struct rdm1_finding *finding)
     g_ptr_array_add(findings, rdm1_finding_ref(finding));
 }
 
-void results_hold_bytes(GBytes *bytes)
-{
-    g_ptr_array_add(messages, g_bytes_ref(bytes));
-}
-
 const struct packet_results *results_find(uint32_t frame)
 {
-    const struct packet_results *packet =
-        packets && frame < packets->len ? &g_array_index(packets, struct packet_results, frame) : NULL;
+    const struct packet_results *packet = single.frame != 0 ? (frame == single.frame ? &single.current : NULL)
+                                          : packets && frame < packets->len
+                                              ? &g_array_index(packets, struct packet_results, frame)
+                                              : NULL;
 
     return packet && (packet->last || packet->connection) ? packet : NULL;
 }

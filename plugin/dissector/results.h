@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * What the engine said of each packet. It runs on the first pass only; every pass, in any order, shows these
- * stored results. They are kept by frame number, since the engine also speaks of earlier packets.
+ * stored results. They are kept by frame number, since the engine also speaks of earlier packets. In a single
+ * pass, only those of the current packet are kept.
  */
 #ifndef RDM1_DISSECTOR_RESULTS_H
 #define RDM1_DISSECTOR_RESULTS_H
@@ -12,6 +13,7 @@
 #include "core/base/printable.h"
 #include "core/codec/frame.h"
 #include "core/transport/observer.h"
+#include "kept.h"
 
 enum {
     PROC_OTHER = RDMA_ERROR + 1
@@ -57,7 +59,7 @@ struct result {
 
 /* A message that does not lie whole in the packet that shows it. */
 struct reassembly {
-    const uint8_t *bytes;
+    struct kept_bytes kept;
     uint32_t frame_count;
     uint32_t frames[];
 };
@@ -85,7 +87,7 @@ struct message_result {
     const struct rdm1_connection *connection;
     struct exchange *exchange;
     struct finding_result *findings;
-    const struct reassembly *reassembly;
+    struct reassembly *reassembly;
     const struct chunk_totals *chunks; /* NULL when there are none */
     struct account account;
     uint32_t frame;  /* that shows it */
@@ -109,8 +111,8 @@ struct analysis_result {
 struct rpc_result {
     struct result head;
     struct message_result *message;
-    const uint8_t *bytes;
-    uint32_t captured, length;
+    struct kept_bytes kept;
+    uint32_t length;
     bool reassembled;
     uint32_t frame_count;
     uint32_t frames[]; /* that carried its chunks' data */
@@ -165,16 +167,15 @@ void *results_alloc(size_t size);
 
 /* These make room, so what they return lasts until the next call of either. */
 struct packet_results *results_of(uint32_t frame);
-/* All zero but for its kind. */
+/* All zero but for its kind. In a single pass it lasts only until the next packet. */
 void *results_add(uint32_t frame, enum result_kind kind, size_t size);
 void results_link(uint32_t frame, struct result *result);
-/* A read filter gives the number of a packet that it drops to the next one. */
-void results_forget(uint32_t frame);
+/* Before a packet's first pass. It may get the number of the last, which a read filter has dropped. */
+void results_begin(uint32_t frame, bool single_pass);
 
 /* Each lasts as long as the results from now on. */
 void results_hold_connection(struct rdm1_connection *connection);
 void results_hold_finding(struct rdm1_finding *finding);
-void results_hold_bytes(GBytes *bytes);
 
 /* All that have been raised, withdrawn ones too. */
 const GPtrArray *results_findings(void);

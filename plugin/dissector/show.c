@@ -109,6 +109,15 @@ static tvbuff_t *add_source(struct view *view, struct rdm1_span bytes, const cha
     return tvb;
 }
 
+/* Of the message, without a frame's prefix. */
+static uint32_t available(const struct message_result *result)
+{
+    const struct reassembly *reassembly = result->reassembly;
+
+    return reassembly ? reassembly->kept.size - MIN(reassembly->kept.size, message_prefix(result))
+                      : result->captured;
+}
+
 static tvbuff_t *bytes_of(struct view *view, const struct message_result *result)
 {
     const struct reassembly *reassembly = result->reassembly;
@@ -116,7 +125,7 @@ static tvbuff_t *bytes_of(struct view *view, const struct message_result *result
              length = message_prefix(result) + result->length;
 
     if (reassembly)
-        return add_source(view, (struct rdm1_span){reassembly->bytes, captured, length},
+        return add_source(view, (struct rdm1_span){reassembly->kept.bytes, reassembly->kept.size, length},
                           message_is_native(result) ? "Reassembled Send" : "Reassembled RDM1 frame",
                           reassembly->frames, reassembly->frame_count);
     if (captured == length)
@@ -192,20 +201,22 @@ static void show_message(struct view *view, struct message_result *result)
                     result->captured == result->length;
     tvbuff_t *tvb = in_place ? view->tvb : bytes_of(view, result);
     uint32_t start = message_prefix(result) + (in_place ? result->offset : 0);
-    const uint8_t *bytes =
-        result->captured > 0 ? tvb_get_ptr(tvb, (int)start, (int)result->captured) : (const uint8_t *)"";
+    uint32_t captured = available(result);
+    const uint8_t *bytes = captured > 0 ? tvb_get_ptr(tvb, (int)start, (int)captured) : (const uint8_t *)"";
     bool framed = !message_is_native(result), named = false;
     struct rdm1_message m;
 
     if (result->lossy)
-        rdm1_decode_forced(&m, bytes, result->captured, result->length, RDM1_COMPACT);
+        rdm1_decode_forced(&m, bytes, captured, result->length, RDM1_COMPACT);
     else
-        rdm1_decode(&m, bytes, result->captured, result->length, result->encoding);
+        rdm1_decode(&m, bytes, captured, result->length, result->encoding);
 
     struct missing_data missing = payload_missing(result, &m);
     bool here = has_rpc_here(result, &m);
     show_analysis(view, result, tvb, (int)start,
                   view->root && framed ? add_frame(view, tvb, result, &m, &missing) : NULL);
+    if (captured < result->captured)
+        reassembly_tree_add_not_kept(view->root, tvb);
     if (framed || here)
         info_begin_message(&view->info, framed, result->head.from_peer);
     if (here) {
@@ -213,28 +224,36 @@ static void show_message(struct view *view, struct message_result *result)
         named = hand_to_rpc(
             view,
             tvb_new_subset_length_caplen(tvb, (int)(start + m.decoded), (int)rpc.captured, (int)rpc.length),
-            result, result->head.from_peer, missing.bytes > 0 || (m.captured < m.length && !result->cut));
+            result, result->head.from_peer,
+            missing.bytes > 0 || captured < result->captured || (m.captured < m.length && !result->cut));
     }
     if (framed)
         info_name_frame(&view->info, named, result, &m, missing.bytes);
+    if (captured < result->captured)
+        info_not_kept(&view->info, result);
     if (framed)
         info_findings(&view->info, result);
 }
 
 static void show_rpc(struct view *view, const struct rpc_result *rpc)
 {
-    tvbuff_t *tvb = add_source(
-        view, (struct rdm1_span){rpc->bytes ? rpc->bytes : (const uint8_t *)"", rpc->captured, rpc->length},
-        rpc->reassembled ? "Reassembled RPC message" : "RPC reply", rpc->frames, rpc->frame_count);
+    const struct kept_bytes *kept = &rpc->kept;
+    tvbuff_t *tvb =
+        add_source(view, (struct rdm1_span){kept->bytes, kept->size, rpc->length},
+                   rpc->reassembled ? "Reassembled RPC message" : "RPC reply", rpc->frames, rpc->frame_count);
 
     compat_depend_on(view->pinfo, rpc->message->frame);
     if (rpc->reassembled)
         reassembly_tree_add_rpc(view->root, tvb, rpc);
-    if (rpc->captured < 2 * sizeof(uint32_t))
+    if (!kept->owner)
+        reassembly_tree_add_not_kept(view->root, tvb);
+    if (kept->size < 2 * sizeof(uint32_t))
         return;
     info_begin_message(&view->info, false, rpc->head.from_peer);
     hand_to_rpc(view, tvb, rpc->message, rpc->head.from_peer,
-                !rpc->reassembled && rpc->captured < rpc->length);
+                !kept->owner || (!rpc->reassembled && kept->size < rpc->length));
+    if (!kept->owner)
+        info_not_kept(&view->info, rpc->message);
 }
 
 static void show_result(struct view *view, struct result *result, bool handed)

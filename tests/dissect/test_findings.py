@@ -19,7 +19,7 @@ def expert_items():
     rows = [line.split("\t") for line in tshark.run("-G", "fields").splitlines()]
     names = {row[2]: row for row in rows if row[0] == "F" and row[3] == "FT_NONE" and row[4] in ("rdm1", "rfc8166")}
     structure = {"segment", "read_list", "read", "write_list", "write", "reply_chunk", "reassembled", "link_trouble", "resent",
-                 "psn_gap", "no_reply"}
+                 "psn_gap", "no_reply", "not_kept"}
     return {name.split(".")[1]: name for name in names if name.split(".")[1] not in structure}
 
 

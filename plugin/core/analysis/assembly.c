@@ -1,9 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "assembly.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "core/nfs/reduction.h"
 
 /* Bytes of a segment that came before those ahead of them. */
@@ -27,6 +24,7 @@ struct rdm1_assembly {
     struct rdm1_capture_state *capture;
     struct rdm1_message *call; /* until it has been told */
     void *user;
+    GList link; /* in the capture's `assemblies`, once it has had data */
     bool doubt;
     struct part parts[2];
     uint32_t read_segments, count;
@@ -68,10 +66,30 @@ static void release(struct rdm1_assembly *a, bool reply)
     a->parts[reply].size = 0;
 }
 
-void rdm1_assembly_free(struct rdm1_assembly *a)
+static void release_all(struct rdm1_assembly *a)
 {
     release(a, false);
     release(a, true);
+    if (g_steal_pointer(&a->link.data))
+        g_queue_unlink(&a->capture->assemblies, &a->link);
+}
+
+/* The data of an exchange whose reply the capture lost would otherwise crowd out that of later ones. */
+static void make_room(struct rdm1_assembly *a)
+{
+    GQueue *assemblies = &a->capture->assemblies;
+
+    if (a->link.data)
+        g_queue_unlink(assemblies, &a->link);
+    while (a->capture->data_bytes >= RDM1_MAX_DATA_BYTES && assemblies->head)
+        release_all(assemblies->head->data);
+    a->link.data = a;
+    g_queue_push_tail_link(assemblies, &a->link);
+}
+
+void rdm1_assembly_free(struct rdm1_assembly *a)
+{
+    release_all(a);
     g_free(a->call);
     g_free(a);
 }
@@ -123,8 +141,9 @@ void rdm1_assembly_add(struct rdm1_assembly *a, const struct rdm1_piece *piece)
     struct rdm1_span data = rdm1_span_first(piece->data, (uint32_t)(limit - MIN(limit, part->size)));
     const GByteArray *had = a->segments[piece->index].bytes;
 
-    if (data.captured == 0 || (!reply && !a->call) || a->capture->data_bytes >= RDM1_MAX_DATA_BYTES)
+    if (data.captured == 0 || (!reply && !a->call))
         return;
+    make_room(a);
 
     /* What comes again takes no more room. */
     uint32_t known =
@@ -176,29 +195,21 @@ static uint32_t first_segment(struct numbering *n, const struct rdm1_message *ca
     return n->next - n->chunk.count;
 }
 
-/* Whole messages are kept, so their pages are new. One call maps them sooner than a fault for each does. */
-static GByteArray *mapped_array(guint size)
-{
-    GByteArray *array = g_byte_array_sized_new(size);
-    size_t page = (size_t)getpagesize(), skip = -(uintptr_t)array->data % page;
-
-    if (size >= skip + 4 * page)
-        madvise(array->data + skip, (size - skip) / page * page, MADV_POPULATE_WRITE);
-    return array;
-}
-
 static void deliver(const struct rdm1_capture_state *capture, const struct rdm1_assembly *a,
                     struct rdm1_reduction *reduction, const struct rdm1_message *call,
                     struct rdm1_whole_message whole)
 {
     const struct part *part = a ? &a->parts[reduction->reply] : &(const struct part){0};
-    struct output out = {mapped_array(reduction->reduced.captured + (guint)part->size + 2 * XDR_WORD), 0};
+    struct output out = {
+        g_byte_array_sized_new(reduction->reduced.captured + (guint)part->size + 2 * XDR_WORD), 0};
     struct numbering numbering = {.next = a && reduction->reply ? a->read_segments : 0};
     const struct rdm1_list *list = !call ? NULL : reduction->reply ? &call->writes : &call->reads;
     uint32_t at = 0;
 
+    whole.data_at = UINT32_MAX;
     while (rdm1_reduction_next(reduction)) {
         put(&out, rdm1_span_after(rdm1_span_first(reduction->reduced, reduction->at), at));
+        whole.data_at = MIN(whole.data_at, reduction->at);
         at = MAX(at, reduction->at);
         put_chunk(&out, a, &reduction->chunk, first_segment(&numbering, call, list, reduction->chunk.number));
     }

@@ -9,8 +9,9 @@
 #include "offers.h"
 
 enum {
-    /* For all the exchanges that are in flight. Beyond it, messages are cut. */
-    RDM1_MAX_DATA_BYTES = 1 << 30
+    /* For all the exchanges that are in flight. Beyond it, the one that has been idle longest loses its data.
+     */
+    RDM1_MAX_DATA_BYTES = 96 << 20
 };
 
 /* The event is a call. It keeps the inline bytes of one that rdm1_is_reduced. */

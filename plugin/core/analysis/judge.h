@@ -53,6 +53,7 @@ struct rdm1_capture_state {
     int64_t next_deadline_ns;
     uint64_t findings;                     /* that have been raised */
     size_t calls, offer_bytes, data_bytes; /* that are held */
+    GQueue assemblies;                     /* that hold chunk data, the longest idle first */
     bool limits_reported[3];
 };
 

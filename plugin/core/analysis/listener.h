@@ -68,6 +68,7 @@ struct rdm1_whole_message {
     uint32_t frame;
     GBytes *bytes;          /* up to the first that the capture lacks; take a reference to keep them */
     uint32_t length;        /* of all of it */
+    uint32_t data_at;       /* where its first DDP-eligible item's data begins, or UINT32_MAX */
     const uint32_t *frames; /* the packets that carried its chunks' data */
     uint32_t frame_count;
 };
