@@ -1,7 +1,8 @@
 find_package(Threads REQUIRED)
 
 # The link layer. Like the codec, it never allocates and needs only the C library.
-add_library(rdm1_link STATIC transport/link.c transport/socket.c transport/tcp.c transport/udp.c)
+add_library(rdm1_link STATIC endpoint/socket/link.c endpoint/socket/socket.c endpoint/socket/tcp.c
+            endpoint/socket/udp.c)
 target_include_directories(rdm1_link PUBLIC ${PROJECT_SOURCE_DIR}/capture)
 target_link_libraries(rdm1_link PUBLIC rdm1_codec)
 
@@ -9,7 +10,7 @@ add_library(rdm1_record_mark STATIC rpc/record_mark.c)
 target_include_directories(rdm1_record_mark PUBLIC ${PROJECT_SOURCE_DIR}/capture)
 target_link_libraries(rdm1_record_mark PUBLIC rdm1_codec)
 
-add_library(rdm1_address STATIC transport/address.c)
+add_library(rdm1_address STATIC endpoint/address.c)
 target_link_libraries(rdm1_address PUBLIC rdm1_link PkgConfig::GLIB Threads::Threads)
 
 add_executable(rdm1link main.c process.c)
@@ -19,9 +20,8 @@ function(rdm1link_folder folder)
 endfunction()
 
 # Each folder includes only those before it.
-rdm1link_folder(transport udp_peers)
+rdm1link_folder(endpoint/socket flow headers recording udp_peers)
 rdm1link_folder(rpc arrival credits draft null refusal rpcrdma)
-rdm1link_folder(recording flow headers recording)
 rdm1link_folder(commands bridge connection convert fault fault_bytes fault_table listener options outbox
                 ping run serve)
 rdm1link_folder(conform analyser child client_cases client_exit conform report requester responder

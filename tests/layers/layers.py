@@ -13,7 +13,7 @@ ANALYSIS = [*LEAVES, CORE + "event/", CORE + "nfs/", CORE + "analysis/"]
 ENGINE = [*NET, *ANALYSIS, CORE + "transport/", CORE + "report/", CORE]
 FRONT_END = [*ENGINE, "capture/cli/", "capture/file/"]
 RECORDER = [*FRONT_END, "capture/verbs/", "capture/record/"]
-LINK_FOLDERS = [LINK + name + "/" for name in ("transport", "rpc", "recording", "commands", "conform")]
+LINK_FOLDERS = [LINK + name + "/" for name in ("endpoint", "endpoint/socket", "rpc", "commands", "conform")]
 
 # Besides its own files. An entry that ends in a slash is the files of that folder, without its subfolders.
 MAY_INCLUDE = {
@@ -35,7 +35,7 @@ MAY_INCLUDE = {
     "capture/file/": ENGINE,
     "capture/verbs/": LEAVES,
     "capture/record/": RECORDER,
-    LINK_FOLDERS[0]: [*LEAVES, "capture/cli/", LINK + "process.h"],
+    LINK_FOLDERS[0]: [*LEAVES, CORE + "event/"],
     **{folder: [*RECORDER, LINK + "process.h", *LINK_FOLDERS[:index]]
        for index, folder in enumerate(LINK_FOLDERS) if index > 0},
     LINK: [*LEAVES, "capture/cli/", *LINK_FOLDERS],

@@ -22,7 +22,7 @@ REFUSED = [
     ("plugin/core", "#include <wireshark.h>", "Wireshark's"),
     ("plugin/dissector", '#include "check/options.h"', "may not include"),
     ("capture/file", '#include "record/trace.h"', "may not include"),
-    ("capture/link/transport", '#include "link/rpc/draft.h"', "may not include"),
+    ("capture/link/endpoint/socket", '#include "link/rpc/draft.h"', "may not include"),
     ("capture/link/commands", '#include "link/conform/case.h"', "may not include"),
     ("plugin/core/net", '#include "generated.h"', "no file of the project"),
     ("plugin/core/unplanned", "", "has no row"),

@@ -2,8 +2,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "link/transport/address.h"
-#include "link/transport/deadline.h"
+#include "link/endpoint/address.h"
+#include "link/endpoint/deadline.h"
 #include "support/cmocka.h"
 
 /* A resolver of the test's own, so that no name leaves this process. */

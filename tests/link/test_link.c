@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "link/transport/link.h"
+#include "link/endpoint/socket/link.h"
 #include "support/cmocka.h"
 
 static struct fake {

@@ -8,8 +8,8 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "link/transport/deadline.h"
-#include "link/transport/link.h"
+#include "link/endpoint/deadline.h"
+#include "link/endpoint/socket/link.h"
 #include "support/cmocka.h"
 
 enum {

@@ -5,9 +5,9 @@
  */
 #include "commands.h"
 #include "convert.h"
+#include "link/endpoint/deadline.h"
+#include "link/endpoint/socket/socket.h"
 #include "link/process.h"
-#include "link/transport/deadline.h"
-#include "link/transport/socket.h"
 
 /* More than forwarding alone can queue: the rest are errors that the side earned and does not read. */
 enum {

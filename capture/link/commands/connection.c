@@ -6,9 +6,9 @@
 #include <sys/mman.h>
 
 #include "core/codec/frame.h"
+#include "link/endpoint/deadline.h"
+#include "link/endpoint/socket/socket.h"
 #include "link/process.h"
-#include "link/transport/deadline.h"
-#include "link/transport/socket.h"
 
 enum {
     MAX_COMPLAINTS = 10,

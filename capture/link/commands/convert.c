@@ -3,9 +3,9 @@
 
 #include "core/codec/frame.h"
 #include "core/codec/xdr.h"
+#include "link/endpoint/deadline.h"
 #include "link/process.h"
 #include "link/rpc/null.h"
-#include "link/transport/deadline.h"
 
 enum {
     /* Reading goes on behind a held call, because the server may be waiting for a backchannel reply. */

@@ -4,11 +4,11 @@
 #include "core/codec/frame.h"
 #include "fault_bytes.h"
 #include "fault_table.h"
+#include "link/endpoint/deadline.h"
+#include "link/endpoint/socket/socket.h"
 #include "link/process.h"
 #include "link/rpc/null.h"
 #include "link/rpc/refusal.h"
-#include "link/transport/deadline.h"
-#include "link/transport/socket.h"
 
 #define NO_CONNECTION "accepts no connection"
 

@@ -3,10 +3,10 @@
 
 #include <sys/resource.h>
 
+#include "link/endpoint/deadline.h"
+#include "link/endpoint/socket/socket.h"
+#include "link/endpoint/socket/udp_peers.h"
 #include "link/process.h"
-#include "link/transport/deadline.h"
-#include "link/transport/socket.h"
-#include "link/transport/udp_peers.h"
 
 enum {
     TICK_MS = 250

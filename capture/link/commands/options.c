@@ -8,8 +8,8 @@
 
 #include "core/codec/frame.h"
 #include "fault_table.h"
+#include "link/endpoint/socket/socket.h"
 #include "link/process.h"
-#include "link/transport/socket.h"
 
 enum {
     LISTENERS = COMMAND_SERVE | COMMAND_BRIDGE,

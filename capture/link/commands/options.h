@@ -3,8 +3,8 @@
 #ifndef RDM1_LINK_OPTIONS_H
 #define RDM1_LINK_OPTIONS_H
 
+#include "link/endpoint/address.h"
 #include "link/rpc/draft.h"
-#include "link/transport/address.h"
 
 enum command {
     COMMAND_SERVE = 1,

@@ -4,12 +4,12 @@
 #include "commands.h"
 #include "core/base/printable.h"
 #include "core/codec/xdr.h"
+#include "link/endpoint/deadline.h"
+#include "link/endpoint/socket/socket.h"
 #include "link/process.h"
 #include "link/rpc/credits.h"
 #include "link/rpc/null.h"
 #include "link/rpc/refusal.h"
-#include "link/transport/deadline.h"
-#include "link/transport/socket.h"
 
 enum {
     /* Over UDP, a repeat of the last reply can only come after it. */

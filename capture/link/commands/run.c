@@ -3,8 +3,8 @@
 
 #include <errno.h>
 
+#include "link/endpoint/deadline.h"
 #include "link/process.h"
-#include "link/transport/deadline.h"
 
 static bool resolve(GArray **addresses, const struct host_port *name, int64_t deadline)
 {

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "link/recording/recording.h"
+#include "link/endpoint/socket/recording.h"
 #include "options.h"
 
 struct run {

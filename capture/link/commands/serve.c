@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "commands.h"
+#include "link/endpoint/deadline.h"
 #include "link/process.h"
-#include "link/transport/deadline.h"
 
 static int patience_left(const struct link *link, int timeout_ms)
 {

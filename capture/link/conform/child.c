@@ -6,8 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "link/endpoint/deadline.h"
 #include "link/process.h"
-#include "link/transport/deadline.h"
 
 enum {
     GRACE_MS = 500,

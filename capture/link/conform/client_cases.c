@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The cases that test a client. The engine keeps the account of its credits. */
-#include "link/transport/deadline.h"
+#include "link/endpoint/deadline.h"
 #include "responder.h"
 
 enum {

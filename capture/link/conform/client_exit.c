@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "client_exit.h"
 
-#include "link/transport/deadline.h"
-#include "link/transport/socket.h"
+#include "link/endpoint/deadline.h"
+#include "link/endpoint/socket/socket.h"
 #include "stderr_relay.h"
 
 enum {

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
+#include "link/endpoint/deadline.h"
 #include "link/process.h"
-#include "link/transport/deadline.h"
 #include "report.h"
 #include "trial.h"
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "requester.h"
 
+#include "link/endpoint/deadline.h"
 #include "link/process.h"
 #include "link/rpc/null.h"
-#include "link/transport/deadline.h"
 
 enum {
     FIRST_PAUSE_MS = 20

@@ -5,8 +5,8 @@
 #include "core/codec/frame.h"
 #include "core/codec/xdr.h"
 #include "link/commands/listener.h"
+#include "link/endpoint/deadline.h"
 #include "link/process.h"
-#include "link/transport/deadline.h"
 #include "stderr_relay.h"
 
 enum {

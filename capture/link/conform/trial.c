@@ -3,9 +3,9 @@
 
 #include <inttypes.h>
 
+#include "link/endpoint/deadline.h"
+#include "link/endpoint/socket/socket.h"
 #include "link/process.h"
-#include "link/transport/deadline.h"
-#include "link/transport/socket.h"
 
 void trial_attach(struct trial *t)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "credits.h"
 
-#include "link/transport/deadline.h"
+#include "link/endpoint/deadline.h"
 
 void credits_init(struct credits *credits)
 {

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "deadline.h"
+#include "link/endpoint/deadline.h"
 #include "link/process.h"
 #include "socket.h"
 

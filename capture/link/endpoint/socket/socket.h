@@ -14,9 +14,6 @@ enum {
     SOCKET_MAX_DATAGRAM = 65507,
 };
 
-socklen_t socket_address_size(const union link_address *address);
-bool socket_address_equal(const union link_address *a, const union link_address *b);
-
 /* Notes errno and the call in the link, and says whether it means that the peer is gone. */
 enum link_result socket_error(struct link *link, const char *call);
 

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <netinet/tcp.h>
 
-#include "deadline.h"
+#include "link/endpoint/deadline.h"
 #include "socket.h"
 
 static bool enable(const struct link *link, int level, int option)

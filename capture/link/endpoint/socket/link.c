@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "core/codec/frame.h"
-#include "deadline.h"
+#include "link/endpoint/deadline.h"
 
 /* Enough to take many small frames in one call, while most of a large buffer stays untouched. */
 enum {
@@ -311,21 +311,4 @@ size_t link_max_message(const struct link *link)
     size_t frame = link->config.buffer_size;
 
     return (link_is_stream(link) ? frame : least(frame, link->config.ops->max_datagram)) - RDM1_PREFIX_SIZE;
-}
-
-const char *link_result_text(enum link_result result)
-{
-    static const char *const texts[] = {
-        [LINK_OK] = "success",
-        [LINK_TIMEOUT] = "timed out",
-        [LINK_UNFINISHED] = "timed out inside a frame",
-        [LINK_PEER_GONE] = "the peer is gone",
-        [LINK_BAD_FRAME] = "bytes that are not an RDM1 frame",
-        [LINK_TOO_LARGE] = "frame too large",
-        [LINK_CANCELLED] = "interrupted",
-        [LINK_INVALID] = "invalid argument",
-        [LINK_FAILED] = "a system call failed",
-    };
-
-    return result <= LINK_FAILED ? texts[result] : "unknown result";
 }

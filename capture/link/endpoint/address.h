@@ -5,8 +5,9 @@
 
 #include <glib.h>
 #include <netdb.h>
+#include <stdint.h>
 
-#include "link.h"
+#include "socket_address.h"
 
 struct host_port {
     char host[NI_MAXHOST];

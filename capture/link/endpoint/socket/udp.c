@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include <errno.h>
 
-#include "deadline.h"
+#include "link/endpoint/deadline.h"
 #include "socket.h"
 
 /* How long silence must last before the first datagram counts as not refused. */

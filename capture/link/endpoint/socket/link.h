@@ -6,24 +6,13 @@
 #ifndef RDM1_LINK_LINK_H
 #define RDM1_LINK_LINK_H
 
-#include <netinet/in.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <sys/socket.h>
 #include <sys/uio.h>
 
-enum link_result {
-    LINK_OK,
-    LINK_TIMEOUT,    /* nothing was lost, and nothing of a message to send was taken: call again */
-    LINK_UNFINISHED, /* a send timed out in mid-frame: the link keeps the rest, and sends it first */
-    LINK_PEER_GONE,
-    LINK_BAD_FRAME, /* a datagram is dropped; a stream gives this result from now on */
-    LINK_TOO_LARGE, /* received: likewise; to send: nothing was taken */
-    LINK_CANCELLED,
-    LINK_INVALID, /* a wrong argument, or a link that is not open */
-    LINK_FAILED,  /* see link.failed_call and link.error */
-};
+#include "link/endpoint/result.h"
+#include "link/endpoint/socket_address.h"
 
 enum link_role {
     LINK_LISTEN,
@@ -37,12 +26,6 @@ enum link_event {
     LINK_SENT_RESET,
     LINK_RECEIVED_END,
     LINK_RECEIVED_RESET,
-};
-
-union link_address {
-    struct sockaddr any;
-    struct sockaddr_in v4;
-    struct sockaddr_in6 v6;
 };
 
 struct link;
@@ -135,7 +118,6 @@ enum link_result link_send_bytes(struct link *link, const void *bytes, size_t si
 enum link_result link_receive_bytes(struct link *link, const uint8_t **bytes, size_t *size, int timeout_ms);
 
 size_t link_max_message(const struct link *link);
-const char *link_result_text(enum link_result result);
 
 static inline bool link_is_stream(const struct link *link)
 {

@@ -5,22 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "deadline.h"
-
-socklen_t socket_address_size(const union link_address *address)
-{
-    return address->any.sa_family == AF_INET ? sizeof address->v4 : sizeof address->v6;
-}
-
-bool socket_address_equal(const union link_address *a, const union link_address *b)
-{
-    if (a->any.sa_family != b->any.sa_family)
-        return false;
-    if (a->any.sa_family == AF_INET)
-        return a->v4.sin_port == b->v4.sin_port && a->v4.sin_addr.s_addr == b->v4.sin_addr.s_addr;
-    return a->v6.sin6_port == b->v6.sin6_port && a->v6.sin6_scope_id == b->v6.sin6_scope_id &&
-           IN6_ARE_ADDR_EQUAL(&a->v6.sin6_addr, &b->v6.sin6_addr);
-}
+#include "link/endpoint/deadline.h"
 
 enum link_result socket_error(struct link *link, const char *call)
 {

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "headers.h"
+#include "link/endpoint/deadline.h"
 #include "link/process.h"
-#include "link/transport/deadline.h"
 #include "record/trace.h"
 
 #define NOTICE "Packet headers are reconstructed by rdm1link; only addresses, payloads and times are real"

@@ -3,7 +3,7 @@
 #ifndef RDM1_LINK_HEADERS_H
 #define RDM1_LINK_HEADERS_H
 
-#include "link/transport/link.h"
+#include "link/endpoint/socket/link.h"
 
 enum {
     HEADERS_MAX_SIZE = 68,

@@ -6,7 +6,7 @@
 #include "core/codec/frame.h"
 #include "core/net/copies.h"
 #include "headers.h"
-#include "link/transport/deadline.h"
+#include "link/endpoint/deadline.h"
 
 enum {
     LOCAL,

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "deadline.h"
-#include "socket.h"
 
 const char *address_parse(const char *text, struct host_port *parsed)
 {

@@ -4,7 +4,7 @@
 #define RDM1_LINK_FLOW_H
 
 #include "file/writer.h"
-#include "link/transport/link.h"
+#include "link/endpoint/socket/link.h"
 
 /* The packet's time is the monotonic clock's. */
 typedef void flow_taker(void *context, uint32_t interface, const struct pcapng_packet *packet);
