@@ -28,7 +28,7 @@ set(CPACK_DEBIAN_MAIN_DESCRIPTION
 "A recorder (rdm1cap) and a test link (rdm1link), with the manual and samples.
 The checker is in the package rdm1check.")
 # rdm1cap loads libibverbs at run time, where shlibdeps cannot see it.
-set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "libibverbs1, ibverbs-providers")
+set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "libibverbs1, librdmacm1, ibverbs-providers")
 
 if(RDM1_PLUGIN)
   string(APPEND CPACK_DEBIAN_MAIN_DESCRIPTION "

@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
 build_packages=(gcc libc6-dev make cmake pkg-config tshark libwireshark-dev libwiretap-dev libwsutil-dev
-    libglib2.0-dev libjson-c-dev libpcap-dev libibverbs-dev libmnl-dev libcap-dev zlib1g-dev
+    libglib2.0-dev libjson-c-dev libpcap-dev libibverbs-dev librdmacm-dev libmnl-dev libcap-dev zlib1g-dev
     libcmocka-dev python3)
 
 # Installs those of the named Debian packages that are missing, and says which.
