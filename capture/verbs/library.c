@@ -5,6 +5,7 @@
 #include <errno.h>
 
 #define RESOLVE(name) (library->name = (__typeof__(library->name))dlsym(module, "ibv_" #name))
+#define RESOLVE_CM(name) (library->name = (__typeof__(library->name))dlsym(module, "rdma_" #name))
 #define RESOLVE_OR_NOTE(name) (RESOLVE(name) || (library->missing = "ibv_" #name, false))
 
 static void resolve_optional(struct verbs_library *library, void *module)
@@ -30,6 +31,18 @@ bool verbs_library_load(struct verbs_library *library)
     resolve_optional(library, module);
     return RESOLVE(get_device_list) && RESOLVE(free_device_list) && RESOLVE(get_device_name) &&
            RESOLVE(open_device) && RESOLVE(close_device) && RESOLVE(query_device) && RESOLVE(query_port);
+}
+
+bool verbs_cm_library_load(struct verbs_cm_library *library)
+{
+    /* The library stays loaded, because it keeps the devices open from one connection to the next. */
+    void *module = dlopen("librdmacm.so.1", RTLD_NOW | RTLD_LOCAL);
+
+    *library = (struct verbs_cm_library){0};
+    return module && RESOLVE_CM(create_event_channel) && RESOLVE_CM(destroy_event_channel) &&
+           RESOLVE_CM(get_cm_event) && RESOLVE_CM(ack_cm_event) && RESOLVE_CM(create_id) &&
+           RESOLVE_CM(destroy_id) && RESOLVE_CM(resolve_addr) && RESOLVE_CM(resolve_route) &&
+           RESOLVE_CM(create_qp) && RESOLVE_CM(destroy_qp) && RESOLVE_CM(connect) && RESOLVE_CM(disconnect);
 }
 
 int verbs_errno(int result)

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* libibverbs, loaded at run time. Only this folder includes it. */
+/* libibverbs and librdmacm, loaded at run time. Only this folder includes this header. */
 #ifndef RDM1_VERBS_LIBRARY_H
 #define RDM1_VERBS_LIBRARY_H
 
 #include <infiniband/verbs.h>
+#include <rdma/rdma_cma.h>
 
 #include "core/base/port_text.h"
 
@@ -24,7 +25,7 @@ struct verbs_library {
     void (*ack_async_event)(struct ibv_async_event *event);
     const char *(*wc_status_str)(enum ibv_wc_status status);
 
-    /* The first of the rest that the library lacks, or NULL. Only a sniffer needs them. */
+    /* The first of the rest that the library lacks, or NULL. Only a sniffer and a connection need them. */
     const char *missing;
     struct ibv_pd *(*alloc_pd)(struct ibv_context *context);
     int (*dealloc_pd)(struct ibv_pd *pd);
@@ -42,8 +43,27 @@ struct verbs_library {
     int (*destroy_qp)(struct ibv_qp *qp);
 };
 
-/* On failure, see dlerror. */
+/* Each is librdmacm's exported function rdma_NAME. */
+struct verbs_cm_library {
+    struct rdma_event_channel *(*create_event_channel)(void);
+    void (*destroy_event_channel)(struct rdma_event_channel *channel);
+    int (*get_cm_event)(struct rdma_event_channel *channel, struct rdma_cm_event **event);
+    int (*ack_cm_event)(struct rdma_cm_event *event);
+    int (*create_id)(struct rdma_event_channel *channel, struct rdma_cm_id **id, void *context,
+                     enum rdma_port_space space);
+    int (*destroy_id)(struct rdma_cm_id *id);
+    int (*resolve_addr)(struct rdma_cm_id *id, struct sockaddr *source, struct sockaddr *destination,
+                        int timeout_ms);
+    int (*resolve_route)(struct rdma_cm_id *id, int timeout_ms);
+    int (*create_qp)(struct rdma_cm_id *id, struct ibv_pd *pd, struct ibv_qp_init_attr *attr);
+    void (*destroy_qp)(struct rdma_cm_id *id);
+    int (*connect)(struct rdma_cm_id *id, struct rdma_conn_param *parameters);
+    int (*disconnect)(struct rdma_cm_id *id);
+};
+
+/* On failure of either, see dlerror. */
 bool verbs_library_load(struct verbs_library *library);
+bool verbs_cm_library_load(struct verbs_cm_library *library);
 
 /* The errno of a call that returned `result`, which is not 0. Most return it, but some return -1. */
 int verbs_errno(int result);

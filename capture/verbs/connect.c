@@ -1,0 +1,192 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The three steps of librdmacm's set-up, and what each way of failing them means. */
+#include <errno.h>
+#include <glib-unix.h>
+#include <signal.h>
+#include <sys/time.h>
+
+#include "connection_state.h"
+
+enum {
+    /* InfiniBand, volume 1, 12.6.7.2. */
+    REJECT_INVALID_SERVICE_ID = 8,
+    REJECT_CONSUMER = 28,
+    /* The most that the fields hold. For RNR retries it means "without end". */
+    MAX_RETRIES = 7,
+};
+
+static int ms_until(int64_t deadline)
+{
+    return (int)CLAMP((deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND, 1, INT_MAX);
+}
+
+static enum verbs_result address_failure(struct verbs_connection *c, int number)
+{
+    switch (number) {
+    case ENETUNREACH:
+        return verbs_fail(c, VERBS_NO_ROUTE, NULL, number);
+    case ENODEV:
+    case ENOENT:
+    case EADDRNOTAVAIL:
+        return verbs_fail(c, VERBS_NO_DEVICE_ON_ROUTE, NULL, number);
+    case ETIMEDOUT:
+    case EHOSTUNREACH:
+        return verbs_fail(c, VERBS_NO_HOST, NULL, number);
+    default:
+        return verbs_fail(c, VERBS_SET_UP_FAILED, NULL, number);
+    }
+}
+
+static enum verbs_result route_failure(struct verbs_connection *c, int number)
+{
+    return verbs_fail(c, VERBS_NO_PATH, NULL, number);
+}
+
+/* iWARP connects over TCP, so it reports with errnos what InfiniBand and RoCE report with reason codes. */
+static enum verbs_result request_failure(struct verbs_connection *c, int number)
+{
+    switch (number) {
+    case ECONNREFUSED:
+        return verbs_fail(c, VERBS_NO_LISTENER, NULL, number);
+    case ECONNRESET:
+        return verbs_fail(c, VERBS_TURNED_DOWN, NULL, number);
+    case EHOSTUNREACH:
+        return verbs_fail(c, VERBS_NO_HOST, NULL, number);
+    case ETIMEDOUT:
+    case EINTR:
+        return verbs_fail(c, VERBS_NO_ANSWER, NULL, number);
+    default:
+        return verbs_fail(c, VERBS_SET_UP_FAILED, NULL, number);
+    }
+}
+
+static enum verbs_result rejection(struct verbs_connection *c, int reason)
+{
+    return verbs_fail(c,
+                      reason == REJECT_INVALID_SERVICE_ID ? VERBS_NO_LISTENER
+                      : reason == REJECT_CONSUMER         ? VERBS_TURNED_DOWN
+                                                          : VERBS_REJECTED,
+                      NULL, reason);
+}
+
+/* What an errno means in one step. */
+typedef enum verbs_result step_failure(struct verbs_connection *c, int number);
+
+static enum verbs_result take_event(struct verbs_connection *c, const struct rdma_cm_event *event,
+                                    enum rdma_cm_event_type wanted, step_failure *failure)
+{
+    const struct rdma_conn_param *peer = &event->param.conn;
+
+    if (event->event == RDMA_CM_EVENT_DEVICE_REMOVAL)
+        return verbs_fail(c, VERBS_DEVICE_FAILED, "was removed", 0);
+    if (event->event == RDMA_CM_EVENT_REJECTED && event->status > 0)
+        return rejection(c, event->status);
+    if (event->event != wanted)
+        return failure(c, event->status < 0 ? -event->status : EPROTO);
+    if (wanted == RDMA_CM_EVENT_ESTABLISHED && peer->private_data) {
+        c->terms.private_data_size = MIN(peer->private_data_len, sizeof c->terms.private_data);
+        memcpy(c->terms.private_data, peer->private_data, c->terms.private_data_size);
+    }
+    return VERBS_DONE;
+}
+
+/*
+ * Ends a step whose call has just returned `returned`. The deadline fails it as the kernel's own timeout
+ * would.
+ */
+static enum verbs_result finish_step(struct verbs_connection *c, int returned, enum rdma_cm_event_type wanted,
+                                     step_failure *failure, int64_t deadline)
+{
+    struct rdma_cm_event *event = NULL;
+
+    if (returned != 0)
+        return failure(c, errno);
+    while (c->cm.get_cm_event(c->channel, &event) != 0) {
+        if (errno != EAGAIN && errno != EINTR)
+            return verbs_fail(c, VERBS_CALL_FAILED, "rdma_get_cm_event", errno);
+
+        enum verbs_result result = verbs_await(c, &c->channel->fd, 1, deadline);
+        if (result != VERBS_DONE)
+            return result == VERBS_TIMED_OUT ? failure(c, ETIMEDOUT) : result;
+    }
+
+    enum verbs_result result = take_event(c, event, wanted, failure);
+    c->cm.ack_cm_event(event);
+    return result;
+}
+
+static void on_alarm(int number G_GNUC_UNUSED)
+{
+}
+
+/*
+ * Soft-iWARP makes its TCP connection inside rdma_connect, which blocks for minutes if the SYN is dropped.
+ * Only a signal without SA_RESTART ends that wait. The timer repeats, in case it first fires before the call
+ * has begun.
+ */
+static int connect_by(struct verbs_connection *c, struct rdma_conn_param *parameters, int64_t deadline)
+{
+    int ms = ms_until(deadline);
+    struct itimerval timer = {.it_value = {ms / 1000, ms % 1000 * 1000}, .it_interval = {0, 100000}};
+    struct sigaction interrupt = {.sa_handler = on_alarm}, before;
+
+    sigaction(SIGALRM, &interrupt, &before);
+    setitimer(ITIMER_REAL, &timer, NULL);
+
+    int returned = c->cm.connect(c->id, parameters), number = errno;
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    sigaction(SIGALRM, &before, NULL);
+    errno = number;
+    return returned;
+}
+
+static enum verbs_result request_connection(struct verbs_connection *c, int64_t deadline)
+{
+    /* Linux's server rejects a client that lets it make no RDMA Read. */
+    struct rdma_conn_param parameters = {.private_data = c->request.private_data,
+                                         .private_data_len = c->request.private_data_size,
+                                         .responder_resources = 1,
+                                         .retry_count = MAX_RETRIES,
+                                         .rnr_retry_count = MAX_RETRIES};
+
+    return finish_step(c, connect_by(c, &parameters, deadline), RDMA_CM_EVENT_ESTABLISHED, request_failure,
+                       deadline);
+}
+
+static void note_terms(struct verbs_connection *c)
+{
+    struct ibv_context *context = c->id->verbs;
+    struct rdm1_port port = {.number = c->id->port_num};
+
+    verbs_query_port(&c->verbs, context, &port);
+    c->terms.device = c->verbs.get_device_name(context->device);
+    c->terms.port = c->id->port_num;
+    c->terms.transport = context->device->transport_type == IBV_TRANSPORT_IWARP ? RDM1_IWARP
+                         : port.link_layer == IBV_LINK_LAYER_ETHERNET           ? RDM1_ROCE
+                                                                                : RDM1_INFINIBAND;
+    c->terms.local = c->id->route.addr.src_storage;
+}
+
+enum verbs_result verbs_connect(struct verbs_connection *c, int64_t deadline)
+{
+    c->channel = c->cm.create_event_channel();
+    if (!c->channel || !g_unix_set_fd_nonblocking(c->channel->fd, TRUE, NULL))
+        return verbs_fail(c, VERBS_CALL_FAILED, "rdma_create_event_channel", errno);
+    if (c->cm.create_id(c->channel, &c->id, NULL, RDMA_PS_TCP) != 0)
+        return verbs_fail(c, VERBS_CALL_FAILED, "rdma_create_id", errno);
+
+    enum verbs_result result = finish_step(
+        c, c->cm.resolve_addr(c->id, NULL, (struct sockaddr *)c->request.address, ms_until(deadline)),
+        RDMA_CM_EVENT_ADDR_RESOLVED, address_failure, deadline);
+    if (result == VERBS_DONE)
+        result = finish_step(c, c->cm.resolve_route(c->id, ms_until(deadline)), RDMA_CM_EVENT_ROUTE_RESOLVED,
+                             route_failure, deadline);
+    if (result == VERBS_DONE)
+        result = verbs_queues_create(c);
+    if (result == VERBS_DONE)
+        result = request_connection(c, deadline);
+    c->established = result == VERBS_DONE;
+    if (c->established)
+        note_terms(c);
+    return result;
+}

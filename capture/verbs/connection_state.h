@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What connection.c, connect.c and queues.c share. */
+#ifndef RDM1_VERBS_CONNECTION_STATE_H
+#define RDM1_VERBS_CONNECTION_STATE_H
+
+#include "connection.h"
+#include "library.h"
+
+struct verbs_connection {
+    struct verbs_library verbs;
+    struct verbs_cm_library cm;
+    struct verbs_request request;
+    struct verbs_terms terms;
+    struct verbs_failure failure;
+    /* Why the connection has ended; its result is VERBS_DONE while it has not. The first cause stays. */
+    struct verbs_failure end;
+    bool established, disconnected;
+    bool flushed; /* the queue pair is in the error state, perhaps before an event has said why */
+
+    struct rdma_event_channel *channel;
+    struct rdma_cm_id *id;
+    struct ibv_pd *pd;
+    struct ibv_comp_channel *completions;
+    struct ibv_cq *cq;  /* for both queues */
+    GPtrArray *regions; /* of struct ibv_mr, for the peer */
+
+    /*
+     * One region holds the receive buffers, and behind them the send buffers. Both kinds complete in order.
+     */
+    uint8_t *buffers;
+    size_t buffers_size;
+    struct ibv_mr *buffers_region;
+    uint32_t *received_sizes;
+    uint64_t sends_posted, sends_completed, receives_completed, receives_taken;
+    uint8_t *message; /* a copy of the latest, so that its buffer can be posted again at once */
+};
+
+/* connection.c. Each notes the failure and returns its result. */
+enum verbs_result verbs_fail(struct verbs_connection *c, enum verbs_result result, const char *name,
+                             int code);
+/* For a call that locks memory, and has failed with this errno. */
+enum verbs_result verbs_fail_to_lock(struct verbs_connection *c, const char *call, int number);
+/* Waits until one of at most three descriptors is readable. */
+enum verbs_result verbs_await(struct verbs_connection *c, const int *fds, size_t count, int64_t deadline);
+
+/* connect.c */
+enum verbs_result verbs_connect(struct verbs_connection *c, int64_t deadline);
+
+/* queues.c. Creating makes the queue pair and posts its receives. Destroying copes with a half-built one. */
+enum verbs_result verbs_queues_create(struct verbs_connection *c);
+void verbs_queues_destroy(struct verbs_connection *c);
+/* Takes the events that wait on the connection manager's channel, once the connection is established. */
+void verbs_take_cm_events(struct verbs_connection *c);
+
+#endif
