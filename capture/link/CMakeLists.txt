@@ -6,9 +6,11 @@ add_library(rdm1_link STATIC endpoint/socket/link.c endpoint/socket/socket.c end
 target_include_directories(rdm1_link PUBLIC ${PROJECT_SOURCE_DIR}/capture)
 target_link_libraries(rdm1_link PUBLIC rdm1_codec)
 
-add_library(rdm1_record_mark STATIC rpc/record_mark.c)
-target_include_directories(rdm1_record_mark PUBLIC ${PROJECT_SOURCE_DIR}/capture)
-target_link_libraries(rdm1_record_mark PUBLIC rdm1_codec)
+# RPC and RPC-over-RDMA messages, without I/O.
+add_library(rdm1_link_rpc STATIC rpc/arrival.c rpc/compound.c rpc/credits.c rpc/draft.c rpc/null.c
+            rpc/record_mark.c rpc/refusal.c rpc/rpcrdma.c)
+target_include_directories(rdm1_link_rpc PUBLIC ${PROJECT_SOURCE_DIR}/capture)
+target_link_libraries(rdm1_link_rpc PUBLIC rdm1_analysis)
 
 add_library(rdm1_address STATIC endpoint/address.c)
 target_link_libraries(rdm1_address PUBLIC rdm1_link PkgConfig::GLIB Threads::Threads)
@@ -19,15 +21,17 @@ function(rdm1link_folder folder)
   target_sources(rdm1link PRIVATE ${files})
 endfunction()
 
-# Each folder includes only those before it.
-rdm1link_folder(endpoint/socket flow headers recording udp_peers)
-rdm1link_folder(rpc arrival credits draft null refusal rpcrdma)
-rdm1link_folder(commands bridge connection convert fault fault_bytes fault_table listener options outbox
-                ping run serve)
-rdm1link_folder(conform analyser child client_cases client_exit conform report requester responder
-                server_cases stderr_relay trial)
-target_link_libraries(rdm1link PRIVATE rdm1_address rdm1_engine rdm1_record_mark rdm1_base rdm1_trace)
+# tests/layers says which folders each may include.
+rdm1link_folder(endpoint endpoint events)
+rdm1link_folder(endpoint/socket connection flow headers recording udp_peers)
+rdm1link_folder(endpoint/verbs failure verbs)
+rdm1link_folder(commands bridge convert fault fault_bytes fault_table listener options outbox peer ping run serve
+                survey)
+rdm1link_folder(conform analyser child chunk chunk_cases client_cases client_exit conform export nfs_call nfs_cases
+                report requester responder selection server_cases server_command stderr_relay transaction trial)
+target_link_libraries(rdm1link PRIVATE rdm1_address rdm1_link_rpc rdm1_report rdm1_transport rdm1_trace rdm1_verbs)
 
 install(TARGETS rdm1link)
+install(DIRECTORY expect DESTINATION ${CMAKE_INSTALL_DATADIR}/rdm1)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/man/rdm1link.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES rdm1link.bash RENAME rdm1link DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

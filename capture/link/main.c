@@ -7,26 +7,38 @@
 #include "conform/conform.h"
 #include "process.h"
 
-static bool dial_and_ping(struct run *run)
+static bool connect_and_ping(struct run *run)
 {
-    struct connection connection;
-    bool done = connection_dial(&connection, run, run->connect_deadline) && run_record(run);
+    struct endpoint_config config = run_endpoint_config(run, SIDE_CONNECT);
+    struct endpoint *endpoint = endpoint_new(&config);
+    bool done = peer_connect(endpoint, run, run->connect_deadline) && run_record(run);
 
     if (done) {
-        connection_record(&connection, run);
-        done = run->options.fault == RULE_COUNT ? ping_run(run, &connection) : fault_run(run, &connection);
+        endpoint_record(endpoint, run->recording);
+        if (run->options.fault != RULE_COUNT)
+            done = fault_run(run, connection_of(endpoint));
+        else
+            done = (!run->options.rdma || survey_run(run, endpoint)) && ping_run(run, endpoint);
     }
-    connection_close(&connection);
+    endpoint_free(endpoint);
     return done;
 }
 
-static bool perform(struct run *run)
+static int perform(struct run *run)
 {
+    g_autofree char *lack = run_lacks(run);
+
+    if (lack) {
+        say("%s", lack);
+        return EXIT_USAGE;
+    }
     if (!run_prepare(run))
-        return false;
+        return EXIT_FAILURE;
     if (run->options.command == COMMAND_PING)
-        return dial_and_ping(run);
-    return listener_run(run, run->options.command == COMMAND_SERVE ? serve_connection : bridge_connection);
+        return connect_and_ping(run) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return listener_run(run, run->options.command == COMMAND_SERVE ? serve_connection : bridge_connection)
+               ? EXIT_SUCCESS
+               : EXIT_FAILURE;
 }
 
 int main(int argc, char **argv)
@@ -36,9 +48,10 @@ int main(int argc, char **argv)
     bool go_on = options_parse(&run.options, argc, argv, &status);
     bool conform = run.options.command == COMMAND_CONFORM;
 
+    run.report = g_strcmp0(run.options.recording_path, "-") == 0 ? stderr : stdout;
     if (go_on)
-        status = conform ? conform_run(&run) : perform(&run) ? EXIT_SUCCESS : EXIT_FAILURE;
-    /* From conform, 1 would blame the peer. */
+        status = conform ? conform_run(&run) : perform(&run);
+    /* conform's exit status 1 means that the peer has failed, so its own failure to write gives 2. */
     if (!run_finish(&run))
         status = conform ? EXIT_USAGE : EXIT_FAILURE;
     return status;

@@ -40,7 +40,7 @@ static void on_signal(int number)
     static atomic_int count;
 
     (void)number;
-    /* A recording whose reader has stopped cannot be finished. */
+    /* The third signal ends the process, since a write to a pipe that nobody reads would block for ever. */
     if (++count >= 3)
         _exit(EXIT_FAILURE);
     stop_request();
@@ -57,7 +57,7 @@ bool stop_prepare(void)
     }
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-    /* A recording that cannot be written is reported by the call that fails. */
+    /* With these signals ignored, the write that fails returns an error, which can be reported. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     return true;

@@ -10,14 +10,14 @@ enum {
     EXIT_USAGE = 2
 };
 
-/* One printable line on standard error. */
+/* Prints one line on standard error, with control bytes escaped. */
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Makes SIGINT and SIGTERM ask for a stop; the third ends the process at once. */
 bool stop_prepare(void);
 void stop_request(void);
 bool stop_requested(void);
-/* Readable once a stop was asked for. */
+/* A descriptor that is readable once a stop was requested. */
 const int *stop_fd(void);
 
 #endif

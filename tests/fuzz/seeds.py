@@ -164,6 +164,9 @@ def other_seeds():
     yield "packets", packet_steps(capture)
     yield "encodings", b"\x08" + message(1, nfs.compound_reply(1, words(nfs.OP_READ, 0, 1, 5)), writes=[[(1, 5, 0)]])
     yield "record_marks", b"\x02" + words(4) + b"part" + record(rpc_call(1)) + record(b"")
+    for operation, results in [(15, words(10, 0, 8) + bytes(8)), (25, words(1, 4) + b"data"),
+                               (26, bytes(8) + words(1, 0, 3, 4) + b"name" + words(0, 0, 0, 1))]:
+        yield "server_replies", bytes([operation]) + message(1, words(1, 1, 0, 0, 0, 0, 0, 0, 3, 22, 0, operation, 0) + results)
     yield "port_text", (b"eth0 verbs/1 device=mlx5_0 firmware=16.35%20beta node_guid=0c42:a103:0065:1f2e vendor_id=0x2c9 "
                         b"part_id=4119 hw_rev=0x1 transport=InfiniBand port=2 state=active mtu=4096 lid=17 lanes=4 "
                         b"speed=EDR link_layer=InfiniBand netdev=ib1 speed_code=512")

@@ -13,7 +13,7 @@ ANALYSIS = [*LEAVES, CORE + "event/", CORE + "nfs/", CORE + "analysis/"]
 ENGINE = [*NET, *ANALYSIS, CORE + "transport/", CORE + "report/", CORE]
 FRONT_END = [*ENGINE, "capture/cli/", "capture/file/"]
 RECORDER = [*FRONT_END, "capture/verbs/", "capture/record/"]
-LINK_FOLDERS = [LINK + name + "/" for name in ("endpoint", "endpoint/socket", "rpc", "commands", "conform")]
+LINK_FOLDERS = [LINK + name + "/" for name in ("endpoint", "endpoint/socket", "endpoint/verbs", "rpc", "commands", "conform")]
 
 # Besides its own files. An entry that ends in a slash is the files of that folder, without its subfolders.
 MAY_INCLUDE = {

@@ -1,7 +1,13 @@
-"""An RDM1 server that keeps to RFC 8166, except where a test gives it another reaction to a kind of message."""
+"""An RDM1 server that keeps to RFC 8166, except where a test gives it another reaction to a kind of message.
+
+As a program, it is conform's COMMAND: see main.
+"""
 import contextlib
+import os
+import resource
 import socket
 import struct
+import sys
 import threading
 import time
 
@@ -95,10 +101,10 @@ RIGHT = {**dict.fromkeys(["short12", "short24", "done", "error", "half_frame"], 
 class Server:
     """It serves one connection at a time. For `busy` seconds after each, it closes new ones at once."""
 
-    def __init__(self, encoding, grant=8, busy=0, whole_reads=False, **reactions):
+    def __init__(self, encoding, grant=8, busy=0, whole_reads=False, port=0, **reactions):
         self.encoding, self.grant, self.busy, self.whole_reads = encoding, grant, busy, whole_reads
         self.reactions, self.seen, self.stopping = {**RIGHT, **reactions}, [], threading.Event()
-        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.listener = socket.create_server(("127.0.0.1", port))
         self.port = self.listener.getsockname()[1]
         self.thread = threading.Thread(target=self.run)
         self.thread.start()
@@ -131,3 +137,21 @@ class Server:
             self.listener.shutdown(socket.SHUT_RDWR)
         self.thread.join()
         self.listener.close()
+
+
+def main(make_server):
+    """Serves $RDM1_ADDRESS until it is killed. Each argument is KIND=ENDING, for one of the endings below."""
+    def die(call, status=None):
+        print(f"dying of {call.kind}", file=sys.stderr, flush=True)
+        os.abort() if status is None else os._exit(status)
+
+    endings = {"abort": die, "exit3": lambda call: die(call, 3), "exit0": lambda call: die(call, 0), "hang": Call.hang,
+               "refuse_abort": lambda call: (call.refuse(), die(call))}
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    print("server", os.getpid(), flush=True)
+    make_server(port=int(os.environ["RDM1_ADDRESS"].rpartition(":")[2]),
+                **{kind: endings[ending] for kind, ending in (word.split("=") for word in sys.argv[1:])})
+
+
+if __name__ == "__main__":
+    main(lambda **how: Server("xdr", **how))

@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 import mock_server
 from support import harness, wire
 
-PATIENCE = 60
+PATIENCE = 120
 LOOPBACK = "127.0.0.1"
 ENCODINGS = ("compact", "xdr")
 
@@ -78,7 +78,7 @@ class Child:
                 self.out = self.process.stdout.read()
                 self.reader.join()
             watchdog.cancel()
-        assert not re.search("Sanitizer|runtime error|CRITICAL", self.talk), self.talk
+        assert not re.search("Sanitizer|runtime error|CRITICAL|stand-in:", self.talk), self.talk
         return self.process.returncode
 
     def stop(self):
@@ -147,9 +147,9 @@ class Case(harness.Case):
         self.assertEqual(child.wait(), status, child.talk)
         return child
 
-    def conform(self, status, *arguments):
+    def conform(self, status, *arguments, **how):
         """{name: case} of conform's report."""
-        report = json.loads(self.run_to_end(status, "conform", "--format", "json", *arguments).out)
+        report = json.loads(self.run_to_end(status, "conform", "--format", "json", *arguments, **how).out)
         self.assertEqual((report["format"], report["verdict"]), (1, ("pass", "fail", "none")[status]))
         self.assertEqual("reason" in report, status == 2)
         return {case["name"]: case for case in report["cases"]}

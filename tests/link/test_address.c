@@ -29,7 +29,7 @@ static void expect_resolved(const char *typed, const char *expected)
     const char *cause = NULL;
     g_autoptr(GString) all = g_string_new(NULL);
 
-    assert_null(address_parse(typed, &name));
+    assert_null(address_parse(typed, 0, &name));
 
     g_autoptr(GArray) addresses = address_resolve(&name, deadline_in(60000), &cause);
     for (guint i = 0; addresses && i < addresses->len; i++)
@@ -52,6 +52,24 @@ TEST(both_families_resolve_with_ipv4_first)
     expect_resolved("unknown.test:7", gai_strerror(EAI_NONAME));
 }
 
+TEST(a_default_port_lets_a_host_stand_alone)
+{
+    const char *typed[][2] = {{"server", "server 20049"}, {"192.0.2.1", "192.0.2.1 20049"},
+                              {"[::1]", "::1 20049"},     {"[::1]:7", "::1 7"},
+                              {"server:7", "server 7"},   {"7", "127.0.0.1 7"}};
+    const char *wrong[] = {"", "server:", "2001:db8::1", "2001:db8::a", "65536", "::1]"};
+    struct host_port name;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(typed); i++) {
+        assert_null(address_parse(typed[i][0], 20049, &name));
+
+        g_autofree char *parsed = g_strdup_printf("%s %u", name.host, name.port);
+        assert_string_equal(parsed, typed[i][1]);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++)
+        assert_non_null(address_parse(wrong[i], 20049, &name));
+}
+
 TEST(what_is_not_an_address_is_refused)
 {
     const char *wrong[] = {"",        "host", "host:",  "host:65536", "host:-1",
@@ -60,8 +78,8 @@ TEST(what_is_not_an_address_is_refused)
     struct host_port name;
 
     for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++)
-        assert_non_null(address_parse(wrong[i], &name));
-    assert_non_null(address_parse(long_host, &name));
+        assert_non_null(address_parse(wrong[i], 0, &name));
+    assert_non_null(address_parse(long_host, 0, &name));
 }
 
 TEST(a_silent_resolver_is_left_at_the_deadline)
@@ -79,6 +97,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bare_port_means_loopback),
         cmocka_unit_test(both_families_resolve_with_ipv4_first),
+        cmocka_unit_test(a_default_port_lets_a_host_stand_alone),
         cmocka_unit_test(what_is_not_an_address_is_refused),
         cmocka_unit_test(a_silent_resolver_is_left_at_the_deadline),
     };

@@ -17,8 +17,11 @@ class Conform(peers.Case):
 
     def test_the_list_needs_no_peer(self):
         lines = self.run_to_end(0, "conform", "--list").out.decode().splitlines()
-        self.assertEqual([line.split()[1] for line in lines], ["server"] * 21 + ["client"] * 10)
+        self.assertEqual([line.split()[1] for line in lines], ["server"] * 34 + ["client"] * 10)
         self.assertEqual([line.split()[0] for line in lines if " should " in line], ["msgp", "error_final"])
+        for option, left_out in ("--rdma", "RDM1 only"), ("--connect=1", "(--rdma"):
+            self.assertEqual(self.run_to_end(0, "conform", "--list", option).out.decode().splitlines(),
+                             [line for line in lines[:34] if left_out not in line])
 
     def test_only_and_skip(self):
         cases = self.conform(0, "--connect", self.listening("serve").port, "--only", "msgp,null_call", "--only",

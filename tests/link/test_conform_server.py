@@ -148,6 +148,23 @@ class Correct(peers.Case):
         status, report = peers.check(file, "--judge", "server", "--fail-on", "warning")
         self.assertEqual((status, [finding for finding in report["findings"] if finding["fails"]]), (0, []))
 
+    def test_what_rdm1check_needs_allowed_in_a_lawful_servers_recording(self):
+        for number, (allow, how) in enumerate([
+            ([], {"1024": reply(GARBAGE_ARGS), "read": reply(GARBAGE_ARGS), "long": reply(GARBAGE_ARGS)}),
+            ([], dict.fromkeys(["short12", "short24", "done", "error"], Call.close)),
+            (["rpc_error"], {"healthy": reply(5)}),
+            (["unanswered_call"], {"busy": 0.5}),
+            (["bad_magic"], {"magic": lambda call: call.send(b"what?\n")}),
+        ]):
+            with self.subTest(allow):
+                file = self.tmp / f"{number}.pcapng"
+                cases = "null_call,msgp" if "busy" in how else \
+                    "null_call,inline_1024,read_chunk,long_call,short_message,done,error_to_server,bad_frame"
+                self.conform(0, "--connect", self.mock_server(**how).port, "--encoding", "xdr", "--timeout", 30000,
+                             "--only", cases, "-w", file)
+                findings = peers.check(file, "--judge", "server")[1]["findings"]
+                self.assertEqual(sorted({finding["name"] for finding in findings if finding["fails"]}), allow)
+
     def test_replies_in_any_order(self):
         server = self.mock_server(**in_window(lambda calls: [call.reply() for call in reversed(calls)]))
         self.conform(0, "--connect", server.port, "--encoding", "xdr", "--only", "full_window", "--timeout", 30000)

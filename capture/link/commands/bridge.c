@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Moves data both ways between two connections, through a converter or unchanged. No call blocks, so a
- * full direction never stops the other; a side is read only while what it sends has somewhere to go.
+ * direction that is full never stops the other. A side is read only while the opposite side's outbox has
+ * room.
  */
 #include "commands.h"
 #include "convert.h"
@@ -9,7 +10,10 @@
 #include "link/endpoint/socket/socket.h"
 #include "link/process.h"
 
-/* More than forwarding alone can queue: the rest are errors that the side earned and does not read. */
+/*
+ * Forwarding alone queues fewer messages than this. Beyond that, they are RDMA_ERROR replies that the peer
+ * does not read.
+ */
 enum {
     MAX_QUEUED = 32768
 };
@@ -17,15 +21,16 @@ enum {
 struct side {
     struct connection *connection;
     struct outbox outbox;
-    bool framed; /* false: the bytes are records, or are not looked at */
-    bool ended;  /* nothing more will come from it */
-    bool deaf;   /* nothing more can go to it */
+    /* The side speaks RDM1 to a converter; otherwise its bytes are RPC records, or are relayed. */
+    bool framed;
+    bool ended;      /* the peer will send no more */
+    bool unwritable; /* the peer can be sent no more */
 };
 
 struct bridge {
     const struct options *options;
     struct side sides[2];
-    struct converter *converter; /* NULL when relaying */
+    struct converter *converter; /* NULL when the bridge relays bytes unchanged */
     bool moved, failed;
 };
 
@@ -36,7 +41,7 @@ static struct side *other(struct bridge *b, const struct side *side)
 
 static bool has_output(const struct side *side)
 {
-    return !side->deaf && (outbox_front(&side->outbox) || link_unsent(&side->connection->link) > 0);
+    return !side->unwritable && (outbox_front(&side->outbox) || link_unsent(&side->connection->link) > 0);
 }
 
 static bool holds_calls_of(const struct bridge *b, const struct side *side)
@@ -55,25 +60,26 @@ static void write_side(struct bridge *b, struct side *side)
 {
     struct link *link = &side->connection->link;
     size_t unsent = link_unsent(link);
-    enum link_result result = side->deaf ? LINK_TIMEOUT : link_flush(link, 0);
+    enum link_result result = side->unwritable ? LINK_TIMEOUT : link_flush(link, 0);
 
     b->moved |= link_unsent(link) < unsent;
     for (const GByteArray *next; result == LINK_OK && (next = outbox_front(&side->outbox));) {
         result = (side->framed ? link_send : link_send_bytes)(link, next->data, next->len,
-                                                              connection_patience(side->connection));
-        if (result == LINK_OK || result == LINK_UNFINISHED || connection_survives(side->connection, result)) {
+                                                              connection_send_timeout(side->connection));
+        if (result == LINK_OK || result == LINK_UNFINISHED ||
+            peer_lost_datagram(&side->connection->endpoint, result)) {
             g_byte_array_unref(outbox_pop(&side->outbox));
             b->moved = true;
             result = LINK_OK;
         }
     }
     if (result != LINK_OK && result != LINK_TIMEOUT) {
-        /* What a stream sent before it went can still be read, and may be its last word on a fault. */
-        connection_explain_end(side->connection, result);
-        side->deaf = b->moved = true;
+        /* A TCP peer that has closed may have sent an RDMA_ERROR first, so its connection is still read. */
+        peer_explain_end(side->connection, result);
+        side->unwritable = b->moved = true;
         side->ended |= !link_is_stream(link);
     }
-    if (side->deaf)
+    if (side->unwritable)
         outbox_clear(&side->outbox);
 }
 
@@ -82,7 +88,7 @@ static enum link_result take_input(struct bridge *b, struct side *side)
     struct arrival arrival;
     const uint8_t *bytes = NULL;
     size_t size = 0;
-    enum link_result result = side->framed ? connection_receive(side->connection, &arrival, 0)
+    enum link_result result = side->framed ? peer_receive(&side->connection->endpoint, &arrival, 0)
                                            : link_receive_bytes(&side->connection->link, &bytes, &size, 0);
 
     if (result != LINK_OK)
@@ -102,24 +108,28 @@ static void read_side(struct bridge *b, struct side *side)
     enum link_result result = wants_input(b, side) ? take_input(b, side) : LINK_TIMEOUT;
 
     b->moved |= result != LINK_TIMEOUT || link_unread(link) > unread;
-    if (result == LINK_OK || result == LINK_TIMEOUT || connection_survives(side->connection, result))
+    if (result == LINK_OK || result == LINK_TIMEOUT ||
+        peer_lost_datagram(&side->connection->endpoint, result))
         return;
-    connection_explain_end(side->connection, result);
+    peer_explain_end(side->connection, result);
     side->ended = true;
-    /* After an orderly end of a stream, replies can still go to it. */
-    side->deaf |= result != LINK_PEER_GONE || link->error != 0 || !link_is_stream(link);
+    /* A TCP peer that has only sent its FIN can still receive replies. */
+    side->unwritable |= result != LINK_PEER_GONE || link->error != 0 || !link_is_stream(link);
 }
 
 static bool expects_more(const struct bridge *b, const struct side *side)
 {
-    if (side->deaf || !b->converter)
-        return !side->deaf;
+    if (side->unwritable || !b->converter)
+        return !side->unwritable;
     if (side->framed)
         return g_hash_table_size(b->converter->offers) > 0;
     return holds_calls_of(b, side) || b->converter->credits.pending.length > 0;
 }
 
-/* Passes the end of a side on, after all that it sent. True once nothing is left to do. */
+/*
+ * Once a side has ended and its data is delivered, half-closes the other side. Returns true when the bridge
+ * is done.
+ */
 static bool wind_down(struct bridge *b, struct side *side)
 {
     struct side *far = other(b, side);
@@ -128,15 +138,18 @@ static bool wind_down(struct bridge *b, struct side *side)
         return false;
     if (far->ended || !expects_more(b, side))
         return !has_output(side);
-    if (!holds_calls_of(b, side) && !far->deaf) {
+    if (!holds_calls_of(b, side) && !far->unwritable) {
         link_finish(&far->connection->link);
-        far->deaf = true;
+        far->unwritable = true;
     }
     return false;
 }
 
-/* NULL when a side is merely idle, which it may be for ever. */
-static const char *debt(struct bridge *b, const struct side *side)
+/*
+ * What the bridge is waiting for this side to do, as a reason to close; NULL if the side is only idle, which
+ * has no time limit.
+ */
+static const char *stall_reason(struct bridge *b, const struct side *side)
 {
     if (has_output(side))
         return "it does not read";
@@ -158,13 +171,13 @@ static bool await(struct bridge *b, int64_t stall_deadline, int64_t deadline)
 
     for (int i = 0; i < 2; i++) {
         struct side *side = &b->sides[i];
-        const char *owed = debt(b, side);
-        if (owed && clock_now() >= stall_deadline) {
+        const char *reason = stall_reason(b, side);
+        if (reason && clock_now() >= stall_deadline) {
             say("%s: closing after %d ms: %s", address_format(&side->connection->link.peer).text,
-                b->options->timeout_ms, owed);
+                b->options->timeout_ms, reason);
             return false;
         }
-        if (owed)
+        if (reason)
             deadline = deadline_first(deadline, stall_deadline);
         events[i] = connection_events(side->connection, wants_input(b, side), has_output(side));
     }
@@ -214,17 +227,18 @@ static void convert(struct bridge *b, struct side *rdm1)
 void bridge_connection(const struct run *run, struct connection *accepted)
 {
     const struct options *o = &run->options;
-    struct connection onward;
+    struct connection onward = {.endpoint.config = run_endpoint_config(run, SIDE_CONNECT)};
     struct bridge b = {.options = o, .sides = {{.connection = accepted}, {.connection = &onward}}};
 
-    if (connection_dial(&onward, run, deadline_in(o->connect_timeout_ms))) {
-        connection_record(&onward, run);
+    if (peer_connect(&onward.endpoint, run, deadline_in(o->connect_timeout_ms))) {
+        if (o->rdm1_sides == SIDE_CONNECT)
+            endpoint_record(&onward.endpoint, run->recording);
         if (o->rdm1_sides == SIDE_BOTH)
             pump(&b);
         else
             convert(&b, &b.sides[o->rdm1_sides == SIDE_CONNECT]);
     }
-    connection_close(&onward);
+    endpoint_close(&onward.endpoint);
     for (int i = 0; i < 2; i++)
         outbox_clear(&b.sides[i].outbox);
 }

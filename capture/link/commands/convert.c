@@ -8,7 +8,10 @@
 #include "link/rpc/null.h"
 
 enum {
-    /* Reading goes on behind a held call, because the server may be waiting for a backchannel reply. */
+    /*
+     * The memory for calls that wait for a credit. The client is read past such a call, because the server
+     * may be waiting for a backchannel reply behind it.
+     */
     MAX_HELD_COST = 8 << 20,
     /* A requester that overruns its grant is still served, up to this many calls beyond it. */
     MAX_OVERRUN = 4096,
@@ -49,7 +52,7 @@ static void fail_call(struct converter *c, uint32_t xid, const char *why)
 {
     g_autoptr(GByteArray) reply = rpc_accepted_reply(xid, RDM1_RPC_SYSTEM_ERR);
 
-    connection_complain(c->rdm1, "XID 0x%08x failed, and the client gets SYSTEM_ERR: %s", xid, why);
+    peer_complain(&c->rdm1->endpoint, "XID 0x%08x failed, and the client gets SYSTEM_ERR: %s", xid, why);
     send_record(c, reply->data, reply->len);
 }
 
@@ -60,9 +63,9 @@ static bool fits(const struct converter *c, const GByteArray *message)
 
 static void hold_call(struct converter *c, uint32_t xid)
 {
-    /* A listener speaks as it was spoken to. */
-    bool follows = c->rdm1->link.config.role == LINK_LISTEN && c->rdm1->settled != RDM1_UNSETTLED;
-    g_autoptr(GByteArray) call = rpcrdma_call(follows ? c->rdm1->settled : c->options->encoding,
+    /* On an accepted connection, calls use the encoding that the peer has used. */
+    bool follows = c->rdm1->endpoint.accepted && c->rdm1->endpoint.encoding != RDM1_UNSETTLED;
+    g_autoptr(GByteArray) call = rpcrdma_call(follows ? c->rdm1->endpoint.encoding : c->options->encoding,
                                               (uint32_t)c->options->grant, c->record);
 
     if (fits(c, call))
@@ -77,14 +80,14 @@ static void pass_reply(struct converter *c, uint32_t xid)
     const struct offer *offer = g_hash_table_lookup(c->offers, GUINT_TO_POINTER(xid));
 
     if (!offer) {
-        connection_complain(c->plain, "dropped XID 0x%08x: it answers no pending call", xid);
+        peer_complain(&c->plain->endpoint, "dropped XID 0x%08x: it answers no pending call", xid);
         return;
     }
 
     GByteArray *reply = rpcrdma_reply(offer, grant, c->record);
     if (!fits(c, reply)) {
-        connection_complain(c->rdm1, "sent ERR_CHUNK for XID 0x%08x: the reply is too large for a frame",
-                            xid);
+        peer_complain(&c->rdm1->endpoint, "sent ERR_CHUNK for XID 0x%08x: the reply is too large for a frame",
+                      xid);
         g_byte_array_unref(reply);
         reply = rpcrdma_refuse(xid, RPCRDMA_VERSION, grant);
     }
@@ -128,10 +131,13 @@ static bool pass_call(struct converter *c, const struct rdm1_message *m)
 {
     uint32_t grant = (uint32_t)c->options->grant;
 
-    /* A result that is DDP-eligible must go into the chunk (section 4.3.2), and only NULL surely has none. */
+    /*
+     * A DDP-eligible result must go into the Write chunk (RFC 8166 section 4.3.2), and only NULL is sure to
+     * have none.
+     */
     if (m->writes.segments > 0 && rdm1_rpc_read_call(rdm1_payload(m)).procedure != 0) {
-        connection_complain(c->rdm1, "sent ERR_CHUNK for XID 0x%08x: a bridge cannot fill a write chunk",
-                            m->xid);
+        peer_complain(&c->rdm1->endpoint, "sent ERR_CHUNK for XID 0x%08x: a bridge cannot fill a write chunk",
+                      m->xid);
         outbox_push(c->to_rdm1, rpcrdma_refuse(m->xid, RPCRDMA_VERSION, grant));
         return true;
     }
@@ -146,13 +152,13 @@ bool converter_from_rdm1(struct converter *c, const struct arrival *arrival)
 {
     const struct rdm1_message *m = &arrival->message;
     struct pending_call *call = arrival_may_answer(arrival) ? credits_find(&c->credits, m->xid) : NULL;
-    /* Over UDP the call may have been given up, while its client still waits. */
+    /* Over UDP the bridge may have timed the call out, while the plain client still waits for its reply. */
     bool late = !call && arrival->kind == ARRIVAL_REPLY && !link_is_stream(&c->rdm1->link);
 
     if (arrival->kind == ARRIVAL_CALL)
         return pass_call(c, m);
     if (call && !arrival_ends_call(arrival)) {
-        connection_discard(c->rdm1, arrival);
+        peer_discard(&c->rdm1->endpoint, arrival);
     } else if (call || late) {
         if (call)
             credits_answered(&c->credits, call, m->credit);
@@ -161,7 +167,7 @@ bool converter_from_rdm1(struct converter *c, const struct arrival *arrival)
         else
             fail_call(c, m->xid, arrival->why);
     } else {
-        GByteArray *error = connection_answer(c->rdm1, arrival, (uint32_t)c->options->grant);
+        GByteArray *error = peer_answer(&c->rdm1->endpoint, arrival, (uint32_t)c->options->grant);
         if (error)
             outbox_push(c->to_rdm1, error);
     }

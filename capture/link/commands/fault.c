@@ -5,7 +5,6 @@
 #include "fault_bytes.h"
 #include "fault_table.h"
 #include "link/endpoint/deadline.h"
-#include "link/endpoint/socket/socket.h"
 #include "link/process.h"
 #include "link/rpc/null.h"
 #include "link/rpc/refusal.h"
@@ -13,7 +12,7 @@
 #define NO_CONNECTION "accepts no connection"
 
 enum {
-    /* This many calls fit one TCP segment on loopback, so no capture can show a reply among them. */
+    /* This many calls fit one TCP segment on loopback, so no capture can show a reply between them. */
     MAX_OVERRUN_BURST = 256,
     /* The replies to this many calls fit the socket buffers while the burst is being sent. */
     MAX_BURST = 4096,
@@ -25,15 +24,15 @@ enum {
     RETRY_MS = 50,
 };
 
-struct trial {
+struct fault_test {
     const struct run *run;
     struct connection *connection;
     uint32_t next_xid, grant;
     unsigned printed;
-    bool responded; /* to a healthy call after the fault */
+    bool responded; /* the server has responded to a healthy call after the fault */
 };
 
-static void print_arrival(struct trial *t, const struct arrival *arrival)
+static void print_arrival(struct fault_test *t, const struct arrival *arrival)
 {
     const struct options *o = &t->run->options;
 
@@ -52,13 +51,14 @@ static void print_arrival(struct trial *t, const struct arrival *arrival)
  * Waits until `count` XIDs from `xid` up are answered, and prints each message but a healthy call's SUCCESS.
  * LINK_INVALID means that a healthy call was refused.
  */
-static enum link_result await(struct trial *t, uint32_t xid, uint32_t count, bool healthy)
+static enum link_result await(struct fault_test *t, uint32_t xid, uint32_t count, bool healthy)
 {
     int64_t deadline = deadline_in(t->run->options.timeout_ms);
 
     for (uint32_t left = count; left > 0;) {
         struct arrival arrival;
-        enum link_result result = connection_receive(t->connection, &arrival, deadline_left_ms(deadline));
+        enum link_result result =
+            peer_receive(&t->connection->endpoint, &arrival, deadline_left_ms(deadline));
         if (result != LINK_OK)
             return result;
 
@@ -78,15 +78,18 @@ static enum link_result await(struct trial *t, uint32_t xid, uint32_t count, boo
     return LINK_OK;
 }
 
-/* Prints what else the server sends for a moment. LINK_OK if the connection is still open then. */
-static enum link_result await_silence(struct trial *t)
+/*
+ * Prints the messages that the server sends within REACTION_MS. Returns LINK_OK if the connection is still
+ * open then.
+ */
+static enum link_result await_silence(struct fault_test *t)
 {
     int64_t deadline = deadline_in(MIN(REACTION_MS, t->run->options.timeout_ms));
     enum link_result result = LINK_OK;
 
     while (result == LINK_OK && clock_now() < deadline) {
         struct arrival arrival;
-        result = connection_receive(t->connection, &arrival, deadline_left_ms(deadline));
+        result = peer_receive(&t->connection->endpoint, &arrival, deadline_left_ms(deadline));
         if (result == LINK_OK)
             print_arrival(t, &arrival);
     }
@@ -98,10 +101,10 @@ static bool is_response(enum link_result result)
     return result == LINK_OK || result == LINK_INVALID;
 }
 
-/* A stream gets all the bytes in one write, so that the server cannot answer a part of them first. */
-static enum link_result transmit(struct trial *t, const GByteArray *bytes)
+/* Over TCP all the bytes go in one write, so that the server cannot answer a part of them first. */
+static enum link_result transmit(struct fault_test *t, const GByteArray *bytes)
 {
-    int timeout = MAX(t->run->options.timeout_ms, connection_patience(t->connection));
+    int timeout = MAX(t->run->options.timeout_ms, connection_send_timeout(t->connection));
     struct link *link = &t->connection->link;
     enum link_result result = LINK_OK;
 
@@ -116,7 +119,7 @@ static enum link_result transmit(struct trial *t, const GByteArray *bytes)
     return result;
 }
 
-static enum link_result exchange_healthy(struct trial *t, uint32_t xid)
+static enum link_result exchange_healthy(struct fault_test *t, uint32_t xid)
 {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
 
@@ -126,7 +129,7 @@ static enum link_result exchange_healthy(struct trial *t, uint32_t xid)
     return result == LINK_OK ? await(t, xid, 1, true) : result;
 }
 
-static char *outcome(const struct trial *t, enum link_result result)
+static char *outcome(const struct fault_test *t, enum link_result result)
 {
     if (result == LINK_TIMEOUT)
         return g_strdup_printf("no answer within %d ms", t->run->options.timeout_ms);
@@ -135,14 +138,14 @@ static char *outcome(const struct trial *t, enum link_result result)
     return connection_cause(&t->connection->link, result);
 }
 
-static void print_outcome(const struct trial *t, const char *subject, enum link_result result)
+static void print_outcome(const struct fault_test *t, const char *subject, enum link_result result)
 {
     g_autofree char *text = outcome(t, result);
 
     fprintf(t->run->report, "%s: %s\n", subject, text);
 }
 
-static bool require(const struct trial *t, const char *step, enum link_result result)
+static bool require(const struct fault_test *t, const char *step, enum link_result result)
 {
     g_autofree char *text = outcome(t, result);
 
@@ -151,23 +154,23 @@ static bool require(const struct trial *t, const char *step, enum link_result re
     return result == LINK_OK;
 }
 
-static bool redial(struct trial *t)
+static bool redial(struct fault_test *t)
 {
-    connection_close(t->connection);
+    endpoint_close(&t->connection->endpoint);
     t->grant = 1;
-    return connection_dial(t->connection, t->run, deadline_in(t->run->options.connect_timeout_ms));
+    return peer_connect(&t->connection->endpoint, t->run, deadline_in(t->run->options.connect_timeout_ms));
 }
 
-static bool reconnect(struct trial *t)
+static bool reconnect(struct fault_test *t)
 {
     if (!redial(t))
         return false;
-    connection_record(t->connection, t->run);
+    endpoint_record(&t->connection->endpoint, t->run->recording);
     return true;
 }
 
-/* How many calls the fault takes; 0 when it cannot be made. */
-static uint32_t plan_calls(struct trial *t)
+/* Returns how many calls the fault takes, or 0 when the fault cannot be made. */
+static uint32_t plan_calls(struct fault_test *t)
 {
     enum rdm1_rule_id rule = t->run->options.fault;
 
@@ -180,7 +183,7 @@ static uint32_t plan_calls(struct trial *t)
     return rule == RULE_CREDIT_STARVED ? t->grant : 1;
 }
 
-static void call_after_fault(struct trial *t, const char *subject, uint32_t xid)
+static void call_after_fault(struct fault_test *t, const char *subject, uint32_t xid)
 {
     enum link_result result = exchange_healthy(t, xid);
 
@@ -188,7 +191,7 @@ static void call_after_fault(struct trial *t, const char *subject, uint32_t xid)
     t->responded = is_response(result);
 }
 
-static void watch_reaction(struct trial *t, uint32_t xid, uint32_t calls)
+static void watch_reaction(struct fault_test *t, uint32_t xid, uint32_t calls)
 {
     enum rdm1_rule_id rule = t->run->options.fault;
     bool broken = faults[rule].then == THEN_BROKEN && link_is_stream(&t->connection->link);
@@ -198,7 +201,7 @@ static void watch_reaction(struct trial *t, uint32_t xid, uint32_t calls)
         return;
     if (faults[rule].then == THEN_ANSWER || broken)
         result = await(t, xid, calls, false);
-    /* A server may close after a fault. A call sent into that close would be recorded as one that it lost. */
+    /* A server may close after a fault. A call that crossed that close would be recorded as unanswered. */
     if (result == LINK_OK)
         result = await_silence(t);
     if (t->printed > MAX_PRINTED)
@@ -211,14 +214,14 @@ static void watch_reaction(struct trial *t, uint32_t xid, uint32_t calls)
         call_after_fault(t, "a healthy call afterwards", t->next_xid++);
 }
 
-static void close_and_pause(struct trial *t, int ms)
+static void close_and_pause(struct fault_test *t, int ms)
 {
-    connection_close(t->connection);
-    socket_wait(&t->connection->link, -1, 0, deadline_in(ms));
+    endpoint_close(&t->connection->endpoint);
+    deadline_sleep(stop_fd(), deadline_in(ms));
 }
 
-/* Returns false, for the exit status. */
-static bool report_death(const struct trial *t, const char *evidence)
+/* Prints that the server did not survive. Returns false, which becomes the exit status. */
+static bool report_death(const struct fault_test *t, const char *evidence)
 {
     if (!stop_requested())
         say("the server did not survive %s: it %s", rdm1_rules[t->run->options.fault].name, evidence);
@@ -226,10 +229,11 @@ static bool report_death(const struct trial *t, const char *evidence)
 }
 
 /*
- * The kernel completes connections for a server that is hung or dying, so the new connection carries a call.
- * It is not recorded: a busy server may lawfully turn it away, and the recording would blame it for that.
+ * The kernel accepts connections even for a server that is hung or dying, so the new connection carries a
+ * call. That connection is not recorded: a busy server may lawfully close it, and rdm1check would blame the
+ * server.
  */
-static bool check_survival(struct trial *t)
+static bool check_survival(struct fault_test *t)
 {
     bool udp = t->run->options.udp;
     enum link_result result = LINK_OK;
@@ -250,7 +254,7 @@ static bool check_survival(struct trial *t)
         close_and_pause(t, RETRY_MS);
     }
     print_outcome(t, udp ? "a healthy call from a new port" : "a healthy call on a new connection", result);
-    /* A server that answered after the fault did not hang of it. */
+    /* A server that has answered since the fault was not hung by the fault. */
     return is_response(result) || (result == LINK_TIMEOUT && t->responded) ||
            report_death(t, udp ? "answers no call" : "answers no new connection");
 }
@@ -258,7 +262,7 @@ static bool check_survival(struct trial *t)
 bool fault_run(const struct run *run, struct connection *connection)
 {
     enum rdm1_rule_id rule = run->options.fault;
-    struct trial t = {run, connection, rpc_first_xid(), .grant = 1};
+    struct fault_test t = {run, connection, rpc_first_xid(), .grant = 1};
     g_autoptr(GByteArray) bytes = g_byte_array_new();
 
     if (!require(&t, "the healthy call before the fault", exchange_healthy(&t, t.next_xid++)))

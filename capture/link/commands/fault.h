@@ -3,9 +3,11 @@
 #ifndef RDM1_LINK_FAULT_H
 #define RDM1_LINK_FAULT_H
 
-#include "connection.h"
+#include "peer.h"
 
-/* True when the fault was sent and the server survived it. The connection may be a new one afterwards. */
+/*
+ * Returns true when the fault was sent and the server survived it. The connection may have been opened anew.
+ */
 bool fault_run(const struct run *run, struct connection *connection);
 
 #endif

@@ -2,7 +2,7 @@
 #include "fault_bytes.h"
 
 enum {
-    /* Twice what Linux sends inline. */
+    /* The size of inline_too_large's call: twice Linux's inline threshold. */
     LARGE_CALL = 8192,
 };
 

@@ -8,13 +8,13 @@
 struct fault {
     const char *what; /* NULL: no requester can cause this finding */
     enum {
-        THEN_ANSWER,  /* a responder answers each call among its bytes */
-        THEN_SILENCE, /* a responder discards it */
-        THEN_BROKEN,  /* a stream cannot go on after it */
+        THEN_ANSWER,  /* a responder answers each call that the fault holds */
+        THEN_SILENCE, /* a responder discards the message */
+        THEN_BROKEN,  /* a TCP connection cannot go on after the fault */
         THEN_CLOSE,   /* the close is part of the fault */
-        THEN_RESET,   /* likewise; after a FIN the server could still answer */
+        THEN_RESET,   /* a reset is part of the fault; after a FIN the server could still answer */
     } then;
-    enum rdm1_encoding only_in; /* RDM1_UNSETTLED: either */
+    enum rdm1_encoding only_in; /* the encoding that the fault needs; RDM1_UNSETTLED if both have it */
     bool needs_stream;
 };
 

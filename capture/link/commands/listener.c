@@ -31,11 +31,14 @@ static void *attend(void *data)
     struct session *session = data;
     struct listener *listener = session->listener;
 
-    connection_record(&session->connection, listener->run);
+    if (listener->run->options.rdm1_sides & SIDE_LISTEN)
+        endpoint_record(&session->connection.endpoint, listener->run->recording);
     listener->handler(listener->run, &session->connection);
-    /* Its place is free before the peer can see the close; reap waits for the rest. */
+    /*
+     * The session stops counting against the limit before the peer can see the close. reap joins the thread.
+     */
     g_async_queue_push(listener->ended, session);
-    connection_close(&session->connection);
+    endpoint_close(&session->connection.endpoint);
     return NULL;
 }
 
@@ -52,7 +55,7 @@ static void reap(struct listener *listener, bool all)
     }
 }
 
-/* At most once a second, however many are turned away. */
+/* Prints why a connection is refused, at most once a second. */
 static void turn_away(struct listener *listener, const char *cause)
 {
     if (clock_now() < listener->quiet_until)
@@ -61,14 +64,16 @@ static void turn_away(struct listener *listener, const char *cause)
     say("refusing a connection: %s", cause);
 }
 
-static void accept_next(struct listener *listener, const struct link_config *config)
+static void accept_next(struct listener *listener, const struct link *bound)
 {
     struct session *session = g_new0(struct session, 1);
     struct link *link = &session->connection.link;
-    enum link_result result = connection_open(&session->connection, listener->run, config);
     g_autofree char *cause = NULL;
     g_autoptr(GError) error = NULL;
 
+    session->connection.endpoint.config = run_endpoint_config(listener->run, SIDE_LISTEN);
+
+    enum link_result result = connection_accept(&session->connection, bound, TICK_MS);
     reap(listener, false);
     session->listener = listener;
     if (result == LINK_OK && listener->running >= listener->limit) {
@@ -83,11 +88,11 @@ static void accept_next(struct listener *listener, const struct link_config *con
         cause = g_strdup(error->message);
     } else if (result != LINK_TIMEOUT && result != LINK_CANCELLED) {
         cause = connection_cause(link, result);
-        socket_pause(link, DEADLINE_NEVER); /* out of descriptors or memory: trying at once would spin */
+        socket_pause(link, DEADLINE_NEVER); /* without descriptors or memory, an immediate retry would spin */
     }
     if (cause)
         turn_away(listener, cause);
-    connection_close(&session->connection);
+    endpoint_close(&session->connection.endpoint);
     g_free(session);
 }
 
@@ -101,23 +106,24 @@ static void allow_all_descriptors(void)
     }
 }
 
-static void accept_all(const struct run *run, listener_handler *handler, struct link_config *config)
+static void accept_all(const struct run *run, listener_handler *handler, struct link *bound)
 {
+    struct link_config *config = &bound->config;
     struct listener listener = {run, handler, (unsigned)run->options.max_connections, 0, g_async_queue_new(),
                                 0};
 
     if (config->ops == &udp_peers_ops) {
         config->context = udp_peers_new(listener.limit);
-        listener.limit *= 2; /* the peers have their own count; these are the forgotten ones, still ending */
+        listener.limit *= 2; /* udp_peers keeps the limit; the margin is for forgotten peers' threads */
     }
     while (!stop_requested())
-        accept_next(&listener, config);
+        accept_next(&listener, bound);
     reap(&listener, true);
     g_clear_pointer(&config->context, udp_peers_free);
     g_async_queue_unref(listener.ended);
 }
 
-/* Such a bridge would accept its own connections until it reached its limit. */
+/* A bridge to its own address would accept its own connections until it reached its limit. */
 static bool dials_itself(const struct run *run, const struct link *bound)
 {
     if (!run->remote || (run->options.udp && run->options.rdm1_sides != SIDE_BOTH))
@@ -147,7 +153,8 @@ bool listener_bind(struct run *run, struct link *bound, const struct link_config
 
 bool listener_run(struct run *run, listener_handler *handler)
 {
-    struct link_config config = connection_config(run, SIDE_LISTEN);
+    struct endpoint_config side = run_endpoint_config(run, SIDE_LISTEN);
+    struct link_config config = connection_listener_config(&side);
     struct link bound;
 
     if (config.ops == &link_udp)
@@ -155,11 +162,8 @@ bool listener_run(struct run *run, listener_handler *handler)
     allow_all_descriptors();
 
     bool ready = listener_bind(run, &bound, &config);
-    if (ready) {
-        config.listener = &bound;
-        config.connect_timeout_ms = TICK_MS;
-        accept_all(run, handler, &config);
-    }
+    if (ready)
+        accept_all(run, handler, &bound);
     link_close(&bound);
     return ready;
 }

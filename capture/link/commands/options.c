@@ -9,6 +9,7 @@
 #include "core/codec/frame.h"
 #include "fault_table.h"
 #include "link/endpoint/socket/socket.h"
+#include "link/endpoint/verbs/verbs.h"
 #include "link/process.h"
 
 enum {
@@ -16,15 +17,15 @@ enum {
     DIALLERS = COMMAND_PING | COMMAND_BRIDGE,
     CALLERS = COMMAND_PING | COMMAND_CONFORM,
     ALL = LISTENERS | DIALLERS | COMMAND_CONFORM,
-    /* The larger of the two headers without chunks. */
+    /* The size of a header without chunks in the compact encoding, which is the larger one. */
     INLINE_HEADER = 32,
-    /* getopt_long returns this plus the id of an option, to keep clear of the letters. */
+    /* getopt_long returns this plus a long option's id, which no short option's letter can equal. */
     LONG_OPTION = 256,
 };
 
 static const char overview[] =
     "Usage: rdm1link COMMAND [OPTION...]\n"
-    "A test link for RPC-over-RDMA (RFC 8166) in the RDM1 framing.\n\n"
+    "A test link for RPC-over-RDMA (RFC 8166), in the RDM1 framing or, with --rdma, on an RDMA device.\n\n"
     "  conform  test a server or a client against the RFC, case by case\n"
     "  serve    answer RPC NULL calls, and bad headers with ERR_VERS or ERR_CHUNK\n"
     "  ping     send calls and print rate and latency, or break a rule with --fault\n"
@@ -34,6 +35,7 @@ static const char overview[] =
     "Examples:\n"
     "  rdm1link serve --listen 20049 &\n"
     "  rdm1link conform --connect 20049\n"
+    "  rdm1link ping --rdma --connect server\n"
     "  rdm1link ping --connect 20049 --count 1000 --window 8 -w ping.pcapng\n"
     "  rdm1link bridge --listen 12049 --connect server:20049 --rdm1 connect -w nfs.pcapng\n";
 
@@ -46,10 +48,13 @@ static const struct {
      "  rdm1link serve --listen '[::1]:20049' --udp --grant 4 -w serve.pcapng\n"},
     {"ping", "--connect HOST:PORT [OPTION...]",
      "Sends RPC NULL calls over RDM1, and prints rate and latency.\n"
-     "Exit status: 0 every call got SUCCESS, 1 a call failed, was refused or was lost, 2 usage error.\n"
+     "With --rdma it calls a real NFS/RDMA server, and first prints what that offers.\n"
+     "Exit status: 0 every call got SUCCESS, 1 a call failed, was refused or was lost,\n"
+     "2 usage error, or no RDMA library or device.\n"
      "With --fault: 0 the server survived the fault, 1 it did not, or the fault could not be sent.",
      "Examples:\n"
      "  rdm1link ping --connect 20049 --count 10000 --window 16 --size 4096\n"
+     "  rdm1link ping --rdma --connect server\n"
      "  rdm1link ping --connect server:20049 --fault bad_version -w fault.pcapng\n"},
     {"bridge", "--listen HOST:PORT --connect HOST:PORT --rdm1 listen|connect|both [OPTION...]",
      "Joins each connection that it accepts to a new one, until it is interrupted.\n"
@@ -60,12 +65,17 @@ static const struct {
      "  rdm1link bridge --listen 20050 --connect 20049 --rdm1 both -w link.pcapng\n"},
     {"conform", "[OPTION...] --connect HOST:PORT | --listen HOST:PORT [-- COMMAND...]",
      "Tests the server that it connects to, or the client that connects to it, against RFC 8166.\n"
-     "COMMAND starts the client afresh for each case, and finds HOST:PORT in $RDM1_ADDRESS.\n"
+     "With --listen, COMMAND starts the client afresh for each case.\n"
      "It fails a case if it dies of a signal, or exits non-zero other than to refuse a bad reply.\n"
+     "With --connect, COMMAND starts the server, and starts it again after a crash.\n"
+     "COMMAND finds HOST:PORT in $RDM1_ADDRESS.\n"
+     "The suite sends faulty messages: use it on test servers only.\n"
      "Exit status: 0 it conforms, 1 it failed a must, 2 no verdict (too little could be judged).",
      "Examples:\n"
      "  rdm1link conform --connect 20049 --encoding xdr\n"
      "  rdm1link conform --connect 20049 --only bad_version -w case.pcapng\n"
+     "  rdm1link conform --connect 20049 -- ./server --port 20049\n"
+     "  rdm1link conform --rdma --connect server --export /scratch --expect linux-6.1.txt\n"
      "  rdm1link conform --listen 0 --format junit -- sh -c 'exec ./client $RDM1_ADDRESS'\n"},
 };
 
@@ -85,6 +95,9 @@ enum option_id {
     SKIP,
     LIST,
     FORMAT,
+    EXPORT,
+    EXPECT,
+    RDMA,
     UDP,
     ENCODING,
     CONNECT_TIMEOUT,
@@ -131,6 +144,11 @@ static const struct {
     [SKIP] = {"skip", "NAME[,NAME...]", COMMAND_CONFORM, .help = "Skip these cases"},
     [LIST] = {"list", NULL, COMMAND_CONFORM, .help = "List the cases"},
     [FORMAT] = {"format", "FORMAT", COMMAND_CONFORM, .help = "text (default), json or junit"},
+    [EXPORT] = {"export", "PATH", COMMAND_CONFORM,
+                .help = "With --rdma: an NFSv4 folder in which the suite may make files"},
+    [EXPECT] = {"expect", "FILE", COMMAND_CONFORM, .help = "Cases that are known to fail, one on each line"},
+    [RDMA] = {"rdma", NULL, CALLERS,
+              .help = "Use an RDMA device instead of RDM1; the port defaults to 20049"},
     [UDP] = {"udp", NULL, LISTENERS | DIALLERS, .help = "Carry RDM1 over UDP"},
     [ENCODING] = {"encoding", "NAME", ALL, .help = "compact (default) or xdr; a reply follows its call"},
     [CONNECT_TIMEOUT] = {"connect-timeout", "MS", ALL, .help = "Time to resolve a name and connect (10000)",
@@ -151,7 +169,10 @@ static const struct {
     [HELP] = {"help", NULL, ALL, .help = "Print this help", .letter = 'h'},
 };
 
-/* Views of the command line. A flag's text is empty, and that of an option not given NULL. */
+/*
+ * Each option's value, pointing into the command line. It is empty for a flag, and NULL for an option that
+ * was not given.
+ */
 struct typed {
     const char *text[OPTION_COUNT];
 };
@@ -172,7 +193,7 @@ static void print_help(unsigned index)
     printf("\n%s", commands[index].examples);
 }
 
-/* OPTION_COUNT for what is no option. */
+/* The id of the option that getopt_long has returned, or OPTION_COUNT for an unknown one. */
 static int id_of(int returned)
 {
     int id = 0;
@@ -187,19 +208,25 @@ static void add_names(GPtrArray *names, const char *text)
 {
     g_autofree char **parts = g_strsplit(text, ",", -1);
 
-    /* An empty list, as from a variable that was not set, is a wrong name and not a wish for every case. */
+    /*
+     * An empty list, as from a shell variable that is not set, counts as an unknown name. It must not select
+     * every case.
+     */
     if (!parts[0])
         g_ptr_array_add(names, g_strdup(""));
     for (char **part = parts; *part; part++)
         g_ptr_array_add(names, *part);
 }
 
-/* What is wrong with the words, in a new string; NULL when nothing is. */
+/* Sorts the arguments into `typed`. Returns what is wrong with them in a new string, or NULL. */
 static char *split(struct options *options, struct typed *typed, int argc, char **argv)
 {
     struct option names[OPTION_COUNT + 1] = {0};
 
-    /* Those of the other commands too, or serve would take --connect for short for --connect-timeout. */
+    /*
+     * The other commands' options are listed too, or serve would take --connect as short for
+     * --connect-timeout.
+     */
     for (int id = 0; id < OPTION_COUNT; id++)
         names[id] = (struct option){table[id].name, table[id].value ? required_argument : no_argument, NULL,
                                     LONG_OPTION + id};
@@ -215,9 +242,11 @@ static char *split(struct options *options, struct typed *typed, int argc, char 
         typed->text[id] = table[id].value ? optarg : "";
         if (id == ONLY || id == SKIP)
             add_names(id == ONLY ? options->only : options->skip, optarg);
+        if (id == EXPECT)
+            g_ptr_array_add(options->expect_paths, optarg);
     }
     if (optind < argc && options->command == COMMAND_CONFORM && g_str_equal(argv[optind - 1], "--")) {
-        options->client = argv + optind;
+        options->command_words = argv + optind;
         return NULL;
     }
     return optind < argc ? g_strdup_printf("unexpected argument '%s'", argv[optind]) : NULL;
@@ -250,7 +279,7 @@ static bool take_address(struct options *options, const struct typed *typed, enu
         return false;
     }
 
-    const char *wrong = address_parse(typed->text[id], address);
+    const char *wrong = address_parse(typed->text[id], options->rdma ? RDM1_RPC_PORT : 0, address);
     if (!wrong && id == CONNECT && address->port == 0)
         wrong = "port 0 cannot be connected to";
     if (wrong)
@@ -265,6 +294,7 @@ static bool take_conform(struct options *options, const struct typed *typed)
     const char *format = typed->text[FORMAT] ? typed->text[FORMAT] : formats[FORMAT_TEXT];
 
     options->list = typed->text[LIST];
+    options->export_path = typed->text[EXPORT];
     options->rdm1_sides = (typed->text[LISTEN] ? SIDE_LISTEN : 0) | (typed->text[CONNECT] ? SIDE_CONNECT : 0);
     while (options->format < FORMAT_JUNIT && !g_str_equal(format, formats[options->format]))
         options->format++;
@@ -272,8 +302,11 @@ static bool take_conform(struct options *options, const struct typed *typed)
         say("--format takes text, json or junit, not '%s'", format);
     else if (options->rdm1_sides == SIDE_BOTH || (options->rdm1_sides == 0 && !options->list))
         say("give either --connect HOST:PORT to test a server, or --listen HOST:PORT to test a client");
-    else if (options->client && options->rdm1_sides != SIDE_LISTEN)
-        say("a COMMAND starts a client, so it needs --listen");
+    else if (options->export_path && !options->rdma)
+        say("--export needs --rdma, since RDM1 moves no chunk data");
+    else if (options->export_path && options->export_path[0] != '/')
+        say("--export takes a path from the server's NFSv4 root, such as /scratch, not '%s'",
+            options->export_path);
     else
         return true;
     return false;
@@ -329,30 +362,56 @@ static bool take_fault(struct options *options, const char *name)
     return true;
 }
 
+/* Refuses the options that apply only to RDM1. */
+static bool check_rdma(const struct options *options, const struct typed *typed)
+{
+    static const enum option_id rdm1_only[] = {LISTEN, FAULT, UDP, RCVBUF, SNDBUF, MAX_FRAME, WRITE, FORCE};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(rdm1_only); i++) {
+        if (typed->text[rdm1_only[i]]) {
+            say("--%s is only for RDM1, and cannot be used with --rdma%s", table[rdm1_only[i]].name,
+                rdm1_only[i] == WRITE ? "; record with rdm1cap" : "");
+            return false;
+        }
+    }
+    if (options->encoding == RDM1_COMPACT)
+        say("--encoding compact is only for RDM1, and cannot be used with --rdma");
+    else if (options->window > VERBS_MAX_WINDOW)
+        say("--window can be at most %d with --rdma", VERBS_MAX_WINDOW);
+    else
+        return true;
+    return false;
+}
+
 static bool check_size(const struct options *options)
 {
     int room = options->udp ? SOCKET_MAX_DATAGRAM - RDM1_PREFIX_SIZE : options->max_frame;
-    int most = (room - INLINE_HEADER) & ~3;
+    int most = options->rdma ? VERBS_INLINE_SIZE - MIN_HEADER : (room - INLINE_HEADER) & ~3;
 
     if (options->size > most)
-        say("--size can be at most %d %s", most, options->udp ? "over UDP" : "without a larger --max-frame");
+        say("--size can be at most %d %s", most,
+            options->rdma  ? "with --rdma"
+            : options->udp ? "over UDP"
+                           : "without a larger --max-frame");
     return options->size <= most;
 }
 
 static bool take(struct options *options, const struct typed *typed)
 {
     options->udp = typed->text[UDP];
+    options->rdma = typed->text[RDMA];
+    options->program_version_given = typed->text[PROGRAM_VERSION];
     options->force = typed->text[FORCE];
     options->recording_path = typed->text[WRITE];
     if (!take_numbers(options, typed) || !take_address(options, typed, LISTEN) ||
         !take_address(options, typed, CONNECT) ||
         !(options->command == COMMAND_CONFORM ? take_conform(options, typed)
                                               : take_sides(options, typed->text[RDM1])) ||
-        !take_encoding(options, typed->text[ENCODING]) || !check_size(options) ||
-        (typed->text[FAULT] && !take_fault(options, typed->text[FAULT])))
+        !take_encoding(options, typed->text[ENCODING]) || (options->rdma && !check_rdma(options, typed)) ||
+        !check_size(options) || (typed->text[FAULT] && !take_fault(options, typed->text[FAULT])))
         return false;
     if (options->encoding == RDM1_UNSETTLED)
-        options->encoding = RDM1_COMPACT;
+        options->encoding = options->rdma ? RDM1_XDR : RDM1_COMPACT;
     return true;
 }
 
@@ -402,6 +461,7 @@ bool options_parse(struct options *options, int argc, char **argv, int *status)
         .fault = RULE_COUNT,
         .only = g_ptr_array_new_with_free_func(g_free),
         .skip = g_ptr_array_new_with_free_func(g_free),
+        .expect_paths = g_ptr_array_new(),
     };
     if (index == G_N_ELEMENTS(commands)) {
         *status = without_command(argv[1]);
@@ -429,6 +489,7 @@ void options_clear(struct options *options)
 {
     g_ptr_array_unref(options->only);
     g_ptr_array_unref(options->skip);
+    g_ptr_array_unref(options->expect_paths);
 }
 
 struct draft options_call(const struct options *o, uint32_t xid, size_t size)

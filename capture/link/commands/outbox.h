@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Messages that wait their turn, with a count of the memory that they hold. */
+/* A queue of messages to send, with a count of the memory that they hold. */
 #ifndef RDM1_LINK_OUTBOX_H
 #define RDM1_LINK_OUTBOX_H
 
@@ -11,18 +11,18 @@ struct outbox {
     size_t cost;
 };
 
-/* Push takes the message over, and pop gives it away. */
+/* outbox_push takes ownership of the message, and outbox_pop gives it to the caller. */
 void outbox_push(struct outbox *outbox, GByteArray *message);
 GByteArray *outbox_pop(struct outbox *outbox);
 void outbox_clear(struct outbox *outbox);
 
-/* NULL when it is empty. */
+/* The next message, or NULL when the outbox is empty. */
 static inline const GByteArray *outbox_front(const struct outbox *outbox)
 {
     return outbox->messages.head ? outbox->messages.head->data : NULL;
 }
 
-/* Whether what feeds it should pause. */
+/* Whether the connection that fills this outbox should not be read for now. */
 static inline bool outbox_full(const struct outbox *outbox)
 {
     return outbox->cost >= 1 << 20;

@@ -5,14 +5,13 @@
 #include "core/base/printable.h"
 #include "core/codec/xdr.h"
 #include "link/endpoint/deadline.h"
-#include "link/endpoint/socket/socket.h"
 #include "link/process.h"
 #include "link/rpc/credits.h"
 #include "link/rpc/null.h"
 #include "link/rpc/refusal.h"
 
 enum {
-    /* Over UDP, a repeat of the last reply can only come after it. */
+    /* How long ping listens after the last reply over UDP, to count duplicates of that reply. */
     LINGER_MS = 100,
     /* Without a limit, a dead UDP server would cost a timeout for each call of the run. */
     MAX_SILENT_TIMEOUTS = 10,
@@ -20,21 +19,21 @@ enum {
 
 struct ping {
     const struct options *options;
-    struct connection *connection;
+    struct endpoint *endpoint;
     struct credits credits;
-    GByteArray *call; /* only its XIDs change */
+    GByteArray *call; /* the message to send; only its two XIDs change */
     size_t payload_at;
-    uint32_t first_xid; /* call n has first_xid + n */
+    uint32_t first_xid; /* call n has the XID first_xid + n */
     uint32_t sent, newest_answered, most_in_flight;
     uint32_t errors, lost, late, repeated, reordered, stray;
     struct {
         uint32_t count;
-        char *text;                     /* of the first */
+        char *text;                     /* the description of the first such reply */
     } refusals[RDM1_RPC_NO_STATUS + 1]; /* by RPC status; they count among the errors too */
-    GHashTable *given_up;               /* XIDs */
+    GHashTable *given_up;               /* the XIDs of the calls that were counted as lost */
     GArray *latencies;                  /* of float, in microseconds */
     int64_t started_at, answered_at, silent_since;
-    unsigned silent_timeouts; /* one after another, with nothing heard; calls in flight together count once */
+    unsigned silent_timeouts; /* in a row with no message received; calls in flight together count once */
 };
 
 static bool has_call_to_send(const struct ping *p)
@@ -44,24 +43,19 @@ static bool has_call_to_send(const struct ping *p)
 
 static enum link_result send_calls(struct ping *p)
 {
-    struct link *link = &p->connection->link;
-    enum link_result result = link_flush(link, 0);
+    enum link_result result = LINK_OK;
 
     while (result == LINK_OK && has_call_to_send(p)) {
         uint32_t xid = p->first_xid + p->sent;
-        int64_t now = clock_now();
-        int patience = connection_patience(p->connection);
 
         xdr_store32(p->call->data + RDM1_AT_XID, xid);
         xdr_store32(p->call->data + p->payload_at, xid);
-        result = link_send(link, p->call->data, p->call->len, patience);
+        result = endpoint_send(p->endpoint, &p->call, 1, 0);
         if (result != LINK_OK && result != LINK_UNFINISHED)
             break;
-        if (patience > 0)
-            now = link->sent_at; /* waiting for the server to start is not latency */
         if (p->sent++ == 0)
-            p->started_at = now;
-        credits_take(&p->credits, xid, now);
+            p->started_at = p->endpoint->sent_at;
+        credits_take(&p->credits, xid, p->endpoint->sent_at);
         p->most_in_flight = MAX(p->most_in_flight, p->credits.pending.length);
     }
     return result == LINK_TIMEOUT || result == LINK_UNFINISHED ? LINK_OK : result;
@@ -82,7 +76,7 @@ static void count_reply(struct ping *p, const struct arrival *arrival, const str
                                  (uint32_t)p->options->program_version);
     }
     if (arrival->message.credit == 0)
-        connection_complain(p->connection, "XID 0x%08x granted 0 credits; going on with 1", call->xid);
+        peer_complain(p->endpoint, "XID 0x%08x granted 0 credits; going on with 1", call->xid);
 }
 
 static void take_arrival(struct ping *p, const struct arrival *arrival)
@@ -92,7 +86,7 @@ static void take_arrival(struct ping *p, const struct arrival *arrival)
 
     p->silent_timeouts = 0;
     if (call && arrival->faulty && arrival->kind != ARRIVAL_BAD_CALL) {
-        connection_discard(p->connection, arrival);
+        peer_discard(p->endpoint, arrival);
     } else if (!arrival_ends_call(arrival) || number >= p->sent) {
         p->stray++;
     } else if (call) {
@@ -103,7 +97,7 @@ static void take_arrival(struct ping *p, const struct arrival *arrival)
             count_reply(p, arrival, call);
         } else {
             p->errors++;
-            connection_complain(p->connection, "XID 0x%08x failed: %s", xid, arrival->why);
+            peer_complain(p->endpoint, "XID 0x%08x failed: %s", xid, arrival->why);
         }
         credits_answered(&p->credits, call, arrival->message.credit);
     } else if (g_hash_table_remove(p->given_up, GUINT_TO_POINTER(xid))) {
@@ -113,23 +107,25 @@ static void take_arrival(struct ping *p, const struct arrival *arrival)
     }
 }
 
-/* LINK_TIMEOUT when nothing came. */
+/* Takes one message. Returns LINK_TIMEOUT when none was received. */
 static enum link_result receive(struct ping *p, int timeout_ms)
 {
     struct arrival arrival;
-    enum link_result result = connection_receive(p->connection, &arrival, timeout_ms);
+    enum link_result result = peer_receive(p->endpoint, &arrival, timeout_ms);
 
     if (result == LINK_OK)
         take_arrival(p, &arrival);
-    return connection_survives(p->connection, result) ? LINK_OK : result;
+    return peer_lost_datagram(p->endpoint, result) ? LINK_OK : result;
 }
 
-/* Over UDP a call that times out is lost and its credit comes back. Over TCP it ends the run. */
+/*
+ * Over UDP a call that times out is lost, and its credit comes back. On a reliable transport it ends the run.
+ */
 static enum link_result expire(struct ping *p)
 {
     while (clock_now() >= credits_deadline(&p->credits, p->options->timeout_ms)) {
         struct pending_call *call = credits_oldest(&p->credits);
-        if (link_is_stream(&p->connection->link))
+        if (endpoint_is_reliable(p->endpoint))
             return LINK_TIMEOUT;
         p->lost++;
         if (call->sent_at >= p->silent_since) {
@@ -146,15 +142,12 @@ static enum link_result expire(struct ping *p)
 
 static enum link_result await(struct ping *p)
 {
-    struct link *link = &p->connection->link;
-    struct pollfd events =
-        connection_events(p->connection, true, link_unsent(link) > 0 || has_call_to_send(p));
     int64_t deadline = credits_deadline(&p->credits, p->options->timeout_ms);
 
     if (deadline == DEADLINE_NEVER)
-        return socket_wait_any(link, &events, 1, deadline_in(p->options->timeout_ms));
+        return endpoint_wait(p->endpoint, has_call_to_send(p), deadline_in(p->options->timeout_ms));
 
-    enum link_result result = socket_wait_any(link, &events, 1, deadline);
+    enum link_result result = endpoint_wait(p->endpoint, has_call_to_send(p), deadline);
     return result == LINK_TIMEOUT ? LINK_OK : result;
 }
 
@@ -172,7 +165,7 @@ static enum link_result exchange(struct ping *p)
         if (result == LINK_OK)
             result = expire(p);
     }
-    if (result == LINK_OK && !link_is_stream(&p->connection->link))
+    if (result == LINK_OK && !endpoint_is_reliable(p->endpoint))
         for (int64_t end = deadline_in(LINGER_MS); clock_now() < end;)
             if (receive(p, deadline_left_ms(end)) != LINK_OK)
                 break;
@@ -184,7 +177,7 @@ static int compare_floats(const void *a, const void *b)
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-/* By nearest rank. */
+/* A percentile of the latencies, by the nearest-rank method. */
 static double percentile(const GArray *sorted, uint64_t per_mille)
 {
     return g_array_index(sorted, float, (sorted->len * per_mille + 999) / 1000 - 1);
@@ -196,7 +189,7 @@ static void report(struct ping *p, FILE *out)
     size_t size = p->call->len - p->payload_at;
 
     fprintf(out, "%u sent, %u answered, %u failed", p->sent, times->len, p->errors);
-    if (link_is_stream(&p->connection->link))
+    if (endpoint_is_reliable(p->endpoint))
         fprintf(out, ", %u unanswered", p->credits.pending.length);
     else
         fprintf(out, ", %u lost, %u repeated, %u reordered, %u late", p->lost, p->repeated, p->reordered,
@@ -217,12 +210,12 @@ static void report(struct ping *p, FILE *out)
         if (p->refusals[i].count > 0)
             say("%u call%s failed with %s", p->refusals[i].count, rdm1_plural(p->refusals[i].count),
                 p->refusals[i].text);
-    p->stray += link_is_stream(&p->connection->link) ? p->repeated : 0;
+    p->stray += endpoint_is_reliable(p->endpoint) ? p->repeated : 0;
     if (p->stray > 0)
         say("ignored %u messages that answered no pending call", p->stray);
 }
 
-bool ping_run(const struct run *run, struct connection *connection)
+bool ping_run(const struct run *run, struct endpoint *endpoint)
 {
     const struct options *o = &run->options;
     g_autoptr(GByteArray) rpc =
@@ -231,7 +224,7 @@ bool ping_run(const struct run *run, struct connection *connection)
     g_autoptr(GHashTable) given_up = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) latencies = g_array_new(FALSE, FALSE, sizeof(float));
     struct ping p = {.options = o,
-                     .connection = connection,
+                     .endpoint = endpoint,
                      .call = call,
                      .payload_at = call->len - rpc->len,
                      .first_xid = rpc_first_xid(),
@@ -241,11 +234,9 @@ bool ping_run(const struct run *run, struct connection *connection)
     credits_init(&p.credits);
 
     enum link_result result = exchange(&p);
-    g_autofree char *cause = result == LINK_TIMEOUT
-                                 ? g_strdup_printf("timed out: no reply within %d ms", o->timeout_ms)
-                                 : connection_cause(&connection->link, result);
+    g_autofree char *cause = peer_explain_wait(endpoint, result, o->timeout_ms);
     if (result != LINK_OK)
-        say("%s: %s", address_format(&connection->link.peer).text, cause);
+        say("%s: %s", address_format(&endpoint->peer).text, cause);
     report(&p, run->report);
     credits_clear(&p.credits);
     for (size_t i = 0; i < G_N_ELEMENTS(p.refusals); i++)

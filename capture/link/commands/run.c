@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "link/endpoint/deadline.h"
+#include "link/endpoint/verbs/verbs.h"
 #include "link/process.h"
 
 static bool resolve(GArray **addresses, const struct host_port *name, int64_t deadline)
@@ -23,9 +24,36 @@ bool run_prepare(struct run *run)
     const struct options *o = &run->options;
 
     run->connect_deadline = deadline_in(o->connect_timeout_ms);
-    run->report = g_strcmp0(o->recording_path, "-") == 0 ? stderr : stdout;
     return resolve(&run->local, &o->listen, run->connect_deadline) &&
            resolve(&run->remote, &o->connect, run->connect_deadline) && stop_prepare();
+}
+
+const struct endpoint_ops *run_endpoint_ops(const struct run *run)
+{
+    return run->options.rdma ? &verbs_endpoint : &socket_endpoint;
+}
+
+char *run_lacks(const struct run *run)
+{
+    g_autofree char *lack = endpoint_lacks(run_endpoint_ops(run));
+
+    return lack ? g_strconcat("--rdma cannot be used: ", lack, NULL) : NULL;
+}
+
+struct endpoint_config run_endpoint_config(const struct run *run, unsigned side)
+{
+    const struct options *o = &run->options;
+
+    return (struct endpoint_config){
+        .ops = run_endpoint_ops(run),
+        .addresses = side == SIDE_LISTEN ? run->local : run->remote,
+        .cancel_fd = stop_fd(),
+        .window = (unsigned)o->window,
+        .udp = o->udp && (o->rdm1_sides & side),
+        .rcvbuf = o->rcvbuf,
+        .sndbuf = o->sndbuf,
+        .max_frame = o->max_frame,
+    };
 }
 
 bool run_record(struct run *run)

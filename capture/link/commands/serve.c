@@ -3,12 +3,12 @@
 #include "link/endpoint/deadline.h"
 #include "link/process.h"
 
-static int patience_left(const struct link *link, int timeout_ms)
+static int frame_time_left(const struct link *link, int timeout_ms)
 {
     return deadline_left_ms(link->received_at + timeout_ms * MILLISECOND_NS);
 }
 
-/* Nothing is read while a reply waits to go, which is all the back-pressure that is needed. */
+/* No call is read while a reply waits to be sent, so a client that does not read cannot fill the memory. */
 void serve_connection(const struct run *run, struct connection *connection)
 {
     struct link *link = &connection->link;
@@ -17,19 +17,19 @@ void serve_connection(const struct run *run, struct connection *connection)
 
     while (result == LINK_OK && !stop_requested()) {
         struct arrival arrival;
-        int wait = link_unread(link) > 0 ? patience_left(link, timeout) : timeout;
+        int wait = link_unread(link) > 0 ? frame_time_left(link, timeout) : timeout;
 
-        result = connection_receive(connection, &arrival, wait);
+        result = peer_receive(&connection->endpoint, &arrival, wait);
         if (result == LINK_OK) {
             g_autoptr(GByteArray) reply =
-                connection_answer(connection, &arrival, (uint32_t)run->options.grant);
+                peer_answer(&connection->endpoint, &arrival, (uint32_t)run->options.grant);
             result = reply ? link_send(link, reply->data, reply->len, timeout) : LINK_OK;
         } else if (result == LINK_TIMEOUT) {
-            /* Idle or slow is allowed; stopped inside a frame is not. */
-            result = link_unread(link) > 0 && patience_left(link, timeout) == 0 ? LINK_UNFINISHED : LINK_OK;
-        } else if (connection_survives(connection, result)) {
+            /* A client may be idle or slow, but may not stop inside a frame for longer than the timeout. */
+            result = link_unread(link) > 0 && frame_time_left(link, timeout) == 0 ? LINK_UNFINISHED : LINK_OK;
+        } else if (peer_lost_datagram(&connection->endpoint, result)) {
             result = LINK_OK;
         }
     }
-    connection_explain_end(connection, result);
+    peer_explain_end(connection, result);
 }

@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 enum {
-    /* Far enough from 1 that no peer is likely to know it. */
+    /* An RPC-over-RDMA version that no peer is likely to know. */
     UNKNOWN_VERSION = 7
 };
 
@@ -19,12 +19,15 @@ struct test_case {
     const char *name;
     void (*run)(struct trial *trial);
     const char *reference, *sent, *passes;
-    bool should;   /* and not must */
-    bool xdr_only; /* compact cannot express it */
-    bool basic;    /* the later cases mean nothing once it has failed */
+    const char *passes_with_chunks; /* replaces `passes` on an endpoint that moves chunks; or NULL */
+    unsigned needs;                 /* the endpoint's capabilities without which the case does not exist */
+    bool should;                    /* the requirement is a SHOULD, and not a MUST */
+    bool xdr_only;                  /* the compact encoding cannot express its message */
+    bool uses_export;               /* it makes files in the folder of --export */
+    bool basic;                     /* the later cases mean nothing once it has failed */
 };
 
-/* The first three members. */
+/* A test_case's name, function and reference. */
 #define CASE(function, sections) G_STRINGIFY(function), function, "RFC 8166 " sections
 
 enum result {
@@ -35,24 +38,26 @@ enum result {
 
 struct outcome {
     const struct test_case *test;
+    const char *passes; /* the test's description that fits the endpoint */
     enum result result;
-    bool left_out; /* skipped by --skip or for the encoding, which is not the peer's doing */
-    bool crashed;  /* a server, which the suite cannot restart */
-    bool
-        always_must; /* the failure breaks more than this case's requirement, so it counts even in a should */
-    const char *sent;    /* the step that failed, if the case's own words do not single it out */
-    char *received;      /* or why the case was skipped */
-    bool command_failed; /* `received` says how, and is shown whatever the result */
-    char **stderr_tail;  /* of that command, as printable lines; or NULL */
-    uint32_t sent_frame, received_frame; /* of a failure, in the recording; otherwise 0 */
+    bool left_out;  /* the options made the suite skip the case, which is not the peer's doing */
+    bool listed;    /* --expect names the case as a known deviation */
+    bool crashed;   /* the server has died, or answers no new connection */
+    bool restarted; /* after that crash, the command has started a server that answers */
+    /* The failure breaks more than this case's requirement, so it counts even if the case is a should. */
+    bool always_must;
+    const char *sent;    /* the step that failed; NULL for the case's own description */
+    char *received;      /* what was received, or why the case was skipped */
+    bool command_failed; /* `received` says how COMMAND ended, and is shown whatever the result */
+    char **stderr_tail;  /* the end of that command's standard error, as printable lines; or NULL */
+    uint32_t sent_frame, received_frame; /* where the recording shows a failure; otherwise 0 */
     double seconds;
 };
 
 struct suite {
     const char *peer, *option;
-    const struct test_case *cases;
-    size_t count;
-    /* Sets trial->stop if no case can run. `end` is called either way. */
+    const struct test_case *tables[4]; /* each ends with a case without a name, and the array with NULL */
+    /* `begin` sets trial->stop if no case can run. `end` is called either way. */
     void (*begin)(struct trial *trial);
     struct outcome (*test)(struct trial *trial, const struct test_case *test);
     void (*end)(struct trial *trial);
@@ -63,6 +68,18 @@ extern const struct suite server_suite, client_suite;
 static inline bool outcome_is_must(const struct outcome *outcome)
 {
     return !outcome->test->should || outcome->always_must;
+}
+
+/* Whether the case has failed, as --expect said that it would. */
+static inline bool outcome_is_expected(const struct outcome *outcome)
+{
+    return outcome->listed && outcome->result == RESULT_FAIL;
+}
+
+/* Whether the case has passed, although --expect said that it would fail. */
+static inline bool outcome_is_news(const struct outcome *outcome)
+{
+    return outcome->listed && outcome->result == RESULT_PASS;
 }
 
 #endif

@@ -10,7 +10,8 @@
 #include "link/process.h"
 
 enum {
-    GRACE_MS = 500,
+    /* A process that SIGKILL has not ended by then is stuck in the kernel. */
+    KILL_MS = 500,
     POLL_US = 2000,
     /* A shell exits with this number plus that of the signal which ended its child. */
     SHELL_SIGNAL_BASE = 128,
@@ -23,7 +24,7 @@ static void prepare(void *stderr_fd)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     dup2(*(int *)stderr_fd, STDERR_FILENO);
-    /* A signal that is ignored here would stay so across the exec. */
+    /* rdm1link ignores these two signals, and the command would inherit that across the exec. */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
 }
@@ -65,7 +66,7 @@ void child_poll(struct child *child)
 
     for (pid_t pid; child->group && (pid = waitpid(-child->group, &status, WNOHANG)) != 0;) {
         if (pid < 0) {
-            child->group = 0; /* the number may now pass to another process group */
+            child->group = 0; /* the group is empty, so its id may be reused */
         } else if (pid == child->group) {
             child->exited = true;
             child->status = status;
@@ -90,9 +91,10 @@ bool child_crashed(const struct child *child)
     return signal_of(failure_of(child)) != 0;
 }
 
-char *child_describe_failure(const struct child *child)
+char *child_describe_end(const struct child *child)
 {
-    const char *who = child->status ? "the command" : "the command's background process";
+    const char *who =
+        child->status || !child->orphan_status ? "the command" : "the command's background process";
     int status = failure_of(child), number = signal_of(status);
 
     if (WIFSIGNALED(status))
@@ -103,9 +105,9 @@ char *child_describe_failure(const struct child *child)
     return g_strdup_printf("%s exited with status %d", who, WEXITSTATUS(status));
 }
 
-static void signal_group(struct child *child, int number)
+static void signal_group(struct child *child, int number, int wait_ms)
 {
-    int64_t deadline = deadline_in(GRACE_MS);
+    int64_t deadline = deadline_in(wait_ms);
 
     if (child->group)
         kill(-child->group, number);
@@ -113,9 +115,9 @@ static void signal_group(struct child *child, int number)
         g_usleep(POLL_US);
 }
 
-void child_end(struct child *child)
+void child_end(struct child *child, int grace_ms)
 {
-    signal_group(child, SIGTERM);
-    signal_group(child, SIGKILL);
-    *child = (struct child){0};
+    signal_group(child, SIGTERM, grace_ms);
+    signal_group(child, SIGKILL, KILL_MS);
+    child->group = 0;
 }

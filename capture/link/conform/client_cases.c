@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The cases that test a client. The engine keeps the account of its credits. */
+/* The cases that test a client. The engine counts the client's credits, and raises credit_overrun. */
 #include "link/endpoint/deadline.h"
 #include "responder.h"
 
@@ -9,7 +9,7 @@ enum {
     HIGH_GRANT = 4,
 };
 
-/* Takes calls without answering them, for as long as the client would need to make another. */
+/* Counts the client's calls without answering them, until the quiet time has passed. */
 static enum event watch(struct trial *t, unsigned *count)
 {
     g_auto(client_call) call = {0};
@@ -23,10 +23,13 @@ static enum event watch(struct trial *t, unsigned *count)
     return event;
 }
 
-/* The engine takes a bad reply for one that grants a credit, so any message is judged here. */
+/*
+ * Returns whether the client stays silent. The engine would count a bad reply's grant, so any message fails
+ * the case here.
+ */
 static bool waits(struct trial *t)
 {
-    t->provocation = PROVOKED;
+    t->responder->provocation = PROVOKED;
 
     enum event event = trial_next(t, trial_quiet(t));
     if (event == EVENT_MESSAGE)
@@ -36,14 +39,16 @@ static bool waits(struct trial *t)
     return event == EVENT_SILENCE;
 }
 
-/* Only a further call shows that the client was waiting, and had not run out of calls. */
+/*
+ * Sends the good reply. Only a further call shows that the client was waiting, and had not run out of calls.
+ */
 static void release(struct trial *t, struct call *first)
 {
     responder_answer(t, "a good reply that grants 1, after the client had waited", first, 1);
-    t->provocation = GOOD_REPLY_SENT;
+    t->responder->provocation = GOOD_REPLY_SENT;
     if (!responder_need(t, first))
         return;
-    t->provocation = UNPROVOKED;
+    t->responder->provocation = UNPROVOKED;
     trial_conclude(t, RESULT_PASS, "nothing until the good reply, and then a call");
 }
 
@@ -109,7 +114,7 @@ static void calls(struct trial *t)
 
     t->analyser.policy.allowed[RULE_CREDIT_OVERRUN] = true;
     if (!responder_need(t, &call)) {
-        if (link_unread(&t->connection.link) > 0)
+        if (t->endpoint->partial_frame > 0)
             trial_require(t, false);
         return;
     }
@@ -119,7 +124,7 @@ static void calls(struct trial *t)
         int64_t answered_at = clock_now();
         if (++count == MAX_CALLS || responder_next(t, deadline, &call) != EVENT_MESSAGE)
             break;
-        /* A client that pauses between its calls would otherwise seem to wait for anything. */
+        /* The quiet time must exceed the client's pauses between calls, or a pause would pass for waiting. */
         int64_t pause_ms = (t->received_at - answered_at) / MILLISECOND_NS;
         t->quiet_ms = (int)CLAMP(2 * pause_ms, t->quiet_ms, INT_MAX);
     }
@@ -146,7 +151,7 @@ static void grant(struct trial *t)
         trial_conclude(t, RESULT_PASS, "%u more call%s", count, rdm1_plural(count));
 }
 
-/* Returns how many calls a grant of 4 has brought, which are left pending. */
+/* Grants 4, and returns how many calls the client then sends. They are left pending. */
 static unsigned fill_window(struct trial *t, struct call pending[HIGH_GRANT + 1])
 {
     unsigned count = 1;
@@ -225,7 +230,7 @@ static void error_final(struct trial *t)
     unsigned count = 0;
 
     if (!responder_need(t, &call)) {
-        /* A faulty first call has nothing to do with this case's should. */
+        /* A faulty first call breaks a must, although this case is a should. */
         t->outcome.always_must = trial_failed(t);
         return;
     }
@@ -233,8 +238,10 @@ static void error_final(struct trial *t)
     struct draft d = draft_reply(call.offer, call.xid, 1);
     draft_make_error(&d, ERR_CHUNK);
     trial_send_draft(t, NULL, &d);
-    /* That call has failed for good, so the client may report a failure even after later good replies. */
-    t->provocation = PROVOKED;
+    /*
+     * ERR_CHUNK fails that call for good, so the client may exit with an error even after later good replies.
+     */
+    t->responder->provocation = PROVOKED;
 
     uint32_t error_frame = t->sent_frame;
     for (int64_t deadline = trial_quiet(t);
@@ -269,7 +276,8 @@ static const struct test_case cases[] = {
     {CASE(stray_reply, "3.3.3"), "a reply with an XID that no call has", .passes = WAITS},
     {CASE(error_final, "4.5"), "ERR_CHUNK for the first call",
      .passes = "that call is not sent again: the error is permanent", .should = true},
+    {0},
 };
 
-const struct suite client_suite = {"client",        "--listen",     cases,        G_N_ELEMENTS(cases),
+const struct suite client_suite = {"client",        "--listen",     {cases},
                                    responder_begin, responder_test, responder_end};

@@ -3,13 +3,14 @@
 
 #include "link/endpoint/deadline.h"
 #include "link/endpoint/socket/socket.h"
+#include "responder_state.h"
 #include "stderr_relay.h"
 
 enum {
     POLL_MS = 2
 };
 
-/* POLLRDHUP once the peer has closed, and POLLHUP too if it reset the connection. Nothing is read. */
+/* Returns POLLRDHUP once the peer has closed, with POLLHUP if it reset the connection. No data is read. */
 static int close_events(const struct link *link)
 {
     struct pollfd fd = {link->fd, POLLRDHUP, 0};
@@ -17,13 +18,17 @@ static int close_events(const struct link *link)
     return poll(&fd, 1, 0) > 0 ? fd.revents : 0;
 }
 
-/* Ends early when the command fails or is gone, or on an interrupt. True if `fd` has had these events. */
+/*
+ * Waits for these events on `fd`, and returns whether they came. The command's end or an interrupt ends the
+ * wait.
+ */
 static bool await_events(struct trial *t, struct child *child, int fd, short events, int64_t deadline)
 {
     enum link_result result = LINK_TIMEOUT;
 
     for (child_poll(child); child->group && !child_failed(child); child_poll(child)) {
-        result = socket_wait(&t->connection.link, fd, events, deadline_first(deadline_in(POLL_MS), deadline));
+        result = socket_wait(&connection_of(t->endpoint)->link, fd, events,
+                             deadline_first(deadline_in(POLL_MS), deadline));
         if (result != LINK_TIMEOUT || clock_now() >= deadline)
             break;
     }
@@ -32,22 +37,29 @@ static bool await_events(struct trial *t, struct child *child, int fd, short eve
 
 void client_exit_await(struct trial *t, struct child *child)
 {
-    const struct link *link = &t->connection.link;
+    const struct link *link = &connection_of(t->endpoint)->link;
     int64_t silent_at = MAX(link->sent_at, link->received_at) + trial_quiet_ms(t) * MILLISECOND_NS;
 
     /* The client may yet fail on the last message of the case. */
     if (!await_events(t, child, link->fd, POLLRDHUP, silent_at))
         return;
-    /* A process may exit long after its close. One that has connected again is only watched for a moment. */
-    if (await_events(t, child, t->listener.fd, POLLIN, trial_timeout(t)))
+    /*
+     * A process may exit long after it has closed. If the client has connected again, it is watched only for
+     * the quiet time.
+     */
+    if (await_events(t, child, t->responder->listener.fd, POLLIN, trial_timeout(t)))
         await_events(t, child, -1, 0, trial_quiet(t));
 }
 
 static bool may_give_up(const struct trial *t)
 {
-    /* TCP resets a connection that is closed with data unread: a slow client never saw the good reply. */
-    return t->provocation == PROVOKED ||
-           (t->provocation == GOOD_REPLY_SENT && (close_events(&t->connection.link) & POLLHUP));
+    /*
+     * TCP resets a connection that is closed with data unread, so a reset shows that the client never read
+     * the good reply.
+     */
+    return t->responder->provocation == PROVOKED ||
+           (t->responder->provocation == GOOD_REPLY_SENT &&
+            (close_events(&connection_of(t->endpoint)->link) & POLLHUP));
 }
 
 void client_exit_judge(struct trial *t, const struct child *child, struct outcome *o)
@@ -55,10 +67,13 @@ void client_exit_judge(struct trial *t, const struct child *child, struct outcom
     if (!child_failed(child))
         return;
 
-    g_autofree char *how = child_describe_failure(child);
+    g_autofree char *how = child_describe_end(child);
     bool crashed = child_crashed(child);
-    /* A command that fails without connecting may be mistyped, so that is a missing peer and no verdict. */
-    bool at_fault = crashed || (t->connection.link.state == LINK_OPEN && !may_give_up(t));
+    /*
+     * A command that fails without connecting may be mistyped. That counts as a missing peer, and gives no
+     * verdict.
+     */
+    bool at_fault = crashed || (t->endpoint->open && !may_give_up(t));
 
     if (at_fault && o->result != RESULT_FAIL) {
         g_clear_pointer(&o->received, g_free);
@@ -69,5 +84,5 @@ void client_exit_judge(struct trial *t, const struct child *child, struct outcom
     outcome_append(o, "%s%s", crashed ? "a crash: " : at_fault ? "an exit in mid-case: " : "", how);
     o->always_must |= at_fault;
     o->command_failed = true;
-    o->stderr_tail = stderr_relay_take_tail(t->stderr_relay);
+    o->stderr_tail = stderr_relay_take_tail(t->responder->stderr_relay);
 }

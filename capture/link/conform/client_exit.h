@@ -7,13 +7,16 @@
 #include "trial.h"
 
 /*
- * Call both while the connection is still open, and before the command is ended: a failure that follows
- * conform's own close or signal is not the client's fault.
+ * Call both functions while the connection is still open, and before the command is ended: a failure that
+ * follows conform's own close or signal is not the client's fault.
  */
 
 /* After a case: gives a client that is about to exit by itself the time to do so. */
 void client_exit_await(struct trial *trial, struct child *child);
-/* Adds the command's failure, if there is one, to the outcome. Unless it was provoked, the case fails. */
+/*
+ * Adds the command's failure, if there is one, to the outcome. The case fails unless it provoked that
+ * failure.
+ */
 void client_exit_judge(struct trial *trial, const struct child *child, struct outcome *outcome);
 
 #endif

@@ -6,7 +6,8 @@
 #include "link/endpoint/deadline.h"
 #include "link/process.h"
 #include "report.h"
-#include "trial.h"
+#include "requester.h"
+#include "selection.h"
 
 #define INTERRUPTED "the run was interrupted"
 
@@ -15,57 +16,21 @@ enum {
     QUIET_MS = 250
 };
 
-/* NULL when --list is for both. */
+/* Returns NULL when --list is to show both suites. */
 static const struct suite *chosen_suite(const struct options *o)
 {
-    return o->rdm1_sides == SIDE_CONNECT  ? &server_suite
-           : o->rdm1_sides == SIDE_LISTEN ? &client_suite
-                                          : NULL;
+    return o->rdm1_sides == SIDE_CONNECT || o->rdma ? &server_suite
+           : o->rdm1_sides == SIDE_LISTEN           ? &client_suite
+                                                    : NULL;
 }
 
-static bool has_case(const struct suite *suite, const char *name)
+static void list(const struct options *o, const struct suite *suite, unsigned capabilities)
 {
-    for (size_t i = 0; i < suite->count; i++)
-        if (g_str_equal(suite->cases[i].name, name))
-            return true;
-    return false;
-}
+    g_autoptr(GPtrArray) cases = selection_cases(o, suite, capabilities);
 
-/* Each name must be a case's, and one of the suite `runs` unless that is NULL. */
-static bool check_names(const char *option, const GPtrArray *names, const struct suite *runs)
-{
-    for (guint i = 0; i < names->len; i++) {
-        const char *name = names->pdata[i];
-        const struct suite *owner = has_case(&server_suite, name)   ? &server_suite
-                                    : has_case(&client_suite, name) ? &client_suite
-                                                                    : NULL;
-
-        if (!owner)
-            say("%s: unknown case '%s'; see rdm1link conform --list", option, name);
-        else if (runs && owner != runs)
-            say("%s: %s tests a %s, which needs %s", option, name, owner->peer, owner->option);
-        else
-            continue;
-        return false;
-    }
-    return true;
-}
-
-static bool is_named(GPtrArray *names, const struct test_case *test)
-{
-    return g_ptr_array_find_with_equal_func(names, test->name, g_str_equal, NULL);
-}
-
-static bool is_chosen(const struct options *o, const struct test_case *test)
-{
-    return o->only->len == 0 || is_named(o->only, test);
-}
-
-static void list(const struct options *o, const struct suite *suite)
-{
-    for (const struct test_case *test = suite->cases; test < suite->cases + suite->count; test++)
-        if (is_chosen(o, test) && !is_named(o->skip, test))
-            report_case(stdout, suite, test);
+    for (guint i = 0; i < cases->len; i++)
+        if (!selection_names(o->skip, cases->pdata[i]))
+            report_case(stdout, suite, cases->pdata[i]);
 }
 
 static struct outcome skipped(const char *why)
@@ -86,19 +51,21 @@ static struct outcome run_case(struct trial *t, const struct suite *suite, const
     const struct options *o = &t->run->options;
     int64_t start = clock_now();
 
-    if (is_named(o->skip, test))
+    if (selection_names(o->skip, test))
         return left_out("named by --skip");
     if (test->xdr_only && o->encoding != RDM1_XDR)
         return left_out("the compact encoding cannot express it");
+    if (test->uses_export && !o->export_path)
+        return left_out("it needs --export");
     if (t->stop || stop_requested())
         return skipped(stop_requested() ? INTERRUPTED : t->stop);
 
     struct outcome outcome = suite->test(t, test);
-    if (stop_requested()) {
+    if (stop_requested() || (t->aborted && outcome.result != RESULT_FAIL)) {
         outcome_clear(&outcome);
-        return skipped(INTERRUPTED);
+        return skipped(stop_requested() ? INTERRUPTED : t->stop);
     }
-    if (!t->stop && (outcome.crashed || (test->basic && outcome.result == RESULT_FAIL)))
+    if (!t->stop && !outcome.restarted && (outcome.crashed || (test->basic && outcome.result == RESULT_FAIL)))
         t->stop = g_strdup_printf(test->basic ? "%s has failed" : "the server was lost in %s", test->name);
     outcome.seconds = (double)(clock_now() - start) / SECOND_NS;
     return outcome;
@@ -111,7 +78,7 @@ static void decide(struct report *report, const char *stop)
     unsigned judged = 0, wanted = 0;
 
     for (const struct outcome *o = report->outcomes; o < report->outcomes + report->count; o++) {
-        if (o->result == RESULT_FAIL && outcome_is_must(o)) {
+        if (o->result == RESULT_FAIL && outcome_is_must(o) && !outcome_is_expected(o)) {
             report->verdict = VERDICT_FAIL;
             return;
         }
@@ -129,23 +96,47 @@ static void decide(struct report *report, const char *stop)
     report->verdict = report->reason ? VERDICT_NONE : VERDICT_PASS;
 }
 
-static enum verdict run_suite(struct run *run, const struct suite *suite)
+/* Returns false, with the reason in t->stop, if the suite cannot begin. */
+static bool prepare(struct trial *t, const struct suite *suite)
 {
-    g_autofree struct outcome *outcomes = g_new(struct outcome, suite->count);
-    struct report report = {suite, outcomes, .verdict = VERDICT_NONE};
-    struct trial t = {.run = run, .quiet_ms = QUIET_MS};
+    t->stop = run_lacks(t->run);
+    if (!t->stop && !run_prepare(t->run))
+        t->stop = g_strdup("the run could not be set up; see standard error");
+    if (t->stop)
+        return false;
 
-    if (run_prepare(run))
+    struct endpoint_config config =
+        run_endpoint_config(t->run, suite == &server_suite ? SIDE_CONNECT : SIDE_LISTEN);
+    config.window = REQUESTED_CREDITS;
+    t->endpoint = endpoint_new(&config);
+    return true;
+}
+
+static enum verdict run_suite(struct run *run, const struct suite *suite, unsigned capabilities,
+                              GPtrArray *expected)
+{
+    g_autoptr(GPtrArray) cases = selection_cases(&run->options, suite, capabilities);
+    g_autofree struct outcome *outcomes = g_new(struct outcome, cases->len);
+    struct report report = {suite, outcomes, cases->len, .verdict = VERDICT_NONE};
+    struct trial t = {.run = run, .quiet_ms = QUIET_MS};
+    bool prepared = prepare(&t, suite);
+
+    if (prepared)
         suite->begin(&t);
-    else
-        t.stop = g_strdup("the run could not be set up; see standard error");
-    for (const struct test_case *test = suite->cases; test < suite->cases + suite->count; test++) {
-        if (!is_chosen(&run->options, test))
-            continue;
-        outcomes[report.count] = run_case(&t, suite, test);
-        outcomes[report.count++].test = test;
+    for (guint i = 0; i < cases->len; i++) {
+        const struct test_case *test = cases->pdata[i];
+
+        outcomes[i] = run_case(&t, suite, test);
+        outcomes[i].test = test;
+        outcomes[i].passes = test->passes_with_chunks && (capabilities & ENDPOINT_MOVES_CHUNKS)
+                                 ? test->passes_with_chunks
+                                 : test->passes;
+        outcomes[i].listed = selection_names(expected, test);
     }
-    suite->end(&t);
+    if (prepared)
+        suite->end(&t);
+    endpoint_free(t.endpoint);
+    report.command = t.command_summary;
     /* The recording is closed first, so that the report's verdict agrees with the exit status. */
     if (run_close_recording(run))
         decide(&report, t.stop);
@@ -159,6 +150,7 @@ static enum verdict run_suite(struct run *run, const struct suite *suite)
         outcome_clear(&outcomes[i]);
     outcome_clear(&t.outcome);
     g_free(t.stop);
+    g_free(t.command_summary);
     g_free(report.reason);
     return report.verdict;
 }
@@ -169,14 +161,18 @@ int conform_run(struct run *run)
         [VERDICT_PASS] = EXIT_SUCCESS, [VERDICT_FAIL] = EXIT_FAILURE, [VERDICT_NONE] = EXIT_USAGE};
     const struct options *o = &run->options;
     const struct suite *suite = chosen_suite(o);
+    /* Without a peer or --rdma, --list shows the cases of every kind of endpoint. */
+    unsigned capabilities = suite ? run_endpoint_ops(run)->capabilities : ~0U;
+    g_autoptr(GPtrArray) expected =
+        selection_check(o, suite, capabilities) ? selection_read_expected(o) : NULL;
 
-    if (!check_names("--only", o->only, suite) || !check_names("--skip", o->skip, NULL))
+    if (!expected)
         return EXIT_USAGE;
     if (suite && !o->list)
-        return statuses[run_suite(run, suite)];
+        return statuses[run_suite(run, suite, capabilities, expected)];
     if (suite != &client_suite)
-        list(o, &server_suite);
+        list(o, &server_suite, capabilities);
     if (suite != &server_suite)
-        list(o, &client_suite);
+        list(o, &client_suite, capabilities);
     return EXIT_SUCCESS;
 }

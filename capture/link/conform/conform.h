@@ -3,9 +3,9 @@
 #ifndef RDM1_LINK_CONFORM_CONFORM_H
 #define RDM1_LINK_CONFORM_CONFORM_H
 
-#include "link/commands/connection.h"
+#include "link/commands/run.h"
 
-/* Returns the exit status. */
+/* Runs or lists the cases, and returns the exit status. */
 int conform_run(struct run *run);
 
 #endif

@@ -4,6 +4,9 @@
 #include "core/base/json.h"
 #include "core/base/junit.h"
 #include "core/base/printable.h"
+#include "link/endpoint/endpoint.h"
+
+#define NEWS "--expect lists this case as failing, but it passes"
 
 static const char *const result_names[] = {
     [RESULT_PASS] = "pass", [RESULT_FAIL] = "fail", [RESULT_SKIP] = "skip"};
@@ -21,7 +24,10 @@ static void add_part(GString *out, const char *label, const char *text, uint32_t
     g_string_append_c(out, '.');
 }
 
-/* Each line is marked, so that none can pass for a line of the report. */
+/*
+ * Each line of the command's standard error begins with a bar, so that none can pass for a line of the
+ * report.
+ */
 static void add_stderr(GString *out, const struct outcome *o, const char *between)
 {
     if (!o->stderr_tail)
@@ -40,7 +46,7 @@ static char *account(const struct outcome *o, const char *between)
 
     add_part(out, o->result == RESULT_SKIP ? "Sends" : "Sent", failed && o->sent ? o->sent : o->test->sent,
              failed ? o->sent_frame : 0);
-    add_part(g_string_append(out, between), "Passes", o->test->passes, 0);
+    add_part(g_string_append(out, between), "Passes", o->passes, 0);
     add_part(g_string_append(out, between), o->result == RESULT_SKIP ? "Skipped" : "Received", received,
              o->received_frame);
     add_stderr(out, o, between);
@@ -51,28 +57,43 @@ static void write_text(FILE *out, const struct report *report)
 {
     static const char *const verdicts[] = {
         [VERDICT_PASS] = "PASS", [VERDICT_FAIL] = "FAIL", [VERDICT_NONE] = "NO VERDICT"};
-    unsigned counts[RESULT_SKIP + 1] = {0}, shoulds = 0;
+    unsigned counts[RESULT_SKIP + 1] = {0}, shoulds = 0, expected = 0, news = 0;
 
     for (const struct outcome *o = report->outcomes; o < report->outcomes + report->count; o++) {
         bool in_full = o->result == RESULT_FAIL || o->command_failed;
         g_autofree char *text = in_full ? account(o, "\n      ") : rdm1_printable(o->received);
 
-        fprintf(out, "%s  %-17s  %-6s  %s", result_names[o->result], o->test->name,
+        fprintf(out, "%s  %-21s  %-6s  %s", result_names[o->result], o->test->name,
                 level_name(outcome_is_must(o)), o->test->reference);
+        if (outcome_is_expected(o))
+            fputs("  (expected)", out);
+        if (outcome_is_news(o))
+            fputs("  (news: " NEWS ")", out);
         if (o->result == RESULT_PASS && !in_full)
             fputc('\n', out);
         else
             fprintf(out, in_full ? "\n      %s\n" : ": %s\n", text);
         counts[o->result]++;
-        shoulds += o->result == RESULT_FAIL && !outcome_is_must(o);
+        shoulds += o->result == RESULT_FAIL && !outcome_is_must(o) && !outcome_is_expected(o);
+        expected += outcome_is_expected(o);
+        news += outcome_is_news(o);
     }
-    fprintf(out, "\n%s: the %s passed %u, failed %u", verdicts[report->verdict], report->suite->peer,
-            counts[RESULT_PASS], counts[RESULT_FAIL]);
+    if (report->command)
+        fprintf(out, "\nThe server's command: %s.\n", report->command);
+    fprintf(out, "\n%s: the %s passed %u", verdicts[report->verdict], report->suite->peer,
+            counts[RESULT_PASS]);
+    if (news > 0)
+        fprintf(out, " (%u news)", news);
+    fprintf(out, ", failed %u", counts[RESULT_FAIL]);
+    if (expected > 0)
+        fprintf(out, " (%u expected)", expected);
     if (shoulds > 0)
         fprintf(out, " (%u only a should)", shoulds);
     fprintf(out, "; %u skipped\n", counts[RESULT_SKIP]);
-    if (report->reason)
-        fprintf(out, "Reason: %s.\n", report->reason);
+    if (report->reason) {
+        g_autofree char *reason = rdm1_printable(report->reason);
+        fprintf(out, "Reason: %s.\n", reason);
+    }
 }
 
 static void write_json(FILE *out, const struct report *report)
@@ -84,6 +105,8 @@ static void write_json(FILE *out, const struct report *report)
     rdm1_json_text(json, "verdict", verdicts[report->verdict]);
     if (report->reason)
         rdm1_json_text(json, "reason", report->reason);
+    if (report->command)
+        rdm1_json_text(json, "command", report->command);
 
     rdm1_json *cases = rdm1_json_array(json, "cases");
     for (const struct outcome *o = report->outcomes; o < report->outcomes + report->count; o++) {
@@ -93,6 +116,10 @@ static void write_json(FILE *out, const struct report *report)
         rdm1_json_text(object, "name", o->test->name);
         rdm1_json_text(object, "level", level_name(outcome_is_must(o)));
         rdm1_json_text(object, "result", result_names[o->result]);
+        if (outcome_is_expected(o))
+            rdm1_json_flag(object, "expected", true);
+        if (outcome_is_news(o))
+            rdm1_json_flag(object, "news", true);
         rdm1_json_text(object, "reference", o->test->reference);
         rdm1_json_text(object, "text", text);
     }
@@ -104,10 +131,16 @@ static void add_junit_case(struct rdm1_junit *junit, const struct outcome *o)
     g_autofree char *body = account(o, "\n");
     g_autofree char *message = g_strdup_printf("%s [%s]", o->received, o->test->reference);
     g_autofree char *advice = g_strdup_printf("Failed, but only a should [%s]\n%s", o->test->reference, body);
+    g_autofree char *known = g_strconcat("Failed, as --expect says: ", message, NULL);
     struct rdm1_junit_case test = {o->test->name, o->seconds, .result = RDM1_JUNIT_PASSED};
 
     if (o->result == RESULT_SKIP)
         test = (struct rdm1_junit_case){test.name, test.seconds, RDM1_JUNIT_SKIPPED, .message = o->received};
+    else if (outcome_is_expected(o))
+        test = (struct rdm1_junit_case){test.name, test.seconds, RDM1_JUNIT_SKIPPED, .message = known,
+                                        .output = body};
+    else if (outcome_is_news(o))
+        test.output = "News: " NEWS;
     else if (o->result == RESULT_FAIL && outcome_is_must(o))
         test = (struct rdm1_junit_case){test.name, test.seconds, RDM1_JUNIT_FAILURE,
                                         "must",    message,      .body = body};
@@ -149,6 +182,11 @@ void report_write(FILE *out, enum format format, const struct report *report)
 
 void report_case(FILE *out, const struct suite *suite, const struct test_case *test)
 {
-    fprintf(out, "%-17s  %s  %-6s  %-21s  %s%s\n", test->name, suite->peer, level_name(!test->should),
-            test->reference, test->sent, test->xdr_only ? " (xdr only)" : "");
+    fprintf(out, "%-21s  %s  %-6s  %-21s  %s%s\n", test->name, suite->peer, level_name(!test->should),
+            test->reference, test->sent,
+            test->uses_export                     ? " (--rdma and --export only)"
+            : test->needs & ENDPOINT_MOVES_CHUNKS ? " (--rdma only)"
+            : test->needs & ENDPOINT_FRAMES       ? " (RDM1 only)"
+            : test->xdr_only                      ? " (xdr only)"
+                                                  : "");
 }

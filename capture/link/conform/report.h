@@ -19,11 +19,12 @@ struct report {
     const struct outcome *outcomes;
     size_t count;
     enum verdict verdict;
-    char *reason; /* why there is no verdict; otherwise NULL */
+    char *reason;        /* why there is no verdict; otherwise NULL */
+    const char *command; /* how often the server's command was started, and how it ended; or NULL */
 };
 
 void report_write(FILE *out, enum format format, const struct report *report);
-/* One line for --list. */
+/* Writes the case's line for --list. */
 void report_case(FILE *out, const struct suite *suite, const struct test_case *test);
 
 #endif

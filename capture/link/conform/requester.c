@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "requester.h"
 
+#include "export.h"
 #include "link/endpoint/deadline.h"
 #include "link/process.h"
 #include "link/rpc/null.h"
+#include "server_command.h"
 
 enum {
-    FIRST_PAUSE_MS = 20
+    FIRST_PAUSE_MS = 20,
+    /* The wait for a server that is there before the command has started one. */
+    STRANGER_MS = 250,
 };
 
 struct draft requester_call_as(const struct trial *t, uint32_t xid, size_t size)
@@ -19,7 +23,7 @@ struct draft requester_call_as(const struct trial *t, uint32_t xid, size_t size)
 
 struct draft requester_call(struct trial *t)
 {
-    return requester_call_as(t, t->next_xid++, 0);
+    return requester_call_as(t, t->requester->next_xid++, 0);
 }
 
 static unsigned reaction_of(const struct arrival *arrival)
@@ -34,7 +38,9 @@ static unsigned reaction_of(const struct arrival *arrival)
     if (m->proc == RDMA_NOMSG)
         return m->reply.bytes > 0 ? GOT_LONG_REPLY : 0;
     return GOT_RDMA_MSG | (status != RDM1_RPC_NO_STATUS ? GOT_REPLY : 0) |
-           (status == RDM1_RPC_GARBAGE_ARGS ? GOT_GARBAGE_ARGS : 0);
+           (status == RDM1_RPC_GARBAGE_ARGS || arrival_is_garbage_args_without_verifier(arrival)
+                ? GOT_GARBAGE_ARGS
+                : 0);
 }
 
 static enum event next_answer(struct trial *t, int64_t deadline)
@@ -55,7 +61,7 @@ unsigned requester_await(struct trial *t, int64_t deadline)
     return event == EVENT_CLOSE ? GOT_CLOSE : event == EVENT_SILENCE ? GOT_SILENCE : 0;
 }
 
-static unsigned judge(struct trial *t, unsigned got, uint32_t xid, unsigned passing)
+unsigned requester_judge(struct trial *t, unsigned got, uint32_t xid, unsigned passing)
 {
     if ((got & ~(unsigned)(GOT_CLOSE | GOT_SILENCE)) && t->arrival.message.xid != xid)
         trial_conclude(t, RESULT_FAIL, "%s, where XID 0x%08x was awaited", t->received, xid);
@@ -64,7 +70,7 @@ static unsigned judge(struct trial *t, unsigned got, uint32_t xid, unsigned pass
 
 unsigned requester_expect(struct trial *t, uint32_t xid, unsigned passing)
 {
-    return judge(t, requester_await(t, trial_timeout(t)), xid, passing);
+    return requester_judge(t, requester_await(t, trial_timeout(t)), xid, passing);
 }
 
 unsigned requester_ask(struct trial *t, const char *what, struct draft *draft, unsigned passing)
@@ -73,12 +79,17 @@ unsigned requester_ask(struct trial *t, const char *what, struct draft *draft, u
     return requester_expect(t, draft->header.xid, passing);
 }
 
-/* Waits briefly for the server's close too: it may serve one connection at a time, or have more to say. */
+/*
+ * Waits a moment before the close, since the server may answer a call twice. Over TCP the server's own close
+ * ends that wait, and shows that a server for one client at a time is free again.
+ */
 static void hang_up(struct trial *t)
 {
-    if (t->analyser.engine && link_finish(&t->connection.link) == LINK_OK &&
-        next_answer(t, trial_quiet(t)) == EVENT_MESSAGE)
-        trial_conclude(t, RESULT_FAIL, "one answer too many: %s", t->received);
+    if (t->analyser.analysis) {
+        endpoint_finish(t->endpoint);
+        if (next_answer(t, trial_quiet(t)) == EVENT_MESSAGE)
+            trial_conclude(t, RESULT_FAIL, "one answer too many: %s", t->received);
+    }
     trial_close(t);
 }
 
@@ -87,22 +98,35 @@ void requester_abandon(struct trial *t)
     struct outcome kept = trial_take_outcome(t);
 
     hang_up(t);
-    g_free(t->outcome.received);
+    outcome_clear(&t->outcome);
     t->outcome = kept;
+}
+
+static bool command_failed(void *trial)
+{
+    return server_command_failed(((struct trial *)trial)->requester->command);
 }
 
 static bool dial(struct trial *t, int64_t deadline)
 {
-    if (t->connection.link.state == LINK_OPEN || connection_dial(&t->connection, t->run, deadline))
+    int timeout_ms = t->run->options.connect_timeout_ms;
+    struct endpoint_attempts attempts = {deadline, timeout_ms, true, command_failed, t};
+    g_autofree char *failure = NULL;
+    enum link_result result =
+        t->endpoint->open ? LINK_OK : endpoint_connect(t->endpoint, &attempts, &failure);
+
+    if (result == LINK_OK)
         return true;
-    trial_close(t);
+    if (result == LINK_FAILED)
+        trial_abort(t, "%s", failure);
+    else if (failure && !command_failed(t))
+        say("%s", failure);
     t->received_frame = 0;
-    g_snprintf(t->received, sizeof t->received, "none was accepted within %d ms",
-               t->run->options.connect_timeout_ms);
+    g_snprintf(t->received, sizeof t->received, "none was accepted within %d ms", timeout_ms);
     return false;
 }
 
-/* Opens a connection and makes the healthy call. False when nothing answers; t->received says why. */
+/* Opens a connection and makes the healthy call. Returns false when nothing answers; t->received says why. */
 static bool greet(struct trial *t)
 {
     int64_t give_up = trial_timeout(t);
@@ -110,16 +134,18 @@ static bool greet(struct trial *t)
     for (int pause = FIRST_PAUSE_MS; dial(t, deadline_in(t->run->options.connect_timeout_ms)); pause *= 2) {
         struct draft d = requester_call(t);
         trial_attach(t);
-        t->connection.settled = d.encoding;
+        t->endpoint->encoding = d.encoding;
         trial_send_draft(t, "a healthy NULL call, the first of its connection", &d);
 
         unsigned got = requester_await(t, trial_timeout(t));
-        /* A server for one client may turn the next away until it has cleared up after the last. */
+        /* A server for one client may close the next connection until it has cleared up after the last. */
         if (got != GOT_CLOSE || t->connections == 1 || deadline_left_ms(give_up) / 2 < pause) {
-            if (judge(t, got, d.header.xid, GOT_REPLY))
-                t->grant = t->arrival.message.credit;
-            else
+            if (requester_judge(t, got, d.header.xid, GOT_REPLY)) {
+                t->requester->grant = t->arrival.message.credit;
+                t->requester->healthy_status = arrival_status(&t->arrival);
+            } else {
                 t->outcome.always_must = true;
+            }
             return got != GOT_CLOSE && got != GOT_SILENCE;
         }
         trial_close(t);
@@ -128,17 +154,24 @@ static bool greet(struct trial *t)
     return false;
 }
 
-/* The healthy call on the next connection also shows whether the server survived the last one. */
+/* The healthy call on the next connection also shows whether the server has survived the last one. */
 static void check_alive(struct trial *t, struct outcome *outcome)
 {
-    if (greet(t))
+    bool answered = greet(t), died = command_failed(t);
+
+    if ((answered && !died) || t->aborted)
         return;
-    outcome_append(outcome, "a crash: the server answers no new connection (%s)", t->received);
+    /* If the command has died, its exit status says more; server_command_report_crash adds that. */
+    if (!died)
+        outcome_append(outcome, "a crash: the server answers no new connection (%s)", t->received);
     outcome->result = RESULT_FAIL;
     outcome->crashed = outcome->always_must = true;
 }
 
-/* Even a step that passed keeps its frame, since it may turn out to have crashed the server. */
+/*
+ * Closes the connection, and returns the step's outcome. A step that passed keeps its frame number too, since
+ * it may turn out to have crashed the server.
+ */
 static struct outcome close_step(struct trial *t)
 {
     hang_up(t);
@@ -158,38 +191,115 @@ bool requester_reconnect(struct trial *t)
         check_alive(t, &step);
     }
     if (step.result == RESULT_FAIL) {
-        g_free(t->outcome.received);
+        outcome_clear(&t->outcome);
         t->outcome = step;
     } else {
-        g_free(step.received);
+        outcome_clear(&step);
     }
-    return !trial_failed(t);
+    return !trial_is_over(t);
+}
+
+static bool give_up_at_once(void *context G_GNUC_UNUSED)
+{
+    return true;
+}
+
+/* A server that is already there would be judged in the place of the command's. */
+static bool address_is_taken(struct trial *t)
+{
+    struct endpoint_attempts attempts = {deadline_in(STRANGER_MS), STRANGER_MS, .give_up = give_up_at_once};
+    g_autofree char *failure = NULL;
+    bool taken = endpoint_connect(t->endpoint, &attempts, &failure) == LINK_OK;
+
+    endpoint_close(t->endpoint);
+    return taken;
+}
+
+static bool start_command(struct trial *t)
+{
+    if (address_is_taken(t))
+        trial_abort(t, "a server listens on %s already, before the command has started",
+                    address_format(&t->endpoint->peer).text);
+    else if (!(t->requester->command = server_command_new(t->run)) ||
+             !server_command_start(t->requester->command))
+        trial_abort(t, "the command could not be run");
+    return !t->aborted;
 }
 
 void requester_begin(struct trial *t)
 {
-    t->next_xid = rpc_first_xid();
-    if (!dial(t, t->run->connect_deadline))
-        t->stop = g_strdup("no server accepted a connection");
-    else if (!run_record(t->run))
-        t->stop = g_strdup("the recording could not be opened");
+    t->requester = g_new0(struct requester, 1);
+    t->requester->next_xid = rpc_first_xid();
+    if (t->run->options.command_words && !start_command(t))
+        return;
+    if (dial(t, t->run->connect_deadline)) {
+        if (!run_record(t->run))
+            trial_abort(t, "the recording could not be opened");
+    } else if (command_failed(t)) {
+        g_autofree char *failure = server_command_failure(t->requester->command);
+        trial_abort(t, "%s before a server accepted a connection", failure);
+    } else {
+        trial_abort(t, "no server accepted a connection");
+    }
+}
+
+static void restart(struct trial *t, const struct test_case *test, struct outcome *outcome)
+{
+    trial_close(t);
+    outcome_clear(&t->outcome);
+    server_command_report_crash(t->requester->command, outcome);
+    outcome->restarted = server_command_start(t->requester->command) && greet(t);
+    if (!outcome->restarted && !t->stop)
+        t->stop = g_strdup_printf("the server could not be restarted after %s", test->name);
 }
 
 struct outcome requester_test(struct trial *t, const struct test_case *test)
 {
-    /* Every later case has had its healthy call from the one before it. */
+    struct server_command *command = t->requester->command;
+
+    /* Only the first case needs its healthy call here. For the others, check_alive has made it. */
     if (t->connections == 0 && !greet(t))
         t->outcome.crashed = true;
-    if (!trial_failed(t))
+    if (!trial_is_over(t))
         test->run(t);
 
     struct outcome outcome = close_step(t);
-    if (!outcome.crashed && !(test->basic && outcome.result == RESULT_FAIL) && !stop_requested())
+    if (stop_requested() || t->aborted)
+        return outcome;
+    /* After a basic failure no case follows, unless the failure was a crash that the command can repair. */
+    if (!outcome.crashed && (command || !test->basic || outcome.result != RESULT_FAIL))
         check_alive(t, &outcome);
+    if (outcome.crashed && command && !stop_requested())
+        restart(t, test, &outcome);
     return outcome;
+}
+
+/*
+ * The files are removed after an interrupt or an abort too, and a failure here does not change the verdict.
+ */
+static void remove_files(struct trial *t)
+{
+    char *stop = g_steal_pointer(&t->stop);
+
+    /* The open connection's waits would end on an interrupt. */
+    trial_close(t);
+    outcome_clear(&t->outcome);
+    t->aborted = false;
+    t->cleaning_up = true;
+    t->endpoint->config.cancel_fd = NULL;
+    if (!greet(t))
+        trial_abort(t, "the server answers no new connection");
+    export_remove_all(t);
+    g_free(t->stop);
+    t->stop = stop;
 }
 
 void requester_end(struct trial *t)
 {
+    if (t->requester->export_folder)
+        remove_files(t);
     hang_up(t);
+    if (t->requester->command)
+        t->command_summary = server_command_finish(t->requester->command);
+    g_clear_pointer(&t->requester, g_free);
 }

@@ -6,20 +6,29 @@
 #include "trial.h"
 
 enum {
-    /* What a call asks for, and the most that are sent at once. */
+    /* The credits that each call asks for, and the most calls that are in flight at once. */
     REQUESTED_CREDITS = 32
+};
+
+struct requester {
+    uint32_t next_xid;
+    uint32_t grant;                      /* in the reply to the connection's healthy call */
+    enum rdm1_rpc_status healthy_status; /* of that reply */
+    struct server_command *command;      /* NULL without one */
+    struct export_folder *export_folder; /* NULL until a case has used --export */
 };
 
 /* What a server did. A case gives the set of those that pass. */
 enum reaction {
     GOT_REPLY = 1 << 0, /* with any RPC status */
     GOT_GARBAGE_ARGS = 1 << 1,
-    GOT_RDMA_MSG = 1 << 2, /* whatever is inside */
+    GOT_RDMA_MSG = 1 << 2, /* with any payload, even one that is no RPC reply */
     GOT_LONG_REPLY = 1 << 3,
     GOT_ERR_CHUNK = 1 << 4,
     GOT_ERR_VERS = 1 << 5,
     GOT_CLOSE = 1 << 6,
     GOT_SILENCE = 1 << 7,
+    GOT_ANY_REPLY = GOT_REPLY | GOT_LONG_REPLY,
     GOT_REFUSAL = GOT_ERR_CHUNK | GOT_GARBAGE_ARGS | GOT_CLOSE,
 };
 
@@ -28,19 +37,26 @@ void requester_begin(struct trial *trial);
 struct outcome requester_test(struct trial *trial, const struct test_case *test);
 void requester_end(struct trial *trial);
 
-/* A healthy call with this XID, or with the next. */
+/* A healthy NULL call: the first with this XID and padded to `size`, the second with the next XID. */
 struct draft requester_call_as(const struct trial *trial, uint32_t xid, size_t size);
 struct draft requester_call(struct trial *trial);
 
-/* The server's next reaction: 0 when it is none of those above. Its own calls (RFC 8167) are passed over. */
+/*
+ * The server's next reaction, or 0 if enum reaction has none that fits. The server's own calls (RFC 8167) are
+ * ignored.
+ */
 unsigned requester_await(struct trial *trial, int64_t deadline);
-/* Each fails the case unless the reaction is among `passing` and has that XID, and returns it or else 0. */
+/*
+ * These three fail the case and return 0, unless the reaction is among `passing` and has the call's XID. Then
+ * they return the reaction. requester_expect awaits it first, and requester_ask sends the call too.
+ */
+unsigned requester_judge(struct trial *trial, unsigned got, uint32_t xid, unsigned passing);
 unsigned requester_expect(struct trial *trial, uint32_t xid, unsigned passing);
 unsigned requester_ask(struct trial *trial, const char *what, struct draft *draft, unsigned passing);
 
-/* Closes the connection without judging what still comes. */
+/* Closes the connection without judging the server's further messages. */
 void requester_abandon(struct trial *trial);
-/* For the next step of a case. False when the case has failed. */
+/* Opens a new connection for the next step of a case. Returns false when the case is over. */
 bool requester_reconnect(struct trial *trial);
 
 #endif

@@ -2,7 +2,6 @@
 #include "responder.h"
 
 #include "client_exit.h"
-#include "core/codec/frame.h"
 #include "core/codec/xdr.h"
 #include "link/commands/listener.h"
 #include "link/endpoint/deadline.h"
@@ -10,8 +9,10 @@
 #include "stderr_relay.h"
 
 enum {
-    /* Between two looks at the command, while it has not connected. */
+    /* How often the command's status is checked while no client has connected. */
     TICK_MS = 50,
+    /* The time that a client gets between SIGTERM and SIGKILL. */
+    GRACE_MS = 500,
 };
 
 void call_clear(struct call *call)
@@ -24,7 +25,6 @@ enum event responder_next(struct trial *t, int64_t deadline, struct call *call)
 {
     const struct arrival *arrival = &t->arrival;
     enum event event = trial_next(t, deadline);
-    uint8_t prefix[RDM1_PREFIX_SIZE];
 
     if (event != EVENT_MESSAGE)
         return event;
@@ -35,8 +35,6 @@ enum event responder_next(struct trial *t, int64_t deadline, struct call *call)
     }
     call_clear(call);
     *call = (struct call){arrival->message.xid, rpcrdma_offer(&arrival->message), rpcrdma_answer(arrival, 1)};
-    rdm1_prefix_write(prefix, call->answer->len);
-    g_byte_array_prepend(call->answer, prefix, sizeof prefix);
     return EVENT_MESSAGE;
 }
 
@@ -51,21 +49,13 @@ bool responder_need(struct trial *t, struct call *call)
 
 void responder_answer(struct trial *t, const char *what, const struct call *call, uint32_t grant)
 {
-    xdr_store32(call->answer->data + RDM1_PREFIX_SIZE + RDM1_AT_CREDIT, grant);
-    trial_send(t, what, call->answer->data, call->answer->len);
+    xdr_store32(call->answer->data + RDM1_AT_CREDIT, grant);
+    trial_send(t, what, &call->answer, 1);
 }
 
 static enum link_result accept_within(struct trial *t, int timeout_ms)
 {
-    struct link_config config = connection_config(t->run, SIDE_LISTEN);
-
-    config.listener = &t->listener;
-    config.connect_timeout_ms = timeout_ms;
-
-    enum link_result result = connection_open(&t->connection, t->run, &config);
-    if (result != LINK_OK)
-        connection_close(&t->connection);
-    return result;
+    return connection_accept(connection_of(t->endpoint), &t->responder->listener, timeout_ms);
 }
 
 /* The wait goes on after the command exits with status 0, since it may have started the client elsewhere. */
@@ -80,7 +70,7 @@ static bool await_client(struct trial *t, struct child *child)
         result = accept_within(t, MIN(deadline_left_ms(deadline), TICK_MS));
     } while (result == LINK_TIMEOUT && !child_failed(child) && clock_now() < deadline);
 
-    g_autofree char *cause = connection_cause(&t->connection.link, result);
+    g_autofree char *cause = endpoint_cause(t->endpoint, result);
     if (result == LINK_TIMEOUT && child_failed(child))
         say("the command has exited, and no client connected");
     else if (result == LINK_TIMEOUT)
@@ -95,47 +85,51 @@ static bool await_client(struct trial *t, struct child *child)
 static void drop_waiting(struct trial *t)
 {
     for (int n = 0; n < SOMAXCONN && accept_within(t, 0) == LINK_OK; n++)
-        connection_close(&t->connection);
+        endpoint_close(t->endpoint);
 }
 
 void responder_begin(struct trial *t)
 {
-    struct link_config config = connection_config(t->run, SIDE_LISTEN);
+    struct link_config config = connection_listener_config(&t->endpoint->config);
 
-    if (!listener_bind(t->run, &t->listener, &config))
-        t->stop = g_strdup(t->listener.state == LINK_LISTENING ? "the recording could not be opened"
-                                                               : "the address could not be listened on");
-    else if (t->run->options.client && !(t->stderr_relay = stderr_relay_new()))
+    t->responder = g_new0(struct responder, 1);
+    if (!listener_bind(t->run, &t->responder->listener, &config))
+        t->stop =
+            g_strdup(t->responder->listener.state == LINK_LISTENING ? "the recording could not be opened"
+                                                                    : "the address could not be listened on");
+    else if (t->run->options.command_words && !(t->responder->stderr_relay = stderr_relay_new()))
         t->stop = g_strdup("the command could not be run");
 }
 
 static void run_connected(struct trial *t, const struct test_case *test, struct child *child)
 {
-    const struct link *link = &t->connection.link;
+    const struct link *link = &connection_of(t->endpoint)->link;
 
     trial_attach(t);
     test->run(t);
     client_exit_await(t, child);
-    if (t->run->options.client && !child_failed(child) && link->received_at == 0 && !link->received_end)
+    if (t->run->options.command_words && !child_failed(child) && link->received_at == 0 &&
+        !link->received_end)
         t->stop = g_strdup("the client sends nothing");
 }
 
 static bool start_command(struct trial *t, struct child *child)
 {
-    /* What the last case's command wrote is no part of this case. */
-    g_strfreev(stderr_relay_take_tail(t->stderr_relay));
-    return child_start(child, t->run->options.client, address_format(&t->listener.local).text,
-                       stderr_relay_fd(t->stderr_relay));
+    /* Discards what the previous case's command wrote to standard error. */
+    g_strfreev(stderr_relay_take_tail(t->responder->stderr_relay));
+    return child_start(child, t->run->options.command_words,
+                       address_format(&t->responder->listener.local).text,
+                       stderr_relay_fd(t->responder->stderr_relay));
 }
 
 struct outcome responder_test(struct trial *t, const struct test_case *test)
 {
-    bool has_command = t->run->options.client;
+    bool has_command = t->run->options.command_words;
     struct child child = {0};
 
     t->sent = "nothing";
     t->sent_frame = 0;
-    t->provocation = UNPROVOKED;
+    t->responder->provocation = UNPROVOKED;
     if ((!has_command || start_command(t, &child)) && await_client(t, &child)) {
         run_connected(t, test, &child);
     } else if (!child_crashed(&child)) {
@@ -146,7 +140,7 @@ struct outcome responder_test(struct trial *t, const struct test_case *test)
     struct outcome outcome = trial_take_outcome(t);
     client_exit_judge(t, &child, &outcome);
     trial_close(t);
-    child_end(&child);
+    child_end(&child, GRACE_MS);
     if (has_command)
         drop_waiting(t);
     return outcome;
@@ -154,6 +148,7 @@ struct outcome responder_test(struct trial *t, const struct test_case *test)
 
 void responder_end(struct trial *t)
 {
-    link_close(&t->listener);
-    g_clear_pointer(&t->stderr_relay, stderr_relay_free);
+    link_close(&t->responder->listener);
+    g_clear_pointer(&t->responder->stderr_relay, stderr_relay_free);
+    g_clear_pointer(&t->responder, g_free);
 }

@@ -3,13 +3,14 @@
 #ifndef RDM1_LINK_CONFORM_RESPONDER_H
 #define RDM1_LINK_CONFORM_RESPONDER_H
 
+#include "responder_state.h"
 #include "trial.h"
 
-/* A call that has come, and may be answered later. */
+/* A call that was received, and may be answered later. */
 typedef struct call {
     uint32_t xid;
     struct offer *offer;
-    GByteArray *answer; /* the frame that serve would send */
+    GByteArray *answer; /* the message that serve would send */
 } client_call;
 
 void call_clear(struct call *call);
@@ -20,9 +21,11 @@ void responder_begin(struct trial *trial);
 struct outcome responder_test(struct trial *trial, const struct test_case *test);
 void responder_end(struct trial *trial);
 
-/* EVENT_MESSAGE is a call, which replaces *call. Any other message fails the case. */
+/*
+ * Waits for the client's next call, which replaces *call on EVENT_MESSAGE. Any other message fails the case.
+ */
 enum event responder_next(struct trial *trial, int64_t deadline, struct call *call);
-/* Likewise, within the timeout. Without one, there are too few calls to tell: the case is skipped. */
+/* As responder_next, within --timeout. If no call comes, the case is skipped and it returns false. */
 bool responder_need(struct trial *trial, struct call *call);
 void responder_answer(struct trial *trial, const char *what, const struct call *call, uint32_t grant);
 

@@ -1,14 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The cases that test a server. */
-#include "link/rpc/null.h"
+#include "server_cases.h"
+
 #include "requester.h"
 
 enum {
     BYTE_GAP_MS = 2,
-    /* Section 3.3.3. */
+    /* The inline threshold that every receiver must support (RFC 8166 section 3.3.3). */
     DEFAULT_THRESHOLD = 1024,
-    /* AUTH_SYS without a host name or groups: flavour, length and five words. */
-    CREDENTIAL_SIZE = 28,
 };
 
 static struct draft faulty_call(struct trial *t, enum rdm1_rule_id rule)
@@ -26,7 +25,10 @@ static void expect_err_chunk(struct trial *t, enum rdm1_rule_id rule)
     requester_ask(t, NULL, &d, GOT_ERR_CHUNK);
 }
 
-/* The pause lets a server that grants one credit free it again. A later answer still fails the case. */
+/*
+ * Sends a message that must get no answer. The wait lets a server that grants one credit free it for the next
+ * call. An answer after that wait still fails the case.
+ */
 static void expect_silence(struct trial *t, const char *what, struct draft *d)
 {
     trial_send_draft(t, what, d);
@@ -50,21 +52,6 @@ static void expect_silence(struct trial *t, const char *what, struct draft *d)
         trial_require(t, false);
 }
 
-/* The engine compares the handles and the offsets with those that were offered. */
-static bool is_unused(const struct rdm1_list *list, const struct rdm1_write_chunk *offered)
-{
-    return list->chunks == 1 && list->segments == offered->count && list->bytes == 0;
-}
-
-static void offer_write_chunk(struct trial *t, const struct rdm1_write_chunk *chunk)
-{
-    struct draft d = requester_call(t);
-
-    draft_add_write(&d, chunk);
-    if (requester_ask(t, NULL, &d, GOT_REPLY | GOT_ERR_CHUNK) & GOT_REPLY)
-        trial_require(t, is_unused(&t->arrival.message.writes, chunk));
-}
-
 static void null_call(struct trial *t)
 {
     struct draft d = requester_call(t);
@@ -83,15 +70,15 @@ static void zero_credit(struct trial *t)
 
 static void full_window(struct trial *t)
 {
-    g_autoptr(GByteArray) calls = g_byte_array_new();
-    uint32_t first = t->next_xid, count = MIN(t->grant, REQUESTED_CREDITS), replies = 0;
+    g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref);
+    uint32_t first = t->requester->next_xid, count = MIN(t->requester->grant, REQUESTED_CREDITS), replies = 0;
     bool answered[REQUESTED_CREDITS] = {false};
 
-    while (t->next_xid - first < count) {
+    while (t->requester->next_xid - first < count) {
         struct draft d = requester_call(t);
-        draft_emit(calls, &d);
+        g_ptr_array_add(calls, draft_build(&d));
     }
-    trial_send(t, NULL, calls->data, calls->len);
+    trial_send(t, NULL, (GByteArray **)calls->pdata, calls->len);
     for (; replies < count && (requester_await(t, trial_timeout(t)) & GOT_REPLY); replies++) {
         uint32_t number = t->arrival.message.xid - first;
         if (number >= count || answered[number])
@@ -109,11 +96,12 @@ static void split_frame(struct trial *t)
 {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     struct draft d = requester_call(t);
+    g_autoptr(GByteArray) call = draft_build(&d);
 
-    draft_emit(bytes, &d);
+    draft_append_frame(bytes, call, RULE_COUNT);
     for (guint at = 0; at < bytes->len; at++) {
         trial_pause(t, BYTE_GAP_MS);
-        trial_send(t, NULL, bytes->data + at, 1);
+        trial_send_bytes(t, NULL, bytes->data + at, 1, at + 1 == bytes->len ? call : NULL);
     }
     requester_expect(t, d.header.xid, GOT_REPLY);
 }
@@ -121,7 +109,7 @@ static void split_frame(struct trial *t)
 static void inline_1024(struct trial *t)
 {
     size_t header = rdm1_encode(&(struct rdm1_header){0}, t->run->options.encoding, NULL, 0);
-    struct draft d = requester_call_as(t, t->next_xid++, DEFAULT_THRESHOLD - header);
+    struct draft d = requester_call_as(t, t->requester->next_xid++, DEFAULT_THRESHOLD - header);
 
     requester_ask(t, NULL, &d, GOT_REPLY);
 }
@@ -134,46 +122,10 @@ static void xid_values(struct trial *t)
     } calls[] = {
         {0, "a call with XID 0"}, {1, "a call with XID 1"}, {UINT32_MAX, "a call with XID 0xffffffff"}};
 
-    for (size_t i = 0; i < G_N_ELEMENTS(calls) && !trial_failed(t); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(calls) && !trial_is_over(t); i++) {
         struct draft d = requester_call_as(t, calls[i].xid, 0);
         requester_ask(t, calls[i].what, &d, GOT_REPLY);
     }
-}
-
-static void write_chunk(struct trial *t)
-{
-    offer_write_chunk(t, &draft_two_segments);
-}
-
-static void empty_write_chunk(struct trial *t)
-{
-    offer_write_chunk(t, &draft_empty_chunk);
-}
-
-static void reply_chunk(struct trial *t)
-{
-    struct draft d = requester_call(t);
-
-    d.header.reply = &draft_two_segments;
-    if (requester_ask(t, NULL, &d, GOT_REPLY | GOT_LONG_REPLY | GOT_ERR_CHUNK) & GOT_REPLY)
-        trial_require(t, is_unused(&t->arrival.message.reply, &draft_two_segments));
-}
-
-/* What stays inline is the verifier and padding, so a server that ignores the chunk finds a whole call. */
-static void read_chunk(struct trial *t)
-{
-    struct draft d = requester_call(t);
-
-    draft_add_read(&d, RDMA_MSG, RPC_AT_CREDENTIAL, CREDENTIAL_SIZE);
-    requester_ask(t, NULL, &d, GOT_REFUSAL);
-}
-
-static void long_call(struct trial *t)
-{
-    struct draft d = requester_call(t);
-
-    draft_add_read(&d, RDMA_NOMSG, 0, RPC_NULL_CALL_SIZE);
-    requester_ask(t, NULL, &d, GOT_REFUSAL);
 }
 
 static void bad_version(struct trial *t)
@@ -250,9 +202,11 @@ static void error_to_server(struct trial *t)
 
 static void break_stream(struct trial *t, const char *what, enum rdm1_rule_id rule)
 {
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
     struct draft d = faulty_call(t, rule);
 
-    trial_send_draft(t, what, &d);
+    draft_emit(bytes, &d);
+    trial_send_bytes(t, what, bytes->data, bytes->len, NULL);
     requester_abandon(t);
     trial_conclude(t, RESULT_PASS, "the end of the connection");
 }
@@ -264,8 +218,6 @@ static void bad_frame(struct trial *t)
         break_stream(t, "half a frame, then a close", RULE_INCOMPLETE_FRAME);
 }
 
-#define REFUSAL "ERR_CHUNK, a reply that says GARBAGE_ARGS, or a close, since RDM1 moves no chunk data"
-#define ERROR "RDMA_ERROR with that XID and ERR_CHUNK, before any close"
 #define SILENCE "no answer to it; after that, a reply to the next call or a close"
 
 static const struct test_case cases[] = {
@@ -273,23 +225,28 @@ static const struct test_case cases[] = {
      .basic = true},
     {CASE(zero_credit, "3.3.1"), "a call that asks for 0 credits",
      .passes = "an answer that grants at least 1"},
-    {CASE(full_window, "3.3.1"), "as many calls as were granted, up to 32, in one write",
+    {CASE(full_window, "3.3.1"), "as many calls as were granted, up to 32, at once",
      .passes = "one reply to each, in any order"},
-    {"split_frame", split_frame, "RDM1 framing", "a call, one byte every 2 ms", .passes = "a reply"},
+    {"split_frame", split_frame, "RDM1 framing", "a call, one byte every 2 ms", .passes = "a reply",
+     .needs = ENDPOINT_FRAMES},
     {CASE(inline_1024, "3.3.3"), "a call padded to a message of 1024 bytes",
      .passes = "a reply, with any RPC status"},
     {CASE(xid_values, "4.2.1"), "calls with the XIDs 0, 1 and 0xffffffff",
      .passes = "a reply to each, with its XID"},
     {CASE(write_chunk, "4.3.2.2"), "a call that offers a Write chunk of two segments",
-     .passes = "a reply that returns both segments with length 0, or ERR_CHUNK"},
+     .passes = "a reply that returns both segments with length 0, or ERR_CHUNK",
+     .passes_with_chunks = "a reply that returns both segments with length 0"},
     {CASE(empty_write_chunk, "4.3.2.3"), "a call that offers a Write chunk without segments",
-     .passes = "a reply that returns a Write chunk without segments, or ERR_CHUNK", .xdr_only = true},
+     .passes = "a reply that returns a Write chunk without segments, or ERR_CHUNK",
+     .passes_with_chunks = "a reply that returns a Write chunk without segments", .xdr_only = true},
     {CASE(reply_chunk, "4.3.3"), "a call that offers a Reply chunk of two segments",
      .passes =
-         "a reply that returns both segments, with length 0 in RDMA_MSG or used in RDMA_NOMSG; or ERR_CHUNK"},
+         "a reply that returns both segments, with length 0 in RDMA_MSG or used in RDMA_NOMSG; or ERR_CHUNK",
+     .passes_with_chunks =
+         "a reply that returns both segments, with length 0 in RDMA_MSG, or holding the reply in RDMA_NOMSG"},
     {CASE(read_chunk, "6.1"), "a call with its credential in a Read chunk", .passes = REFUSAL},
     {CASE(long_call, "4.5.3, 4.5.4"), "RDMA_NOMSG with the call in a Read chunk at position 0",
-     .passes = REFUSAL, .xdr_only = true},
+     .passes = REFUSAL ", since RDM1 moves no chunk data", .passes_with_chunks = AS_INLINE, .xdr_only = true},
     {CASE(bad_version, "4.5, 4.5.1"), "a call with version 7",
      .passes = "RDMA_ERROR with that XID, version 7, ERR_VERS and a range of versions that includes 1, "
                "before any close"},
@@ -304,8 +261,9 @@ static const struct test_case cases[] = {
     {CASE(done, "4.6.2"), "RDMA_DONE, padded to 28 bytes", .passes = SILENCE},
     {CASE(error_to_server, "4.2.4"), "RDMA_ERROR with ERR_VERS", .passes = SILENCE},
     {"bad_frame", bad_frame, "RDM1 framing", "a frame that opens with XXXX; half a frame, then a close",
-     .passes = "anything, if the server then answers a new connection"},
+     .passes = "anything, if the server then answers a new connection", .needs = ENDPOINT_FRAMES},
+    {0},
 };
 
-const struct suite server_suite = {"server",        "--connect",    cases,        G_N_ELEMENTS(cases),
+const struct suite server_suite = {"server",        "--connect",    {cases, chunk_cases, nfs_cases},
                                    requester_begin, requester_test, requester_end};

@@ -21,7 +21,7 @@ struct stderr_relay {
     int pipe[2];
     int closing; /* an eventfd: a process that left the command's group may hold the pipe open for ever */
     GThread *thread;
-    GMutex lock; /* for reading the pipe, and for the members below */
+    GMutex lock; /* guards reading the pipe, and the members below */
     GString *tail;
     bool cut;
 };

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A pipe for the command's standard error. A thread copies it to conform's own, and keeps the end. */
+/* A pipe for the command's standard error. A thread copies it to conform's own, and keeps the last bytes. */
 #ifndef RDM1_LINK_CONFORM_STDERR_RELAY_H
 #define RDM1_LINK_CONFORM_STDERR_RELAY_H
 
-/* NULL, and says why, when it fails. */
+/* Returns NULL, and prints why, when it fails. */
 struct stderr_relay *stderr_relay_new(void);
 void stderr_relay_free(struct stderr_relay *relay);
 

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 #include "link/endpoint/deadline.h"
-#include "link/endpoint/socket/socket.h"
 #include "link/process.h"
 
 void trial_attach(struct trial *t)
@@ -12,12 +11,13 @@ void trial_attach(struct trial *t)
     t->connections++;
     t->sent = NULL;
     t->sent_frame = t->received_frame = 0;
-    analyser_attach(&t->analyser, &t->connection, t->run);
+    analyser_attach(&t->analyser, t->endpoint);
+    endpoint_record(t->endpoint, t->run->recording);
 }
 
 void trial_close(struct trial *t)
 {
-    connection_close(&t->connection);
+    endpoint_close(t->endpoint);
     analyser_detach(&t->analyser);
 }
 
@@ -36,30 +36,51 @@ int64_t trial_quiet(const struct trial *t)
     return deadline_in(trial_quiet_ms(t));
 }
 
-void trial_send(struct trial *t, const char *what, const uint8_t *bytes, size_t size)
+bool trial_is_over(const struct trial *t)
 {
-    uint32_t before = t->analyser.frame;
-    enum link_result result = link_send_bytes(&t->connection.link, bytes, size, t->run->options.timeout_ms);
+    return trial_failed(t) || t->aborted || (stop_requested() && !t->cleaning_up);
+}
 
+static void note_sent(struct trial *t, const char *what, uint32_t frame_before, enum link_result result)
+{
     t->sent = what;
-    t->sent_frame = t->analyser.frame > before ? t->analyser.frame : 0;
+    t->sent_frame = t->endpoint->events.frame > frame_before ? t->endpoint->events.frame : 0;
     t->received_frame = 0;
-    if (result == LINK_TIMEOUT || result == LINK_UNFINISHED)
+    if (result == LINK_TIMEOUT || result == LINK_UNFINISHED) {
         trial_conclude(t, RESULT_FAIL, "nothing: the peer has not read for %d ms",
                        t->run->options.timeout_ms);
+    } else if (result == LINK_FAILED || result == LINK_TOO_LARGE) {
+        g_autofree char *cause = endpoint_cause(t->endpoint, result);
+        trial_abort(t, "%s", cause);
+    }
+}
+
+void trial_send(struct trial *t, const char *what, GByteArray *const *messages, size_t count)
+{
+    uint32_t before = t->endpoint->events.frame;
+
+    note_sent(t, what, before, endpoint_send(t->endpoint, messages, count, t->run->options.timeout_ms));
 }
 
 void trial_send_draft(struct trial *t, const char *what, struct draft *draft)
 {
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    g_autoptr(GByteArray) message = draft_build(draft);
 
-    draft_emit(bytes, draft);
-    trial_send(t, what, bytes->data, bytes->len);
+    trial_send(t, what, &message, 1);
+}
+
+void trial_send_bytes(struct trial *t, const char *what, const uint8_t *bytes, size_t size,
+                      const GByteArray *completed)
+{
+    uint32_t before = t->endpoint->events.frame;
+
+    note_sent(t, what, before,
+              endpoint_send_bytes(t->endpoint, bytes, size, completed, t->run->options.timeout_ms));
 }
 
 void trial_pause(struct trial *t, int ms)
 {
-    socket_wait(&t->connection.link, -1, 0, deadline_in(ms));
+    deadline_sleep(t->endpoint->config.cancel_fd, deadline_in(ms));
 }
 
 static void describe_list(GString *out, const char *name, const struct rdm1_list *list)
@@ -70,12 +91,26 @@ static void describe_list(GString *out, const char *name, const struct rdm1_list
                                list->bytes);
 }
 
+static char *describe_kind(const struct arrival *arrival, bool moves_chunks)
+{
+    const struct rdm1_message *m = &arrival->message;
+
+    if (arrival->kind == ARRIVAL_CALL)
+        return g_strdup("call");
+    if (!arrival->faulty && m->proc == RDMA_NOMSG)
+        return g_strdup("RDMA_NOMSG");
+    if (!arrival->faulty && arrival_is_garbage_args_without_verifier(arrival))
+        return g_strdup("reply, GARBAGE_ARGS without a verifier");
+    /* arrival_judge finds a reply with data in a Write chunk unusable, which is so only on RDM1. */
+    if (!arrival->faulty && arrival->kind == ARRIVAL_BAD_REPLY && moves_chunks)
+        return g_strconcat("reply, ", rdm1_rpc_status_name(arrival_status(arrival)), NULL);
+    return arrival_describe(arrival);
+}
+
 static void describe_message(struct trial *t)
 {
     const struct rdm1_message *m = &t->arrival.message;
-    g_autofree char *kind = t->arrival.kind == ARRIVAL_CALL               ? g_strdup("call")
-                            : m->proc == RDMA_NOMSG && !t->arrival.faulty ? g_strdup("RDMA_NOMSG")
-                                                                          : arrival_describe(&t->arrival);
+    g_autofree char *kind = describe_kind(&t->arrival, endpoint_can(t->endpoint, ENDPOINT_MOVES_CHUNKS));
     g_autoptr(GString) out = g_string_new(kind);
 
     g_string_append_printf(out, ", XID 0x%08x, version %u, credit %u", m->xid, m->version, m->credit);
@@ -89,31 +124,36 @@ static void describe_message(struct trial *t)
 
 static enum event receive(struct trial *t, int64_t deadline)
 {
-    const struct link *link = &t->connection.link;
-    /* One message is taken after the deadline, in case this process was late; a flood gets no further. */
-    enum link_result result = t->received_at >= deadline ? LINK_TIMEOUT
-                                                         : connection_receive(&t->connection, &t->arrival,
-                                                                              deadline_left_ms(deadline));
+    const struct endpoint *endpoint = t->endpoint;
+    /*
+     * One message is still taken after the deadline, in case this process ran late. No more are, so a flood
+     * cannot extend the wait.
+     */
+    enum link_result result = t->received_at >= deadline
+                                  ? LINK_TIMEOUT
+                                  : peer_receive(t->endpoint, &t->arrival, deadline_left_ms(deadline));
 
     t->received_at = clock_now();
     if (result == LINK_OK) {
-        t->received_frame = t->analyser.frame;
+        t->received_frame = endpoint->events.frame;
         describe_message(t);
         return EVENT_MESSAGE;
     }
     if (result == LINK_TIMEOUT) {
         t->received_frame = 0;
-        if (link_unread(link) > 0)
+        if (endpoint->partial_frame > 0)
             g_snprintf(t->received, sizeof t->received, "%zu bytes of a frame, and not the rest within %d ms",
-                       link_unread(link), t->run->options.timeout_ms);
+                       endpoint->partial_frame, t->run->options.timeout_ms);
         else
             g_snprintf(t->received, sizeof t->received, "nothing within %d ms", t->run->options.timeout_ms);
         return EVENT_SILENCE;
     }
 
-    g_autofree char *cause = connection_cause(link, result);
-    t->received_frame = t->analyser.frame;
+    g_autofree char *cause = endpoint_cause(endpoint, result);
+    t->received_frame = endpoint->events.frame;
     g_strlcpy(t->received, cause, sizeof t->received);
+    if (result == LINK_FAILED)
+        trial_abort(t, "%s", cause);
     return result == LINK_PEER_GONE ? EVENT_CLOSE : EVENT_END;
 }
 
@@ -122,13 +162,13 @@ enum event trial_next(struct trial *t, int64_t deadline)
     enum event event = receive(t, deadline);
 
     if (t->analyser.finding) {
-        g_autofree char *text = analyser_describe(&t->analyser);
+        g_autofree char *text = analyser_describe(&t->analyser, t->run->recording);
         t->received_frame = t->analyser.finding->frame;
         trial_conclude(t, RESULT_FAIL, "%s", text);
     } else if (event == EVENT_END) {
         trial_require(t, false);
     }
-    return trial_failed(t) || stop_requested() ? EVENT_END : event;
+    return trial_is_over(t) ? EVENT_END : event;
 }
 
 void trial_conclude(struct trial *t, enum result result, const char *format, ...)
@@ -136,7 +176,7 @@ void trial_conclude(struct trial *t, enum result result, const char *format, ...
     struct outcome *o = &t->outcome;
     va_list arguments;
 
-    if (trial_failed(t))
+    if (trial_failed(t) || t->aborted)
         return;
     g_free(o->received);
     va_start(arguments, format);
@@ -154,7 +194,20 @@ void trial_conclude(struct trial *t, enum result result, const char *format, ...
 bool trial_require(struct trial *t, bool right)
 {
     trial_conclude(t, right ? RESULT_PASS : RESULT_FAIL, "%s", t->received);
-    return !trial_failed(t);
+    return !trial_is_over(t);
+}
+
+void trial_abort(struct trial *t, const char *format, ...)
+{
+    va_list arguments;
+
+    if (t->aborted)
+        return;
+    t->aborted = true;
+    g_free(t->stop);
+    va_start(arguments, format);
+    t->stop = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
 }
 
 struct outcome trial_take_outcome(struct trial *t)
@@ -167,8 +220,9 @@ struct outcome trial_take_outcome(struct trial *t)
 
 void outcome_clear(struct outcome *o)
 {
-    g_clear_pointer(&o->received, g_free);
-    g_clear_pointer(&o->stderr_tail, g_strfreev);
+    g_free(o->received);
+    g_strfreev(o->stderr_tail);
+    *o = (struct outcome){0};
 }
 
 void outcome_append(struct outcome *o, const char *format, ...)

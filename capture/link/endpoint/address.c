@@ -5,14 +5,22 @@
 
 #include "deadline.h"
 
-const char *address_parse(const char *text, struct host_port *parsed)
+static bool is_host_alone(const char *text)
+{
+    return g_str_has_suffix(text, "]") || (!strchr(text, ':') && text[strspn(text, "0123456789")] != '\0');
+}
+
+const char *address_parse(const char *text, uint16_t default_port, struct host_port *parsed)
 {
     const char *colon = strrchr(text, ':');
     size_t length = colon ? (size_t)(colon - text) : 0;
-    guint64 port = 0;
+    guint64 port = default_port;
 
-    if (!g_ascii_string_to_unsigned(colon ? colon + 1 : text, 10, 0, UINT16_MAX, &port, NULL))
-        return "expected HOST:PORT, [IPV6]:PORT or PORT, with a port up to 65535";
+    if (default_port && is_host_alone(text))
+        length = strlen(text);
+    else if (!g_ascii_string_to_unsigned(colon ? colon + 1 : text, 10, 0, UINT16_MAX, &port, NULL))
+        return default_port ? "expected HOST, HOST:PORT, [IPV6] or [IPV6]:PORT, with a port up to 65535"
+                            : "expected HOST:PORT, [IPV6]:PORT or PORT, with a port up to 65535";
     if (length > 2 && text[0] == '[' && text[length - 1] == ']') {
         text++;
         length -= 2;
@@ -30,7 +38,10 @@ const char *address_parse(const char *text, struct host_port *parsed)
     return NULL;
 }
 
-/* getaddrinfo has no timeout, so it runs in a thread that can be left behind. Both hold a reference. */
+/*
+ * getaddrinfo has no timeout, so it runs in a thread that the caller can abandon. The thread and the caller
+ * each hold a reference to this struct.
+ */
 struct lookup {
     struct host_port name;
     GAsyncQueue *done;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* HOST:PORT as users type it, and as they read it. */
+/* Parses, resolves and prints HOST:PORT. */
 #ifndef RDM1_LINK_ADDRESS_H
 #define RDM1_LINK_ADDRESS_H
 
@@ -18,10 +18,13 @@ struct address_text {
     char text[96];
 };
 
-/* Takes HOST:PORT, [IPV6]:PORT or a bare PORT, which means loopback. Returns NULL, or what is wrong. */
-const char *address_parse(const char *text, struct host_port *parsed);
+/*
+ * Takes HOST:PORT, [IPV6]:PORT or a bare PORT, which means loopback. With a `default_port` other than 0 it
+ * also takes HOST and [IPV6]. Returns NULL, or what is wrong.
+ */
+const char *address_parse(const char *text, uint16_t default_port, struct host_port *parsed);
 
-/* An array of union link_address, IPv4 first; or NULL and the cause. */
+/* Returns an array of union link_address, IPv4 first; or NULL, with the reason in *cause. */
 GArray *address_resolve(const struct host_port *name, int64_t deadline, const char **cause);
 
 struct address_text address_format(const union link_address *address);

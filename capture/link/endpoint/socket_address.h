@@ -18,6 +18,12 @@ static inline socklen_t socket_address_size(const union link_address *address)
     return address->any.sa_family == AF_INET ? sizeof address->v4 : sizeof address->v6;
 }
 
+/* In network byte order. */
+static inline in_port_t socket_address_port(const union link_address *address)
+{
+    return address->any.sa_family == AF_INET ? address->v4.sin_port : address->v6.sin6_port;
+}
+
 static inline bool socket_address_equal(const union link_address *a, const union link_address *b)
 {
     if (a->any.sa_family != b->any.sa_family)

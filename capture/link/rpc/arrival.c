@@ -2,7 +2,8 @@
 #include "arrival.h"
 
 #include "core/analysis/rules/header.h"
-#include "core/codec/encoding.h"
+#include "core/codec/xdr.h"
+#include "null.h"
 
 static void explain(struct arrival *a, const char *why)
 {
@@ -25,7 +26,7 @@ bool arrival_offer_fits(const struct rdm1_message *call)
            call->reply.segments <= MAX_OFFERED_SEGMENTS;
 }
 
-/* Why a lawful message is of no use here, or NULL. */
+/* Why an RDM1 endpoint cannot use this lawful message, or NULL. */
 static const char *obstacle(const struct rdm1_message *m, enum rdm1_role role)
 {
     if (m->reads.segments > 0)
@@ -37,14 +38,11 @@ static const char *obstacle(const struct rdm1_message *m, enum rdm1_role role)
     return arrival_offer_fits(m) ? NULL : "the write list or the reply chunk is too long";
 }
 
-void arrival_judge(struct arrival *a, const uint8_t *bytes, size_t size, enum rdm1_encoding *settled)
+void arrival_judge(struct arrival *a)
 {
     static const enum arrival_kind bad[] = {
         [RDM1_NEITHER] = ARRIVAL_BAD, [RDM1_CALL] = ARRIVAL_BAD_CALL, [RDM1_REPLY] = ARRIVAL_BAD_REPLY};
     const struct rdm1_message *m = &a->message;
-
-    rdm1_decode_detect(&a->message, bytes, (uint32_t)size, (uint32_t)size, settled);
-
     enum rdm1_role role = role_of(m);
     g_autofree char *error = rdm1_first_error(m, role);
     a->faulty = error != NULL;
@@ -54,7 +52,7 @@ void arrival_judge(struct arrival *a, const uint8_t *bytes, size_t size, enum rd
     if (m->proc == RDMA_ERROR && !a->faulty) {
         a->kind = ARRIVAL_ERROR;
         explain(a, m->error_code == ERR_VERS ? "ERR_VERS" : "ERR_CHUNK");
-    } else if (size < MIN_HEADER || (m->proc == RDMA_DONE && m->version == RPCRDMA_VERSION)) {
+    } else if (m->length < MIN_HEADER || (m->proc == RDMA_DONE && m->version == RPCRDMA_VERSION)) {
         a->kind = ARRIVAL_DISCARD;
     } else if (a->faulty || unusable) {
         a->kind = bad[role];
@@ -74,6 +72,15 @@ bool arrival_may_answer(const struct arrival *arrival)
 bool arrival_ends_call(const struct arrival *arrival)
 {
     return arrival_may_answer(arrival) && !arrival->faulty;
+}
+
+bool arrival_is_garbage_args_without_verifier(const struct arrival *arrival)
+{
+    struct rdm1_span rpc = rdm1_payload(&arrival->message);
+    struct xdr_cursor cursor = {rpc.bytes, rpc.captured, XDR_WORD};
+
+    return xdr_next(&cursor) == RDM1_RPC_REPLY && xdr_next(&cursor) == RPC_MSG_ACCEPTED &&
+           xdr_next(&cursor) == RDM1_RPC_GARBAGE_ARGS && cursor.at == cursor.size;
 }
 
 char *arrival_describe(const struct arrival *arrival)

@@ -10,12 +10,9 @@
 enum {
     HANDLE = 0x1000,
     OFFSET = 0x10000,
-    /* The size of so many is 0 to a receiver that multiplies in 32 bits. */
+    /* A segment count whose size in bytes wraps to 0 in a receiver that multiplies in 32 bits. */
     TOO_MANY_SEGMENTS = 1 << 28,
 };
-
-static const struct rdm1_segment segments[] = {{HANDLE, 4096, OFFSET}, {HANDLE + 1, 4096, OFFSET}};
-const struct rdm1_write_chunk draft_two_segments = {segments, 2}, draft_empty_chunk = {segments, 0};
 
 struct draft draft_call(const struct caller *caller, uint32_t xid, size_t size)
 {
@@ -32,16 +29,18 @@ struct draft draft_reply(const struct offer *offer, uint32_t xid, uint32_t grant
     return (struct draft){rpcrdma_header(offer, grant, rpc), offer->encoding, rpc, .fault = RULE_COUNT};
 }
 
-void draft_add_read(struct draft *d, enum rdm1_proc proc, uint32_t position, uint32_t length)
+static void add_read(struct draft *d, enum rdm1_proc proc, uint32_t position, uint32_t length)
 {
     d->header.proc = proc;
     d->read = (struct rdm1_read_entry){position, {HANDLE, length, OFFSET}};
     d->header.read_count = 1;
 }
 
-void draft_add_write(struct draft *d, const struct rdm1_write_chunk *chunk)
+static void add_empty_write_chunk(struct draft *d)
 {
-    d->header.writes = chunk;
+    static const struct rdm1_write_chunk empty = {0};
+
+    d->header.writes = &empty;
     d->header.write_count = 1;
 }
 
@@ -59,14 +58,14 @@ void draft_spoil(struct draft *d, enum rdm1_rule_id rule)
     case RULE_TRAILING_BYTES:
         /* In xdr the payload of RDMA_MSG takes all that is left, so only a long call has an end. */
         if (d->encoding == RDM1_XDR)
-            draft_add_read(d, RDMA_NOMSG, 0, d->rpc->len);
+            add_read(d, RDMA_NOMSG, 0, d->rpc->len);
         break;
     case RULE_COMPACT_POSITION_ZERO:
-        draft_add_read(d, RDMA_NOMSG, 0, d->rpc->len);
+        add_read(d, RDMA_NOMSG, 0, d->rpc->len);
         break;
     case RULE_BAD_HEADER:
     case RULE_COMPACT_EMPTY_WRITE_CHUNK:
-        draft_add_write(d, &draft_empty_chunk);
+        add_empty_write_chunk(d);
         break;
     case RULE_MIXED_ENCODINGS:
         d->encoding = d->encoding == RDM1_XDR ? RDM1_COMPACT : RDM1_XDR;
@@ -91,7 +90,7 @@ void draft_spoil(struct draft *d, enum rdm1_rule_id rule)
         d->rpc = rpc_accepted_reply(d->header.xid, RDM1_RPC_SUCCESS);
         break;
     case RULE_TRANSPORT_ERROR:
-        draft_add_read(d, RDMA_MSG, d->rpc->len, 4096);
+        add_read(d, RDMA_MSG, d->rpc->len, 4096);
         break;
     case RULE_BAD_ERROR_CODE:
         draft_make_error(d, ERR_CHUNK + 1);
@@ -100,23 +99,26 @@ void draft_spoil(struct draft *d, enum rdm1_rule_id rule)
         draft_make_error(d, ERR_CHUNK);
         break;
     case RULE_UNALIGNED_POSITION:
-        draft_add_read(d, RDMA_MSG, RPC_NULL_CALL_SIZE - 2, 4096);
+        add_read(d, RDMA_MSG, RPC_NULL_CALL_SIZE - 2, 4096);
         break;
     case RULE_POSITION_OUT_OF_RANGE:
-        draft_add_read(d, RDMA_MSG, d->rpc->len + 4096, 4096);
+        add_read(d, RDMA_MSG, d->rpc->len + 4096, 4096);
         break;
     case RULE_POSITION_ZERO_IN_MSG:
-        draft_add_read(d, RDMA_MSG, 0, d->rpc->len);
+        add_read(d, RDMA_MSG, 0, d->rpc->len);
         break;
     case RULE_UNALIGNED_CHUNK:
-        draft_add_read(d, RDMA_NOMSG, 0, RPC_NULL_CALL_SIZE + 1);
+        add_read(d, RDMA_NOMSG, 0, RPC_NULL_CALL_SIZE + 1);
         break;
     default:
         break;
     }
 }
 
-/* Faults that no header can express. The rest of the message stays one that a lax receiver would take. */
+/*
+ * Applies the faults that the encoder cannot write. The rest of the message stays valid, so a lax receiver
+ * would accept it.
+ */
 static void spoil_bytes(GByteArray *message, const struct draft *d)
 {
     size_t first_count_at = RDM1_FIXED_SIZE + (d->encoding == RDM1_XDR ? 2 : 1) * XDR_WORD;
@@ -134,20 +136,34 @@ static void spoil_bytes(GByteArray *message, const struct draft *d)
         g_byte_array_append(message, (const uint8_t *)"tail", XDR_WORD);
 }
 
-void draft_emit(GByteArray *out, struct draft *d)
+GByteArray *draft_build(struct draft *d)
+{
+    g_autoptr(GByteArray) rpc = d->rpc;
+
+    if (!d->header.reads)
+        d->header.reads = &d->read;
+    d->header.payload_length = d->header.proc == RDMA_MSG || d->header.proc == RDMA_MSGP ? rpc->len : 0;
+
+    GByteArray *message = rpcrdma_build(&d->header, d->encoding, rpc->data);
+    spoil_bytes(message, d);
+    d->rpc = NULL;
+    return message;
+}
+
+void draft_append_frame(GByteArray *out, const GByteArray *message, enum rdm1_rule_id fault)
 {
     uint8_t prefix[RDM1_PREFIX_SIZE];
 
-    d->header.reads = &d->read;
-    d->header.payload_length = d->header.proc == RDMA_MSG || d->header.proc == RDMA_MSGP ? d->rpc->len : 0;
-
-    g_autoptr(GByteArray) message = rpcrdma_build(&d->header, d->encoding, d->rpc->data);
-    spoil_bytes(message, d);
-    rdm1_prefix_write(prefix, d->fault == RULE_FRAME_TOO_LONG ? UINT32_C(1) << 31 : message->len);
-    if (d->fault == RULE_BAD_MAGIC)
-        xdr_store32(prefix, 0x58585858);
+    rdm1_prefix_write(prefix, fault == RULE_FRAME_TOO_LONG ? UINT32_C(1) << 31 : message->len);
+    if (fault == RULE_BAD_MAGIC)
+        memset(prefix, 'X', XDR_WORD);
     g_byte_array_append(out, prefix, sizeof prefix);
-    g_byte_array_append(out, message->data,
-                        d->fault == RULE_INCOMPLETE_FRAME ? message->len / 2 : message->len);
-    g_clear_pointer(&d->rpc, g_byte_array_unref);
+    g_byte_array_append(out, message->data, fault == RULE_INCOMPLETE_FRAME ? message->len / 2 : message->len);
+}
+
+void draft_emit(GByteArray *out, struct draft *d)
+{
+    g_autoptr(GByteArray) message = draft_build(d);
+
+    draft_append_frame(out, message, d->fault);
 }

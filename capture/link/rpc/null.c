@@ -4,10 +4,7 @@
 #include "core/codec/xdr.h"
 
 enum {
-    MSG_ACCEPTED = 0,
-    MSG_DENIED = 1,
-    RPC_MISMATCH = 0,
-    AUTH_NONE = 0,
+    RPC_MISMATCH = 0
 };
 
 static GByteArray *from_words(const uint32_t *words, size_t words_size, size_t size)
@@ -27,15 +24,15 @@ uint32_t rpc_first_xid(void)
 
 GByteArray *rpc_null_call(uint32_t xid, uint32_t program, uint32_t version, size_t size)
 {
-    uint32_t words[] = {xid, RDM1_RPC_CALL, RDM1_RPC_VERSION, program, version, 0, AUTH_NONE, 0, AUTH_NONE,
-                        0};
+    uint32_t words[] = {
+        xid, RDM1_RPC_CALL, RDM1_RPC_VERSION, program, version, 0, RDM1_AUTH_NONE, 0, RDM1_AUTH_NONE, 0};
 
     return from_words(words, sizeof words, size);
 }
 
 GByteArray *rpc_accepted_reply(uint32_t xid, enum rdm1_rpc_status status)
 {
-    uint32_t words[] = {xid, RDM1_RPC_REPLY, MSG_ACCEPTED, AUTH_NONE, 0, status};
+    uint32_t words[] = {xid, RDM1_RPC_REPLY, RPC_MSG_ACCEPTED, RDM1_AUTH_NONE, 0, status};
 
     return from_words(words, sizeof words, 0);
 }
@@ -45,7 +42,7 @@ GByteArray *rpc_answer(struct rdm1_span message)
     struct rdm1_rpc_call call = rdm1_rpc_read_call(message);
 
     if (message.length >= 3 * XDR_WORD && call.rpc_version != RDM1_RPC_VERSION) {
-        uint32_t words[] = {call.xid,     RDM1_RPC_REPLY,   MSG_DENIED,
+        uint32_t words[] = {call.xid,     RDM1_RPC_REPLY,   RPC_MSG_DENIED,
                             RPC_MISMATCH, RDM1_RPC_VERSION, RDM1_RPC_VERSION};
         return from_words(words, sizeof words, 0);
     }

@@ -8,15 +8,17 @@
 #include "core/codec/rpc.h"
 
 enum {
+    RPC_MSG_ACCEPTED = 0,
+    RPC_MSG_DENIED = 1,
     RPC_AT_CREDENTIAL = 24,
     RPC_NULL_CALL_SIZE = 40,
 };
 
-/* Random, and far enough from 0 that no run counts up to the small numbers that blur the encodings. */
+/* A random XID. It is far from 0, because a message with a small XID can be read in both encodings. */
 uint32_t rpc_first_xid(void);
-/* Zeros pad it to at least `size` bytes, and to whole words. */
+/* A NULL call, padded with zeros to at least `size` bytes and to whole words. */
 GByteArray *rpc_null_call(uint32_t xid, uint32_t program, uint32_t version, size_t size);
-/* `status` is one of accept_stat's. */
+/* An accepted reply without results. `status` must be a value of accept_stat. */
 GByteArray *rpc_accepted_reply(uint32_t xid, enum rdm1_rpc_status status);
 /* The reply of a server that has procedure 0 of every program, and no other. */
 GByteArray *rpc_answer(struct rdm1_span message);

@@ -14,17 +14,17 @@ enum {
 /* Start with max_record set and the rest zero. */
 struct record_reader {
     uint32_t max_record;
-    uint64_t declared; /* by the record's fragments so far */
+    uint64_t declared; /* the total length in the marks of the record's fragments so far */
     uint32_t mark;
     uint32_t mark_bytes; /* how much of the fragment's mark has been read */
-    uint32_t left;       /* of the fragment */
+    uint32_t left;       /* the bytes of the fragment that are still to be read */
     bool inside;         /* a record has begun and not ended */
 };
 
 enum record_status {
     RECORD_PARTIAL,
     RECORD_COMPLETE,
-    RECORD_TOO_LONG, /* known from the mark, before any of the fragment; it is final */
+    RECORD_TOO_LONG, /* known from the mark alone; every later read gives it too */
 };
 
 struct record_piece {
@@ -33,8 +33,8 @@ struct record_piece {
 };
 
 /*
- * Consumes input up to the end of one fragment, and steps *bytes and *size past it. *piece, a view of the
- * input and perhaps empty, is the record's next part. Call it while *size is above 0.
+ * Consumes input up to the end of one fragment, and advances *bytes and *size. *piece is the record's next
+ * part: it points into the input, and may be empty. Call this while *size is above 0.
  */
 enum record_status record_read(struct record_reader *reader, const uint8_t **bytes, size_t *size,
                                struct record_piece *piece);

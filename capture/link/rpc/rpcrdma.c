@@ -4,7 +4,10 @@
 #include "core/codec/xdr.h"
 #include "null.h"
 
-/* Every reply is inline, so each chunk goes back unused (sections 4.3.2.2 and 4.3.3). */
+/*
+ * Copies a list's chunks with every length 0. Every reply is inline, so each chunk is returned unused (RFC
+ * 8166 sections 4.3.2.2 and 4.3.3).
+ */
 static uint32_t copy_unused(const struct rdm1_message *call, const struct rdm1_list *list,
                             struct rdm1_write_chunk *chunks, struct rdm1_segment *segments)
 {

@@ -20,10 +20,13 @@ struct flow {
     struct headers_flow headers;
     unsigned ends_closed;
     GByteArray *joined;
-    struct rdm1_copies *datagrams; /* over IPv6, those so far */
+    struct rdm1_copies *datagrams; /* the datagrams so far; only for UDP over IPv6 */
 };
 
-/* Whether the engine could take it for the capture's copy of an earlier one, were it to have no IP id. */
+/*
+ * Whether this datagram equals an earlier one. Without an IP id, the engine would take it for a copy that the
+ * capture made.
+ */
 static bool repeats(struct flow *flow, int from, const uint8_t *data, size_t size)
 {
     if (!flow->datagrams)

@@ -6,10 +6,10 @@
 #include "file/writer.h"
 #include "link/endpoint/socket/link.h"
 
-/* The packet's time is the monotonic clock's. */
+/* Takes each packet, whose time is from the monotonic clock. */
 typedef void flow_taker(void *context, uint32_t interface, const struct pcapng_packet *packet);
 
-/* Taps an open link, and makes up its handshake. Free it after the link is closed. */
+/* Sets the open link's tap, and makes up the TCP handshake. Free the flow after the link is closed. */
 struct flow *flow_new(struct link *link, flow_taker *take, void *context, uint32_t interface);
 void flow_free(struct flow *flow);
 

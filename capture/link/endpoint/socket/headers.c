@@ -11,7 +11,9 @@ enum {
     HOP_LIMIT = 64
 };
 
-/* With the largest window scale, no analysis of the recording finds a window full that was not. */
+/*
+ * The SYN announces the largest window scale, so that Wireshark never reports a full window in a recording.
+ */
 static const uint8_t syn_options[] = {
     TCPOPT_MAXSEG, TCPOLEN_MAXSEG, HEADERS_MAX_SEGMENT >> 8, HEADERS_MAX_SEGMENT & 0xff,
     TCPOPT_NOP,    TCPOPT_WINDOW,  TCPOLEN_WINDOW,           TCP_MAX_WINSHIFT};
@@ -25,7 +27,9 @@ union link_address headers_unmap(const union link_address *address)
                                        .sin_addr = {address->v6.sin6_addr.s6_addr32[3]}}};
 }
 
-/* RFC 1071: the sum can be taken in the host's byte order, and in wider words. */
+/*
+ * Adds bytes to an Internet checksum. RFC 1071 allows summing in the host's byte order, and in wider words.
+ */
 static uint64_t add(uint64_t sum, const void *bytes, size_t size)
 {
     const uint8_t *at = bytes;
@@ -48,7 +52,7 @@ static uint16_t fold(uint64_t sum)
     return (uint16_t)~sum;
 }
 
-/* Returns the header's size, and adds the pseudo-header to *sum. */
+/* Writes the IP header, and returns its size. It adds the checksum's pseudo-header to *sum. */
 static size_t write_ip(uint8_t *out, const struct headers_flow *flow, int from, bool repeats, size_t length,
                        uint64_t *sum)
 {
@@ -85,11 +89,6 @@ static size_t write_ip(uint8_t *out, const struct headers_flow *flow, int from, 
     return sizeof ip;
 }
 
-static in_port_t port_of(const union link_address *address)
-{
-    return address->any.sa_family == AF_INET ? address->v4.sin_port : address->v6.sin6_port;
-}
-
 size_t headers_write(uint8_t out[HEADERS_MAX_SIZE], struct headers_flow *flow, int from, uint8_t flags,
                      bool repeats, const uint8_t *payload, size_t size)
 {
@@ -99,7 +98,8 @@ size_t headers_write(uint8_t out[HEADERS_MAX_SIZE], struct headers_flow *flow, i
     size_t own = flow->tcp ? sizeof(struct tcphdr) + options : sizeof(struct udphdr);
     uint64_t sum = add(0, payload, size);
     size_t at = write_ip(out, flow, from, repeats, own + size, &sum);
-    in_port_t source = port_of(&flow->ends[from]), target = port_of(&flow->ends[!from]);
+    in_port_t source = socket_address_port(&flow->ends[from]),
+              target = socket_address_port(&flow->ends[!from]);
 
     if (!flow->tcp) {
         struct udphdr udp = {

@@ -14,16 +14,16 @@ struct headers_flow {
     bool tcp;
     union link_address ends[2];
     uint32_t sequence[2];
-    uint32_t packets[2]; /* their count is the IP id, by which a reader tells a repeat from a mirror's copy */
+    uint32_t packets[2]; /* each end's count is its IP id, which tells a resent packet from a mirror's copy */
 };
 
-/* An IPv4 address that an IPv6 socket shows as ::ffff:a.b.c.d becomes what it was on the wire. */
+/* Turns ::ffff:a.b.c.d, as an IPv6 socket shows an IPv4 peer, back into the IPv4 address. */
 union link_address headers_unmap(const union link_address *address);
 
 /*
- * The headers of a packet from ends[from], and their size. `flags` are TCP's; its sequence moves on. IPv6 has
- * an id only in a Fragment header, so a datagram that `repeats` another becomes an atomic fragment (RFC
- * 6946).
+ * Writes the headers of a packet from ends[from], returns their size, and advances TCP's sequence number.
+ * `flags` are TCP's. IPv6 has an id only in a Fragment header, so a datagram that `repeats` another becomes
+ * an atomic fragment (RFC 6946).
  */
 size_t headers_write(uint8_t out[HEADERS_MAX_SIZE], struct headers_flow *flow, int from, uint8_t flags,
                      bool repeats, const uint8_t *payload, size_t size);

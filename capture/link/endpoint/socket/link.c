@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Validation, framing and dispatch. Nothing here knows a socket. */
+/*
+ * Validates the arguments, adds and removes RDM1's framing, and calls the transport. This file uses no
+ * socket.
+ */
 #include "link.h"
 
 #include <errno.h>
@@ -8,7 +11,7 @@
 #include "core/codec/frame.h"
 #include "link/endpoint/deadline.h"
 
-/* Enough to take many small frames in one call, while most of a large buffer stays untouched. */
+/* The size of a read: enough for many small frames, while most pages of a large buffer stay untouched. */
 enum {
     READ_AHEAD = 64 << 10
 };
@@ -75,7 +78,7 @@ static void tap(const struct link *link, enum link_event event, const struct iov
         link->tap(link->tap_context, event, parts, event == LINK_SENT ? link->sent_at : clock_now());
 }
 
-/* Shows the tap the receive buffer up to `stop`, as far as it has not seen it. */
+/* Gives the tap those bytes of the receive buffer before `stop` that it has not had yet. */
 static void tap_received(struct link *link, size_t stop)
 {
     size_t start = link->received_tapped;
@@ -105,7 +108,7 @@ static void note_own_end(struct link *link)
     link->sent_end = true;
 }
 
-/* Sends both parts, and leaves in them what did not go. */
+/* Sends both parts, and leaves in `parts` the bytes that were not sent. */
 static enum link_result push(struct link *link, struct iovec parts[2], int64_t deadline)
 {
     for (;;) {
@@ -188,7 +191,7 @@ enum link_result link_flush(struct link *link, int timeout_ms)
     return valid_call(link, true, timeout_ms) ? flush(link, deadline_in(timeout_ms)) : LINK_INVALID;
 }
 
-/* Reads once, behind what is unread. `missing` is what the frame at the front is known to lack. */
+/* Reads once, appending to the unread bytes. `missing` is how many bytes the first frame is known to lack. */
 static enum link_result pull(struct link *link, size_t missing, int64_t deadline)
 {
     uint8_t *buffer = link->config.receive_buffer;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * A point-to-point link whose messages travel as RDM1 frames. It never allocates, never waits longer than
- * it is told to, and promises no order, uniqueness or delivery. A link belongs to one thread at a time.
+ * A point-to-point link whose messages travel as RDM1 frames. It never allocates, never waits longer than it
+ * is told to, and promises no order, uniqueness or delivery. A link belongs to one thread at a time.
  */
 #ifndef RDM1_LINK_LINK_H
 #define RDM1_LINK_LINK_H
@@ -32,18 +32,18 @@ struct link;
 
 /* A transport. It moves bytes, gets only validated arguments, and returns by the deadline (deadline.h). */
 struct link_ops {
-    size_t max_datagram; /* 0 for a stream */
+    size_t max_datagram; /* the largest datagram; 0 for a stream */
     /* Optional: binds, so that links can be opened with this one as their config.listener. */
     enum link_result (*listen)(struct link *link);
-    /* Leaves nothing to close when it fails. */
+    /* Connects or accepts. When it fails, nothing is left to close. */
     enum link_result (*open)(struct link *link, int64_t deadline);
-    /* OK means at least one byte of a stream, or the whole datagram. */
+    /* For these two, LINK_OK means at least one byte of a stream, or a whole datagram. */
     enum link_result (*send)(struct link *link, const struct iovec parts[2], size_t *sent, int64_t deadline);
     enum link_result (*receive)(struct link *link, uint8_t *buffer, size_t room, size_t *size,
                                 int64_t deadline);
     /* Optional: tells the peer that nothing more will be sent. */
     void (*finish)(struct link *link);
-    /* Optional: makes the close that follows a reset. */
+    /* Optional: makes the next `close` reset the connection. */
     void (*abort)(struct link *link);
     void (*close)(struct link *link);
 };
@@ -57,14 +57,17 @@ struct link_config {
     union link_address address;
     const struct link *listener; /* optional, from link_listen: accept there instead of binding */
     int connect_timeout_ms;
+    bool connect_once;  /* return LINK_PEER_GONE when nothing listens, instead of trying again */
     int rcvbuf, sndbuf; /* socket buffer bytes; 0 leaves the system's choice */
-    /* The link's until it is closed. Each holds the largest message and its 8-byte prefix. */
+    /*
+     * The link uses these buffers until it is closed. Each holds the largest message and its 8-byte prefix.
+     */
     uint8_t *receive_buffer, *send_buffer;
     size_t buffer_size;
     const int *cancel_fd; /* optional: once it is readable, every wait ends with LINK_CANCELLED */
 };
 
-/* The caller's storage. The caller may set the tap and read the rest. */
+/* The caller allocates this struct. It may set the tap, and read the other members. */
 struct link {
     struct link_config config;
     enum {
@@ -74,23 +77,26 @@ struct link {
     } state;
     int fd;
     union link_address local, peer;
-    int rcvbuf, sndbuf; /* confirmed, in the units of the request; they can be below it */
+    int rcvbuf, sndbuf; /* as the kernel confirmed them, which can be less than was requested */
     const char *failed_call;
     int error; /* errno; 0 when the peer closed in good order */
 
-    /* Without a handshake, the first send goes on looking for the peer until this deadline; then 0. */
+    /*
+     * UDP has no handshake, so its first send is repeated while refused, until this deadline. Afterwards it
+     * is 0.
+     */
     int64_t seeking_until;
-    int64_t sent_at; /* when the transport was last handed bytes that it took */
+    int64_t sent_at; /* when the latest send that the transport took began */
     int64_t received_at;
     bool sent_end, received_end;
     size_t received_start, received_tapped, received_stop, unsent_start, unsent_stop;
 
-    /* Sees every byte as it crosses the transport. `parts` is NULL for an event without bytes. */
+    /* The tap gets every byte as it crosses the transport. `parts` is NULL for an event without bytes. */
     void (*tap)(void *context, enum link_event event, const struct iovec parts[2], int64_t when);
     void *tap_context;
     /*
-     * For a stream: the tap sees each received frame when link_receive reaches it, and at the close what it
-     * never reached. The order of events then does not depend on how many frames one read returned.
+     * For a stream: the tap gets each frame only when link_receive returns it, and the remaining bytes at the
+     * close. The order of events then does not depend on how many frames one read returned.
      */
     bool tap_by_frame;
 };
@@ -99,21 +105,21 @@ struct link {
 enum link_result link_open(struct link *link, const struct link_config *config);
 /* Binds for many peers, without waiting. It needs no buffers. */
 enum link_result link_listen(struct link *listener, const struct link_config *config);
-/* Drops what is unsent. */
+/* Closes the link, and discards any unsent bytes. */
 enum link_result link_close(struct link *link);
-/* Closes, and resets a stream: the peer can send no more. */
+/* Closes the link, and resets a stream so that the peer can send no more. */
 enum link_result link_abort(struct link *link);
 
-/* A timeout of 0 does what can be done at once; there is none that means "for ever". */
+/* Sends one message. Here and below, a timeout of 0 means not to wait; no value means to wait for ever. */
 enum link_result link_send(struct link *link, const void *message, size_t size, int timeout_ms);
-/* *message lies in the receive buffer, until the next receive. */
+/* Receives one message. *message points into the receive buffer, and lasts until the next receive. */
 enum link_result link_receive(struct link *link, const uint8_t **message, size_t *size, int timeout_ms);
-/* Sends what LINK_UNFINISHED left. */
+/* Sends the rest of a frame after LINK_UNFINISHED. */
 enum link_result link_flush(struct link *link, int timeout_ms);
 /* Ends the sending half of a stream. */
 enum link_result link_finish(struct link *link);
 
-/* The same without the framing: a piece of the stream, or one datagram. */
+/* As link_send and link_receive, but without the framing: a piece of the stream, or one datagram. */
 enum link_result link_send_bytes(struct link *link, const void *bytes, size_t size, int timeout_ms);
 enum link_result link_receive_bytes(struct link *link, const uint8_t **bytes, size_t *size, int timeout_ms);
 

@@ -22,8 +22,8 @@ struct recording {
     GThread *flusher;
     struct verbs_inventory *inventory;
     struct trace *trace;
-    GPtrArray *interfaces; /* their names, by id */
-    int64_t epoch;         /* what turns the monotonic clock into the time of day */
+    GPtrArray *interfaces; /* the interfaces' names, by id */
+    int64_t epoch;         /* the offset from the monotonic clock to the time of day */
     int64_t latest;
     bool closing, failed;
 };
@@ -144,7 +144,7 @@ static bool has_address(const struct ifaddrs *entry, const union link_address *l
            ((entry->ifa_flags & IFF_LOOPBACK) && ntohl(local->v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET);
 }
 
-/* The network interface that has this address, which is what ties a flow to an RDMA port. */
+/* The name of the network interface that has this address. The name ties a flow to an RDMA port. */
 static char *interface_of(const union link_address *local)
 {
     struct ifaddrs *all = NULL;

@@ -8,13 +8,13 @@
 #include "link.h"
 
 enum {
-    /* Between two attempts to reach a peer that is not there yet. */
+    /* The pause between two attempts to reach a peer that does not listen yet. */
     SOCKET_RETRY_MS = 20,
-    /* IPv4's limit; IPv6 would allow 20 bytes more. */
+    /* The largest UDP payload over IPv4; IPv6 would allow 20 bytes more. */
     SOCKET_MAX_DATAGRAM = 65507,
 };
 
-/* Notes errno and the call in the link, and says whether it means that the peer is gone. */
+/* Stores errno and the call's name in the link. Returns LINK_PEER_GONE or LINK_FAILED, as the errno means. */
 enum link_result socket_error(struct link *link, const char *call);
 
 /* Each of these closes link->fd when it fails. */
@@ -24,10 +24,10 @@ enum link_result socket_apply_buffers(struct link *link);
 enum link_result socket_bind(struct link *link);
 enum link_result socket_learn_local(struct link *link);
 
-/* Waits for one of at most two descriptors; one below 0 is left out. */
+/* Waits for one of at most two descriptors. A negative descriptor is ignored. */
 enum link_result socket_wait_any(struct link *link, const struct pollfd *fds, size_t count, int64_t deadline);
 enum link_result socket_wait(struct link *link, int fd, short events, int64_t deadline);
-/* Waits before the next attempt; LINK_TIMEOUT when there is no time for one. */
+/* Waits before the next attempt to connect. Returns LINK_TIMEOUT when the deadline leaves no time for one. */
 enum link_result socket_pause(struct link *link, int64_t deadline);
 
 enum link_result socket_send_message(struct link *link, int fd, const struct msghdr *message, size_t *sent,

@@ -85,12 +85,18 @@ static enum link_result connect_once(struct link *link, int64_t deadline)
     }
     if (getsockopt(link->fd, SOL_SOCKET, SO_ERROR, &error, &(socklen_t){sizeof error}) != 0)
         return socket_abandon(link, "SO_ERROR");
-    /* These two mean that the peer accepted and has left again, which is no reason to dial it twice. */
+    /*
+     * ECONNRESET and EPIPE mean that the peer accepted and has closed again, so the connection counts as
+     * made.
+     */
     if (error == 0 || error == ECONNRESET || error == EPIPE) {
         result = establish(link);
         if (result != LINK_OK || !socket_address_equal(&link->local, &link->peer))
             return result;
-        /* The kernel picked the port that is being dialled. A reset frees it for the listener at once. */
+        /*
+         * The socket has connected to itself, because the kernel picked the destination port as its source
+         * port. A reset frees that port for the listener at once.
+         */
         tcp_abort(link);
         error = ECONNREFUSED;
     }
@@ -106,7 +112,7 @@ static enum link_result tcp_open(struct link *link, int64_t deadline)
         return accept_one(link, deadline);
     for (;;) {
         enum link_result result = connect_once(link, deadline);
-        if (result != LINK_PEER_GONE)
+        if (result != LINK_PEER_GONE || link->config.connect_once)
             return result;
         result = socket_pause(link, deadline);
         if (result != LINK_OK)

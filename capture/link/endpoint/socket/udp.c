@@ -4,7 +4,7 @@
 #include "link/endpoint/deadline.h"
 #include "socket.h"
 
-/* How long silence must last before the first datagram counts as not refused. */
+/* How long to wait for an ICMP Port Unreachable before the first datagram counts as delivered. */
 enum {
     REFUSAL_WAIT_MS = 200
 };
@@ -16,7 +16,7 @@ static enum link_result udp_listen(struct link *link)
     return result == LINK_OK ? socket_bind(link) : result;
 }
 
-/* The peer is whoever speaks first. Its datagram stays queued. */
+/* The sender of the first datagram becomes the peer. That datagram stays queued for the first receive. */
 static enum link_result await_peer(struct link *link, int64_t deadline)
 {
     enum link_result result = udp_listen(link);
@@ -33,7 +33,7 @@ static enum link_result await_peer(struct link *link, int64_t deadline)
 static enum link_result udp_open(struct link *link, int64_t deadline)
 {
     if (link->config.listener)
-        return LINK_INVALID; /* one socket cannot be accepted from; see udp_peers.h */
+        return LINK_INVALID; /* UDP has no accept; see udp_peers.h */
 
     bool connects = link->config.role == LINK_CONNECT;
     link->peer = link->config.address;

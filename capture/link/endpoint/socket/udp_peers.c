@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Each peer has a socket pair as its queue: it can be polled, and when it is full only that peer's
- * datagrams are lost. Replies leave through the shared socket, from the address that was spoken to.
+ * Each peer has a socket pair as its receive queue. A pair can be polled, and when it is full only that
+ * peer's datagrams are lost. Replies leave through the shared socket, from the address that the peer sent to.
  */
 #include "udp_peers.h"
 
@@ -14,7 +14,10 @@
 #include "socket.h"
 
 enum {
-    /* UDP has no close. A peer is forgotten after this silence, or after the shorter one to make room. */
+    /*
+     * UDP has no close. A peer is forgotten after FORGET_MS of silence, or after MAKE_ROOM_MS if a new peer
+     * needs its place.
+     */
     FORGET_MS = 120000,
     MAKE_ROOM_MS = 1000,
 };
@@ -69,7 +72,7 @@ static enum link_result peers_listen(struct link *link)
     return result;
 }
 
-/* Sets the link's addresses to the datagram's. */
+/* Reads one datagram from the shared socket, and sets the link's addresses to the datagram's. */
 static ssize_t take_datagram(struct link *link, struct udp_peers *peers)
 {
     union control control;
@@ -96,7 +99,7 @@ static bool hand_to_known(struct udp_peers *peers, const struct link *link, size
         peer->heard_at = clock_now();
         if (send(peer->queue, peers->datagram, size, MSG_NOSIGNAL) >= 0 || errno == EAGAIN)
             return true;
-        g_array_remove_index_fast(peers->known, i); /* its link was closed: it starts again */
+        g_array_remove_index_fast(peers->known, i); /* the peer's link was closed, so it counts as new */
         break;
     }
     return false;
@@ -190,7 +193,9 @@ static enum link_result peers_send(struct link *link, const struct iovec parts[2
     info->cmsg_level = v4 ? IPPROTO_IP : IPPROTO_IPV6;
     info->cmsg_type = v4 ? IP_PKTINFO : IPV6_PKTINFO;
     memcpy(control.bytes + CMSG_LEN(0), v4 ? (void *)&from4 : &from6, size);
-    /* A caller that polls sees only the queue, which is always writable; so a full socket is waited for here.
+    /*
+     * A caller can poll only the peer's queue, which is always writable. So the wait for a full socket
+     * happens here.
      */
     return socket_send_message(link, link->config.listener->fd, &message, sent,
                                MAX(deadline, deadline_in(SOCKET_RETRY_MS)));
@@ -201,7 +206,7 @@ static enum link_result peers_receive(struct link *link, uint8_t *buffer, size_t
 {
     enum link_result result = socket_receive(link, buffer, room, size, deadline);
 
-    /* An empty datagram and a closed queue read alike. */
+    /* recv returns 0 both for an empty datagram and for a closed queue. */
     if (result == LINK_OK && *size == 0 && socket_wait(link, link->fd, POLLRDHUP, 0) == LINK_OK)
         return LINK_PEER_GONE;
     return result;

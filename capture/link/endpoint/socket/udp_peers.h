@@ -1,14 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Many peers on one UDP socket, as a transport that can be accepted from. Opening a link waits for a new
- * peer and meanwhile hands the others their datagrams, so one thread must do it over and over.
+ * Many peers on one UDP socket, as a transport that can accept. Opening a link waits for a new peer, and
+ * meanwhile passes the known peers their datagrams, so one thread must keep opening links.
  */
 #ifndef RDM1_LINK_UDP_PEERS_H
 #define RDM1_LINK_UDP_PEERS_H
 
 #include "link.h"
 
-/* Its links have a listener from link_listen with the same ops, and a struct udp_peers as their context. */
+/*
+ * A link with these ops needs a listener from link_listen with the same ops, and a struct udp_peers as its
+ * context.
+ */
 extern const struct link_ops udp_peers_ops;
 
 struct udp_peers *udp_peers_new(unsigned limit);

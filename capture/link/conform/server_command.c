@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "server_command.h"
+
+#include "child.h"
+#include "stderr_relay.h"
+
+struct server_command {
+    const struct run *run;
+    struct stderr_relay *stderr_relay;
+    struct child child;
+    unsigned starts;
+};
+
+struct server_command *server_command_new(const struct run *run)
+{
+    struct stderr_relay *relay = stderr_relay_new();
+
+    if (!relay)
+        return NULL;
+
+    struct server_command *command = g_new(struct server_command, 1);
+    *command = (struct server_command){run, relay, .starts = 0};
+    return command;
+}
+
+bool server_command_start(struct server_command *command)
+{
+    const struct run *run = command->run;
+    bool started = child_start(&command->child, run->options.command_words,
+                               address_format(&g_array_index(run->remote, union link_address, 0)).text,
+                               stderr_relay_fd(command->stderr_relay));
+
+    command->starts += started;
+    return started;
+}
+
+bool server_command_failed(struct server_command *command)
+{
+    if (command)
+        child_poll(&command->child);
+    return command && child_failed(&command->child);
+}
+
+char *server_command_failure(const struct server_command *command)
+{
+    return child_describe_end(&command->child);
+}
+
+/*
+ * Ends the command's process group. Returns how the command ended, by itself or on the signal, in a new
+ * string.
+ */
+static char *end(struct server_command *command)
+{
+    struct child *child = &command->child;
+    bool by_itself = server_command_failed(command) || !child->group;
+    g_autofree char *before = by_itself ? child_describe_end(child) : NULL;
+
+    child_end(child, command->run->options.timeout_ms);
+    if (by_itself)
+        return g_steal_pointer(&before);
+
+    g_autofree char *after = child->exited ? child_describe_end(child) : g_strdup("the command did not end");
+    return g_strconcat("conform sent SIGTERM, and ", after, NULL);
+}
+
+void server_command_report_crash(struct server_command *command, struct outcome *outcome)
+{
+    bool failed = server_command_failed(command);
+    g_autofree char *how = end(command);
+
+    outcome_append(outcome, "%s%s", failed ? "a crash: " : "", how);
+    outcome->command_failed = true;
+    outcome->stderr_tail = stderr_relay_take_tail(command->stderr_relay);
+}
+
+char *server_command_finish(struct server_command *command)
+{
+    unsigned starts = command->starts;
+    g_autofree char *how = starts > 0 ? end(command) : NULL;
+
+    stderr_relay_free(command->stderr_relay);
+    g_free(command);
+    return how ? g_strdup_printf("started %u time%s; in the end %s", starts, rdm1_plural(starts), how) : NULL;
+}
