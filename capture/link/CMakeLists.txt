@@ -15,23 +15,25 @@ target_link_libraries(rdm1_link_rpc PUBLIC rdm1_analysis)
 add_library(rdm1_address STATIC endpoint/address.c)
 target_link_libraries(rdm1_address PUBLIC rdm1_link PkgConfig::GLIB Threads::Threads)
 
-add_executable(rdm1link main.c process.c)
+# All of rdm1link but its main function, so that the generator of its man page can link it.
+add_library(rdm1_link_program STATIC program.c)
 function(rdm1link_folder folder)
   list(TRANSFORM ARGN REPLACE .+ ${folder}/\\0.c OUTPUT_VARIABLE files)
-  target_sources(rdm1link PRIVATE ${files})
+  target_sources(rdm1_link_program PRIVATE ${files})
 endfunction()
 
 # tests/layers says which folders each may include.
 rdm1link_folder(endpoint endpoint events)
 rdm1link_folder(endpoint/socket connection flow headers recording udp_peers)
 rdm1link_folder(endpoint/verbs failure verbs)
-rdm1link_folder(commands bridge convert fault fault_bytes fault_table listener options outbox peer ping run serve
+rdm1link_folder(commands bridge convert fault fault_bytes fault_table listener option_table options outbox peer ping run serve
                 survey)
-rdm1link_folder(conform analyser child chunk chunk_cases client_cases client_exit conform export nfs_call nfs_cases
-                report requester responder selection server_cases server_command stderr_relay transaction trial)
-target_link_libraries(rdm1link PRIVATE rdm1_address rdm1_link_rpc rdm1_report rdm1_transport rdm1_trace rdm1_verbs)
+rdm1link_folder(conform analyser chunk chunk_cases client_cases client_exit conform export nfs_call nfs_cases
+                process_group report requester responder selection server_cases server_command stderr_relay transaction trial)
+target_link_libraries(rdm1_link_program PUBLIC rdm1_address rdm1_cli rdm1_link_rpc rdm1_report rdm1_transport rdm1_trace rdm1_verbs)
+add_executable(rdm1link main.c)
+target_link_libraries(rdm1link PRIVATE rdm1_link_program)
 
 install(TARGETS rdm1link)
 install(DIRECTORY expect DESTINATION ${CMAKE_INSTALL_DATADIR}/rdm1)
-install(FILES ${PROJECT_SOURCE_DIR}/docs/man/rdm1link.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES rdm1link.bash RENAME rdm1link DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+rdm1_manual(rdm1link rdm1_link_program main)

@@ -36,7 +36,7 @@ MAY_INCLUDE = {
     "capture/verbs/": LEAVES,
     "capture/record/": RECORDER,
     LINK_FOLDERS[0]: [*LEAVES, CORE + "event/"],
-    **{folder: [*RECORDER, LINK + "process.h", *LINK_FOLDERS[:index]]
+    **{folder: [*RECORDER, *LINK_FOLDERS[:index]]
        for index, folder in enumerate(LINK_FOLDERS) if index > 0},
     LINK: [*LEAVES, "capture/cli/", *LINK_FOLDERS],
 }

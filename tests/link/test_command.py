@@ -26,7 +26,7 @@ class Command(peers.Case):
     def test_every_option_is_documented_and_completed(self):
         page = (harness.SOURCE / "docs/man/rdm1link.1").read_text().replace("\\-", "-")
         for name in COMMANDS:
-            options = set(re.findall(r"--[a-z][\w-]+", self.run_to_end(0, name, "--help").out.decode()))
+            options = set(re.findall(r"^  ... (--[\w-]+)", self.run_to_end(0, name, "--help").out.decode(), re.M))
             self.assertEqual(set(complete(name, "--")), options)
             self.assertEqual([option for option in options if option not in page], [])
 
@@ -48,14 +48,14 @@ class Command(peers.Case):
         _, port = self.bound()
         ping, conform = ("ping", "--connect", port), ("conform", "--connect", port)
         for cause, *arguments in [
-            ("Usage",), ("unknown command", "pong"), ("--listen HOST:PORT is required", "serve"),
+            ("Usage",), ("not a subcommand", "pong"), ("--listen HOST:PORT is required", "serve"),
             ("--connect HOST:PORT is required", "ping"), ("brackets", "serve", "--listen", "::1:0"),
             ("port 0", "ping", "--connect", 0), ("from 1 to", "serve", "--listen", 0, "--grant", 0),
             ("--rdm1", "bridge", "--listen", 0, "--connect", port), ("--grant", *ping, "--grant", 1),
-            ("'1k'", *ping, "--size", "1k"), ("--window", *ping, "--window", -1), ("'extra'", *ping, "extra"),
+            ('"1k"', *ping, "--size", "1k"), ("--window", *ping, "--window", -1), ('"extra"', *ping, "extra"),
             ("compact or xdr", *ping, "--encoding", "XML"), ("65464 over UDP", *ping, "--udp", "--size", 65465),
             ("no option --connect", "serve", "--listen", 0, "--connect", 1), ("unknown option -x", *ping, "-xh"),
-            ("unknown option --pong", *ping, "--pong"), ("--write needs a value", *ping, "-w"),
+            ("option --pong", *ping, "--pong"), ("-w needs a value", *ping, "-w"),
             ("--udp takes no value", *ping, "--udp=1"), ("either --connect", "conform"),
             ("either --connect", *conform, "--listen", 0),
             ("--export needs --rdma", *conform, "--export", "/a"), ("NFSv4 root", *conform, "--rdma", "--export", "host:/a"),
@@ -65,10 +65,10 @@ class Command(peers.Case):
             ("--udp is only", *ping, "--rdma", "--udp"), ("--fault is only", *ping, "--rdma", "--fault", "bad_proc"),
             ("compact is only", *ping, "--rdma", "--encoding", "compact"), ("at most 4068", *ping, "--rdma", "--size", 4069),
             ("at most 1024", *ping, "--rdma", "--window", 1025),
-            ("unknown case 'nope'", *conform, "--only", "done,nope"), ("unknown case ''", *conform, "--only="),
+            ("unknown case 'nope'", *conform, "--only", "done,nope"), ("needs the name of a case", *conform, "--only="),
             ("unknown case 'nope'", "conform", "--list", "--skip", "nope"), ("no option --udp", *conform, "--udp"),
             ("grant tests a client", *conform, "--only", "grant"), ("json or junit", *conform, "--format", "xml"),
-            ("'true'", "conform", "--listen", 0, "true"),
+            ('"true"', "conform", "--listen", 0, "true"),
             ("--max-frame", *ping, "--size", 16 << 20), (r"'\x1b[2J'", *ping, "--fault", "\x1b[2J"),
             ("no RDM1 requester", *ping, "--fault", "zero_grant"),
             ("needs TCP", *ping, "--udp", "--fault", "incomplete_frame"),
@@ -86,7 +86,7 @@ class Command(peers.Case):
         self.assertEqual(sorted(file.name for file in self.tmp.iterdir()), ["a", "b", "c"])
 
     def test_a_bare_port_listens_on_loopback_until_a_signal(self):
-        for number in signal.SIGINT, signal.SIGTERM:
+        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
             server = self.listening("serve")
             self.dial(server.port).send(b"RDM")
             self.assertIn("listening on 127.0.0.1:", server.talk)

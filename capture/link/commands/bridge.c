@@ -4,11 +4,12 @@
  * direction that is full never stops the other. A side is read only while the opposite side's outbox has
  * room.
  */
+#include "cli/messages.h"
+#include "cli/signals.h"
 #include "commands.h"
 #include "convert.h"
 #include "link/endpoint/deadline.h"
 #include "link/endpoint/socket/socket.h"
-#include "link/process.h"
 
 /*
  * Forwarding alone queues fewer messages than this. Beyond that, they are RDMA_ERROR replies that the peer
@@ -190,7 +191,7 @@ static void pump(struct bridge *b)
 {
     int64_t stall_deadline = deadline_in(b->options->timeout_ms);
 
-    while (!b->failed && !stop_requested()) {
+    while (!b->failed && !signals_stop_asked()) {
         b->moved = false;
         for (int i = 0; i < 2 && !b->failed; i++)
             read_side(b, &b->sides[i]);

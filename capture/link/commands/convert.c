@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "convert.h"
 
+#include "cli/messages.h"
 #include "core/codec/frame.h"
 #include "core/codec/xdr.h"
 #include "link/endpoint/deadline.h"
-#include "link/process.h"
 #include "link/rpc/null.h"
 
 enum {

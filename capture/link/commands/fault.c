@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "fault.h"
 
+#include "cli/messages.h"
+#include "cli/signals.h"
 #include "core/codec/frame.h"
 #include "fault_bytes.h"
 #include "fault_table.h"
 #include "link/endpoint/deadline.h"
-#include "link/process.h"
 #include "link/rpc/null.h"
 #include "link/rpc/refusal.h"
 
@@ -217,13 +218,13 @@ static void watch_reaction(struct fault_test *t, uint32_t xid, uint32_t calls)
 static void close_and_pause(struct fault_test *t, int ms)
 {
     endpoint_close(&t->connection->endpoint);
-    deadline_sleep(stop_fd(), deadline_in(ms));
+    deadline_sleep(&t->run->stop_fd, deadline_in(ms));
 }
 
 /* Prints that the server did not survive. Returns false, which becomes the exit status. */
 static bool report_death(const struct fault_test *t, const char *evidence)
 {
-    if (!stop_requested())
+    if (!signals_stop_asked())
         say("the server did not survive %s: it %s", rdm1_rules[t->run->options.fault].name, evidence);
     return false;
 }
@@ -286,5 +287,5 @@ bool fault_run(const struct run *run, struct connection *connection)
         call_after_fault(&t, "the call on the new connection", xid);
     }
     watch_reaction(&t, xid, calls);
-    return !stop_requested() && check_survival(&t);
+    return !signals_stop_asked() && check_survival(&t);
 }

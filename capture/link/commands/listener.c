@@ -3,10 +3,11 @@
 
 #include <sys/resource.h>
 
+#include "cli/messages.h"
+#include "cli/signals.h"
 #include "link/endpoint/deadline.h"
 #include "link/endpoint/socket/socket.h"
 #include "link/endpoint/socket/udp_peers.h"
-#include "link/process.h"
 
 enum {
     TICK_MS = 250
@@ -116,7 +117,7 @@ static void accept_all(const struct run *run, listener_handler *handler, struct 
         config->context = udp_peers_new(listener.limit);
         listener.limit *= 2; /* udp_peers keeps the limit; the margin is for forgotten peers' threads */
     }
-    while (!stop_requested())
+    while (!signals_stop_asked())
         accept_next(&listener, bound);
     reap(&listener, true);
     g_clear_pointer(&config->context, udp_peers_free);

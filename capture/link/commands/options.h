@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* rdm1link's command line. */
+/* rdm1link's options: their tables, and the checks that concern more than one of them. */
 #ifndef RDM1_LINK_OPTIONS_H
 #define RDM1_LINK_OPTIONS_H
 
+#include "cli/table.h"
 #include "link/endpoint/address.h"
 #include "link/rpc/draft.h"
 
 enum command {
-    COMMAND_SERVE = 1,
-    COMMAND_PING = 2,
-    COMMAND_BRIDGE = 4,
-    COMMAND_CONFORM = 8
+    COMMAND_SERVE,
+    COMMAND_PING,
+    COMMAND_BRIDGE,
+    COMMAND_CONFORM
 };
 
 enum format {
@@ -32,14 +33,16 @@ enum {
 
 struct options {
     enum command command;
-    struct host_port listen, connect; /* the host is empty when it was not given */
+    const char *listen_text, *connect_text; /* as typed, or NULL */
+    struct host_port listen, connect;       /* the host is empty when it was not given */
     unsigned rdm1_sides;
     bool udp, rdma;
-    bool program_version_given;
     enum rdm1_encoding encoding;
     int connect_timeout_ms, timeout_ms, rcvbuf, sndbuf, max_frame, max_connections, grant;
     int count, window, size, program, program_version;
+    bool program_version_given;
     enum rdm1_rule_id fault; /* RULE_COUNT without --fault */
+    bool list_faults;
     const char *recording_path;
     bool force;
 
@@ -52,8 +55,13 @@ struct options {
     char **command_words; /* the words of COMMAND, or NULL */
 };
 
-/* Returns false, with the exit status in *status, after --help, --version or a usage error. */
-bool options_parse(struct options *options, int argc, char **argv, int *status);
+/* option_table.c: the groups of each command. */
+extern const struct cli_group *const conform_groups[], *const serve_groups[], *const ping_groups[],
+                                                                                  *const bridge_groups[];
+
+/* Every error is a usage error. Call options_clear whatever the result. */
+bool options_parse(struct options *options, enum command command, const struct cli_command *described,
+                   int argc, char **argv, GError **error);
 void options_clear(struct options *options);
 /* The healthy NULL call that the options describe, padded to `size`. */
 struct draft options_call(const struct options *options, uint32_t xid, size_t size);

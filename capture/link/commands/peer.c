@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "link/process.h"
+#include "cli/messages.h"
 
 enum {
     MAX_COMPLAINTS = 10

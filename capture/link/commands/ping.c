@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include <stdlib.h>
 
+#include "cli/messages.h"
+#include "cli/signals.h"
 #include "commands.h"
 #include "core/base/printable.h"
 #include "core/codec/xdr.h"
 #include "link/endpoint/deadline.h"
-#include "link/process.h"
 #include "link/rpc/credits.h"
 #include "link/rpc/null.h"
 #include "link/rpc/refusal.h"
@@ -156,7 +157,7 @@ static enum link_result exchange(struct ping *p)
     enum link_result result = LINK_OK;
 
     while (result == LINK_OK && (p->sent < (uint32_t)p->options->count || p->credits.pending.length > 0)) {
-        result = stop_requested() ? LINK_CANCELLED : send_calls(p);
+        result = signals_stop_asked() ? LINK_CANCELLED : send_calls(p);
         if (result != LINK_OK)
             break;
         result = receive(p, 0);

@@ -3,9 +3,10 @@
 
 #include <errno.h>
 
+#include "cli/messages.h"
+#include "cli/signals.h"
 #include "link/endpoint/deadline.h"
 #include "link/endpoint/verbs/verbs.h"
-#include "link/process.h"
 
 static bool resolve(GArray **addresses, const struct host_port *name, int64_t deadline)
 {
@@ -19,13 +20,24 @@ static bool resolve(GArray **addresses, const struct host_port *name, int64_t de
     return *addresses != NULL;
 }
 
+static bool catch_signals(struct run *run)
+{
+    /* The third signal ends the process, since a write to a pipe that nobody reads would block for ever. */
+    bool caught = signals_catch(&(struct signals_plan){.stops = 2, .survives_broken_pipe = true});
+
+    if (!caught)
+        say("eventfd: %s", g_strerror(errno));
+    run->stop_fd = signals_stop_fd();
+    return caught;
+}
+
 bool run_prepare(struct run *run)
 {
     const struct options *o = &run->options;
 
     run->connect_deadline = deadline_in(o->connect_timeout_ms);
     return resolve(&run->local, &o->listen, run->connect_deadline) &&
-           resolve(&run->remote, &o->connect, run->connect_deadline) && stop_prepare();
+           resolve(&run->remote, &o->connect, run->connect_deadline) && catch_signals(run);
 }
 
 const struct endpoint_ops *run_endpoint_ops(const struct run *run)
@@ -47,7 +59,7 @@ struct endpoint_config run_endpoint_config(const struct run *run, unsigned side)
     return (struct endpoint_config){
         .ops = run_endpoint_ops(run),
         .addresses = side == SIDE_LISTEN ? run->local : run->remote,
-        .cancel_fd = stop_fd(),
+        .cancel_fd = &run->stop_fd,
         .window = (unsigned)o->window,
         .udp = o->udp && (o->rdm1_sides & side),
         .rcvbuf = o->rcvbuf,
@@ -70,10 +82,7 @@ bool run_finish(struct run *run)
 {
     bool whole = run_close_recording(run);
 
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        say("standard output: %s", g_strerror(errno));
-        whole = false;
-    }
+    whole &= finish_printing() == EXIT_SUCCESS;
     g_clear_pointer(&run->local, g_array_unref);
     g_clear_pointer(&run->remote, g_array_unref);
     options_clear(&run->options);

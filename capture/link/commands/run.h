@@ -15,6 +15,7 @@ struct run {
     GArray *local, *remote;      /* of union link_address; NULL without --listen or --connect */
     struct recording *recording; /* NULL without -w */
     FILE *report;
+    int stop_fd; /* readable once a stop was requested */
 };
 
 /* Resolves the options' addresses, and makes signals request a stop. Prints why it fails. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cli/signals.h"
 #include "commands.h"
 #include "link/endpoint/deadline.h"
-#include "link/process.h"
 
 static int frame_time_left(const struct link *link, int timeout_ms)
 {
@@ -15,7 +15,7 @@ void serve_connection(const struct run *run, struct connection *connection)
     int timeout = run->options.timeout_ms;
     enum link_result result = LINK_OK;
 
-    while (result == LINK_OK && !stop_requested()) {
+    while (result == LINK_OK && !signals_stop_asked()) {
         struct arrival arrival;
         int wait = link_unread(link) > 0 ? frame_time_left(link, timeout) : timeout;
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What ping --rdma asks a server before it measures round trips. */
+#include "cli/messages.h"
 #include "commands.h"
 #include "core/base/printable.h"
 #include "link/endpoint/deadline.h"
-#include "link/process.h"
 #include "link/rpc/compound.h"
 #include "link/rpc/null.h"
 

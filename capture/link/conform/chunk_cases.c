@@ -36,7 +36,8 @@ static bool is_unused(const struct chunk *chunk)
 
 static void offer_write_chunk(struct trial *t, uint32_t segments)
 {
-    g_auto(transaction) x = {null_call(t), .write_count = 1, .writes = {{CHUNK_SIZE, segments}}};
+    g_auto(transaction)
+        x = {null_call(t), .write_count = 1, .writes = {{.size = CHUNK_SIZE, .count = segments}}};
 
     if (transaction_run(t, NULL, &x, GOT_REPLY | lawful_refusal(t)) & GOT_REPLY)
         trial_require(t, is_unused(&x.writes[0]));
@@ -67,7 +68,7 @@ static void check_length_of_null_reply(struct trial *t, struct rdm1_span reply)
 
 static void offer_reply_chunk(struct trial *t, uint32_t size, uint32_t segments)
 {
-    g_auto(transaction) x = {null_call(t), .reply_chunk = {size, segments}};
+    g_auto(transaction) x = {null_call(t), .reply_chunk = {.size = size, .count = segments}};
     unsigned got = transaction_run(t, NULL, &x, GOT_ANY_REPLY | lawful_refusal(t));
 
     if (got & GOT_REPLY)
@@ -88,7 +89,8 @@ void reply_chunk(struct trial *t)
  */
 void read_chunk(struct trial *t)
 {
-    g_auto(transaction) x = {null_call(t), .item = {sizeof zeros, 1, zeros}, .position = RPC_AT_CREDENTIAL};
+    g_auto(transaction) x = {null_call(t), .item = {.size = sizeof zeros, .count = 1, .data = zeros},
+                             .position = RPC_AT_CREDENTIAL};
 
     if (endpoint_can(t->endpoint, ENDPOINT_MOVES_CHUNKS)) {
         xdr_store32(x.call->data + RPC_AT_CREDENTIAL, RDM1_AUTH_SYS);
@@ -135,7 +137,8 @@ static void reply_chunk_segments(struct trial *t)
 static void unused_write_chunks(struct trial *t)
 {
     g_auto(transaction)
-        x = {null_call(t), .write_count = 2, .writes = {{CHUNK_SIZE, 1}, {CHUNK_SIZE, CHUNK_MAX_SEGMENTS}}};
+        x = {null_call(t), .write_count = 2,
+             .writes = {{.size = CHUNK_SIZE, .count = 1}, {.size = CHUNK_SIZE, .count = CHUNK_MAX_SEGMENTS}}};
     unsigned got = transaction_run(t, NULL, &x, GOT_REPLY | GOT_ERR_CHUNK | GOT_GARBAGE_ARGS);
 
     if (!got || transaction_skip_if_too_complex(t, got))
@@ -150,7 +153,8 @@ static void unused_write_chunks(struct trial *t)
 
 static void unaligned_position(struct trial *t)
 {
-    g_auto(transaction) x = {null_call(t), .item = {XDR_WORD, 1, zeros}, .position = UNALIGNED_POSITION};
+    g_auto(transaction) x = {null_call(t), .item = {.size = XDR_WORD, .count = 1, .data = zeros},
+                             .position = UNALIGNED_POSITION};
 
     transaction_run(t, NULL, &x, GOT_ERR_CHUNK);
 }

@@ -22,11 +22,11 @@ static int close_events(const struct link *link)
  * Waits for these events on `fd`, and returns whether they came. The command's end or an interrupt ends the
  * wait.
  */
-static bool await_events(struct trial *t, struct child *child, int fd, short events, int64_t deadline)
+static bool await_events(struct trial *t, struct process_group *group, int fd, short events, int64_t deadline)
 {
     enum link_result result = LINK_TIMEOUT;
 
-    for (child_poll(child); child->group && !child_failed(child); child_poll(child)) {
+    for (process_group_poll(group); group->id && !process_group_failed(group); process_group_poll(group)) {
         result = socket_wait(&connection_of(t->endpoint)->link, fd, events,
                              deadline_first(deadline_in(POLL_MS), deadline));
         if (result != LINK_TIMEOUT || clock_now() >= deadline)
@@ -35,20 +35,20 @@ static bool await_events(struct trial *t, struct child *child, int fd, short eve
     return result == LINK_OK;
 }
 
-void client_exit_await(struct trial *t, struct child *child)
+void client_exit_await(struct trial *t, struct process_group *group)
 {
     const struct link *link = &connection_of(t->endpoint)->link;
     int64_t silent_at = MAX(link->sent_at, link->received_at) + trial_quiet_ms(t) * MILLISECOND_NS;
 
     /* The client may yet fail on the last message of the case. */
-    if (!await_events(t, child, link->fd, POLLRDHUP, silent_at))
+    if (!await_events(t, group, link->fd, POLLRDHUP, silent_at))
         return;
     /*
      * A process may exit long after it has closed. If the client has connected again, it is watched only for
      * the quiet time.
      */
-    if (await_events(t, child, t->responder->listener.fd, POLLIN, trial_timeout(t)))
-        await_events(t, child, -1, 0, trial_quiet(t));
+    if (await_events(t, group, t->responder->listener.fd, POLLIN, trial_timeout(t)))
+        await_events(t, group, -1, 0, trial_quiet(t));
 }
 
 static bool may_give_up(const struct trial *t)
@@ -62,13 +62,13 @@ static bool may_give_up(const struct trial *t)
             (close_events(&connection_of(t->endpoint)->link) & POLLHUP));
 }
 
-void client_exit_judge(struct trial *t, const struct child *child, struct outcome *o)
+void client_exit_judge(struct trial *t, const struct process_group *group, struct outcome *o)
 {
-    if (!child_failed(child))
+    if (!process_group_failed(group))
         return;
 
-    g_autofree char *how = child_describe_end(child);
-    bool crashed = child_crashed(child);
+    g_autofree char *how = process_group_describe_end(group);
+    bool crashed = process_group_crashed(group);
     /*
      * A command that fails without connecting may be mistyped. That counts as a missing peer, and gives no
      * verdict.

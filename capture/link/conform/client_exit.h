@@ -3,7 +3,7 @@
 #ifndef RDM1_LINK_CONFORM_CLIENT_EXIT_H
 #define RDM1_LINK_CONFORM_CLIENT_EXIT_H
 
-#include "child.h"
+#include "process_group.h"
 #include "trial.h"
 
 /*
@@ -12,11 +12,11 @@
  */
 
 /* After a case: gives a client that is about to exit by itself the time to do so. */
-void client_exit_await(struct trial *trial, struct child *child);
+void client_exit_await(struct trial *trial, struct process_group *group);
 /*
  * Adds the command's failure, if there is one, to the outcome. The case fails unless it provoked that
  * failure.
  */
-void client_exit_judge(struct trial *trial, const struct child *child, struct outcome *outcome);
+void client_exit_judge(struct trial *trial, const struct process_group *group, struct outcome *outcome);
 
 #endif

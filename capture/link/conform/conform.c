@@ -3,8 +3,9 @@
 
 #include <stdlib.h>
 
+#include "cli/messages.h"
+#include "cli/signals.h"
 #include "link/endpoint/deadline.h"
-#include "link/process.h"
 #include "report.h"
 #include "requester.h"
 #include "selection.h"
@@ -57,13 +58,13 @@ static struct outcome run_case(struct trial *t, const struct suite *suite, const
         return left_out("the compact encoding cannot express it");
     if (test->uses_export && !o->export_path)
         return left_out("it needs --export");
-    if (t->stop || stop_requested())
-        return skipped(stop_requested() ? INTERRUPTED : t->stop);
+    if (t->stop || signals_stop_asked())
+        return skipped(signals_stop_asked() ? INTERRUPTED : t->stop);
 
     struct outcome outcome = suite->test(t, test);
-    if (stop_requested() || (t->aborted && outcome.result != RESULT_FAIL)) {
+    if (signals_stop_asked() || (t->aborted && outcome.result != RESULT_FAIL)) {
         outcome_clear(&outcome);
-        return skipped(stop_requested() ? INTERRUPTED : t->stop);
+        return skipped(signals_stop_asked() ? INTERRUPTED : t->stop);
     }
     if (!t->stop && !outcome.restarted && (outcome.crashed || (test->basic && outcome.result == RESULT_FAIL)))
         t->stop = g_strdup_printf(test->basic ? "%s has failed" : "the server was lost in %s", test->name);
@@ -86,8 +87,8 @@ static void decide(struct report *report, const char *stop)
         judged += o->result != RESULT_SKIP;
         last_judged = o->result != RESULT_SKIP ? o->test : last_judged;
     }
-    if (stop_requested() || stop)
-        report->reason = g_strdup(stop_requested() ? INTERRUPTED : stop);
+    if (signals_stop_asked() || stop)
+        report->reason = g_strdup(signals_stop_asked() ? INTERRUPTED : stop);
     else if (!last_judged)
         report->reason = g_strdup("nothing was judged");
     else if (judged == 1 && wanted > 1)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "export.h"
 
-#include "link/process.h"
+#include "cli/messages.h"
 
 enum {
     /* The most that the headers and the other arguments or results of an inline READ or WRITE can take. */

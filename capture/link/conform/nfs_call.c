@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "nfs_call.h"
 
+#include "cli/messages.h"
 #include "link/endpoint/deadline.h"
-#include "link/process.h"
 
 enum {
     /* Linux and nfs-ganesha have a grace period of 90 seconds by default. */

@@ -325,9 +325,10 @@ static void long_reply(struct trial *t)
             return;
     }
     while (!listing.eof && !trial_is_over(t)) {
-        g_auto(nfs_call) call = {
-            .transaction = {compound_at(&s.file.handle), .reply_chunk = {MAX_LISTING + REPLY_OVERHEAD, 8}},
-            .purpose = NFS_TESTS};
+        g_auto(nfs_call)
+            call = {.transaction = {compound_at(&s.file.handle),
+                                    .reply_chunk = {.size = MAX_LISTING + REPLY_OVERHEAD, .count = 8}},
+                    .purpose = NFS_TESTS};
 
         compound_add_readdir(call.transaction.call, listing.cookie, listing.verifier, MAX_LISTING);
         if (nfs_call_run(t, &call, RDM1_OP_READDIR))
@@ -348,9 +349,9 @@ static void readlink_data(struct trial *t)
     if (!begin(t, &s) || !export_make_link(t, &s.folder, "readlink_data", LINK_TARGET, &s.file))
         return;
 
-    g_auto(nfs_call)
-        call = {.transaction = {compound_at(&s.file.handle), .write_count = 1, .writes = {{MAX_TARGET, 1}}},
-                .purpose = NFS_TESTS};
+    g_auto(nfs_call) call = {.transaction = {compound_at(&s.file.handle), .write_count = 1,
+                                             .writes = {{.size = MAX_TARGET, .count = 1}}},
+                             .purpose = NFS_TESTS};
     compound_add(call.transaction.call, RDM1_OP_READLINK);
     if (!nfs_call_run(t, &call, RDM1_OP_READLINK))
         return;
@@ -371,9 +372,9 @@ static void write_and_reply_chunk(struct trial *t)
         return;
 
     /* The Reply chunk could hold the data too, so that a server which counts it twice can show that. */
-    g_auto(nfs_call)
-        call = {.transaction = {compound_at(&s.file.handle), .reply_chunk = {MEDIUM + REPLY_OVERHEAD, 2}},
-                .purpose = NFS_TESTS};
+    g_auto(nfs_call) call = {.transaction = {compound_at(&s.file.handle),
+                                             .reply_chunk = {.size = MEDIUM + REPLY_OVERHEAD, .count = 2}},
+                             .purpose = NFS_TESTS};
     add_read(&call, 0, MEDIUM, MEDIUM, 3);
     if (nfs_call_run(t, &call, RDM1_OP_READ) &&
         take_read(t, &call, &call.transaction.writes[0], data, MEDIUM))
@@ -399,8 +400,8 @@ static void ineligible_item(struct trial *t)
     if (!begin(t, &s) || !export_make_folder(t, &s.folder, name, &s.file))
         return;
 
-    g_auto(transaction)
-        x = {compound_at(&s.folder.handle), .item = {sizeof name - 1, 1, (const uint8_t *)name}};
+    g_auto(transaction) x = {compound_at(&s.folder.handle),
+                             .item = {.size = sizeof name - 1, .count = 1, .data = (const uint8_t *)name}};
     compound_add_named(x.call, RDM1_OP_LOOKUP, NULL, x.item.size);
     x.position = x.call->len;
     /* The engine cannot say whether the LOOKUP was carried out. */

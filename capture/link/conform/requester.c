@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "requester.h"
 
+#include "cli/messages.h"
+#include "cli/signals.h"
 #include "export.h"
 #include "link/endpoint/deadline.h"
-#include "link/process.h"
 #include "link/rpc/null.h"
 #include "server_command.h"
 
@@ -264,12 +265,12 @@ struct outcome requester_test(struct trial *t, const struct test_case *test)
         test->run(t);
 
     struct outcome outcome = close_step(t);
-    if (stop_requested() || t->aborted)
+    if (signals_stop_asked() || t->aborted)
         return outcome;
     /* After a basic failure no case follows, unless the failure was a crash that the command can repair. */
     if (!outcome.crashed && (command || !test->basic || outcome.result != RESULT_FAIL))
         check_alive(t, &outcome);
-    if (outcome.crashed && command && !stop_requested())
+    if (outcome.crashed && command && !signals_stop_asked())
         restart(t, test, &outcome);
     return outcome;
 }

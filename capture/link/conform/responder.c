@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "responder.h"
 
+#include "cli/messages.h"
 #include "client_exit.h"
 #include "core/codec/xdr.h"
 #include "link/commands/listener.h"
 #include "link/endpoint/deadline.h"
-#include "link/process.h"
 #include "stderr_relay.h"
 
 enum {
@@ -59,23 +59,23 @@ static enum link_result accept_within(struct trial *t, int timeout_ms)
 }
 
 /* The wait goes on after the command exits with status 0, since it may have started the client elsewhere. */
-static bool await_client(struct trial *t, struct child *child)
+static bool await_client(struct trial *t, struct process_group *group)
 {
     int timeout = t->run->options.connect_timeout_ms;
     int64_t deadline = deadline_in(timeout);
     enum link_result result = LINK_TIMEOUT;
 
     do {
-        child_poll(child);
+        process_group_poll(group);
         result = accept_within(t, MIN(deadline_left_ms(deadline), TICK_MS));
-    } while (result == LINK_TIMEOUT && !child_failed(child) && clock_now() < deadline);
+    } while (result == LINK_TIMEOUT && !process_group_failed(group) && clock_now() < deadline);
 
     g_autofree char *cause = endpoint_cause(t->endpoint, result);
-    if (result == LINK_TIMEOUT && child_failed(child))
+    if (result == LINK_TIMEOUT && process_group_failed(group))
         say("the command has exited, and no client connected");
     else if (result == LINK_TIMEOUT)
         say("no client connected within %d ms%s", timeout,
-            child->exited ? ", and the command has exited" : "");
+            group->exited ? ", and the command has exited" : "");
     else if (result == LINK_FAILED)
         say("cannot accept a connection: %s", cause);
     return result == LINK_OK;
@@ -101,46 +101,46 @@ void responder_begin(struct trial *t)
         t->stop = g_strdup("the command could not be run");
 }
 
-static void run_connected(struct trial *t, const struct test_case *test, struct child *child)
+static void run_connected(struct trial *t, const struct test_case *test, struct process_group *group)
 {
     const struct link *link = &connection_of(t->endpoint)->link;
 
     trial_attach(t);
     test->run(t);
-    client_exit_await(t, child);
-    if (t->run->options.command_words && !child_failed(child) && link->received_at == 0 &&
+    client_exit_await(t, group);
+    if (t->run->options.command_words && !process_group_failed(group) && link->received_at == 0 &&
         !link->received_end)
         t->stop = g_strdup("the client sends nothing");
 }
 
-static bool start_command(struct trial *t, struct child *child)
+static bool start_command(struct trial *t, struct process_group *group)
 {
     /* Discards what the previous case's command wrote to standard error. */
     g_strfreev(stderr_relay_take_tail(t->responder->stderr_relay));
-    return child_start(child, t->run->options.command_words,
-                       address_format(&t->responder->listener.local).text,
-                       stderr_relay_fd(t->responder->stderr_relay));
+    return process_group_start(group, t->run->options.command_words,
+                               address_format(&t->responder->listener.local).text,
+                               stderr_relay_fd(t->responder->stderr_relay));
 }
 
 struct outcome responder_test(struct trial *t, const struct test_case *test)
 {
     bool has_command = t->run->options.command_words;
-    struct child child = {0};
+    struct process_group group = {0};
 
     t->sent = "nothing";
     t->sent_frame = 0;
     t->responder->provocation = UNPROVOKED;
-    if ((!has_command || start_command(t, &child)) && await_client(t, &child)) {
-        run_connected(t, test, &child);
-    } else if (!child_crashed(&child)) {
+    if ((!has_command || start_command(t, &group)) && await_client(t, &group)) {
+        run_connected(t, test, &group);
+    } else if (!process_group_crashed(&group)) {
         t->stop = g_strdup("no client connected");
         trial_conclude(t, RESULT_SKIP, "%s", t->stop);
     }
 
     struct outcome outcome = trial_take_outcome(t);
-    client_exit_judge(t, &child, &outcome);
+    client_exit_judge(t, &group, &outcome);
     trial_close(t);
-    child_end(&child, GRACE_MS);
+    process_group_end(&group, GRACE_MS);
     if (has_command)
         drop_waiting(t);
     return outcome;

@@ -4,8 +4,8 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "cli/messages.h"
 #include "link/endpoint/endpoint.h"
-#include "link/process.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -77,7 +77,7 @@ bool selection_check(const struct options *o, const struct suite *suite, unsigne
 /* Returns NULL, and prints why, unless the file is text within the limit. */
 static char *read_text(const char *path)
 {
-    g_autofree char *text = g_malloc(MAX_FILE_SIZE + 1);
+    char *text = g_malloc0(MAX_FILE_SIZE + 1);
     FILE *file = fopen(path, "re");
     size_t size = file ? fread(text, 1, MAX_FILE_SIZE + 1, file) : 0;
     const char *wrong = !file || ferror(file)      ? g_strerror(errno)
@@ -87,14 +87,16 @@ static char *read_text(const char *path)
 
     if (file)
         fclose(file);
-    if (wrong)
-        say("--expect %s: %s", path, wrong);
-    return wrong ? NULL : g_strndup(text, size);
+    if (!wrong)
+        return text;
+    say("--expect %s: %s", path, wrong);
+    g_free(text);
+    return NULL;
 }
 
 static bool read_names(GPtrArray *names, const char *path)
 {
-    g_autofree char *text = read_text(path);
+    char *text = read_text(path);
 
     if (!text)
         return false;
@@ -102,6 +104,7 @@ static bool read_names(GPtrArray *names, const char *path)
     g_autoptr(GRegex) line_end = g_regex_new("\r\n?|\n", G_REGEX_RAW, 0, NULL);
     g_auto(GStrv) lines = g_regex_split(
         line_end, text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0), 0);
+    g_free(text);
     for (guint i = 0; lines[i]; i++) {
         g_autofree char *source = g_strdup_printf("%s:%u", path, i + 1);
         char *name = lines[i];

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "server_command.h"
 
-#include "child.h"
+#include "process_group.h"
 #include "stderr_relay.h"
 
 struct server_command {
     const struct run *run;
     struct stderr_relay *stderr_relay;
-    struct child child;
+    struct process_group group;
     unsigned starts;
 };
 
@@ -26,9 +26,10 @@ struct server_command *server_command_new(const struct run *run)
 bool server_command_start(struct server_command *command)
 {
     const struct run *run = command->run;
-    bool started = child_start(&command->child, run->options.command_words,
-                               address_format(&g_array_index(run->remote, union link_address, 0)).text,
-                               stderr_relay_fd(command->stderr_relay));
+    bool started =
+        process_group_start(&command->group, run->options.command_words,
+                            address_format(&g_array_index(run->remote, union link_address, 0)).text,
+                            stderr_relay_fd(command->stderr_relay));
 
     command->starts += started;
     return started;
@@ -37,13 +38,13 @@ bool server_command_start(struct server_command *command)
 bool server_command_failed(struct server_command *command)
 {
     if (command)
-        child_poll(&command->child);
-    return command && child_failed(&command->child);
+        process_group_poll(&command->group);
+    return command && process_group_failed(&command->group);
 }
 
 char *server_command_failure(const struct server_command *command)
 {
-    return child_describe_end(&command->child);
+    return process_group_describe_end(&command->group);
 }
 
 /*
@@ -52,15 +53,16 @@ char *server_command_failure(const struct server_command *command)
  */
 static char *end(struct server_command *command)
 {
-    struct child *child = &command->child;
-    bool by_itself = server_command_failed(command) || !child->group;
-    g_autofree char *before = by_itself ? child_describe_end(child) : NULL;
+    struct process_group *group = &command->group;
+    bool by_itself = server_command_failed(command) || !group->id;
+    g_autofree char *before = by_itself ? process_group_describe_end(group) : NULL;
 
-    child_end(child, command->run->options.timeout_ms);
+    process_group_end(group, command->run->options.timeout_ms);
     if (by_itself)
         return g_steal_pointer(&before);
 
-    g_autofree char *after = child->exited ? child_describe_end(child) : g_strdup("the command did not end");
+    g_autofree char *after =
+        group->exited ? process_group_describe_end(group) : g_strdup("the command did not end");
     return g_strconcat("conform sent SIGTERM, and ", after, NULL);
 }
 

@@ -9,8 +9,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "cli/messages.h"
 #include "core/base/printable.h"
-#include "link/process.h"
 
 enum {
     /* Room for the message of a panic or an exception, and a stack of some twenty calls. */

@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
+#include "cli/signals.h"
 #include "link/endpoint/deadline.h"
-#include "link/process.h"
 
 void trial_attach(struct trial *t)
 {
@@ -38,7 +38,7 @@ int64_t trial_quiet(const struct trial *t)
 
 bool trial_is_over(const struct trial *t)
 {
-    return trial_failed(t) || t->aborted || (stop_requested() && !t->cleaning_up);
+    return trial_failed(t) || t->aborted || (signals_stop_asked() && !t->cleaning_up);
 }
 
 static void note_sent(struct trial *t, const char *what, uint32_t frame_before, enum link_result result)

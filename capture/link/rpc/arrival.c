@@ -77,10 +77,10 @@ bool arrival_ends_call(const struct arrival *arrival)
 bool arrival_is_garbage_args_without_verifier(const struct arrival *arrival)
 {
     struct rdm1_span rpc = rdm1_payload(&arrival->message);
-    struct xdr_cursor cursor = {rpc.bytes, rpc.captured, XDR_WORD};
 
-    return xdr_next(&cursor) == RDM1_RPC_REPLY && xdr_next(&cursor) == RPC_MSG_ACCEPTED &&
-           xdr_next(&cursor) == RDM1_RPC_GARBAGE_ARGS && cursor.at == cursor.size;
+    return rpc.captured == 4 * XDR_WORD && xdr_load32(rpc.bytes + XDR_WORD) == RDM1_RPC_REPLY &&
+           xdr_load32(rpc.bytes + 2 * XDR_WORD) == RPC_MSG_ACCEPTED &&
+           xdr_load32(rpc.bytes + 3 * XDR_WORD) == RDM1_RPC_GARBAGE_ARGS;
 }
 
 char *arrival_describe(const struct arrival *arrival)

@@ -65,7 +65,7 @@ static void put_credential(GByteArray *call)
 {
     g_autoptr(GByteArray) body = g_byte_array_new();
     int count = MAX(getgroups(0, NULL), 0);
-    g_autofree gid_t *groups = g_new0(gid_t, (size_t)count + 1);
+    gid_t *groups = g_new0(gid_t, (size_t)count + 1);
 
     count = getgroups(count, groups);
     count = CLAMP(count, 0, AUTH_SYS_MAX_GROUPS);
@@ -73,6 +73,7 @@ static void put_credential(GByteArray *call)
     put_string(body, MACHINE_NAME);
     PUT(body, geteuid(), getegid(), (uint32_t)count);
     put_words(body, groups, (size_t)count);
+    g_free(groups);
     PUT(call, RDM1_AUTH_SYS);
     put_opaque(call, body->data, body->len);
 }

@@ -5,10 +5,10 @@
 #include <stdatomic.h>
 #include <sys/mman.h>
 
+#include "cli/messages.h"
 #include "core/codec/frame.h"
 #include "core/codec/xdr.h"
 #include "link/endpoint/deadline.h"
-#include "link/process.h"
 #include "recording.h"
 #include "socket.h"
 

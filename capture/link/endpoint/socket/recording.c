@@ -5,9 +5,10 @@
 #include <net/if.h>
 #include <string.h>
 
+#include "cli/messages.h"
+#include "cli/signals.h"
 #include "headers.h"
 #include "link/endpoint/deadline.h"
-#include "link/process.h"
 #include "record/trace.h"
 
 #define NOTICE "Packet headers are reconstructed by rdm1link; only addresses, payloads and times are real"
@@ -33,7 +34,7 @@ static void note_failure(struct recording *r, const GError *error)
     if (error && !r->failed) {
         say("the recording is incomplete: %s", error->message);
         r->failed = true;
-        stop_request();
+        signals_ask_stop();
     }
 }
 
@@ -87,7 +88,7 @@ bool recording_open(struct recording **recording, const char *path, bool force)
     r->epoch = g_get_real_time() * 1000 - clock_now();
     flush(r);
     r->flusher = g_thread_new("flush", keep_flushing, r);
-    return !stop_requested();
+    return !signals_stop_asked();
 }
 
 bool recording_close(struct recording *r)

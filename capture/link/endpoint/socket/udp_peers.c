@@ -9,8 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/messages.h"
 #include "link/endpoint/deadline.h"
-#include "link/process.h"
 #include "socket.h"
 
 enum {
