@@ -46,7 +46,8 @@ def unpack():
     return tree, release
 
 
-def build_image(tree, release):
+def build_image(tree, release, programs=(), files=(), modules=()):
+    """`programs` are (source, path in the guest) and bring their libraries along; `files` are such pairs too."""
     root = WORK / "root"
     shutil.rmtree(root, ignore_errors=True)
 
@@ -70,10 +71,14 @@ def build_image(tree, release):
     add_program(next(Path("/usr/lib/x86_64-linux-gnu/libibverbs").glob("librxe-*.so")))
     for path in "/etc/libibverbs.d/rxe.driver", "/etc/netconfig", "/etc/protocols", "/etc/services", "/etc/rpc":
         add(path)
+    for program in programs:
+        add_program(*program)
+    for file in files:
+        add(*file)
     for script in (HERE / "guest").iterdir():
         add(script, script.name)
 
-    needed = output("modprobe", "-d", tree, "-S", release, "--show-depends", "-a", *MODULES)
+    needed = output("modprobe", "-d", tree, "-S", release, "--show-depends", "-a", *MODULES, *modules)
     for order, module in enumerate(dict.fromkeys(re.findall(r"^insmod (.*\.ko\S*)", needed, re.M))):
         add(module, f"/modules/{order:03}-{Path(module).name}")
 
@@ -83,15 +88,15 @@ def build_image(tree, release):
     return image
 
 
-def boot(role, number, cable, kernel, image):
-    """The guest's only network is the socket `cable`, and its only view of this host is OUT."""
+def boot(role, number, cable, kernel, image, out=OUT):
+    """The guest's only network is the socket `cable`, and its only view of this host is `out`."""
     return subprocess.Popen(
         [QEMU, "-accel", "tcg", "-m", "768", "-nodefaults", "-display", "none", "-no-reboot",
          "-kernel", kernel, "-initrd", image, "-append", f"console=ttyS0 quiet panic=-1 role={role} number={number}",
          "-serial", f"file:{role}.log", "-virtfs", "local,path=.,mount_tag=out,security_model=none",
          "-netdev", f"socket,id=cable,fd={cable.fileno()}",
          "-device", f"virtio-net-pci,netdev=cable,romfile=,mac=52:54:00:00:02:0{number}"],
-        cwd=OUT, stdin=subprocess.DEVNULL, pass_fds=[cable.fileno()])
+        cwd=out, stdin=subprocess.DEVNULL, pass_fds=[cable.fileno()])
 
 
 def run():
