@@ -100,8 +100,12 @@ static char **printable_lines(const GString *bytes, bool cut)
     g_autoptr(GString) text = g_string_new(cut ? "..." : "");
 
     /* A NUL would end the string early, and stack traces are indented with tabs. */
-    for (const char *byte = bytes->str; byte < bytes->str + bytes->len; byte++)
-        g_string_append(text, *byte == '\0' ? "\\x00" : *byte == '\t' ? "    " : (char[]){*byte, '\0'});
+    for (const char *byte = bytes->str; byte < bytes->str + bytes->len; byte++) {
+        if (*byte == '\0' || *byte == '\t')
+            g_string_append(text, *byte ? "    " : "\\x00");
+        else
+            g_string_append_c(text, *byte);
+    }
     if (!*g_strchomp(text->str))
         return NULL;
 

@@ -239,7 +239,9 @@ static bool follows_waiting(const struct rdm1_order *order, const struct rdm1_ev
         if (data->frame == other->event.frame && is_request(data) && data->end <= follows(order, event))
             return true;
     }
-    if (other && is_request(&other->event) && refuses(order, event))
+    /* A NAK, and each packet of a Read's response, comes before all of the request's PSNs are acknowledged.
+     */
+    if (other && is_request(&other->event) && (refuses(order, event) || other->event.kind == RDM1_EVENT_READ))
         return other->event.position < follows(order, event);
     return other && other->event.end + !is_request(&other->event) <= follows(order, event);
 }
