@@ -35,6 +35,14 @@ if(NOT RDM1_SANITIZE AND NOT RDM1_FUZZ AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   include(CheckIPOSupported)
   check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
   add_compile_options(-O3 -fno-plt)
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    # GCC clears a small struct with `rep stos`, which takes longer to start than memset takes to finish.
+    add_compile_options(-mstringop-strategy=libcall)
+  endif()
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 11
+     AND NOT CMAKE_CROSSCOMPILING)
+    option(RDM1_PGO "Optimise with a profile of rdm1check on the samples" ON)
+  endif()
 endif()
 
 if(RDM1_FUZZ)

@@ -20,7 +20,7 @@ struct rdm1_offered {
     struct rdm1_ranges asked, arrived;
     uint32_t requested;
     bool shared;
-    GSequenceIter *place;
+    uint64_t serial; /* in the order of offering; 0 unless it is on offer */
 };
 
 struct rdm1_offer {
@@ -46,7 +46,7 @@ static bool same_region(const struct rdm1_offered *a, const struct rdm1_offered 
     return a->segment.handle == b->segment.handle && is_write(a) == is_write(b);
 }
 
-static gint compare(gconstpointer first, gconstpointer second, gpointer unused G_GNUC_UNUSED)
+static gint compare(gconstpointer first, gconstpointer second)
 {
     const struct rdm1_offered *a = first, *b = second;
 
@@ -54,7 +54,9 @@ static gint compare(gconstpointer first, gconstpointer second, gpointer unused G
         return is_write(a) ? 1 : -1;
     if (a->segment.handle != b->segment.handle)
         return a->segment.handle < b->segment.handle ? -1 : 1;
-    return a->segment.offset < b->segment.offset ? -1 : a->segment.offset > b->segment.offset;
+    if (a->segment.offset != b->segment.offset)
+        return a->segment.offset < b->segment.offset ? -1 : 1;
+    return a->serial < b->serial ? -1 : a->serial > b->serial;
 }
 
 static bool holds(const struct rdm1_offered *offered, uint64_t offset)
@@ -66,7 +68,9 @@ static void take_off(struct rdm1_offers *offers, struct rdm1_offered *offered)
 {
     if (offers->served == offered)
         offers->served = NULL;
-    g_clear_pointer(&offered->place, g_sequence_remove);
+    if (offered->serial != 0)
+        g_tree_remove(offers->on_offer, offered);
+    offered->serial = 0;
 }
 
 static bool may_be_answered(const struct rdm1_offers *offers, const struct rdm1_offered *offered)
@@ -76,12 +80,12 @@ static bool may_be_answered(const struct rdm1_offers *offers, const struct rdm1_
     return rdm1_hides_message(offers->evidence, !call->side, call->after) != RDM1_CERTAIN;
 }
 
-static void mark_overlap(struct rdm1_offers *offers, struct rdm1_offered *added, GSequenceIter *neighbour)
+static void mark_overlap(struct rdm1_offers *offers, struct rdm1_offered *added, GTreeNode *neighbour)
 {
-    if (neighbour == added->place || g_sequence_iter_is_end(neighbour))
+    if (!neighbour)
         return;
 
-    struct rdm1_offered *old = g_sequence_get(neighbour);
+    struct rdm1_offered *old = g_tree_node_key(neighbour);
     if (!same_region(added, old) || !(holds(old, added->segment.offset) || holds(added, old->segment.offset)))
         return;
     old->shared = true;
@@ -105,9 +109,11 @@ static void add_chunks(struct rdm1_offers *offers, struct rdm1_offer *offer, con
                                              .index = i + 1};
             if (offered->segment.length == 0)
                 continue;
-            offered->place = g_sequence_insert_sorted(offers->on_offer, offered, compare, NULL);
-            mark_overlap(offers, offered, g_sequence_iter_prev(offered->place));
-            mark_overlap(offers, offered, g_sequence_iter_next(offered->place));
+            offered->serial = ++offers->offered;
+
+            GTreeNode *node = g_tree_insert_node(offers->on_offer, offered, NULL);
+            mark_overlap(offers, offered, g_tree_node_previous(node));
+            mark_overlap(offers, offered, g_tree_node_next(node));
         }
     }
 }
@@ -126,7 +132,7 @@ struct rdm1_offer *rdm1_offers_make(struct rdm1_offers *offers, struct rdm1_judg
     if (count == 0)
         return NULL;
     if (!offers->on_offer)
-        offers->on_offer = g_sequence_new(NULL);
+        offers->on_offer = g_tree_new(compare);
     offers->evidence = judge->evidence;
 
     struct rdm1_offer *offer = g_malloc(size_for(count));
@@ -157,7 +163,7 @@ void rdm1_offers_withdraw(struct rdm1_offers *offers, struct rdm1_capture_state 
 
 void rdm1_offers_clear(struct rdm1_offers *offers)
 {
-    g_clear_pointer(&offers->on_offer, g_sequence_free);
+    g_clear_pointer(&offers->on_offer, g_tree_unref);
 }
 
 enum rdm1_evidence_gap rdm1_offers_hidden(const struct rdm1_offers *offers,
@@ -175,7 +181,7 @@ static struct rdm1_offered *locate(struct rdm1_offers *offers, const struct rdm1
 {
     const struct rdm1_segment *access = &event->transfer.access;
     struct rdm1_offered key = {.segment = {access->handle, 0, access->offset + skipped},
-                               .kind = event->kind == RDM1_EVENT_WRITE ? RDM1_WRITE_CHUNK : RDM1_READ_CHUNK};
+                               .kind = event->kind == RDM1_EVENT_WRITE ? RDM1_WRITE_CHUNK : RDM1_READ_CHUNK, .serial = UINT64_MAX};
     struct rdm1_offered *best = offers->served;
 
     *sure = true;
@@ -185,13 +191,13 @@ static struct rdm1_offered *locate(struct rdm1_offers *offers, const struct rdm1
         return NULL;
     best = NULL;
 
-    GSequenceIter *place = g_sequence_search(offers->on_offer, &key, compare, NULL);
+    GTreeNode *node = g_tree_upper_bound(offers->on_offer, &key);
     for (int n = 0; n < MAX_NEIGHBOURS; n++) {
-        if (g_sequence_iter_is_begin(place))
+        node = node ? g_tree_node_previous(node) : g_tree_node_last(offers->on_offer);
+        if (!node)
             return best;
-        place = g_sequence_iter_prev(place);
 
-        struct rdm1_offered *offered = g_sequence_get(place);
+        struct rdm1_offered *offered = g_tree_node_key(node);
         if (!same_region(offered, &key))
             return best;
         if (!holds(offered, key.segment.offset) || (best && may_be_answered(offers, offered)))

@@ -6,7 +6,8 @@
 #include "judge.h"
 
 struct rdm1_offers {
-    GSequence *on_offer;
+    GTree *on_offer;
+    uint64_t offered; /* segments so far */
     const struct rdm1_evidence *evidence; /* once there is any on offer */
     struct rdm1_offered *served;          /* last */
     uint32_t served_xid;

@@ -2,7 +2,7 @@
 #include "operations.h"
 
 enum {
-    FIRST_SIZE = 2,
+    FIRST_SIZE = 4,
     /* A Terminate comes after TCP's acknowledgement, and a Read may be asked for again after its response. */
     KEPT_AFTER_ACK = 64,
 };
@@ -14,7 +14,7 @@ static struct rdm1_operation *nth(const struct rdm1_operations *o, uint32_t inde
 
 static void grow(struct rdm1_operations *o)
 {
-    uint32_t size = MAX(2 * o->size, FIRST_SIZE);
+    uint32_t size = MIN(MAX(4 * o->size, FIRST_SIZE), RDM1_MAX_OPERATIONS);
     struct rdm1_operation *ring = g_new(struct rdm1_operation, size);
 
     for (uint32_t i = 0; i < o->count; i++)
@@ -53,6 +53,8 @@ const struct rdm1_operation *rdm1_operations_at(const struct rdm1_operations *o,
 {
     uint32_t low = 0, high = o->count;
 
+    if (high > 0 && nth(o, high - 1)->position <= position)
+        low = high - 1;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
         if (nth(o, middle)->end <= position)

@@ -41,7 +41,7 @@ static inline struct rdm1_recent_entry *rdm1_remember(struct rdm1_recent **recen
 /* The latest with this XID, or NULL. */
 static inline struct rdm1_recent_entry *rdm1_recent_find(struct rdm1_recent *recent, uint32_t xid)
 {
-    for (uint32_t age = 1; recent && age <= RDM1_RECENT_XIDS; age++) {
+    for (uint32_t age = 1; recent && age <= MIN(recent->next, RDM1_RECENT_XIDS); age++) {
         struct rdm1_recent_entry *entry = &recent->entries[(recent->next - age) % RDM1_RECENT_XIDS];
         if (entry->value != 0 && entry->xid == xid)
             return entry;

@@ -91,16 +91,17 @@ struct rdm1_ends rdm1_sorted(const struct rdm1_ends *ends)
     return memcmp(&ends->end[0], &ends->end[1], sizeof ends->end[0]) > 0 ? rdm1_reversed(ends) : *ends;
 }
 
+static uint64_t end_digest(const struct rdm1_endpoint *end)
+{
+    uint64_t words[2];
+
+    memcpy(words, end->address, sizeof words);
+    return rdm1_hash_mix(rdm1_hash_mix(end->port, words[0] << 24 | words[0] >> 40), words[1]);
+}
+
 uint64_t rdm1_ends_digest(const struct rdm1_ends *ends)
 {
-    uint64_t words[2][sizeof ends->end[0] / sizeof(uint64_t)], hashes[2] = {0};
-
-    /* One chain for each end, so that the processor works on both at once. */
-    memcpy(words, ends, sizeof words);
-    for (size_t i = 0; i < G_N_ELEMENTS(words[0]); i++)
-        for (int side = 0; side < 2; side++)
-            hashes[side] = rdm1_hash_mix(hashes[side], words[side][i]);
-    return hashes[0] * 3 + hashes[1];
+    return end_digest(&ends->end[0]) * 3 + end_digest(&ends->end[1]);
 }
 
 guint rdm1_ends_hash(gconstpointer ends)
@@ -110,7 +111,9 @@ guint rdm1_ends_hash(gconstpointer ends)
 
 gboolean rdm1_ends_equal(gconstpointer a, gconstpointer b)
 {
-    return memcmp(a, b, sizeof(struct rdm1_ends)) == 0;
+    const struct rdm1_ends *first = a, *second = b;
+
+    return rdm1_same_end(&first->end[0], &second->end[0]) && rdm1_same_end(&first->end[1], &second->end[1]);
 }
 
 const char *rdm1_transport_name(enum rdm1_transport transport)

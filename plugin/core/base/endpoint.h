@@ -53,18 +53,23 @@ struct rdm1_marks {
 static inline void rdm1_endpoint_set(struct rdm1_endpoint *endpoint, enum rdm1_family family,
                                      const uint8_t *address)
 {
-    *endpoint = (struct rdm1_endpoint){.family = family};
-    memcpy(endpoint->address, address, family == RDM1_IPV6 ? 16 : family == RDM1_IPV4 ? 4 : 2);
+    /* Whole words are stored, since the processor is slow to load one that was just stored in parts. */
+    uint64_t words[2] = {0};
+
+    memcpy(words, address, family == RDM1_IPV6 ? 16 : family == RDM1_IPV4 ? 4 : 2);
+    memcpy(endpoint->address, words, sizeof words);
+    endpoint->family = family;
+    endpoint->port = 0;
 }
 
 static inline bool rdm1_same_end(const struct rdm1_endpoint *a, const struct rdm1_endpoint *b)
 {
-    return memcmp(a, b, sizeof *a) == 0;
+    return memcmp(a->address, b->address, sizeof a->address) == 0 && a->port == b->port && a->family == b->family;
 }
 
 static inline bool rdm1_same_host(const struct rdm1_endpoint *a, const struct rdm1_endpoint *b)
 {
-    return memcmp(a, b, offsetof(struct rdm1_endpoint, port)) == 0;
+    return memcmp(a->address, b->address, sizeof a->address) == 0 && a->family == b->family;
 }
 
 /* Whether two connections are between the same two hosts, either way round. */

@@ -6,12 +6,13 @@
 enum {
     /* For all links together; and the least and the most for one. */
     ALL_MARKS = 1 << 16,
-    MIN_MARKS = 128,
+    MIN_MARKS = 64,
     MAX_MARKS = 1 << 14,
     ALL_INTERVALS = 16000,
     MIN_INTERVALS = 8,
-    /* A link with fewer replies than this still gets this many intervals. */
+    /* A link with fewer replies than this still gets this many intervals, if the capture has few links. */
     SHORT_SERIES = 128,
+    FEW_LINKS = 16,
     FIRST_ROOM = 16,
 };
 
@@ -81,10 +82,14 @@ static void merge_pairs(struct rdm1_timeline *t)
 
 static struct rdm1_interval *interval_at(struct rdm1_timeline *t, int64_t ns)
 {
-    int64_t offset = MAX(ns - t->origin_ns, 0), index = offset / t->interval_ns;
+    int64_t offset = MAX(ns - t->origin_ns, 0), index = (int64_t)t->intervals->len - 1;
 
+    /* Most replies fall in the last interval, and a division is slow. */
+    if ((uint64_t)(offset - index * t->interval_ns) >= (uint64_t)t->interval_ns)
+        index = offset / t->interval_ns;
     if (index >= t->intervals->len) {
-        int64_t most = MIN((int64_t)CLAMP(t->replies, SHORT_SERIES, RDM1_MAX_INTERVALS),
+        uint64_t worthwhile = t->links <= FEW_LINKS ? MAX(t->replies, SHORT_SERIES) : MAX(t->replies / 8, MIN_INTERVALS);
+        int64_t most = MIN((int64_t)MIN(worthwhile, RDM1_MAX_INTERVALS),
                            MAX(ALL_INTERVALS / t->links, MIN_INTERVALS));
         while ((index = offset / t->interval_ns) >= most)
             merge_pairs(t);
@@ -205,7 +210,7 @@ static void make_room(struct rdm1_timeline *t)
 
 static void add_mark(struct rdm1_timeline *t, int64_t ns, uint32_t what, int32_t value)
 {
-    if (t->mark_count == t->mark_room)
+    if (G_UNLIKELY(t->mark_count == t->mark_room))
         make_room(t);
 
     struct rdm1_mark *place = t->marks + t->mark_count++;

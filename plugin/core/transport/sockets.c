@@ -465,17 +465,32 @@ static bool is_later_recordings(struct rdm1_context *context, const struct pair 
             rdm1_merged_request(context, pair->stream->flow.connection, packet));
 }
 
+/* The side of `key` that sends a packet with these ends, or RDM1_NO_SIDE. */
+static int side_in(const struct rdm1_ends *key, const struct rdm1_ends *ends)
+{
+    for (int side = 0; side < 2; side++)
+        if (ends->end[0].port == key->end[side].port && rdm1_same_host(&ends->end[0], &key->end[side]) &&
+            rdm1_same_end(&ends->end[1], &key->end[!side]))
+            return side;
+    return RDM1_NO_SIDE;
+}
+
 bool rdm1_sockets_packet(struct rdm1_sockets *sockets, struct rdm1_packet *packet, bool forced)
 {
-    const struct rdm1_endpoint *ends = packet->ends.end;
-    int side = memcmp(&ends[0], &ends[1], sizeof ends[0]) > 0;
-    struct rdm1_ends key = {{ends[side], ends[!side]}};
     bool udp = packet->transport == RDM1_UDP;
     struct pair *pair = sockets->latest;
+    int side = pair && !udp ? side_in(&pair->key, &packet->ends) : RDM1_NO_SIDE;
+    struct rdm1_ends key;
 
-    key.end[0].port |= udp ? UDP_MARK : 0;
-    if (!pair || memcmp(&pair->key, &key, sizeof key) != 0)
+    if (side != RDM1_NO_SIDE) {
+        key = pair->key;
+    } else {
+        const struct rdm1_endpoint *ends = packet->ends.end;
+        side = memcmp(&ends[0], &ends[1], sizeof ends[0]) > 0;
+        key = (struct rdm1_ends){{ends[side], ends[!side]}};
+        key.end[0].port |= udp ? UDP_MARK : 0;
         pair = g_hash_table_lookup(sockets->pairs, &key);
+    }
     if ((!pair || pair->stream || !pair->handshake->foreign || (packet->tcp.flags & RDM1_SYN)) &&
         is_later_recordings(sockets->context, pair, packet))
         return false;

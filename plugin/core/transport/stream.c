@@ -252,10 +252,9 @@ static bool is_recut_copy(struct rdm1_half *half, const struct rdm1_run *run)
     return copy;
 }
 
-static void take_data(struct rdm1_half *half, struct rdm1_run own)
+static void take_data(struct rdm1_half *half, struct rdm1_run *run)
 {
-    struct rdm1_run *run = &own;
-    const struct rdm1_span payload = run->packet->payload;
+    const struct rdm1_packet *packet = run->packet;
     struct rdm1_packet copy;
 
     if (!run->packet->copy && is_recut_copy(half, run)) {
@@ -268,10 +267,11 @@ static void take_data(struct rdm1_half *half, struct rdm1_run own)
                                         ? RDM1_REPEATED
                                         : rdm1_flow_add(&half->stream->flow, half->side, run);
 
-    if (placement != RDM1_DELIVERED && payload.length > 0)
+    run->packet = packet;
+    if (placement != RDM1_DELIVERED && packet->payload.length > 0)
         half->stream->protocol->format.part(half,
                                             placement == RDM1_HELD ? RDM1_PART_HELD : RDM1_PART_REPEATED,
-                                            payload.bytes, payload.captured);
+                                            packet->payload.bytes, packet->payload.captured);
 }
 
 void rdm1_stream_segment(struct rdm1_stream *stream, int side, const struct rdm1_packet *packet)
@@ -297,7 +297,7 @@ void rdm1_stream_segment(struct rdm1_stream *stream, int side, const struct rdm1
                                    position == flow->directions[side].sequencer.next);
     }
     if (run.end > run.position && !(flags & RDM1_RST))
-        take_data(half, run);
+        take_data(half, &run);
     else if (!(flags & RDM1_RST))
         rdm1_sequencer_reach(&flow->directions[side].sequencer, position);
     rdm1_flow_open(flow);
