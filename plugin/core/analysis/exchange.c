@@ -32,8 +32,9 @@ struct step {
 
 static bool type_was_cut(const struct rdm1_message *m)
 {
-    return m->status == RDM1_CUT || (rdm1_has_payload(m) && m->payload_length >= 2 * XDR_WORD &&
-                                     m->captured < m->decoded + 2 * XDR_WORD);
+    return m->captured < m->length &&
+           (m->status == RDM1_CUT || (rdm1_has_payload(m) && m->payload_length >= 2 * XDR_WORD &&
+                                      m->captured < m->decoded + 2 * XDR_WORD));
 }
 
 /* Why it may not be the call or the reply that it is taken for. */
@@ -231,7 +232,7 @@ static void take_call(struct step *s)
 
     struct rdm1_pending *pending = s->pending = rdm1_calls_add(state, judge);
     struct rdm1_call *call = &pending->call;
-    call->nfs = rdm1_nfs_read_call(rdm1_payload(s->m), s->m);
+    rdm1_nfs_parse_call(&call->nfs, rdm1_payload(s->m), s->m);
     call->exchange.procedure = call->nfs.procedure;
     call->exchange.bytes = s->m->payload_length + s->m->reads.bytes;
     call->data_offered = s->m->proc == RDMA_MSG ? s->m->reads.bytes : 0;
@@ -443,9 +444,9 @@ static void take_reply(struct step *s)
     static const struct rdm1_nfs_call unknown = {0};
     struct rdm1_state *state = s->state;
     const struct rdm1_nfs_call *call = s->answered ? &s->answered->call.nfs : &unknown;
-    const struct rdm1_nfs_reply reply =
-        rdm1_nfs_read_reply(rpc_reply_of(s), s->m, &call->procedure, call->rpc.protection);
+    struct rdm1_nfs_reply reply;
 
+    rdm1_nfs_parse_reply(&reply, rpc_reply_of(s), s->m, &call->procedure, call->rpc.protection);
     s->reply = &reply;
     if (s->answered)
         s->judge->call = &s->answered->call;
@@ -488,6 +489,7 @@ static void record_send(const struct step *s, const struct rdm1_message_report *
     struct rdm1_operation *op = rdm1_operations_add(&side->operations, event, side->recovery.acked);
 
     op->length = s->m->length;
+    side->operations.longest = MAX(side->operations.longest, op->length);
     op->number = event->send.number;
     op->xid = s->m->xid;
     op->has_xid = s->m->decoded >= XDR_WORD;

@@ -20,7 +20,7 @@ static void grow(struct rdm1_operations *o)
     for (uint32_t i = 0; i < o->count; i++)
         ring[i] = *nth(o, i);
     g_free(o->ring);
-    *o = (struct rdm1_operations){ring, size, 0, o->count};
+    *o = (struct rdm1_operations){ring, size, 0, o->count, o->longest};
 }
 
 struct rdm1_operation *rdm1_operations_add(struct rdm1_operations *o, const struct rdm1_event *event,

@@ -40,6 +40,7 @@ struct rdm1_operation {
 struct rdm1_operations {
     struct rdm1_operation *ring;
     uint32_t size, first, count;
+    uint32_t longest; /* the length of any so far; whoever sets one raises this */
 };
 
 /* Room for one more, all zero but for what the event says. Those before `acked` give way to it first. */

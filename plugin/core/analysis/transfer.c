@@ -91,6 +91,7 @@ static struct rdm1_operation *record(struct rdm1_side *responder, const struct r
     }
     op->end = event->end;
     op->length += MIN(event->transfer.access.length, UINT32_MAX - op->length);
+    responder->operations.longest = MAX(responder->operations.longest, op->length);
     return op;
 }
 

@@ -96,7 +96,8 @@ static uint64_t end_digest(const struct rdm1_endpoint *end)
     uint64_t words[2];
 
     memcpy(words, end->address, sizeof words);
-    return rdm1_hash_mix(rdm1_hash_mix(end->port, words[0] << 24 | words[0] >> 40), words[1]);
+    uint64_t digest = rdm1_hash_mix((uint64_t)end->port << 32, words[0]);
+    return end->family == RDM1_IPV6 ? rdm1_hash_mix(digest, words[1]) : digest;
 }
 
 uint64_t rdm1_ends_digest(const struct rdm1_ends *ends)

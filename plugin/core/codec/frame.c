@@ -10,7 +10,7 @@ static const uint8_t magic[XDR_WORD] = {'R', 'D', 'M', '1'};
 
 enum rdm1_prefix rdm1_prefix_read(const uint8_t *bytes, size_t size, uint32_t max_frame, uint32_t *length)
 {
-    if (size > 0 && memcmp(bytes, magic, size < sizeof magic ? size : sizeof magic) != 0)
+    if (size >= sizeof magic ? xdr_load32(bytes) != RDM1_MAGIC : size > 0 && memcmp(bytes, magic, size) != 0)
         return RDM1_PREFIX_BAD_MAGIC;
     if (size < RDM1_PREFIX_SIZE)
         return RDM1_PREFIX_PARTIAL;

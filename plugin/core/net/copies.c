@@ -40,7 +40,7 @@ static uint64_t digest_of(const struct rdm1_packet *p, uint64_t ends)
     uint64_t words[DIGESTED_BYTES / sizeof(uint64_t)] = {0};
 
     if (p->transport == RDM1_TCP)
-        return rdm1_hash_mix(rdm1_hash_mix(digest, (uint64_t)p->tcp.seq << 32 | p->tcp.ack), p->tcp.flags);
+        return rdm1_hash_mix(digest + p->tcp.flags, (uint64_t)p->tcp.seq << 32 | p->tcp.ack);
     if (p->transport != RDM1_UDP) {
         digest =
             rdm1_hash_mix(digest, (uint64_t)p->ib.psn << 32 | (uint64_t)p->ib.kind << 8 | p->ib.syndrome);
@@ -72,7 +72,6 @@ static struct entry *bucket_of(struct rdm1_copies *copies, const struct rdm1_pac
     } else {
         return copies->buckets[digest % BUCKETS];
     }
-    ends = rdm1_hash_mix(ends, 0);
     __builtin_prefetch(copies->buckets[rdm1_hash_mix(ends, number + step) % BUCKETS]);
     return copies->buckets[rdm1_hash_mix(ends, number) % BUCKETS];
 }

@@ -30,8 +30,8 @@ static inline bool rdm1_nfs_is_compound(const struct rdm1_procedure *procedure)
 
 static inline bool rdm1_procedure_equal(const struct rdm1_procedure *a, const struct rdm1_procedure *b)
 {
-    return a->program == b->program && a->version == b->version && a->number == b->number &&
-           a->operation == b->operation;
+    return a->number == b->number && a->operation == b->operation && a->version == b->version &&
+           a->program == b->program;
 }
 
 /* Whether the procedure's results open with an NFS status. */

@@ -253,39 +253,40 @@ static inline void read_opening_arguments(struct rdm1_nfs_call *call, struct rdm
     }
 }
 
-__attribute__((flatten)) struct rdm1_nfs_call rdm1_nfs_read_call(struct rdm1_span message,
-                                                                 const struct rdm1_message *header)
+__attribute__((flatten)) void rdm1_nfs_parse_call(struct rdm1_nfs_call *call, struct rdm1_span message,
+                                                  const struct rdm1_message *header)
 {
-    struct rdm1_nfs_call call = {.rpc = rdm1_rpc_read_call(message)};
     struct compound c = {.rank = RDM1_NFS_NAMES_SESSION - 1};
     struct rdm1_nfs_value value = {0};
     struct rdm1_nfs_body body;
     struct rdm1_nfs_walk *walk = &body.walk;
 
-    call.procedure = (struct rdm1_procedure){call.rpc.program, call.rpc.version, call.rpc.procedure, 0};
-    if (!rdm1_nfs_open_call(&body, message, header, &call.rpc, &call.end))
-        return call;
+    *call = (struct rdm1_nfs_call){0};
+    call->rpc = rdm1_rpc_read_call(message);
+    call->procedure = (struct rdm1_procedure){call->rpc.program, call->rpc.version, call->rpc.procedure, 0};
+    if (!rdm1_nfs_open_call(&body, message, header, &call->rpc, &call->end))
+        return;
     if (walk->table.layouts == rdm1_nfs4_layouts)
-        read_opening_arguments(&call, walk, &c);
+        read_opening_arguments(call, walk, &c);
     while (rdm1_nfs_enter_operation(walk))
-        take_operation(&c, walk->code, walk->layout->purpose, read_arguments(&call, &body, &value));
-    call.end = rdm1_nfs_body_end(&body, &value);
+        take_operation(&c, walk->code, walk->layout->purpose, read_arguments(call, &body, &value));
+    call->end = rdm1_nfs_body_end(&body, &value);
 
     /* Any program may have a transient number; only a known operation shows that this one is the callback. */
-    if (call.rpc.program != RDM1_NFS_PROGRAM && call.end.how != RDM1_NFS_CUT && call.session == 0 &&
+    if (call->rpc.program != RDM1_NFS_PROGRAM && call->end.how != RDM1_NFS_CUT && call->session == 0 &&
         !rdm1_nfs_table_entry(walk->table, c.name)->arguments)
-        call.end = (struct rdm1_nfs_end){.how = RDM1_NFS_NOT_NFS};
-    if (call.io == RDM1_NFS_IO_WRITE && call.rpc.version == 2)
-        call.stable = RDM1_NFS_FILE_SYNC;
-    call.file_handle = c.file_handle;
+        call->end = (struct rdm1_nfs_end){.how = RDM1_NFS_NOT_NFS};
+    if (call->io == RDM1_NFS_IO_WRITE && call->rpc.version == 2)
+        call->stable = RDM1_NFS_FILE_SYNC;
+    call->file_handle = c.file_handle;
 
     bool lone_sequence = c.rank == RDM1_NFS_NAMES_SESSION && walk->remaining == 0;
-    if (call.end.how != RDM1_NFS_COMPLETE && c.rank <= RDM1_NFS_NAMES_FILE && !lone_sequence)
-        return call;
-    call.procedure.operation = walk->table.compound ? c.name : 0;
+    if (call->end.how != RDM1_NFS_COMPLETE && c.rank <= RDM1_NFS_NAMES_FILE && !lone_sequence)
+        return;
+    call->procedure.operation = walk->table.compound ? c.name : 0;
     if (!c.partial)
-        call.work = mix(mix((uint64_t)call.rpc.program << 32 | call.rpc.version, c.file_handle), c.work) | 1;
-    return call;
+        call->work =
+            mix(mix((uint64_t)call->rpc.program << 32 | call->rpc.version, c.file_handle), c.work) | 1;
 }
 
 /* Takes a file's size or a server's limit, from the attributes of any version. */
@@ -404,28 +405,28 @@ static inline void read_results(struct rdm1_nfs_reply *reply, struct rdm1_nfs_bo
     }
 }
 
-__attribute__((flatten)) struct rdm1_nfs_reply rdm1_nfs_read_reply(struct rdm1_span message,
-                                                                   const struct rdm1_message *header,
-                                                                   const struct rdm1_procedure *procedure,
-                                                                   enum rdm1_rpc_protection protection)
+__attribute__((flatten)) void rdm1_nfs_parse_reply(struct rdm1_nfs_reply *reply, struct rdm1_span message,
+                                                   const struct rdm1_message *header,
+                                                   const struct rdm1_procedure *procedure,
+                                                   enum rdm1_rpc_protection protection)
 {
-    struct rdm1_nfs_reply reply = {.rpc = rdm1_rpc_read_reply(message)};
     struct rdm1_nfs_value value = {0};
     struct rdm1_nfs_body body;
     struct rdm1_nfs_walk *walk = &body.walk;
 
-    if (!rdm1_nfs_open_reply(&body, message, header, &reply.rpc, procedure, protection, &reply.end))
-        return reply;
-    reply.status = walk->status;
+    *reply = (struct rdm1_nfs_reply){0};
+    reply->rpc = rdm1_rpc_read_reply(message);
+    if (!rdm1_nfs_open_reply(&body, message, header, &reply->rpc, procedure, protection, &reply->end))
+        return;
+    reply->status = walk->status;
     if (walk->table.layouts == rdm1_nfs4_layouts)
-        read_opening_results(&reply, &body);
+        read_opening_results(reply, &body);
     while (rdm1_nfs_enter_operation(walk)) {
         if (walk->status != RDM1_NFS_OK) {
-            reply.status = reply.status != RDM1_NFS_OK ? reply.status : walk->status;
-            reply.failed_operation = walk->table.compound ? walk->code : 0;
+            reply->status = reply->status != RDM1_NFS_OK ? reply->status : walk->status;
+            reply->failed_operation = walk->table.compound ? walk->code : 0;
         }
-        read_results(&reply, &body, &value);
+        read_results(reply, &body, &value);
     }
-    reply.end = rdm1_nfs_body_end(&body, &value);
-    return reply;
+    reply->end = rdm1_nfs_body_end(&body, &value);
 }

@@ -71,10 +71,32 @@ struct rdm1_nfs_reply {
  * Reply chunk. Its `length` must be that of the whole message, however little is captured. `header` is the
  * message's own RPC-over-RDMA header, or NULL if no item was taken out of the message.
  */
-struct rdm1_nfs_call rdm1_nfs_read_call(struct rdm1_span message, const struct rdm1_message *header);
+void rdm1_nfs_parse_call(struct rdm1_nfs_call *call, struct rdm1_span message,
+                         const struct rdm1_message *header);
 /* `procedure` and `protection` are the call's. For a reply without a call, give a zeroed procedure. */
-struct rdm1_nfs_reply rdm1_nfs_read_reply(struct rdm1_span message, const struct rdm1_message *header,
-                                          const struct rdm1_procedure *procedure,
-                                          enum rdm1_rpc_protection protection);
+void rdm1_nfs_parse_reply(struct rdm1_nfs_reply *reply, struct rdm1_span message,
+                          const struct rdm1_message *header, const struct rdm1_procedure *procedure,
+                          enum rdm1_rpc_protection protection);
+
+/* The same two, where a copy of the result costs nothing that matters. */
+static inline struct rdm1_nfs_call rdm1_nfs_read_call(struct rdm1_span message,
+                                                      const struct rdm1_message *header)
+{
+    struct rdm1_nfs_call call;
+
+    rdm1_nfs_parse_call(&call, message, header);
+    return call;
+}
+
+static inline struct rdm1_nfs_reply rdm1_nfs_read_reply(struct rdm1_span message,
+                                                        const struct rdm1_message *header,
+                                                        const struct rdm1_procedure *procedure,
+                                                        enum rdm1_rpc_protection protection)
+{
+    struct rdm1_nfs_reply reply;
+
+    rdm1_nfs_parse_reply(&reply, message, header, procedure, protection);
+    return reply;
+}
 
 #endif

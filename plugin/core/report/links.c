@@ -21,7 +21,7 @@ void rdm1_links_clear(struct rdm1_links *links)
 
 struct rdm1_link_totals *rdm1_links_find(struct rdm1_links *links, const struct rdm1_link *link, int64_t ns)
 {
-    if (links->latest && links->latest->link.serial == link->serial)
+    if (links->latest_serial == link->serial)
         return links->latest;
 
     struct rdm1_link_totals *totals = g_hash_table_lookup(links->by_hosts, &link->hosts);
@@ -34,7 +34,7 @@ struct rdm1_link_totals *rdm1_links_find(struct rdm1_links *links, const struct 
         rdm1_timeline_init(&totals->timeline, ns);
         g_hash_table_insert(links->by_hosts, &totals->link.hosts, totals);
     }
-    totals->link.serial = link->serial;
+    links->latest_serial = link->serial;
     totals->timeline.links = g_hash_table_size(links->by_hosts);
     return links->latest = totals;
 }

@@ -31,6 +31,7 @@ struct rdm1_link_totals {
 struct rdm1_links {
     GHashTable *by_hosts;
     struct rdm1_link_totals *latest;
+    uint64_t latest_serial; /* of its link; those count from 1 */
     bool overflowed;
     GPtrArray *busiest; /* after rdm1_links_refresh: copies of the totals, with their timelines finished */
 };

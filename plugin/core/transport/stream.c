@@ -336,6 +336,10 @@ bool rdm1_stream_fits(const struct rdm1_stream *stream, int side, const struct r
     const struct rdm1_direction *own = &flow->directions[side];
     int64_t position = position_near(&stream->halves[side], packet->tcp.seq);
 
+    /* Nearly every segment is the next one, and acknowledges all that its peer has sent. */
+    if (position == own->sequencer.highest &&
+        packet->tcp.ack == (uint32_t)flow->directions[!side].sequencer.highest && !own->closed)
+        return true;
     if (!position_fits(own, position) ||
         ((packet->tcp.flags & RDM1_ACK) &&
          !position_fits(&flow->directions[!side], position_near(&stream->halves[!side], packet->tcp.ack))))

@@ -158,11 +158,11 @@ void rdm1_recovery_acked(struct rdm1_recovery *r, const struct rdm1_operations *
 {
     const struct rdm1_connection *c = judge->connection;
     struct rdm1_trouble *t = r->trouble;
+    uint32_t large = c->set_up.path_mtu != 0 ? c->set_up.path_mtu : LARGE_PACKET;
 
     r->acked = position;
-    if (!r->large_passed) {
+    if (!r->large_passed && operations->longest >= large) {
         const struct rdm1_operation *op = rdm1_operations_at(operations, position - 1);
-        uint32_t large = c->set_up.path_mtu != 0 ? c->set_up.path_mtu : LARGE_PACKET;
         r->large_passed = op && op->kind != RDM1_EVENT_READ && op->end == position && op->length >= large;
     }
     if (!t)

@@ -3,10 +3,10 @@
 
 uint32_t rdm1_threshold(const struct rdm1_capture_state *capture, const struct rdm1_connection *c, int side)
 {
-    uint32_t send = c->set_up.announced[side].send_size, receive = c->set_up.announced[!side].receive_size;
-
-    if (capture->options.inline_threshold != 0)
+    if (capture->options.inline_threshold != 0 || !rdm1_is_native(c->transport))
         return capture->options.inline_threshold;
+
+    uint32_t send = c->set_up.announced[side].send_size, receive = c->set_up.announced[!side].receive_size;
     /* One announcement alone is still an upper bound. */
     return send != 0 && receive != 0 ? MIN(send, receive) : MAX(send, receive);
 }
