@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "copies.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum {
     /* A window's worth of a busy 100 Gb/s link. A copy that is missed counts as a resend. */
     BUCKETS = 1 << 13,
@@ -25,13 +28,17 @@ struct rdm1_copies {
 
 struct rdm1_copies *rdm1_copies_new(void)
 {
-    /* So that no bucket lies in two cache lines. */
-    return g_aligned_alloc0(1, sizeof(struct rdm1_copies), sizeof(struct entry[WAYS]));
+    /* The table is aligned so that no bucket lies in two cache lines. */
+    struct rdm1_copies *copies = aligned_alloc(sizeof(struct entry[WAYS]), sizeof *copies);
+
+    if (!copies)
+        g_error("out of memory");
+    return memset(copies, 0, sizeof *copies);
 }
 
 void rdm1_copies_free(struct rdm1_copies *copies)
 {
-    g_aligned_free(copies);
+    free(copies);
 }
 
 static uint64_t digest_of(const struct rdm1_packet *p, uint64_t ends)
