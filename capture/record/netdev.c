@@ -12,6 +12,11 @@
 #include "privilege.h"
 #include "wall_clock.h"
 
+/* This option is newer than RHEL 8's headers, but the kernel that runs the program may have it (4.20). */
+#ifndef PACKET_IGNORE_OUTGOING
+#define PACKET_IGNORE_OUTGOING 23
+#endif
+
 enum {
     /* How long the kernel holds back a block of its ring that is not full. */
     BLOCK_TIMEOUT_MS = 50,

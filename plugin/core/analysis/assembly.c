@@ -3,6 +3,11 @@
 
 #include "core/nfs/reduction.h"
 
+/* This hint is newer than the headers of RHEL 8 and 9. A kernel before 5.14 refuses it, which is harmless. */
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
 /* Bytes of a segment that came before those ahead of them. */
 struct early {
     uint32_t start, size;
