@@ -1,8 +1,9 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.20)
 project(rdm1 VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Decode, check and record RPC-over-RDMA (RFC 8166)")
 
-option(RDM1_PLUGIN "Build the Wireshark plugin" ON)
+set(RDM1_PLUGIN AUTO CACHE STRING "Build the Wireshark plugin: ON, OFF, or AUTO if Wireshark's headers are found")
+set_property(CACHE RDM1_PLUGIN PROPERTY STRINGS AUTO ON OFF)
 option(RDM1_WERROR "Make compiler warnings errors" OFF)
 option(RDM1_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(RDM1_FUZZ "Build the libFuzzer targets (needs clang; see tests/fuzz/run)" OFF)
@@ -62,8 +63,12 @@ macro(rdm1_require prefix module package)
   endif()
 endmacro()
 
-rdm1_require(GLIB glib-2.0>=2.72 libglib2.0-dev)
+# RHEL 9 has this GLib. With the two definitions, the compiler reports the use of anything newer.
+rdm1_require(GLIB glib-2.0>=2.68 libglib2.0-dev)
+add_compile_definitions(GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68)
 rdm1_require(JSON_C json-c libjson-c-dev)
+
+include(plugin/find-wireshark.cmake)
 
 # Below the prefix ~/.local, this is the user's personal plugin folder.
 set(RDM1_PLUGIN_ROOT lib/wireshark/plugins)
@@ -79,9 +84,6 @@ add_subdirectory(capture/verbs)
 add_subdirectory(capture/record)
 add_subdirectory(capture/link)
 if(RDM1_PLUGIN)
-  rdm1_require(WIRESHARK wireshark>=4.0 "libwireshark-dev libwiretap-dev libwsutil-dev"
-               "To build only the commands, configure with -DRDM1_PLUGIN=OFF.")
-  string(REGEX MATCH "^[0-9]+\\.[0-9]+" WIRESHARK_SERIES "${WIRESHARK_VERSION}")
   add_subdirectory(plugin/dissector)
 endif()
 add_subdirectory(plugin/check)
@@ -90,4 +92,9 @@ add_subdirectory(plugin/install)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)
+endif()
+
+# Last, so that it is not lost among the other messages.
+if(plugin_omitted)
+  message(NOTICE "\n${plugin_omitted}\n")
 endif()
