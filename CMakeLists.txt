@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(rdm1 VERSION 0.2.0 LANGUAGES C
+project(rdm1 VERSION 0.3.0 LANGUAGES C
         DESCRIPTION "Decode, check and record RPC-over-RDMA (RFC 8166)")
 
 set(RDM1_PLUGIN AUTO CACHE STRING "Build the Wireshark plugin: ON, OFF, or AUTO if Wireshark's headers are found")
@@ -51,8 +51,8 @@ if(RDM1_FUZZ)
 endif()
 
 include(GNUInstallDirs)
-# Everything but rdm1check, whose component is `check`.
-set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+# Each component is a Debian package. The other one is `plugin`.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME commands)
 find_package(PkgConfig REQUIRED)
 
 # Defines the target PkgConfig::<prefix>, or stops and names the Debian package that holds the module.
@@ -89,6 +89,7 @@ endif()
 add_subdirectory(plugin/check)
 
 add_subdirectory(plugin/install)
+include(packaging/debian.cmake)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

@@ -20,16 +20,15 @@ endfunction()
 # generator. This target rewrites them.
 add_custom_target(manuals)
 
-# rdm1_manual(NAME LIBRARY COMPONENT): installs docs/man/NAME.1 and the calling folder's NAME.bash, adds both to
+# rdm1_manual(NAME LIBRARY): installs docs/man/NAME.1 and the calling folder's NAME.bash, adds both to
 # the target `manuals`, and tests that they are current.
-function(rdm1_manual name library component)
+function(rdm1_manual name library)
   set(page ${PROJECT_SOURCE_DIR}/docs/man/${name}.1)
   set(completion ${CMAKE_CURRENT_SOURCE_DIR}/${name}.bash)
   rdm1_generator(${name} ${library})
   add_custom_target(manual_${name} COMMAND generate_${name} write ${page} ${completion} VERBATIM)
   add_dependencies(manuals manual_${name})
   add_test(NAME manuals/${name} COMMAND generate_${name} check ${page} ${completion})
-  install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT ${component})
-  install(FILES ${completion} RENAME ${name} DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
-          COMPONENT ${component})
+  install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${completion} RENAME ${name} DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 endfunction()

@@ -36,4 +36,4 @@ target_link_libraries(rdm1link PRIVATE rdm1_link_program)
 
 install(TARGETS rdm1link)
 install(DIRECTORY expect DESTINATION ${CMAKE_INSTALL_DATADIR}/rdm1)
-rdm1_manual(rdm1link rdm1_link_program main)
+rdm1_manual(rdm1link rdm1_link_program)

@@ -15,4 +15,4 @@ add_executable(rdm1cap main.c)
 target_link_libraries(rdm1cap PRIVATE rdm1_record)
 
 install(TARGETS rdm1cap)
-rdm1_manual(rdm1cap rdm1_record main)
+rdm1_manual(rdm1cap rdm1_record)

@@ -16,8 +16,8 @@ target_compile_definitions(rdm1_check PRIVATE WIRESHARK_SERIES="${WIRESHARK_SERI
 add_executable(rdm1check main.c)
 target_link_libraries(rdm1check PRIVATE rdm1_check)
 
-install(TARGETS rdm1check COMPONENT check)
-rdm1_manual(rdm1check rdm1_check check)
+install(TARGETS rdm1check)
+rdm1_manual(rdm1check rdm1_check)
 
 if(RDM1_PGO)
   add_subdirectory(training)

@@ -1,12 +1,13 @@
-# What belongs to no one command: the plugin's place in Wireshark, the docs, and the Debian packages.
+# What belongs to no one command: the docs, and the plugin's place in Wireshark.
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/samples DESTINATION ${CMAKE_INSTALL_DOCDIR}
         FILES_MATCHING REGEX "\\.(md|png|pcap|pcapng|gz)$" PATTERN man EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/rdm1check RENAME copyright
-        COMPONENT check)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/rdm1-commands RENAME copyright)
 
 if(RDM1_PLUGIN)
+  # The extcap link and the profile go with the plugin, since they lie in the folders of one Wireshark series.
+  set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME plugin)
+  install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
   set(plugin_dir ${RDM1_PLUGIN_ROOT}/${WIRESHARK_SERIES}/epan)
   set(profile_dir ${CMAKE_INSTALL_DATADIR}/rdm1/profile)
   install(TARGETS rdm1 LIBRARY DESTINATION ${plugin_dir})
@@ -25,5 +26,3 @@ if(RDM1_PLUGIN)
   configure_file(register.cmake.in register.cmake @ONLY)
   install(SCRIPT ${CMAKE_CURRENT_BINARY_DIR}/register.cmake)
 endif()
-
-include(package.cmake)
