@@ -66,7 +66,7 @@ endmacro()
 # RHEL 9 has this GLib. With the two definitions, the compiler reports the use of anything newer.
 rdm1_require(GLIB glib-2.0>=2.68 libglib2.0-dev)
 add_compile_definitions(GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68)
-rdm1_require(JSON_C json-c libjson-c-dev)
+rdm1_require(JSON_C json-c>=0.14 libjson-c-dev)
 
 include(plugin/find-wireshark.cmake)
 

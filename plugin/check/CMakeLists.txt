@@ -7,7 +7,8 @@ add_library(rdm1_check STATIC batch.c capture.c input.c options.c preferences.c
                               report_html.c report_json.c report_junit.c report_text.c result.c
                               follow/certainty.c follow/follow.c follow/lines.c follow/pipe_clock.c
                               tshark/stage.c tshark/tshark.c)
-target_link_libraries(rdm1_check PUBLIC rdm1_cli rdm1_file rdm1_relay)
+find_package(Threads REQUIRED)
+target_link_libraries(rdm1_check PUBLIC rdm1_cli rdm1_file rdm1_relay Threads::Threads)
 
 file(RELATIVE_PATH installed_plugins ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_PREFIX}/${RDM1_PLUGIN_ROOT})
 target_compile_definitions(rdm1_check PRIVATE WIRESHARK_SERIES="${WIRESHARK_SERIES}"
