@@ -1,4 +1,4 @@
-rdm1_python_tests(package)
+rdm1_python_tests(configure package)
 if(RDM1_PLUGIN)
   rdm1_python_tests(prefix profile)
 endif()
