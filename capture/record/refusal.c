@@ -65,7 +65,7 @@ static char *explain(const struct rdm1_port *port, const GError *failure)
 
     switch (failure->code) {
     case VERBS_SNIFFER_OLD_LIBRARY:
-        return g_strdup_printf("this libibverbs cannot sniff (%s); install rdma-core's libibverbs1", detail);
+        return g_strdup_printf("this libibverbs cannot sniff (%s); install rdma-core's libibverbs", detail);
     case VERBS_SNIFFER_PORT_DOWN:
         return g_strdup_printf(
             "%s; check its cable and bring it up%s%s%s, or name another port from `rdm1cap devices`", detail,

@@ -30,11 +30,12 @@ char *verbs_connection_lacks(void)
     struct verbs_cm_library cm;
 
     if (!verbs_library_load(&verbs))
-        return g_strdup_printf("no verbs library (install libibverbs1): %s", dlerror());
+        return g_strdup_printf("no verbs library (install libibverbs1; on RHEL, libibverbs): %s", dlerror());
     if (verbs.missing || !verbs.get_async_event || !verbs.ack_async_event || !verbs.wc_status_str)
-        return g_strdup("this libibverbs cannot make connections; install rdma-core's libibverbs1");
+        return g_strdup("this libibverbs cannot make connections; install rdma-core's libibverbs");
     if (!verbs_cm_library_load(&cm))
-        return g_strdup_printf("no RDMA connection manager library (install librdmacm1): %s", dlerror());
+        return g_strdup_printf(
+            "no RDMA connection manager library (install librdmacm1; on RHEL, librdmacm): %s", dlerror());
 
     char *no_device = lacks_device();
     if (no_device)

@@ -124,7 +124,7 @@ static enum verbs_status list_devices(struct verbs_inventory *inventory)
     int count = 0;
 
     if (!verbs_library_load(&library)) {
-        add_problem(inventory, "no verbs library (install libibverbs1): %s", dlerror());
+        add_problem(inventory, "no verbs library (install libibverbs1; on RHEL, libibverbs): %s", dlerror());
         return VERBS_NO_LIBRARY;
     }
 
