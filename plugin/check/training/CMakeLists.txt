@@ -12,13 +12,13 @@ target_include_directories(rdm1check_training PRIVATE ${PROJECT_SOURCE_DIR}/plug
 target_compile_definitions(rdm1check_training PRIVATE $<TARGET_PROPERTY:rdm1_check,COMPILE_DEFINITIONS>)
 target_compile_options(rdm1check_training PRIVATE -fprofile-generate -g0)
 target_link_options(rdm1check_training PRIVATE -fprofile-generate)
-target_link_libraries(rdm1check_training PRIVATE PkgConfig::GLIB PkgConfig::JSON_C PkgConfig::ZLIB)
+target_link_libraries(rdm1check_training PRIVATE PkgConfig::GLIB PkgConfig::JSON_C PkgConfig::ZLIB Threads::Threads)
 
 file(GLOB samples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/samples/*.pcap*)
 add_custom_command(OUTPUT report.txt DEPENDS rdm1check_training ${samples} VERBATIM
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${counts}
-  # Some of the samples fail.
-  COMMAND sh -c [["$@" >report.txt; test $? = 1]] sh $<TARGET_FILE:rdm1check_training> ${samples})
+  # Some of the samples fail. Several jobs would race on the counts.
+  COMMAND sh -c [["$@" >report.txt; test $? = 1]] sh $<TARGET_FILE:rdm1check_training> --jobs 1 ${samples})
 add_custom_target(training DEPENDS report.txt)
 
 foreach(library IN LISTS trained ITEMS rdm1_cli rdm1_relay)
