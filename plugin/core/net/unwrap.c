@@ -56,8 +56,10 @@ static enum rdm1_header_kind read_header(struct rdm1_headers *h, enum rdm1_heade
     }
 }
 
-enum rdm1_header_kind rdm1_unwrap(struct rdm1_packet *packet, uint32_t link_type, struct rdm1_span bytes,
-                                  struct rdm1_fragments *fragments)
+/* At most one of `fragments` and `trail` is given. */
+__attribute__((always_inline)) static inline enum rdm1_header_kind
+unwrap(struct rdm1_packet *packet, uint32_t link_type, struct rdm1_span bytes,
+       struct rdm1_fragments *fragments, struct rdm1_trail *trail)
 {
     struct rdm1_headers h = {.rest = {bytes.bytes, bytes.captured, MAX(bytes.captured, bytes.length)},
                              .packet = packet};
@@ -68,17 +70,37 @@ enum rdm1_header_kind rdm1_unwrap(struct rdm1_packet *packet, uint32_t link_type
 
     enum rdm1_header_kind next = rdm1_read_link(&h, link_type);
     for (int count = 0; next >= RDM1_NEXT_FRAGMENT; count++) {
-        if (count == RDM1_MAX_HEADERS)
-            return RDM1_NEXT_NOTHING;
-        if (next != RDM1_NEXT_FRAGMENT)
+        if (count == RDM1_MAX_HEADERS) {
+            next = RDM1_NEXT_NOTHING;
+        } else if (next != RDM1_NEXT_FRAGMENT) {
+            if (trail)
+                trail->headers[trail->count++] = (struct rdm1_trail_entry){next, h.rest};
             next = read_header(&h, next);
-        else if (fragments && rdm1_fragments_add(fragments, &h))
+        } else if (fragments && rdm1_fragments_add(fragments, &h)) {
             next = rdm1_after_ip_protocol(h.fragment.protocol);
-        else
+        } else {
             break;
+        }
+    }
+    if (trail) {
+        trail->headers[trail->count] = (struct rdm1_trail_entry){next, h.rest};
+        trail->fragment = h.fragment;
     }
     packet->payload = h.rest;
     return next;
+}
+
+enum rdm1_header_kind rdm1_unwrap(struct rdm1_packet *packet, uint32_t link_type, struct rdm1_span bytes,
+                                  struct rdm1_fragments *fragments)
+{
+    return unwrap(packet, link_type, bytes, fragments, NULL);
+}
+
+enum rdm1_header_kind rdm1_unwrap_with_trail(struct rdm1_packet *packet, uint32_t link_type,
+                                             struct rdm1_span bytes, struct rdm1_trail *trail)
+{
+    trail->count = 0;
+    return unwrap(packet, link_type, bytes, NULL, trail);
 }
 
 bool rdm1_unwrap_roce(struct rdm1_packet *packet)

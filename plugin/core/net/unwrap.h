@@ -18,6 +18,22 @@ enum {
 enum rdm1_header_kind rdm1_unwrap(struct rdm1_packet *packet, uint32_t link_type, struct rdm1_span bytes,
                                   struct rdm1_fragments *fragments);
 
+/* Where a packet's headers lie. The link header is all that comes before the first entry. */
+struct rdm1_trail {
+    uint32_t count;
+    /* Each header, with what follows it. The entry at `count` has the result, and the bytes that were left.
+     */
+    struct rdm1_trail_entry {
+        enum rdm1_header_kind kind;
+        struct rdm1_span rest;
+    } headers[RDM1_MAX_HEADERS + 1];
+    struct rdm1_fragment fragment; /* with RDM1_NEXT_FRAGMENT */
+};
+
+/* As rdm1_unwrap without `fragments`, for a caller that rewrites headers. */
+enum rdm1_header_kind rdm1_unwrap_with_trail(struct rdm1_packet *packet, uint32_t link_type,
+                                             struct rdm1_span bytes, struct rdm1_trail *trail);
+
 /* Reads a UDP datagram as RoCE, whatever its port. */
 bool rdm1_unwrap_roce(struct rdm1_packet *packet);
 

@@ -41,3 +41,19 @@ CASE(roce_on_another_port_is_read_on_request)
     assert_int_equal(p.transport, RDM1_ROCE);
     assert_span(p.payload, TEXT("found"));
 }
+
+CASE(the_trail_has_each_header_and_then_what_is_left)
+{
+    struct bytes bytes = ethernet(0x8100, JOIN(SHORTS(7, 0x800), IN_IPV4));
+    const enum rdm1_header_kind kinds[] = {RDM1_NEXT_TAG, RDM1_NEXT_IP, RDM1_NEXT_UDP, RDM1_NEXT_PAYLOAD};
+    const uint32_t offsets[] = {14, 18, 38, 46};
+    struct rdm1_trail trail;
+
+    assert_int_equal(rdm1_unwrap_with_trail(&(struct rdm1_packet){0}, 1, whole(bytes), &trail),
+                     RDM1_NEXT_PAYLOAD);
+    assert_int_equal(trail.count, 3);
+    for (uint32_t i = 0; i <= trail.count; i++) {
+        assert_int_equal(trail.headers[i].kind, kinds[i]);
+        assert_ptr_equal(trail.headers[i].rest.bytes, bytes.data + offsets[i]);
+    }
+}
