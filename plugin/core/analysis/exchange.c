@@ -234,6 +234,7 @@ static void take_call(struct step *s)
     struct rdm1_call *call = &pending->call;
     rdm1_nfs_parse_call(&call->nfs, rdm1_payload(s->m), s->m);
     call->exchange.procedure = call->nfs.procedure;
+    call->exchange.protection = call->nfs.rpc.protection;
     call->exchange.bytes = s->m->payload_length + s->m->reads.bytes;
     call->data_offered = s->m->proc == RDMA_MSG ? s->m->reads.bytes : 0;
     call->xid_shared = rdm1_can_judge(judge, RULE_DUPLICATE_XID, reused) ? RDM1_CERTAIN : RDM1_NO_TRACE;

@@ -25,6 +25,7 @@ struct rdm1_exchange {
     int64_t first_ns;
     struct rdm1_procedure procedure;
     uint32_t depth; /* the calls in flight on its connection once it was sent */
+    enum rdm1_rpc_protection protection;
     uint64_t bytes; /* of both RPC messages, inline and by chunk */
     /* Native transports only: the bytes of its chunks. */
     uint64_t offered, moved;

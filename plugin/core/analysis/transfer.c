@@ -37,6 +37,7 @@ static void read_rpc_header(struct rdm1_judge *judge, const struct rdm1_piece *p
 
         call->nfs = rdm1_nfs_read_call((struct rdm1_span){start.bytes, start.captured, length}, call->header);
         call->exchange.procedure = call->nfs.procedure;
+        call->exchange.protection = call->nfs.rpc.protection;
         if (!piece->shared && length == call->exchange.bytes)
             rdm1_check_call_is_whole(judge, length);
     }
