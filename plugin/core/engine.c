@@ -51,7 +51,7 @@ struct rdm1_engine *rdm1_engine_new(const struct rdm1_options *options, const st
     engine->analysis = rdm1_analysis_new(&options->analysis, engine->listeners);
     rdm1_recording_init(&engine->recording, rdm1_analysis_capture(engine->analysis));
     engine->options = *options;
-    engine->options.transport.keep_data = engine->recording.capture->assembles;
+    engine->options.transport.keep_data |= engine->recording.capture->assembles;
 
     struct rdm1_event_sink sink = rdm1_analysis_sink(engine->analysis);
     engine->transports = rdm1_transports_new(&engine->options.transport, &sink,

@@ -5,12 +5,14 @@
 
 #include "core/net/copies.h"
 #include "observer.h"
+#include "tracer.h"
 
 struct rdm1_transport_options {
     enum rdm1_encoding encoding; /* RDM1_UNSETTLED: find out */
     uint32_t max_frame;
     bool native;
-    bool keep_data; /* events carry all of a chunk's data, however long they wait */
+    bool keep_data;                   /* events carry all of a chunk's data, however long they wait */
+    const struct rdm1_tracer *tracer; /* or NULL; it must last as long as the transports */
 };
 
 struct rdm1_context {

@@ -152,6 +152,8 @@ static uint32_t open_record(struct rdm1_deframer *d, struct rdm1_span span, uint
         return skip(d, span.bytes, 1);
     }
     d->searching = false;
+    d->opened_position = d->position;
+    d->opened_offset = buffered;
     if (buffered > 0 || span.captured < size) {
         d->size = size;
         d->have = buffered;

@@ -41,9 +41,11 @@ struct rdm1_deframer {
     void *owner;
     struct rdm1_context *context;
     int64_t position;
-    GByteArray *buffer;            /* the captured start of the current record */
-    GArray *frames;                /* the packets that carried it */
-    uint32_t size, have;           /* of the current record; size is 0 until its prefix is whole */
+    GByteArray *buffer;      /* the captured start of the current record */
+    GArray *frames;          /* the packets that carried it */
+    uint32_t size, have;     /* of the current record; size is 0 until its prefix is whole */
+    int64_t opened_position; /* of its byte number `opened_offset` */
+    uint32_t opened_offset;
     enum rdm1_evidence_gap damage; /* it has a hole, so nothing more is buffered */
     bool searching;                /* for the next record */
     bool tentative;  /* the capture caused the search, and no record has ended with a segment since */

@@ -167,6 +167,24 @@ static struct rdm1_progress progress(const void *source, int side)
     return (struct rdm1_progress){sequencer->complete_ns, held_ns};
 }
 
+struct rdm1_held rdm1_transport_held(const struct rdm1_connection *connection, int side)
+{
+    const struct rdm1_flow *flow = rdm1_connection_resolve(connection, &side)->source;
+    struct rdm1_held held = {INT64_MAX, 0};
+
+    if (!flow)
+        return held;
+
+    const struct rdm1_order_side *order = &flow->order.sides[side];
+    if (order->last_request || order->inside_send)
+        held.position = order->released;
+    else if (flow->directions[side].sequencer.held_count > 0)
+        held.position = flow->directions[side].sequencer.next;
+    if (order->queue.head)
+        held.frame = ((const struct rdm1_event *)order->queue.head->data)->frame;
+    return held;
+}
+
 static void move_to(struct rdm1_flow *flow, GQueue *list)
 {
     if (list->tail == &flow->link)
@@ -293,6 +311,10 @@ void rdm1_flow_recognise(struct rdm1_flow *flow)
 
 void rdm1_flow_begin_packet(struct rdm1_flow *flow, int side)
 {
+    const struct rdm1_tracer *tracer = flow->context->options.tracer;
+
+    if (tracer)
+        tracer->sender(tracer->context, flow->connection, side);
     flow->last_frame = flow->context->frame;
     flow->last_ns = flow->context->ns;
     flow->context->claimed_frame = flow->last_frame;

@@ -46,6 +46,7 @@ static void record(void *owner, const struct rdm1_record *frame)
     struct rdm1_message message;
     struct rdm1_event event;
 
+    rdm1_stream_trace(half, (struct rdm1_traced){RDM1_TRACED_RECORD, .bytes = frame->bytes});
     rdm1_record_event(&event, half, RDM1_EVENT_SEND, frame);
     event.send = (struct rdm1_send){&message, frame->damage, .unverified = frame->unverified};
     if (c->encoding == RDM1_UNSETTLED)
@@ -88,6 +89,9 @@ static void junk(void *owner, const uint8_t *bytes, uint32_t count)
     memcpy(found.start, bytes, found.have);
     if (rdm1_prefix_read(bytes, count, max_frame(half), &found.size) == RDM1_PREFIX_TOO_LONG)
         found = (struct rdm1_junk){RDM1_JUNK_TOO_LONG, .have = max_frame(half), .size = found.size};
+
+    uint32_t quoted = found.kind == RDM1_JUNK_TOO_LONG ? RDM1_PREFIX_SIZE : found.have;
+    rdm1_stream_trace(half, (struct rdm1_traced){RDM1_TRACED_JUNK, .bytes = {bytes, quoted, quoted}});
     add_junk_and_skip(half, found, half->run.end);
 }
 
@@ -108,6 +112,8 @@ static void part(void *owner, enum rdm1_part what, const uint8_t *bytes, uint32_
     const struct rdm1_observer *observer = &half->stream->flow.context->observer;
     const GByteArray *start = half->deframer.buffer;
 
+    if (what == RDM1_PART_SKIPPED)
+        rdm1_stream_trace(half, (struct rdm1_traced){RDM1_TRACED_SKIPPED, .bytes = {bytes, size, size}});
     /* The search passes over a frame whose header is faulty. */
     if (what == RDM1_PART_SKIPPED && memmem(bytes, size, "RDM1", XDR_WORD))
         rdm1_flow_missing(&half->stream->flow, half->side, half->run.end,

@@ -217,16 +217,16 @@ static bool has_markers(const struct rdm1_half *half, int64_t position)
 /*
  * Without the set-up, a marker may lie anywhere in an FPDU, and shift all that follows. It is a word that
  * gives its own distance from the FPDU's start (RFC 5044 section 4.3), so nothing is trusted from such a word
- * on.
+ * on. Returns whether it had to look for one.
  */
-static void cut_at_marker(struct rdm1_half *half, struct rdm1_record *fpdu)
+static bool cut_at_marker(struct rdm1_half *half, struct rdm1_record *fpdu)
 {
     struct sender *sender = sender_of(half, half->side);
     uint32_t at = XDR_WORD, end = MIN(fpdu->bytes.captured, MARKER_INTERVAL);
     int64_t start = fpdu->end - fpdu->bytes.length;
 
     if (sender->markers == NO_MARKERS || has_markers(half, start))
-        return;
+        return false;
     while (at + XDR_WORD <= end && xdr_load32(fpdu->bytes.bytes + at) != at)
         at += XDR_WORD;
     sender->shifted = at + XDR_WORD <= end;
@@ -239,6 +239,7 @@ static void cut_at_marker(struct rdm1_half *half, struct rdm1_record *fpdu)
     if (sender->markers == MARKERS_UNKNOWN &&
         sender->unmarked_end - sender->unmarked_from > MARKER_INTERVAL + XDR_WORD)
         sender->markers = NO_MARKERS;
+    return true;
 }
 
 static void take_fpdu(struct rdm1_half *half, struct rdm1_event *event, const struct rdm1_record *fpdu)
@@ -264,6 +265,17 @@ static void take_fpdu(struct rdm1_half *half, struct rdm1_event *event, const st
         rdm1_order_add(&flow->order, event);
 }
 
+static void trace_fpdu(const struct rdm1_half *half, struct rdm1_span fpdu, bool may_hold_markers)
+{
+    const struct sender *sender = sender_of(half, half->side);
+
+    rdm1_stream_trace(
+        half, (struct rdm1_traced){
+                  RDM1_TRACED_RECORD, fpdu,
+                  .first_marker = has_markers(half, half->deframer.opened_position) ? sender->first_fpdu : 0,
+                  .may_hold_markers = may_hold_markers, .cut_at_marker = sender->shifted});
+}
+
 static void record(void *half, const struct rdm1_record *whole)
 {
     struct rdm1_record fpdu = *whole;
@@ -271,10 +283,13 @@ static void record(void *half, const struct rdm1_record *whole)
 
     rdm1_record_event(&event, half, RDM1_EVENT_OTHER, &fpdu);
     if (rdm1_mpa_starts_up(fpdu.bytes.bytes, fpdu.bytes.captured)) {
+        rdm1_stream_trace(half, (struct rdm1_traced){RDM1_TRACED_RECORD, .bytes = fpdu.bytes});
         take_startup(half, &event, fpdu.bytes);
         return;
     }
-    cut_at_marker(half, &fpdu);
+
+    bool may_hold_markers = cut_at_marker(half, &fpdu);
+    trace_fpdu(half, fpdu.bytes, may_hold_markers);
     take_fpdu(half, &event, &fpdu);
 }
 
@@ -290,14 +305,15 @@ static void junk(void *owner, const uint8_t *bytes G_GNUC_UNUSED, uint32_t count
 }
 
 /* The search passes over RDMA Writes, and over the rest of a Send. */
-static void part(void *owner, enum rdm1_part what, const uint8_t *bytes G_GNUC_UNUSED,
-                 uint32_t size G_GNUC_UNUSED)
+static void part(void *owner, enum rdm1_part what, const uint8_t *bytes, uint32_t size)
 {
     struct rdm1_half *half = owner;
 
-    if (what == RDM1_PART_SKIPPED)
-        rdm1_flow_missing(&half->stream->flow, half->side, half->run.end,
-                          (struct rdm1_missing){half->search_cause, .operations = true});
+    if (what != RDM1_PART_SKIPPED)
+        return;
+    rdm1_stream_trace(half, (struct rdm1_traced){RDM1_TRACED_SKIPPED, .bytes = {bytes, size, size}});
+    rdm1_flow_missing(&half->stream->flow, half->side, half->run.end,
+                      (struct rdm1_missing){half->search_cause, .operations = true});
 }
 
 /* When the FPDU after a hole goes on with the same transfer, the offsets say how much of the hole was data.

@@ -355,7 +355,10 @@ static void recognise(struct pair *pair, int side, const struct rdm1_packet *pac
     struct handshake *h = pair->handshake;
     enum rdm1_guess guess =
         forced ? RDM1_IS_RDM1 : rdm1_guess(h->openings, side, packet, context->options.max_frame);
+    const struct rdm1_tracer *tracer = context->options.tracer;
 
+    if (tracer && guess <= RDM1_UNDECIDED_KEEP)
+        tracer->undecided(tracer->context, guess == RDM1_UNDECIDED_KEEP);
     if (guess == RDM1_UNDECIDED_KEEP) {
         keep(pair, side, packet);
     } else if (guess == RDM1_IS_RDM1 && (forced || may_claim(context, packet))) {

@@ -56,4 +56,17 @@ void rdm1_record_event(struct rdm1_event *event, const struct rdm1_half *half, e
                        const struct rdm1_record *record);
 void rdm1_stream_gap(void *owner, enum rdm1_hole_note gap, uint64_t count);
 
+/* Tells the tracer, if there is one, of bytes that the deframer has just passed to its format. */
+static inline void rdm1_stream_trace(const struct rdm1_half *half, struct rdm1_traced traced)
+{
+    const struct rdm1_tracer *tracer = half->stream->flow.context->options.tracer;
+    const struct rdm1_deframer *d = &half->deframer;
+
+    if (!tracer)
+        return;
+    traced.position = traced.kind == RDM1_TRACED_RECORD ? d->opened_position : d->position;
+    traced.offset = traced.kind == RDM1_TRACED_RECORD ? d->opened_offset : d->buffer->len;
+    tracer->stream(tracer->context, half->stream->flow.connection, half->side, &traced);
+}
+
 #endif
