@@ -138,7 +138,9 @@ static bool check_read_chunks(struct arguments *a)
         report_stray_chunk(a, item);
         return false;
     }
-    return itemless || walk->stop == RDM1_NFS_AT_END;
+    /* A cut inside the item that ends the call hides only file data or link text. */
+    return itemless || walk->stop == RDM1_NFS_AT_END ||
+           (item != 0 && walk->remaining == 0 && walk->cursor.at == a->m->payload_length);
 }
 
 static void check_room(struct arguments *a, uint32_t threshold, enum rdm1_evidence_gap unknown)

@@ -109,6 +109,16 @@ CASE_ON(EVERY_TRANSPORT, a_cut_ahead_of_the_item_is_a_limit_and_no_fault)
     assert_string_equal(limits(), "cut_packets");
 }
 
+CASE_ON(NATIVE, a_cut_inside_the_data_that_ends_a_call_hides_nothing)
+{
+    uint32_t frame =
+        call(granted(transport), 1, .rpc = COMPOUND(op_putfh(), JOIN(op_write(200), zeros(200))));
+
+    cut_frame(frame, packet_at(frame)->length - 100);
+    assert_quiet();
+    assert_false(is_off(RULE_NO_ROOM_FOR_REPLY, RDM1_CUT_PACKETS));
+}
+
 /* A call offers one Write chunk of 100 bytes. Some are written, where that can be, and some are returned. */
 static void serve(enum rdm1_transport transport, struct bytes request, uint32_t written, uint32_t returned,
                   struct bytes results)
