@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "followed.h"
+
 enum {
     MIN_SYNC_WRITES = 10,
     SMALL_PIECE = 8 << 10,
@@ -30,7 +32,8 @@ static struct rdm1_finding draft_on_call(const struct rdm1_judge *judge, enum rd
 static void add_piece(struct rdm1_pieces *pieces, const struct rdm1_judge *judge)
 {
     const struct rdm1_nfs_call *call = &judge->call->nfs;
-    struct rdm1_followed_file *file = &pieces->files[call->file_handle % RDM1_FOLLOWED_FILES];
+    struct rdm1_followed_file *file = rdm1_followed_entry(pieces->files, RDM1_FOLLOWED_FILES, sizeof *file,
+                                                          call->file_handle, &pieces->misses);
 
     pieces->largest = MAX(pieces->largest, call->count);
     if (pieces->largest > SMALL_PIECE || call->count == 0)

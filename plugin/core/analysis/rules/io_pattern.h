@@ -19,6 +19,7 @@ struct rdm1_pieces {
     struct rdm1_followed_file {
         uint64_t handle, end, count;
     } files[RDM1_FOLLOWED_FILES];
+    uint32_t misses;
     struct rdm1_finding first; /* a draft, with a reference to its connection */
 };
 

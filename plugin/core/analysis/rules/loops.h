@@ -22,6 +22,7 @@ struct rdm1_loops {
         uint64_t handle, verifier;
         uint64_t from, to; /* the bytes that were written */
     } files[RDM1_UNCOMMITTED_FILES];
+    uint32_t misses;
 };
 
 /* The event is this reply to judge->call. */

@@ -55,3 +55,20 @@ CASE(not_where_the_server_allows_more_or_the_pieces_are_not_in_a_row)
     write_pieces(granted(RDM1_ROCE), 40, 1 << 20, RDM1_NFS_UNSTABLE, 0);
     assert_count(RULE_SMALL_TRANSFERS, 0);
 }
+
+/* Scrub changes the handles, and the report must stay the same. */
+CASE(files_that_take_turns_are_followed_whatever_their_handles)
+{
+    for (uint32_t other = 1; other <= 20; other++) {
+        start_afresh();
+
+        struct peers *p = granted(RDM1_ROCE);
+        for (uint32_t n = 0; n < 80; n++) {
+            call(p, n + 1,
+                 .rpc = rpc_call(RDM1_NFS_PROGRAM, 3, NFS3_WRITE,
+                                 WORDS(4, n % 2 * other, 0, n / 2 * 4, 4, 0, 4, 0)));
+            reply(p, n + 1, .rpc = rpc_reply(WORDS(0, 0, 0, 4, 0, 0, 7)));
+        }
+        assert_says(RULE_SMALL_TRANSFERS, "40 WRITEs of at most 4 bytes");
+    }
+}
