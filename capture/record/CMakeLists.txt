@@ -5,12 +5,14 @@ target_link_libraries(rdm1_trace PUBLIC rdm1_file rdm1_verbs)
 rdm1_require(PCAP libpcap>=1.10 libpcap-dev)
 rdm1_require(CAP libcap libcap-dev)
 find_package(Threads REQUIRED)
+add_library(rdm1_devices_json STATIC devices_json.c)
+target_link_libraries(rdm1_devices_json PUBLIC rdm1_verbs PkgConfig::JSON_C)
 # All of rdm1cap but its main function, so that tests can link it.
-add_library(rdm1_record STATIC adapter.c annotate.c assign.c backlog.c conflict.c devices.c
-            devices_json.c extcap.c filter.c live.c netdev.c options.c output.c poller.c privilege.c program.c record.c
-            refusal.c rewrite.c series.c silence.c statistics.c watch.c)
-target_link_libraries(rdm1_record PUBLIC rdm1_cli rdm1_trace PkgConfig::PCAP PkgConfig::CAP PkgConfig::JSON_C
-                      Threads::Threads)
+add_library(rdm1_record STATIC adapter.c backlog.c devices.c
+            extcap.c filter.c live.c netdev.c options.c output.c poller.c privilege.c program.c record.c
+            refusal.c series.c silence.c statistics.c watch.c)
+target_link_libraries(rdm1_record PUBLIC rdm1_cli rdm1_trace rdm1_annotate rdm1_scrub PkgConfig::PCAP
+                      PkgConfig::CAP Threads::Threads)
 add_executable(rdm1cap main.c)
 target_link_libraries(rdm1cap PRIVATE rdm1_record)
 

@@ -32,6 +32,8 @@ const struct cli_group recording_options = {
          .help = "stop after N packets"},
         {"duration", "SECONDS", READ(cli_amount, duration_ns), .amount = {"seconds", 0.01, 1e9, 1e9},
          .help = "stop after this long"},
+        {"headers-only", READ(cli_flag, headers_only),
+         .help = "keep all that rdm1check reads, and leave out the file data", .more = "See SHARING."},
         {"force", READ(cli_flag, force), .help = "replace FILE, or remove the files of an earlier rotation",
          .more = "A file numbered 10000 or higher is removed only if it says that rotation wrote it."},
         {0},

@@ -14,7 +14,7 @@ struct options {
     char **command;
     uint64_t count, snaplen, buffer_kib, keep;
     uint64_t duration_ns, rotate_ns, rotate_bytes;
-    bool force, no_promiscuous;
+    bool force, no_promiscuous, headers_only;
     bool quiet; /* say only errors, since Wireshark shows all that an extcap says as an error */
 };
 

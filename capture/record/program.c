@@ -29,6 +29,7 @@ const struct cli_program rdm1cap_program = {
             &record_command,
             &devices_command,
             &annotate_command,
+            &scrub_command,
             NULL,
         },
     .print_version = print_version,

@@ -6,7 +6,7 @@
 #include "cli/table.h"
 
 extern const struct cli_program rdm1cap_program;
-extern const struct cli_command record_command, devices_command, annotate_command;
+extern const struct cli_command record_command, devices_command, annotate_command, scrub_command;
 /* Wireshark's options select this one, so the program's table, its help and its man page leave it out. */
 extern const struct cli_command extcap_command;
 

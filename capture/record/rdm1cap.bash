@@ -2,7 +2,7 @@
 # Generated from the option table of rdm1cap by the build target `manuals`. Do not edit.
 _rdm1cap() {
     local word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD - 1]}
-    local commands='devices annotate' command='' words='' prefix='' files='' list each
+    local commands='devices annotate scrub' command='' words='' prefix='' files='' list each
     COMPREPLY=()
     # bash splits --name=value at the equals sign.
     [[ $option == = ]] && option=${COMP_WORDS[COMP_CWORD - 2]}
@@ -26,12 +26,14 @@ _rdm1cap() {
     annotate,--device) words=$(command ls /sys/class/infiniband 2>/dev/null) ;;
     annotate,--from) files=yes ;;
     annotate,-i | annotate,--interface) ;;
+    scrub,--map) files=yes ;;
     *,--) files=yes ;;
     *)
         case $command,$word in
-        ,-*) words='--interface --write --count --duration --force --snapshot-length --buffer-size --no-promiscuous-mode --device --rotate-size --rotate-seconds --keep --help --version' ;;
+        ,-*) words='--interface --write --count --duration --headers-only --force --snapshot-length --buffer-size --no-promiscuous-mode --device --rotate-size --rotate-seconds --keep --help --version' ;;
         devices,*) words='--json --help --version' ;;
         annotate,-*) words='--device --from --interface --replace --force --help --version' ;;
+        scrub,-*) words='--map --force --help --version' ;;
         *) files=yes ;;
         esac
         ((COMP_CWORD > 1)) || words+=" $commands"

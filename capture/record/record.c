@@ -8,6 +8,8 @@
 #include "adapter.h"
 #include "cli/child.h"
 #include "cli/signals.h"
+#include "edit/fed_editor.h"
+#include "edit/headers_only.h"
 #include "netdev.h"
 #include "output.h"
 #include "privilege.h"
@@ -29,6 +31,7 @@ struct recording {
     struct child command;
     struct live *live;
     struct output *output;
+    struct fed_editor cutter; /* its editor is NULL without --headers-only */
     struct watch watch;
     uint64_t packets;
     struct output_end end;
@@ -86,6 +89,13 @@ static void say_ready(const struct recording *r, const struct rdm1_port *port)
         say("listening on %s (%s)%s", r->options->interface, r->live->kind, port ? behind : "");
 }
 
+static void write_packet(void *recording, const struct rdm1_captured *packet)
+{
+    struct recording *r = recording;
+
+    r->failed |= !output_packet(r->output, packet);
+}
+
 /* The output is opened last, so that a mistake in anything else leaves it untouched. */
 static bool start(struct recording *r, GError **error)
 {
@@ -111,6 +121,8 @@ static bool start(struct recording *r, GError **error)
     r->output = output_open(options, r->inventory, r->live, port, error);
     if (!r->output)
         return false;
+    if (options->headers_only)
+        r->cutter = fed_editor_start(headers_only_new(&(struct editor_sink){write_packet, .context = r}));
     /* A command's own output would break up the line that shows the count. */
     r->shows_count = !options->quiet && !options->command && isatty(STDERR_FILENO);
     say_ready(r, port);
@@ -135,7 +147,10 @@ static bool take_packet(struct recording *r)
     r->surplus = has_count(r);
     if (r->surplus)
         return false;
-    r->failed = !output_packet(r->output, &r->live->source.packet);
+    if (r->cutter.editor)
+        fed_editor_take(&r->cutter, &r->live->source, SOURCE_PACKET);
+    else
+        write_packet(r, &r->live->source.packet);
     r->packets += !r->failed;
     return !r->failed;
 }
@@ -145,9 +160,11 @@ static enum source_item take_packets(struct recording *r, uint64_t most, GError 
 {
     enum source_item item;
 
-    do
+    do {
         item = source_next(&r->live->source, error);
-    while (item == SOURCE_STATISTICS || (item == SOURCE_PACKET && take_packet(r) && --most > 0));
+        if (item == SOURCE_STATISTICS && r->cutter.editor)
+            fed_editor_take(&r->cutter, &r->live->source, item);
+    } while (item == SOURCE_STATISTICS || (item == SOURCE_PACKET && take_packet(r) && --most > 0));
     return item;
 }
 
@@ -237,7 +254,11 @@ static void run(struct recording *r, GError **error)
         next_tick = now + TICK_US;
         follow_port(r, false);
         count(r);
-        r->failed = !output_tick(r->output, r->live->settled(r->live));
+
+        uint64_t settled = r->live->settled(r->live);
+        if (r->cutter.editor)
+            settled = (uint64_t)editor_advance(r->cutter.editor, (int64_t)settled);
+        r->failed |= !output_tick(r->output, settled);
     }
     stop(r, now >= deadline, error);
 }
@@ -258,6 +279,10 @@ static int finish(struct recording *r, GError *source_error)
     int status = EXIT_SUCCESS;
 
     erase_count(r);
+    if (r->cutter.editor) {
+        fed_editor_finish(&r->cutter);
+        editor_free(r->cutter.editor);
+    }
     output_close(r->output, &r->end, &totals, &error);
     if (r->reader_gone || g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_PIPE)) {
         r->reader_gone = true;

@@ -5,6 +5,8 @@ import struct
 import sys
 from pathlib import Path
 
+from edit import cases, planted
+from edit.planted import Conversation, Secrets
 from support import failures, harness, nfs, rdma, scenarios
 from support.packets import CLIENT, LINKS, MACS, SERVER, Capture, Tcp, Udp, block, ip_packet, pcapng
 from support.wire import NOMSG, call, message, record, reply, rpc_call, words
@@ -153,6 +155,28 @@ def file_seeds():
         yield "file_packets", seed
 
 
+def edit_seeds(seeds):
+    """Each exchange with planted secrets, and the seeds of the targets that take packets or files."""
+    packets = [seed for target, seed in seeds if target == "packets"]
+    for number, name in enumerate(name for name in vars(Conversation) if name.startswith("exchange_")):
+        for transport, link, how in (("tcp", RAW, {"mss": 500}), ("udp", RAW, {}), ("roce2", RAW, {}), ("infiniband", ERF, {}),
+                                     ("iwarp", RAW, {"markers": number % 2 == 0, "mss": 500})):
+            capture, secrets = Capture(), Secrets()
+            getattr(Conversation(planted.connect(capture, secrets, transport, **how), secrets), name)()
+            packets.append(packet_steps(capture, link))
+    capture = Capture()
+    Tcp(capture, (800, 2049)).send(CLIENT, record(nfs.write_call(1, bytes(90))) * 2, mss=100)
+    packets.append(packet_steps(capture))
+    inner = udp(40490, call(1))
+    packets += [DEFAULT_OPTIONS + step(ETHERNET, 0, wrap(Secrets(), inner)) for link,
+                wrap in cases.WRAPPINGS.values() if link == cases.ETHERNET]
+    nested = [udp(4790, words(0x0C000001, 0) + part) for part in cases.fragments(inner, 1, 48)]
+    packets.append(DEFAULT_OPTIONS + b"".join(step(RAW, 0, part) for n, each in enumerate(nested)
+                                              for part in cases.fragments(each, n, 48)))
+    yield from ((target, seed) for seed in packets for target in ("headers_only", "scrub"))
+    yield from (("scrub", b"\1" + seed) for target, seed in seeds if target == "capture_file")
+
+
 def relay_record(frame, data=b"", description=b""):
     return struct.pack("=q8I", 10**18, frame, len(data), len(data), 1, 0, 0, 1, len(description)) + description + data
 
@@ -177,6 +201,6 @@ def other_seeds():
 if __name__ == "__main__":
     shutil.rmtree(sys.argv[1], ignore_errors=True)
     seeds = [*scenario_seeds(), *native_seeds(), *net_seeds(), *nfs_seeds(), *file_seeds(), *other_seeds()]
-    for number, (target, seed) in enumerate(seeds):
+    for number, (target, seed) in enumerate([*seeds, *edit_seeds(seeds)]):
         (Path(sys.argv[1]) / target).mkdir(parents=True, exist_ok=True)
         (Path(sys.argv[1]) / target / f"seed-{number}").write_bytes(seed)

@@ -3,7 +3,7 @@ import os
 import re
 from pathlib import Path
 
-CORE, LINK = "plugin/core/", "capture/link/"
+CORE, EDIT, LINK = "plugin/core/", "capture/edit/", "capture/link/"
 # The build's include path.
 ROOTS = ("plugin", "capture")
 
@@ -34,7 +34,11 @@ MAY_INCLUDE = {
     "capture/cli/generate/": ["capture/cli/"],
     "capture/file/": ENGINE,
     "capture/verbs/": LEAVES,
-    "capture/record/": RECORDER,
+    "capture/record/": [*RECORDER, EDIT],
+    EDIT + "locate/": ENGINE,
+    EDIT: [*FRONT_END, EDIT + "locate/"],
+    EDIT + "scrub/": [*FRONT_END, EDIT, EDIT + "locate/", "capture/record/program.h"],
+    EDIT + "annotate/": [*RECORDER, EDIT],
     LINK_FOLDERS[0]: [*LEAVES, CORE + "event/"],
     **{folder: [*RECORDER, *LINK_FOLDERS[:index]]
        for index, folder in enumerate(LINK_FOLDERS) if index > 0},

@@ -2,7 +2,7 @@
 #include "conflict.h"
 
 #include "cli/messages.h"
-#include "metadata.h"
+#include "record/metadata.h"
 #include "rewrite.h"
 
 static char *name_port(const struct rdm1_port *port)

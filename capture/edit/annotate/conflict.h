@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What annotate does only with --replace: overwriting a port that was measured, or adding another host's. */
-#ifndef RDM1_RECORD_CONFLICT_H
-#define RDM1_RECORD_CONFLICT_H
+#ifndef RDM1_ANNOTATE_CONFLICT_H
+#define RDM1_ANNOTATE_CONFLICT_H
 
 #include "verbs/inventory.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Copying a capture block by block, with verbs metadata put in and link type 247 made ERF. */
-#ifndef RDM1_RECORD_REWRITE_H
-#define RDM1_RECORD_REWRITE_H
+#ifndef RDM1_ANNOTATE_REWRITE_H
+#define RDM1_ANNOTATE_REWRITE_H
 
 #include "file/writer.h"
 #include "verbs/inventory.h"

@@ -1,17 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* rdm1cap annotate. */
-#include <sys/stat.h>
-
 #include "assign.h"
-#include "cli/parse.h"
-#include "cli/signals.h"
 #include "cli/values.h"
 #include "conflict.h"
-#include "devices_json.h"
-#include "file/destination.h"
-#include "options.h"
-#include "problems.h"
-#include "program.h"
+#include "edit/copy.h"
+#include "record/devices_json.h"
+#include "record/options.h"
+#include "record/problems.h"
+#include "record/program.h"
 #include "rewrite.h"
 
 enum {
@@ -20,18 +16,10 @@ enum {
 };
 
 struct request {
-    const char *in, *out, *device, *from, *interface;
-    bool force, replace;
+    struct copy_files files;
+    const char *device, *from, *interface;
+    bool replace;
 };
-
-/* The output, while it is incomplete. */
-static const struct destination *volatile unfinished;
-
-static void remove_unfinished(void)
-{
-    if (unfinished)
-        destination_discard(unfinished);
-}
 
 #define READ(reader, member) CLI_READ(reader, struct request, member)
 
@@ -48,36 +36,10 @@ static const struct cli_group annotate_options = {
          .help = "replace a port that was measured, or add another host's",
          .more = "The error counters of a replaced port are removed. Without this option, either is refused "
                  "with status 1."},
-        {"force", READ(cli_flag, force), .help = "overwrite OUT"},
+        {"force", READ(cli_flag, files.force), .help = "overwrite OUT"},
         {0},
     },
 };
-
-static bool parse(struct request *request, int argc, char **argv, GError **error)
-{
-    struct cli_words words;
-
-    if (!cli_parse(&annotate_command, argc, argv, request, &words, error))
-        return false;
-    if (words.operand_count != 2)
-        return usage_error(error, "annotate takes two files, IN and OUT");
-    request->in = words.operands[0];
-    request->out = words.operands[1];
-    return true;
-}
-
-static bool check_files(const struct request *request, GError **error)
-{
-    struct stat in, out;
-    const bool has_in = stat(request->in, &in) == 0;
-
-    if (g_strcmp0(request->in, "-") == 0 || (has_in && !S_ISREG(in.st_mode)))
-        return usage_error(error, "%s is not a regular file, and annotate must read IN twice", request->in);
-    if (has_in && g_strcmp0(request->out, "-") != 0 && stat(request->out, &out) == 0 &&
-        in.st_dev == out.st_dev && in.st_ino == out.st_ino)
-        return usage_error(error, "IN and OUT are the same file; annotate never changes its input");
-    return true;
-}
 
 static bool has_infiniband(const GPtrArray *interfaces)
 {
@@ -104,13 +66,13 @@ static void say_result(const GPtrArray *interfaces)
 /* Returns the capture's interfaces, with a port assigned to each that is to get one. */
 static GPtrArray *plan(const struct request *request, const struct verbs_inventory *inventory, GError **error)
 {
-    g_autoptr(GPtrArray) interfaces = rewrite_survey(request->in, error);
+    g_autoptr(GPtrArray) interfaces = rewrite_survey(request->files.in, error);
 
     if (!interfaces)
         return NULL;
     if (interfaces->len > MAX_INTERFACES) {
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s has more interfaces than the limit of %d",
-                    request->in, MAX_INTERFACES);
+                    request->files.in, MAX_INTERFACES);
         return NULL;
     }
     say_problems(inventory);
@@ -131,20 +93,16 @@ static bool annotate(const struct request *request, const struct verbs_inventory
 {
     struct destination out;
 
-    signals_catch(&(struct signals_plan){.tidy = remove_unfinished});
     /* OUT is opened first, so that it is not refused only after a long IN has been read. */
-    if (!destination_open(&out, request->out, DESTINATION_HIDDEN | (request->force ? DESTINATION_FORCE : 0),
-                          error))
+    if (!copy_open(&out, request->files.out, request->files.force, error))
         return false;
-    unfinished = &out;
 
     struct pcapng_writer *writer = pcapng_writer_adopt(out.fd, out.label);
     g_autoptr(GPtrArray) interfaces = plan(request, inventory, error);
-    const bool copied = interfaces && rewrite(request->in, interfaces, inventory, writer, error);
+    const bool copied = interfaces && rewrite(request->files.in, interfaces, inventory, writer, error);
     const bool ok =
         pcapng_writer_close(writer, copied ? error : NULL) && copied && destination_publish(&out, error);
-    unfinished = NULL;
-    destination_clear(&out);
+    copy_clear(&out);
     if (ok)
         say_result(interfaces);
     return ok;
@@ -152,10 +110,10 @@ static bool annotate(const struct request *request, const struct verbs_inventory
 
 static int annotate_main(int argc, char **argv)
 {
-    struct request request = {.in = "", .out = ""};
+    struct request request = {0};
     GError *error = NULL;
 
-    if (!parse(&request, argc, argv, &error) || !check_files(&request, &error))
+    if (!copy_parse(&annotate_command, argc, argv, &request, &request.files, &error))
         return say_error(error);
 
     struct verbs_inventory *inventory =

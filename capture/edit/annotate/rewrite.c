@@ -3,7 +3,7 @@
 
 #include "file/erf.h"
 #include "file/reader.h"
-#include "metadata.h"
+#include "record/metadata.h"
 
 enum {
     MICROSECONDS = 6,

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Deciding which interfaces of an existing capture get which RDMA port, without guessing. */
-#ifndef RDM1_RECORD_ASSIGN_H
-#define RDM1_RECORD_ASSIGN_H
+#ifndef RDM1_ANNOTATE_ASSIGN_H
+#define RDM1_ANNOTATE_ASSIGN_H
 
 #include "verbs/inventory.h"
 

@@ -1,0 +1,453 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "locator.h"
+
+#include "core/codec/xdr.h"
+#include "fpdus.h"
+#include "long_messages.h"
+#include "plain_tcp.h"
+#include "sends.h"
+
+/* A long message whose rest or whose Send the capture lost is read as far as it goes after this time. */
+#define LONG_MESSAGE_WAIT (RDM1_SECOND / 2)
+/* A segment whose flow has not been recognised waits for several of TCP's retransmission timeouts. */
+#define RECOGNITION_WAIT (10 * RDM1_SECOND)
+
+enum {
+    /* Between this much and twice as much is remembered of the latest packets, for their retransmissions. */
+    HISTORY_BYTES = 1 << 20,
+};
+
+struct locator {
+    struct ledger_clock clock;
+    struct rdm1_tracer tracer;
+    struct directions *directions;
+    struct long_messages *long_messages;
+    struct edited edited;
+    uint64_t history_packet; /* that was current when knowledge was last let go */
+
+    /* The packet that the transports are taking, or NULL; and what they have said of the latest one. */
+    const struct rdm1_packet *packet;
+    struct direction *taken;
+    bool undecided, kept;
+
+    /* The event that the last transfer report was of, and how much of its data has been reported. */
+    struct reported_event {
+        const struct rdm1_connection *connection;
+        int64_t end;
+        uint32_t frame, size;
+    } reported;
+};
+
+static bool has_place(const struct rdm1_packet *packet)
+{
+    return packet && packet->payload.captured > 0 &&
+           (!rdm1_has_queue_pairs(packet->transport) || packet->ib.kind <= RDM1_IB_READ_RESPONSE);
+}
+
+static void on_current(void *context, const struct rdm1_packet *packet)
+{
+    struct locator *l = context;
+
+    l->packet = has_place(packet) ? packet : NULL;
+}
+
+static void on_sender(void *context, struct rdm1_connection *connection, int side)
+{
+    struct locator *l = context;
+
+    if (l->packet)
+        l->taken = direction_of_connection(l->directions, connection, side);
+}
+
+static void on_undecided(void *context, bool kept)
+{
+    struct locator *l = context;
+
+    l->undecided = true;
+    l->kept = kept;
+}
+
+static int64_t take_fpdu(struct locator *l, struct direction *d, const struct rdm1_traced *record)
+{
+    /* Only an FPDU with markers is read from the packets again. The current packet does not wait yet. */
+    if ((record->first_marker == 0 && !record->cut_at_marker) || !l->packet ||
+        !direction_carries(d, l->packet))
+        return fpdus_take(&l->edited, d, record, NULL);
+
+    const struct place current = {.position = direction_position(d, &d->requests, l->packet->tcp.seq, true),
+                                  .payload = l->packet->payload};
+    return fpdus_take(&l->edited, d, record, &current);
+}
+
+static int64_t take_stream_bytes(struct direction *d, const struct rdm1_traced *traced)
+{
+    struct ledger *ledger = &d->requests.ledger;
+    const struct rdm1_span bytes = traced->bytes;
+    const int64_t position = sends_frame_position(d, traced->position) - traced->offset;
+
+    if (traced->kind == RDM1_TRACED_RECORD) {
+        ledger_put(ledger, (struct range){position, bytes.length, .kind = RANGE_SEND}, NULL);
+    } else if (traced->kind == RDM1_TRACED_JUNK) {
+        ledger_put(ledger, (struct range){position, bytes.length, .kind = RANGE_BYTES}, bytes.bytes);
+    } else {
+        /* The engine takes a magic among skipped bytes for a frame that it has missed. */
+        const uint8_t *magic = d->connection->transport == RDM1_IWARP
+                                   ? NULL
+                                   : memmem(bytes.bytes, bytes.captured, "RDM1", XDR_WORD);
+
+        if (magic && !ledger_at(ledger, position + (magic - bytes.bytes)))
+            ledger_put(ledger,
+                       (struct range){position + (magic - bytes.bytes), XDR_WORD, .kind = RANGE_BYTES},
+                       magic);
+        ledger_fill(ledger, position, position + bytes.length, RANGE_SKIPPED);
+    }
+    return position + bytes.length;
+}
+
+static void on_stream(void *context, struct rdm1_connection *connection, int side,
+                      const struct rdm1_traced *traced)
+{
+    struct locator *l = context;
+    struct direction *d = direction_of_connection(l->directions, connection, side);
+    const bool fpdu = connection->transport == RDM1_IWARP && traced->kind == RDM1_TRACED_RECORD;
+    const int64_t end = fpdu ? take_fpdu(l, d, traced) : take_stream_bytes(d, traced);
+
+    d->deframed = MAX(d->deframed, end);
+}
+
+static void on_message(void *context, const struct rdm1_message_report *report)
+{
+    struct locator *l = context;
+    const struct rdm1_event *event = report->event;
+    const struct rdm1_exchange *exchange = report->exchange;
+    const struct call_facts call =
+        exchange ? (struct call_facts){exchange->procedure, exchange->protection} : (struct call_facts){0};
+    struct direction *d = direction_of_connection(l->directions, event->connection, event->side);
+
+    sends_take(&l->edited, d, event, &call);
+    if (!exchange)
+        return;
+    if (report->role == RDM1_REPLY)
+        direction_note_reply(d, exchange->xid);
+    if (report->role == RDM1_CALL)
+        direction_remember_call(direction_of_connection(l->directions, event->connection, !event->side),
+                                exchange->xid, call);
+    long_messages_take_send(l->long_messages, report);
+}
+
+static void on_transfer(void *context, const struct rdm1_transfer_report *report)
+{
+    struct locator *l = context;
+    const struct rdm1_event *event = report->event;
+    struct reported_event *last = &l->reported;
+
+    if (!report->data)
+        return;
+    /* Data that runs from one segment into the next has a report for each. */
+    if (last->connection != event->connection || last->end != event->end || last->frame != event->frame)
+        *last = (struct reported_event){event->connection, event->end, event->frame, 0};
+    if (report->kind == RDM1_REPLY_CHUNK || (report->kind == RDM1_READ_CHUNK && report->chunk == 0))
+        long_messages_take_data(l->long_messages,
+                                direction_of_connection(l->directions, event->connection, event->side),
+                                report, last->size);
+    last->size += report->length;
+}
+
+struct locator *locator_new(const struct field_rules *rules)
+{
+    struct locator *l = g_new0(struct locator, 1);
+
+    l->tracer = (struct rdm1_tracer){on_current, on_sender, on_undecided, on_stream, l};
+    l->clock.packet = 1;
+    edited_init(&l->edited, rules);
+    l->directions = directions_new(&l->clock);
+    l->long_messages = long_messages_new(&l->clock, &l->edited);
+    return l;
+}
+
+void locator_free(struct locator *l)
+{
+    long_messages_free(l->long_messages);
+    directions_free(l->directions);
+    edited_clear(&l->edited);
+    g_free(l);
+}
+
+struct rdm1_listener locator_attach(struct locator *l, struct rdm1_options *options)
+{
+    options->transport.tracer = &l->tracer;
+    options->transport.keep_data = true;
+    return (struct rdm1_listener){.message = on_message, .transfer = on_transfer, .context = l};
+}
+
+static struct direction *find_direction(struct locator *l, const struct rdm1_packet *packet)
+{
+    if (l->taken && direction_carries(l->taken, packet))
+        return l->taken;
+    l->taken = NULL;
+    if (l->kept || (l->undecided && plain_tcp_is_nfs(packet)))
+        return direction_without_flow(l->directions, packet);
+
+    struct direction *d = direction_of_packet(l->directions, packet);
+    if (plain_tcp_is_nfs(packet) && !(d && d->connection && d->connection->source))
+        return direction_without_flow(l->directions, packet);
+    return l->undecided ? NULL : d;
+}
+
+static void number_packet(struct place *place, const struct rdm1_packet *packet, bool taken)
+{
+    struct direction *d = place->direction;
+
+    place->space = &d->requests;
+    if (packet->transport == RDM1_UDP) {
+        /* A gap keeps one datagram's bytes apart from the next one's. */
+        place->position = place->space->highest;
+        place->space->highest += packet->payload.length + 1;
+    } else if (packet->transport == RDM1_TCP) {
+        place->position = direction_position(
+            d, place->space, (int64_t)packet->tcp.seq + !!(packet->tcp.flags & RDM1_SYN), taken);
+        place->plain = !d->connection && plain_tcp_is_nfs(packet);
+    } else {
+        if (packet->ib.kind == RDM1_IB_READ_RESPONSE)
+            place->space = &d->responses;
+        place->position = direction_position(d, place->space, packet->ib.psn, taken);
+        place->send = packet->ib.kind == RDM1_IB_SEND;
+        place->first = packet->ib.first;
+        place->last = packet->ib.last;
+        if (place->send && place->first && !place->last)
+            d->mtu = packet->payload.length;
+    }
+}
+
+struct place locator_place(struct locator *l, const struct rdm1_packet *packet, uint32_t frame)
+{
+    struct place place = {0};
+
+    if (has_place(packet))
+        place = (struct place){find_direction(l, packet), .payload = packet->payload, .frame = frame,
+                               .undecided = l->undecided, .kept = l->kept};
+    if (place.direction) {
+        direction_ref(place.direction)->last_packet = l->clock.packet;
+        number_packet(&place, packet, l->taken || !place.direction->connection);
+    }
+    l->taken = NULL;
+    l->undecided = l->kept = false;
+    l->clock.packet++;
+    return place;
+}
+
+void locator_hold(struct place *place, const uint8_t *payload)
+{
+    place->payload.bytes = payload;
+    if (place->direction)
+        place_list(place);
+}
+
+void locator_clear_place(struct place *place)
+{
+    place_unlist(place);
+    g_clear_pointer(&place->direction, direction_unref);
+}
+
+static int64_t end_of(const struct place *place)
+{
+    return place->position + place->payload.captured;
+}
+
+/* A CRC in the payload also depends on the part of its FPDU that earlier segments hold. */
+static int64_t first_position_needed(const struct place *place)
+{
+    const struct ledger *ledger = &place->space->ledger;
+
+    if (place->direction->connection->transport != RDM1_IWARP)
+        return place->position;
+    for (const struct range *r = ledger_find(ledger, place->position); r && r->position < end_of(place);
+         r = ledger_next(ledger, r))
+        if (r->kind == RANGE_CRC)
+            return MIN(fpdus_start(r), place->position);
+    return place->position;
+}
+
+static bool transport_holds(const struct place *place)
+{
+    struct direction *d = place->direction;
+    const struct rdm1_held held = rdm1_transport_held(d->connection, d->side);
+
+    if (place->space == &d->responses)
+        return held.frame != 0 && (int32_t)(place->frame - held.frame) >= 0;
+    if (direction_carrier(d) == RDM1_TCP && end_of(place) > d->deframed &&
+        place->position <= d->requests.highest)
+        return true;
+    return held.position == RDM1_NO_POSITION ||
+           (held.position != INT64_MAX &&
+            end_of(place) > direction_position(d, place->space, held.position, false));
+}
+
+bool locator_waits(const struct place *place, int64_t age_ns)
+{
+    const struct direction *d = place->direction;
+
+    if (!d || direction_carrier(d) == RDM1_UDP)
+        return false;
+    if (!d->connection)
+        return age_ns < RECOGNITION_WAIT &&
+               ((place->plain && !plain_tcp_read(place, true)) ||
+                (place->kept && !ledger_at(&place->space->ledger, place->position)));
+    if (!rdm1_connection_resolve(d->connection, NULL)->source)
+        return false;
+    if (transport_holds(place))
+        return true;
+
+    const struct ledger *ledger = &place->space->ledger;
+    for (const struct range *r = ledger_find(ledger, first_position_needed(place));
+         r && r->position < end_of(place); r = ledger_next(ledger, r))
+        if (r->kind == RANGE_SEND ? d->inside_send && r->key == d->send_number
+                                  : r->kind > RANGE_SEND && age_ns < LONG_MESSAGE_WAIT)
+            return true;
+    return false;
+}
+
+bool locator_is_unread(const struct place *place)
+{
+    if (!place->direction)
+        return false;
+
+    const struct ledger *ledger = &place->space->ledger;
+    int64_t position = place->position;
+    for (const struct range *r = ledger_find(ledger, position);
+         r && r->position <= position && position < end_of(place); r = ledger_next(ledger, r)) {
+        if (r->kind >= RANGE_SEND)
+            return true;
+        position = range_end(r);
+    }
+    return position < end_of(place) && (place->send || direction_carrier(place->direction) != RDM1_ROCE);
+}
+
+/* Reads what begins at this position and is still unread, if anything. */
+static void read_at(struct locator *l, const struct place *place, int64_t position)
+{
+    const struct ledger *ledger = &place->space->ledger;
+    const struct range *r = ledger_find(ledger, position);
+    const enum rdm1_transport transport = place->direction->connection->transport;
+
+    if (!r || r->position > position) {
+        if (transport == RDM1_IWARP)
+            fpdus_read(&l->edited, place, position, r ? r->position : RDM1_NEVER);
+        else if (!rdm1_is_native(transport))
+            sends_read_frame(&l->edited, place, position, r ? r->position : RDM1_NEVER);
+        else if (place->send && place->first && position == place->position)
+            sends_read_packets(&l->edited, place);
+    } else if (r->kind > RANGE_SEND) {
+        long_messages_read(l->long_messages, r);
+    } else if (r->kind == RANGE_SEND && r->offset == 0) {
+        if (transport == RDM1_IWARP)
+            sends_read_fpdus(&l->edited, place, *r);
+        else
+            sends_read_frame(&l->edited, place, r->position, range_end(r));
+    }
+}
+
+/* Reads what the engine has left unread in the payload, as far as that is safe. */
+static void read_rest(struct locator *l, const struct place *place)
+{
+    const struct ledger *ledger = &place->space->ledger;
+
+    if (!place->direction->connection) {
+        if (place->plain)
+            plain_tcp_read(place, false);
+        return;
+    }
+    for (int64_t position = first_position_needed(place); position < end_of(place);) {
+        const struct range *r = ledger_at(ledger, position);
+
+        if (!r || r->kind >= RANGE_SEND) {
+            read_at(l, place, position);
+            r = ledger_find(ledger, position);
+        }
+        if (!r)
+            return;
+        position = r->position > position ? r->position : range_end(r);
+    }
+}
+
+/* An FPDU's CRC is kept only where the payload before it is. */
+static bool is_needed(const struct ledger *ledger, const struct range *r)
+{
+    if (r->kind == RANGE_CRC)
+        do
+            r = ledger_at(ledger, r->position - 1);
+        while (r && (r->kind == RANGE_CRC || r->kind == RANGE_MARKER));
+    return r && (r->kind == RANGE_BYTES || r->kind == RANGE_ZEROS || r->kind == RANGE_SKIPPED);
+}
+
+static uint32_t needed_size(const struct place *place, uint32_t least)
+{
+    struct ledger *ledger = &place->space->ledger;
+    int64_t needed = place->position + least, known = place->position;
+
+    for (const struct range *r = ledger_find(ledger, place->position); r && r->position < end_of(place);
+         r = ledger_next(ledger, r)) {
+        known = MIN(range_end(r), end_of(place));
+        needed = is_needed(ledger, r) ? known : needed;
+    }
+    if (known == end_of(place))
+        return (uint32_t)(needed - place->position);
+
+    /* The search for a record buffers a segment's last bytes, and later drops them without telling the
+     * tracer. */
+    const struct range *last = ledger_at(ledger, known - 1);
+    if (known >= place->direction->deframed && !(last && last->kind == RANGE_SKIPPED))
+        return (uint32_t)(needed - place->position);
+    ledger_fill(ledger, known, end_of(place), RANGE_SKIPPED);
+    return place->payload.captured;
+}
+
+static void write_crcs(const struct place *place, uint32_t size, uint8_t *out)
+{
+    const struct ledger *ledger = &place->space->ledger;
+    const int64_t end = place->position + size;
+
+    for (const struct range *r = ledger_find(ledger, place->position); r && r->position < end;
+         r = ledger_next(ledger, r)) {
+        const int64_t from = MAX(r->position, place->position);
+        uint8_t bytes[2 * XDR_WORD];
+
+        if (r->kind != RANGE_CRC)
+            continue;
+        fpdus_write_crc(ledger, r, bytes);
+        memcpy(out + (from - place->position), bytes + (from - r->position),
+               (size_t)(MIN(range_end(r), end) - from));
+    }
+}
+
+uint32_t locator_write(struct locator *l, const struct place *place, uint8_t *out)
+{
+    const struct direction *d = place->direction;
+    /* The engine counts the bytes before a flow's first frame only in segments that show at least one. */
+    uint32_t size = l->edited.rules->replace ? place->payload.captured : place->undecided;
+
+    if (!d) {
+        memset(out, 0, size);
+        return size;
+    }
+    read_rest(l, place);
+    if (size < place->payload.captured)
+        size = place->position < d->uncut_until ? place->payload.captured : needed_size(place, size);
+    if (size > 0)
+        ledger_copy(&place->space->ledger, place->position, size, out);
+    if (d->connection && d->connection->transport == RDM1_IWARP)
+        write_crcs(place, size, out);
+    return size;
+}
+
+void locator_forget(struct locator *l, uint64_t waiting)
+{
+    if (l->clock.growth < HISTORY_BYTES)
+        return;
+
+    const uint64_t oldest = MIN(l->clock.packet - waiting, l->history_packet);
+    long_messages_forget(l->long_messages, oldest);
+    directions_forget(l->directions, oldest);
+    l->history_packet = l->clock.packet;
+    l->clock.growth = 0;
+}

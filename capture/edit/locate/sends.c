@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "sends.h"
+
+#include "core/codec/decode.h"
+#include "core/codec/encoding.h"
+#include "core/codec/frame.h"
+#include "core/codec/xdr.h"
+#include "core/transport/send.h"
+#include "fpdus.h"
+
+enum {
+    /* For a Send whose last packet has not been seen. */
+    UNKNOWN_LENGTH = INT32_MAX,
+};
+
+int64_t sends_frame_position(struct direction *d, int64_t position)
+{
+    if (direction_carrier(d) != RDM1_UDP)
+        return direction_position(d, &d->requests, position, true);
+    /* The first position that the engine names in a datagram is that of its first byte. */
+    if (d->shift_packet != d->requests.ledger.clock->packet) {
+        d->shift_packet = d->requests.ledger.clock->packet;
+        d->shift = d->requests.highest - position;
+    }
+    return position + d->shift;
+}
+
+static void place_frame(const struct edited *e, struct ledger *ledger, int64_t position, int64_t limit)
+{
+    uint8_t prefix[RDM1_PREFIX_SIZE];
+    const uint32_t size = (uint32_t)MIN((int64_t)e->original.length + RDM1_PREFIX_SIZE, limit - position);
+
+    rdm1_prefix_write(prefix, e->original.length);
+    ledger_put(ledger, (struct range){position, MIN(size, RDM1_PREFIX_SIZE), .kind = RANGE_BYTES}, prefix);
+    edited_place(e, 0, size - MIN(size, RDM1_PREFIX_SIZE), ledger, position + RDM1_PREFIX_SIZE);
+}
+
+/* Every packet of a Send but its last holds `mtu` bytes. */
+static void place_packets(const struct edited *e, struct ledger *ledger, int64_t position, int64_t count,
+                          uint32_t mtu)
+{
+    for (uint64_t at = 0; count > 0 && at < e->original.length; count--, position += 1 << PACKET_SHIFT) {
+        const uint64_t rest = e->original.length - at;
+        const uint32_t size = (uint32_t)MIN(count == 1 ? rest : MIN(rest, mtu), 1U << PACKET_SHIFT);
+
+        edited_place(e, at, size, ledger, position);
+        at += size;
+    }
+}
+
+static void place_fpdus(const struct edited *e, struct ledger *ledger, int64_t position, int64_t end,
+                        uint32_t number)
+{
+    for (const struct range *r; (r = ledger_find(ledger, position)) && r->position < end;) {
+        const struct range part = *r;
+
+        if (part.kind == RANGE_SEND && part.key == number)
+            edited_place(e, part.offset, part.size, ledger, part.position);
+        position = range_end(&part);
+    }
+}
+
+static void edit(struct edited *e, const struct rdm1_message *m, const struct call_facts *call,
+                 const struct direction *d, bool provisional)
+{
+    edited_begin(e, (struct rdm1_span){m->bytes, m->captured, m->length}, provisional);
+    edit_message(e, m, call, !rdm1_is_native(d->connection->transport));
+}
+
+void sends_take(struct edited *e, struct direction *d, const struct rdm1_event *event,
+                const struct call_facts *call)
+{
+    struct space *space = &d->requests;
+
+    edit(e, event->send.message, call, d, false);
+    if (!rdm1_is_native(d->connection->transport))
+        place_frame(e, &space->ledger, sends_frame_position(d, event->position), RDM1_NEVER);
+    else if (d->connection->transport == RDM1_IWARP)
+        place_fpdus(e, &space->ledger, direction_position(d, space, event->position, true) - MARKERS_IN_FPDU,
+                    direction_position(d, space, event->end, true), event->send.number);
+    else
+        place_packets(e, &space->ledger, direction_position(d, space, event->position, true),
+                      event->end - event->position, d->mtu);
+}
+
+/* False for a Send of another protocol. */
+static bool edit_native(struct edited *e, const struct direction *d, const GByteArray *bytes, uint32_t length)
+{
+    struct rdm1_message m;
+
+    rdm1_decode(&m, bytes->data, bytes->len, length, RDM1_XDR);
+    if (rdm1_connection_resolve(d->connection, NULL)->id == 0 &&
+        (m.version != RPCRDMA_VERSION || m.proc > RDMA_ERROR))
+        return false;
+    edit(e, &m, direction_recall(d, m.xid), d, true);
+    return true;
+}
+
+void sends_read_packets(struct edited *e, const struct place *own)
+{
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    const struct place *packet = own;
+    uint32_t length = UNKNOWN_LENGTH;
+    int64_t count = 0;
+
+    do {
+        const uint32_t before = bytes->len;
+
+        g_byte_array_append(bytes, packet->payload.bytes, packet->payload.captured);
+        count++;
+        if (packet->last)
+            length = before + packet->payload.length;
+        if (packet->last || packet->payload.captured != own->payload.length || before >= RDM1_MAX_SEND_KEPT)
+            break;
+        packet = space_find(own->space, NULL, packet->position + (1 << PACKET_SHIFT));
+    } while (packet && packet->send && !packet->first);
+    if (edit_native(e, own->direction, bytes, length))
+        place_packets(e, &own->space->ledger, own->position, count, own->payload.length);
+}
+
+void sends_read_fpdus(struct edited *e, const struct place *own, struct range first)
+{
+    const struct direction *d = own->direction;
+    struct ledger *ledger = &own->space->ledger;
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    uint64_t length = 0;
+    int64_t end = first.position;
+
+    for (const struct range *r = ledger_find(ledger, end); r; r = ledger_next(ledger, r)) {
+        if (r->kind != RANGE_SEND)
+            continue;
+        if (r->key != first.key || r->offset != length || length >= RDM1_MAX_SEND_KEPT)
+            break;
+        if (bytes->len == length)
+            space_gather(own->space, own, r->position, r->size, bytes);
+        length += r->size;
+        end = range_end(r);
+    }
+
+    /* Only the latest Send is known to have had its last FPDU. */
+    const bool ended = d->send_number == first.key && !d->inside_send;
+    if (edit_native(e, d, bytes, ended ? (uint32_t)length : UNKNOWN_LENGTH))
+        place_fpdus(e, ledger, first.position, end, (uint32_t)first.key);
+    else
+        ledger_put(ledger, (struct range){first.position, first.size, .kind = RANGE_DATA}, NULL);
+}
+
+void sends_read_frame(struct edited *e, const struct place *own, int64_t position, int64_t limit)
+{
+    const struct direction *d = own->direction;
+    struct ledger *ledger = &own->space->ledger;
+    const struct range *before = ledger_at(ledger, position - 1);
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    uint32_t length = 0;
+
+    space_gather(own->space, own, position, RDM1_PROBE_SIZE, bytes);
+
+    /* Where no frame has just ended, the magic alone could be file data. */
+    const bool certain = direction_carrier(d) == RDM1_UDP || (before && before->kind != RANGE_SKIPPED);
+    const enum rdm1_prefix prefix =
+        rdm1_prefix_read(bytes->data, bytes->len, RDM1_DEFAULT_MAX_FRAME, &length);
+    if (prefix == RDM1_PREFIX_BAD_MAGIC ||
+        !(certain || rdm1_frame_plausible(bytes->data, bytes->len, UINT32_MAX)))
+        return;
+    if (prefix != RDM1_PREFIX_OK) {
+        const uint32_t size = (uint32_t)MIN(MIN(bytes->len, RDM1_PREFIX_SIZE), limit - position);
+
+        ledger_put(ledger, (struct range){position, size, .kind = RANGE_BYTES}, bytes->data);
+        return;
+    }
+
+    enum rdm1_encoding encoding = d->connection->encoding;
+    struct rdm1_message m;
+    g_byte_array_set_size(bytes, 0);
+    space_gather(own->space, own, position, RDM1_PREFIX_SIZE + length, bytes);
+    rdm1_decode_detect(&m, bytes->data + RDM1_PREFIX_SIZE, bytes->len - RDM1_PREFIX_SIZE, length, &encoding);
+    edit(e, &m, direction_recall(d, m.xid), d, true);
+    place_frame(e, ledger, position, MIN(limit, position + bytes->len));
+}

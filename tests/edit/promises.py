@@ -1,0 +1,57 @@
+"""The promises of scrub and --headers-only about rdm1check's report, as lists of what breaks them."""
+import re
+
+from support import checker
+
+# They describe the file, and not the link.
+OF_THE_FILE = ("path", "paths", "packets", "interfaces")
+ADDRESS = re.compile(r"\d+\.\d+\.\d+\.\d+|(?<![\w:])(?:[0-9a-f]{0,4}:){2,7}[0-9a-f]{1,4}(?!\w|\.\d)")
+MEMORY = re.compile(r"(?<!XID )(?<!QP )(?<!'s is )(?<!XID is )(?<!chunk has )0x[0-9a-f]+")
+FRAME = re.compile(r"\b(frames?) \d+|\d+(?= packets;)")
+
+
+def report(path):
+    status, file = checker.report(path)
+    return {"status": status, **file}
+
+
+def differences(want, got, path=""):
+    if isinstance(want, dict) and isinstance(got, dict):
+        return [each for key in {**want, **got} for each in differences(want.get(key), got.get(key), f"{path}.{key}")]
+    if isinstance(want, list) and isinstance(got, list) and len(want) == len(got):
+        return [each for n, pair in enumerate(zip(want, got)) for each in differences(*pair, f"{path}.{n}")]
+    return [] if want == got else [f"{path}: {want!r} became {got!r}"]
+
+
+def read_map(path):
+    """{original: replacement}"""
+    return {words[1]: words[2] for words in map(str.split, path.read_text().splitlines()[1:])}
+
+
+def comparable(value, addresses, frames, key=""):
+    """With the addresses replaced, and without handles and virtual addresses; with `frames`, without those too."""
+    if isinstance(value, dict):
+        return {name: comparable(item, addresses, frames, name) for name, item in value.items() if name not in OF_THE_FILE}
+    if isinstance(value, list):
+        return [comparable(item, addresses, frames, key) for item in value]
+    if isinstance(value, str):
+        text = MEMORY.sub("0x", ADDRESS.sub(lambda found: addresses.get(found[0], found[0]), value))
+        return FRAME.sub(r"\1", text) if frames else text
+    return None if frames and key.endswith("frame") else value
+
+
+def broken_by_scrub(original, scrubbed, addresses):
+    """The report on OUT is the report on IN, but for addresses, and for frame numbers if packets were dropped."""
+    want, got = report(original), report(scrubbed)
+    frames = want["packets"] != got["packets"]
+    return differences(comparable(want, addresses, frames), comparable(got, {}, frames))
+
+
+def broken_by_cutting(original, cut):
+    """The report is that of the full capture, but for the note that an RDM1 frame was cut."""
+    def without_cuts(file):
+        file["findings"] = [finding for finding in file["findings"] if finding["name"] != "truncated"]
+        file["counts"].pop("truncated", None)
+        return {**file, "path": None, "paths": None}
+
+    return differences(without_cuts(report(original)), without_cuts(report(cut)))
