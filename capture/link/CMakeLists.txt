@@ -22,7 +22,7 @@ function(rdm1link_folder folder)
   target_sources(rdm1_link_program PRIVATE ${files})
 endfunction()
 
-# tests/layers says which folders each may include.
+# tests/system/layers says which folders each may include.
 rdm1link_folder(endpoint endpoint events)
 rdm1link_folder(endpoint/socket connection flow headers recording udp_peers)
 rdm1link_folder(endpoint/verbs failure verbs)

@@ -7,14 +7,7 @@ rdm1_require(CAP libcap libcap-dev)
 find_package(Threads REQUIRED)
 add_library(rdm1_devices_json STATIC devices_json.c)
 target_link_libraries(rdm1_devices_json PUBLIC rdm1_verbs PkgConfig::JSON_C)
-# All of rdm1cap but its main function, so that tests can link it.
-add_library(rdm1_record STATIC adapter.c backlog.c devices.c
-            extcap.c filter.c live.c netdev.c options.c output.c poller.c privilege.c program.c record.c
-            refusal.c series.c silence.c statistics.c watch.c)
-target_link_libraries(rdm1_record PUBLIC rdm1_cli rdm1_trace rdm1_annotate rdm1_scrub PkgConfig::PCAP
+add_library(rdm1_record STATIC adapter.c backlog.c devices.c extcap.c filter.c live.c netdev.c options.c output.c
+            poller.c privilege.c record.c refusal.c series.c silence.c statistics.c watch.c)
+target_link_libraries(rdm1_record PUBLIC rdm1_cli rdm1_trace rdm1_devices_json rdm1_edit PkgConfig::PCAP
                       PkgConfig::CAP Threads::Threads)
-add_executable(rdm1cap main.c)
-target_link_libraries(rdm1cap PRIVATE rdm1_record)
-
-install(TARGETS rdm1cap)
-rdm1_manual(rdm1cap rdm1_record)

@@ -4,10 +4,10 @@
 
 #include "cli/parse.h"
 #include "cli/values.h"
+#include "commands.h"
 #include "core/base/printable.h"
 #include "devices_json.h"
 #include "problems.h"
-#include "program.h"
 
 static void add_cell(GPtrArray *cells, const struct rdm1_port *port, enum rdm1_port_field field,
                      const char *unit)

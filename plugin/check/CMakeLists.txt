@@ -1,7 +1,3 @@
-# The plugin writes what rdm1check reads, so both link this.
-add_library(rdm1_relay STATIC tshark/relay.c)
-target_link_libraries(rdm1_relay PUBLIC rdm1_engine)
-
 # All of rdm1check but its main function, so that the generator of its manual can link the option table.
 add_library(rdm1_check STATIC batch.c capture.c input.c options.c preferences.c
                               report_html.c report_json.c report_junit.c report_text.c result.c

@@ -1,4 +1,4 @@
-# One library for each layer. tests/layers holds their includes to the same order.
+# One library for each layer. tests/system/layers holds their includes to the same order.
 function(rdm1_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "FILES;ABOVE")
   list(TRANSFORM layer_FILES PREPEND ${name}/)

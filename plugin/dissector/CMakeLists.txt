@@ -1,7 +1,7 @@
-add_library(rdm1 MODULE analysis_tree.c diagnosis_window.c feed.c findings.c frame_tree.c info.c interfaces.c kept.c listener.c locate.c
-                        payload.c plugin.c preferences.c procedure.c protocols.c reassembly_tree.c report.c
-                        response_times.c results.c rpc.c rpc_conversation.c rpcordma.c show.c statistics.c
-                        tables.c verbs.c)
+add_library(rdm1 MODULE analysis_tree.c diagnosis_window.c feed.c findings.c frame_tree.c info.c interfaces.c kept.c
+                        listener.c payload.c plugin.c preferences.c protocols.c reassembly_tree.c report.c
+                        response_times.c results.c show.c statistics.c tables.c verbs.c
+                        hooks/locate.c hooks/procedure.c hooks/rpc.c hooks/rpc_conversation.c hooks/rpcordma.c)
 set_target_properties(rdm1 PROPERTIES PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${RDM1_PLUGIN_ROOT}/${WIRESHARK_SERIES}/epan)
 target_link_libraries(rdm1 PRIVATE rdm1_engine rdm1_relay PkgConfig::WIRESHARK wiretap)

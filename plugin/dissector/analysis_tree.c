@@ -4,7 +4,7 @@
 #include <epan/conversation_filter.h>
 
 #include "fields.h"
-#include "procedure.h"
+#include "hooks/procedure.h"
 
 static int proto_rfc8166 = -1, ett_analysis;
 static int hf_connection, hf_xid, hf_reply, hf_procedure, hf_call_in, hf_reply_in, hf_time, hf_inflight,

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "feed.h"
 
-#include "check/tshark/relay.h"
 #include "interfaces.h"
 #include "listener.h"
 #include "preferences.h"
+#include "relay/relay.h"
 
 static enum feed_mode mode;
 static bool (*claim_flow)(packet_info *pinfo, const struct rdm1_packet *packet, bool handed);

@@ -4,7 +4,7 @@
 #define RDM1_DISSECTOR_FEED_H
 
 #include "core/report/report.h"
-#include "locate.h"
+#include "hooks/locate.h"
 
 enum feed_mode {
     FEED_SHOW,

@@ -2,7 +2,7 @@
 #include "info.h"
 
 #include "analysis_tree.h"
-#include "procedure.h"
+#include "hooks/procedure.h"
 
 static void begin_entry(struct info *info, bool framed)
 {

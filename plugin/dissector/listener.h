@@ -3,7 +3,7 @@
 #ifndef RDM1_DISSECTOR_LISTENER_H
 #define RDM1_DISSECTOR_LISTENER_H
 
-#include "locate.h"
+#include "hooks/locate.h"
 #include "results.h"
 
 /* The context of the engine's calls. */

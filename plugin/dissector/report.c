@@ -8,12 +8,12 @@
 #include <epan/stat_tap_ui.h>
 #include <epan/tap.h>
 
-#include "check/tshark/relay.h"
 #include "core/report/members.h"
 #include "core/report/text.h"
 #include "core/report/verdict.h"
 #include "feed.h"
 #include "preferences.h"
+#include "relay/relay.h"
 #include "results.h"
 
 struct format {

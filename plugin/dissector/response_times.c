@@ -6,7 +6,7 @@
 
 #include "core/report/procedures.h"
 #include "fields.h"
-#include "procedure.h"
+#include "hooks/procedure.h"
 #include "results.h"
 
 static void init_table(struct register_srt *srt _U_, GArray *tables)

@@ -9,11 +9,11 @@
 #include "fields.h"
 #include "findings.h"
 #include "frame_tree.h"
+#include "hooks/locate.h"
+#include "hooks/rpc.h"
 #include "info.h"
-#include "locate.h"
 #include "payload.h"
 #include "reassembly_tree.h"
-#include "rpc.h"
 #include "statistics.h"
 
 static int proto_rdm1 = -1, hf_sender, ett_rdm1;

@@ -2,7 +2,7 @@
 /* What rdm1check reads from the plugin. Whatever is read must survive being written and read again. */
 #include "fuzz.h"
 
-#include "check/tshark/relay.h"
+#include "relay/relay.h"
 
 static uint64_t mix_packet(uint64_t digest, const struct rdm1_captured *p)
 {

@@ -5,8 +5,8 @@ import struct
 import sys
 from pathlib import Path
 
-from edit import cases, planted
-from edit.planted import Conversation, Secrets
+from system.edit import cases, planted
+from system.edit.planted import Conversation, Secrets
 from support import failures, harness, nfs, rdma, scenarios
 from support.packets import CLIENT, LINKS, MACS, SERVER, Capture, Tcp, Udp, block, ip_packet, pcapng
 from support.wire import NOMSG, call, message, record, reply, rpc_call, words
@@ -143,7 +143,7 @@ def nfs_seeds():
 def file_seeds():
     capture = Capture()
     long_reply(rdma.connect(capture, "iwarp"))
-    recording = (harness.SOURCE / "tests/capture/data/recording-1.pcapng").read_bytes()
+    recording = (harness.SOURCE / "tests/system/record/data/recording-1.pcapng").read_bytes()
     classic = (harness.SAMPLES / "faults.pcap").read_bytes()[:164]
     packet = capture.packets[0][1]
     rare = block(3, struct.pack("<I", len(packet)) + packet) + block(2, bytes(12) + struct.pack("<2I", 4, 9) + bytes(4))

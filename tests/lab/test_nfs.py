@@ -5,7 +5,7 @@ import subprocess
 import unittest
 
 import guests
-from capture.pcapng import COMMENT, DROPPED, File
+from support.pcapng import COMMENT, DROPPED, File
 from guests import OUT
 from support import tshark
 from support.harness import command, main

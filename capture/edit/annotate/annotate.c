@@ -3,11 +3,11 @@
 #include "assign.h"
 #include "cli/values.h"
 #include "conflict.h"
+#include "edit/commands.h"
 #include "edit/copy.h"
 #include "record/devices_json.h"
 #include "record/options.h"
 #include "record/problems.h"
-#include "record/program.h"
 #include "rewrite.h"
 
 enum {

@@ -7,8 +7,8 @@
 #include "account.h"
 #include "cli/messages.h"
 #include "cli/values.h"
+#include "edit/commands.h"
 #include "edit/copy.h"
-#include "record/program.h"
 
 struct request {
     struct copy_files files;

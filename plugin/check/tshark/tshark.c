@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 
 #include "file/buffer.h"
-#include "relay.h"
+#include "relay/relay.h"
 #include "stage.h"
 
 enum {
