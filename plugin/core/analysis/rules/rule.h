@@ -120,6 +120,7 @@ struct rdm1_rule {
     enum rdm1_severity severity;
     unsigned found_in; /* of enum rdm1_packet_class */
     const char *summary;
+    const char *blames; /* for the manual: the end that a finding names, if not simply the packet's sender */
     const char *advice; /* what to look at next, unless the finding has better advice of its own */
     enum rdm1_topic topic;
     enum rdm1_effect effect;
