@@ -36,6 +36,28 @@ static bool read_judged(const struct cli_option *option G_GNUC_UNUSED, const cha
            refuse_value(error, "--judge", "client, server or a numeric ADDRESS[:PORT]", text);
 }
 
+static bool read_ports(const struct cli_option *option G_GNUC_UNUSED, const char *text, void *settings,
+                       GError **error)
+{
+    return preferences_force_ports(((struct options *)settings)->ports, text, error);
+}
+
+/* Reads NAME:VALUE. The plugin's preferences set the engine's options; Wireshark's own are kept for tshark.
+ */
+static bool read_preference(const struct cli_option *option G_GNUC_UNUSED, const char *text, void *settings,
+                            GError **error)
+{
+    struct options *options = settings;
+    g_auto(GStrv) parts = g_strsplit(text, ":", 2);
+
+    if (g_strv_length(parts) != 2)
+        return refuse_value(error, "-o", "NAME:VALUE", text);
+    if (g_str_has_prefix(text, "rdm1.") || g_str_has_prefix(text, "rfc8166."))
+        return preferences_set(&options->engine, options->ports, parts[0], g_strstrip(parts[1]), error);
+    g_ptr_array_add(options->for_tshark, (char *)text);
+    return true;
+}
+
 static const struct cli_group verdict_options = {
     "The verdict",
     (const struct cli_option[]){
@@ -79,10 +101,10 @@ static const struct cli_group input_options = {
         {"follow", READ(cli_flag, follow),
          .help = "print each failing finding as soon as it is certain, from a pipe or a file that grows",
          .more = "See FOLLOWING."},
-        {"port", "N", .read = preferences_read_ports,
+        {"port", "N", .read = read_ports,
          .help = "read this TCP and UDP port as RDM1, even if nothing on it looks like a frame",
          .more = "Can be repeated."},
-        {"preference", "NAME:VALUE", .letter = 'o', .read = preferences_read,
+        {"preference", "NAME:VALUE", .letter = 'o', .read = read_preference,
          .help = "set a preference of the plugin, such as `rdm1.encoding:xdr`, or one of Wireshark's own",
          .more = "Wireshark's own need tshark. Can be repeated."},
         {"jobs", "N", .letter = 'j', READ(cli_number, jobs), .min = 1, .max = MAX_JOBS,

@@ -6,7 +6,6 @@
 #include "cli/messages.h"
 #include "cli/values.h"
 #include "core/preferences.h"
-#include "options.h"
 
 /* Sets the flag of each port, or range of ports, in the list. */
 static bool read_ports(const char *subject, const char *list, uint64_t min, bool flags[UINT16_MAX + 1],
@@ -30,11 +29,8 @@ static bool read_ports(const char *subject, const char *list, uint64_t min, bool
     return true;
 }
 
-bool preferences_read_ports(const struct cli_option *option G_GNUC_UNUSED, const char *text, void *field,
-                            GError **error)
+bool preferences_force_ports(struct rdm1_ports *ports, const char *text, GError **error)
 {
-    struct rdm1_ports *ports = ((struct options *)field)->ports;
-
     return read_ports("--port", text, 1, ports->forced[RDM1_TCP], error) &&
            read_ports("--port", text, 1, ports->forced[RDM1_UDP], error);
 }
@@ -56,33 +52,20 @@ static bool set_value(struct rdm1_options *engine, enum rdm1_preference_id id, c
     return true;
 }
 
-static bool set_own(struct options *options, const char *name, const char *text, GError **error)
+bool preferences_set(struct rdm1_options *engine, struct rdm1_ports *ports, const char *name,
+                     const char *text, GError **error)
 {
     for (enum rdm1_preference_id id = 0; id < RDM1_PREFERENCE_COUNT; id++) {
         g_autofree char *known =
             g_strconcat(rdm1_preferences[id].protocol, ".", rdm1_preferences[id].name, NULL);
 
         if (g_str_equal(name, known))
-            return set_value(&options->engine, id, name, text, error);
+            return set_value(engine, id, name, text, error);
     }
     /* Wireshark makes these two itself, for the plugin's Decode As. */
     if (g_str_equal(name, "rdm1.tcp.port"))
-        return read_ports(name, text, 0, options->ports->forced[RDM1_TCP], error);
+        return read_ports(name, text, 0, ports->forced[RDM1_TCP], error);
     if (g_str_equal(name, "rdm1.udp.port"))
-        return read_ports(name, text, 0, options->ports->forced[RDM1_UDP], error);
+        return read_ports(name, text, 0, ports->forced[RDM1_UDP], error);
     return usage_error(error, "-o names an unknown preference: \"%s\"", name);
-}
-
-bool preferences_read(const struct cli_option *option G_GNUC_UNUSED, const char *text, void *field,
-                      GError **error)
-{
-    struct options *options = field;
-    g_auto(GStrv) parts = g_strsplit(text, ":", 2);
-
-    if (g_strv_length(parts) != 2)
-        return refuse_value(error, "-o", "NAME:VALUE", text);
-    if (g_str_has_prefix(text, "rdm1.") || g_str_has_prefix(text, "rfc8166."))
-        return set_own(options, parts[0], g_strstrip(parts[1]), error);
-    g_ptr_array_add(options->for_tshark, (char *)text);
-    return true;
 }

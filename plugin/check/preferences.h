@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The readers of -o and --port. Their field is the whole struct options. */
+/* Applies the plugin's preferences, given with -o and --port, to the engine's options. */
 #ifndef RDM1_CHECK_PREFERENCES_H
 #define RDM1_CHECK_PREFERENCES_H
 
-#include "cli/table.h"
+#include <glib.h>
 
-/* Takes NAME:VALUE. A preference of the plugin sets the engine's option, and any other is kept for tshark. */
-cli_reader preferences_read;
-/* Takes a list of ports and ranges, as the preferences rdm1.tcp.port and rdm1.udp.port together would. */
-cli_reader preferences_read_ports;
+#include "core/engine.h"
+
+/* Sets the preference `name`, such as rdm1.encoding. An unknown name or a bad value is a usage error. */
+bool preferences_set(struct rdm1_options *engine, struct rdm1_ports *ports, const char *name,
+                     const char *text, GError **error);
+/* Adds a list of ports and ranges to both rdm1.tcp.port and rdm1.udp.port. */
+bool preferences_force_ports(struct rdm1_ports *ports, const char *text, GError **error);
 
 #endif

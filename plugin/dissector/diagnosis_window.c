@@ -6,6 +6,7 @@
 
 #include "core/report/diagnosis.h"
 #include "feed.h"
+#include "tables.h"
 
 static const struct rdm1_report *fill(funnel_text_window_t *window)
 {

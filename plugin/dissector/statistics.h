@@ -9,10 +9,6 @@
 
 #include "core/report/report.h"
 
-/* Of Wireshark's menus, only Tools makes submenus in every series. */
-#define STATISTICS_MENU REGISTER_TOOLS_GROUP_UNSORTED
-#define STATISTICS_SUBMENU "RPC-over-RDMA/"
-
 void statistics_register(int proto);
 /* Once for a packet that has results: each listener steps through them itself. */
 void statistics_tap(packet_info *pinfo);

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "tables.h"
 
-#include "statistics.h"
-
 /*
  * tshark pads no column of its own accord, so each heading is as wide as its cells. Every cell is text,
  * because the table's numbers have only 32 bits. Numbers are padded too, so that Wireshark sorts them as

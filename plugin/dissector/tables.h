@@ -7,6 +7,10 @@
 
 #include <epan/stat_tap_ui.h>
 
+/* Of Wireshark's menus, only Tools makes submenus in every series. */
+#define STATISTICS_MENU REGISTER_TOOLS_GROUP_UNSORTED
+#define STATISTICS_SUBMENU "RPC-over-RDMA/"
+
 enum table_kind {
     TABLE_MESSAGES,
     TABLE_CREDITS,
