@@ -6,7 +6,7 @@ include(CheckStructHasMember)
 set(CMAKE_REQUIRED_INCLUDES ${IBVERBS_INCLUDE_DIRS})
 check_struct_has_member("struct ibv_port_attr" active_speed_ex infiniband/verbs.h HAVE_ACTIVE_SPEED_EX)
 
-add_library(rdm1_verbs STATIC connect.c connection.c handle.c inventory.c library.c netlink.c queues.c
+add_library(rdm1_verbs STATIC connect.c connection_state.c handle.c inventory.c library.c netlink.c queues.c
             sniffer.c survey.c sysfs.c)
 target_include_directories(rdm1_verbs PUBLIC ${PROJECT_SOURCE_DIR}/capture PRIVATE ${IBVERBS_INCLUDE_DIRS}
                            ${RDMACM_INCLUDE_DIRS})

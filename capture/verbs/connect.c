@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The three steps of librdmacm's set-up, and what each way of failing them means. */
+/* Opens and closes a connection through librdmacm, and classifies the failures of each step of the set-up. */
+#include <dlfcn.h>
 #include <errno.h>
 #include <glib-unix.h>
 #include <signal.h>
 #include <sys/time.h>
 
-#include "connection_state.h"
+#include "inventory.h"
+#include "queues.h"
 
 enum {
     /* InfiniBand, volume 1, 12.6.7.2. */
@@ -13,6 +15,8 @@ enum {
     REJECT_CONSUMER = 28,
     /* The most that the fields hold. For RNR retries it means "without end". */
     MAX_RETRIES = 7,
+    /* A peer that is alive answers a disconnect well within this time. */
+    DISCONNECT_MS = 250,
 };
 
 static int ms_until(int64_t deadline)
@@ -167,7 +171,7 @@ static void note_terms(struct verbs_connection *c)
     c->terms.local = c->id->route.addr.src_storage;
 }
 
-enum verbs_result verbs_connect(struct verbs_connection *c, int64_t deadline)
+static enum verbs_result set_up(struct verbs_connection *c, int64_t deadline)
 {
     c->channel = c->cm.create_event_channel();
     if (!c->channel || !g_unix_set_fd_nonblocking(c->channel->fd, TRUE, NULL))
@@ -189,4 +193,80 @@ enum verbs_result verbs_connect(struct verbs_connection *c, int64_t deadline)
     if (c->established)
         note_terms(c);
     return result;
+}
+
+static char *lacks_device(void)
+{
+    struct verbs_inventory *inventory = verbs_inventory_take();
+    GString *text = inventory->status == VERBS_OK ? NULL : g_string_new(NULL);
+
+    for (guint i = 0; text && i < inventory->problems->len; i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? "; " : "", (const char *)inventory->problems->pdata[i]);
+    verbs_inventory_free(inventory);
+    return text ? g_string_free(text, FALSE) : NULL;
+}
+
+char *verbs_connection_lacks(void)
+{
+    struct verbs_library verbs;
+    struct verbs_cm_library cm;
+
+    if (!verbs_library_load(&verbs))
+        return g_strdup_printf("no verbs library (install libibverbs1; on RHEL, libibverbs): %s", dlerror());
+    if (verbs.missing || !verbs.get_async_event || !verbs.ack_async_event || !verbs.wc_status_str)
+        return g_strdup("this libibverbs cannot make connections; install rdma-core's libibverbs");
+    if (!verbs_cm_library_load(&cm))
+        return g_strdup_printf(
+            "no RDMA connection manager library (install librdmacm1; on RHEL, librdmacm): %s", dlerror());
+
+    char *no_device = lacks_device();
+    if (no_device)
+        return no_device;
+
+    struct rdma_event_channel *channel = cm.create_event_channel();
+    if (!channel)
+        return g_strdup_printf(
+            "cannot open the RDMA connection manager, /dev/infiniband/rdma_cm (the module is "
+            "rdma_ucm; in a container, pass the file in): %s",
+            g_strerror(errno));
+    cm.destroy_event_channel(channel);
+    return NULL;
+}
+
+struct verbs_connection *verbs_connection_open(const struct verbs_request *request, int64_t deadline,
+                                               enum verbs_result *result)
+{
+    struct verbs_connection *c = g_new0(struct verbs_connection, 1);
+
+    c->request = *request;
+    c->regions = g_ptr_array_new();
+    if (verbs_library_load(&c->verbs) && !c->verbs.missing && verbs_cm_library_load(&c->cm))
+        *result = set_up(c, deadline);
+    else
+        *result = verbs_fail(c, VERBS_CALL_FAILED, "dlopen", ELIBACC);
+    return c;
+}
+
+/* Waits for the peer's answer, so that the next connection opens only after this one has closed. */
+static void disconnect(struct verbs_connection *c)
+{
+    int64_t deadline = g_get_monotonic_time() + DISCONNECT_MS * G_TIME_SPAN_MILLISECOND;
+
+    if (c->cm.disconnect(c->id) != 0)
+        return;
+    while (!c->disconnected && verbs_await(c, &c->channel->fd, 1, deadline) == VERBS_DONE)
+        verbs_take_cm_events(c);
+}
+
+void verbs_connection_close(struct verbs_connection *c)
+{
+    if (c->established)
+        disconnect(c);
+    verbs_queues_destroy(c);
+    if (c->id)
+        c->cm.destroy_id(c->id);
+    if (c->channel)
+        c->cm.destroy_event_channel(c->channel);
+    g_ptr_array_unref(c->regions);
+    g_free(c);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What connection.c, connect.c and queues.c share. */
+/* The private state of a connection, and the functions that record its failures. */
 #ifndef RDM1_VERBS_CONNECTION_STATE_H
 #define RDM1_VERBS_CONNECTION_STATE_H
 
@@ -35,21 +35,12 @@ struct verbs_connection {
     uint8_t *message; /* a copy of the latest, so that its buffer can be posted again at once */
 };
 
-/* connection.c. Each notes the failure and returns its result. */
+/* Records a failure for verbs_connection_failure, and returns `result`. */
 enum verbs_result verbs_fail(struct verbs_connection *c, enum verbs_result result, const char *name,
                              int code);
 /* For a call that locks memory, and has failed with this errno. */
 enum verbs_result verbs_fail_to_lock(struct verbs_connection *c, const char *call, int number);
 /* Waits until one of at most three descriptors is readable. */
 enum verbs_result verbs_await(struct verbs_connection *c, const int *fds, size_t count, int64_t deadline);
-
-/* connect.c */
-enum verbs_result verbs_connect(struct verbs_connection *c, int64_t deadline);
-
-/* queues.c. Creating makes the queue pair and posts its receives. Destroying copes with a half-built one. */
-enum verbs_result verbs_queues_create(struct verbs_connection *c);
-void verbs_queues_destroy(struct verbs_connection *c);
-/* Takes the events that wait on the connection manager's channel, once the connection is established. */
-void verbs_take_cm_events(struct verbs_connection *c);
 
 #endif

@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A connection's queue pair: its buffers, its completions, and the events that end it. */
+#include "queues.h"
+
 #include <errno.h>
 #include <glib-unix.h>
 #include <sys/mman.h>
-
-#include "connection_state.h"
 
 enum {
     POLL_BATCH = 16,
@@ -347,4 +346,28 @@ enum verbs_result verbs_connection_receive(struct verbs_connection *c, const uin
     if (refusal)
         explain_refused_post(c, "ibv_post_recv", refusal);
     return VERBS_DONE;
+}
+
+enum verbs_result verbs_connection_register(struct verbs_connection *c, void *memory, size_t size,
+                                            bool writable, uint32_t *rkey)
+{
+    /* Verbs allows remote writes only to memory that the local device may write too. */
+    int access = writable ? IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE : IBV_ACCESS_REMOTE_READ;
+    struct ibv_mr *region = c->verbs.reg_mr(c->pd, memory, size, access);
+
+    if (!region)
+        return verbs_fail_to_lock(c, "ibv_reg_mr", errno);
+    g_ptr_array_add(c->regions, region);
+    *rkey = region->rkey;
+    return VERBS_DONE;
+}
+
+void verbs_connection_deregister(struct verbs_connection *c, uint32_t rkey)
+{
+    for (guint i = 0; i < c->regions->len; i++) {
+        if (((struct ibv_mr *)c->regions->pdata[i])->rkey == rkey) {
+            c->verbs.dereg_mr(g_ptr_array_remove_index_fast(c->regions, i));
+            return;
+        }
+    }
 }

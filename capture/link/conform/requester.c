@@ -3,7 +3,6 @@
 
 #include "cli/messages.h"
 #include "cli/signals.h"
-#include "export.h"
 #include "link/endpoint/deadline.h"
 #include "link/rpc/null.h"
 #include "server_command.h"
@@ -275,14 +274,11 @@ struct outcome requester_test(struct trial *t, const struct test_case *test)
     return outcome;
 }
 
-/*
- * The files are removed after an interrupt or an abort too, and a failure here does not change the verdict.
- */
-static void remove_files(struct trial *t)
+void requester_clean_up(struct trial *t, void (*clean_up)(struct trial *trial))
 {
     char *stop = g_steal_pointer(&t->stop);
 
-    /* The open connection's waits would end on an interrupt. */
+    /* A wait on the open connection would end on an interrupt, so use a new connection. */
     trial_close(t);
     outcome_clear(&t->outcome);
     t->aborted = false;
@@ -290,15 +286,13 @@ static void remove_files(struct trial *t)
     t->endpoint->config.cancel_fd = NULL;
     if (!greet(t))
         trial_abort(t, "the server answers no new connection");
-    export_remove_all(t);
+    clean_up(t);
     g_free(t->stop);
     t->stop = stop;
 }
 
 void requester_end(struct trial *t)
 {
-    if (t->requester->export_folder)
-        remove_files(t);
     hang_up(t);
     if (t->requester->command)
         t->command_summary = server_command_finish(t->requester->command);

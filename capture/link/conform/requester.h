@@ -36,6 +36,11 @@ enum reaction {
 void requester_begin(struct trial *trial);
 struct outcome requester_test(struct trial *trial, const struct test_case *test);
 void requester_end(struct trial *trial);
+/*
+ * Calls `clean_up` on a new connection after the last case, even if the run was interrupted or aborted. A
+ * failure in `clean_up` does not change the verdict.
+ */
+void requester_clean_up(struct trial *trial, void (*clean_up)(struct trial *trial));
 
 /* A healthy NULL call: the first with this XID and padded to `size`, the second with the next XID. */
 struct draft requester_call_as(const struct trial *trial, uint32_t xid, size_t size);

@@ -2,6 +2,7 @@
 /* The cases that test a server. */
 #include "server_cases.h"
 
+#include "export.h"
 #include "requester.h"
 
 enum {
@@ -265,5 +266,12 @@ static const struct test_case cases[] = {
     {0},
 };
 
+static void end_suite(struct trial *t)
+{
+    if (t->requester->export_folder)
+        requester_clean_up(t, export_remove_all);
+    requester_end(t);
+}
+
 const struct suite server_suite = {"server",        "--connect",    {cases, chunk_cases, nfs_cases},
-                                   requester_begin, requester_test, requester_end};
+                                   requester_begin, requester_test, end_suite};
