@@ -1,4 +1,7 @@
-"""Builds a boot image from Debian's packages, and runs the two guests."""
+"""Builds a boot image from Debian's packages, and runs the two guests.
+
+usage: guests.py [PART...]    records only those parts, and keeps the others' recordings
+"""
 import re
 import shutil
 import socket
@@ -14,13 +17,15 @@ HERE = Path(__file__).parent
 WORK = BUILD / "lab"
 OUT = WORK / "out"
 QEMU = "qemu-system-x86_64"
-PATIENCE = 1200
+TIMEOUT = 1200
+# guest/client has a function record_PART for each, and test_PART.py checks what that records.
+PARTS = ["nfs", "failures", "bottlenecks"]
 
 NFS_PACKAGES = ["nfs-kernel-server", "nfs-common", "rpcbind"]
 NFS_TOOLS = ["mount.nfs", "rpcbind", "exportfs", "rpc.mountd", "rpc.nfsd"]
 HOST_TOOLS = ["busybox", "ip", "tc", "rdma", "ibv_devinfo"]
 MODULES = ["virtio_pci", "virtio_net", "9p", "9pnet_virtio", "crc32_generic", "rdma_rxe", "rdma_ucm", "rpcrdma", "nfsd",
-           "nfsv3", "nfsv4", "crc32c_generic", "loop", "ext4", "sch_ingress", "cls_u32", "act_gact"]
+           "nfsv3", "nfsv4", "crc32c_generic", "loop", "ext4", "sch_ingress", "cls_u32", "act_gact", "sch_netem"]
 SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
 
 
@@ -99,13 +104,17 @@ def boot(role, number, cable, kernel, image, out=OUT):
         cwd=out, stdin=subprocess.DEVNULL, pass_fds=[cable.fileno()])
 
 
-def run():
+def run(parts):
     """Fills OUT with what guest/client leaves there."""
     tree, release = unpack()
     image = build_image(tree, release)
-    shutil.rmtree(OUT, ignore_errors=True)
-    OUT.mkdir()
-    ends, guests, deadline = socket.socketpair(), [], time.monotonic() + PATIENCE
+    if parts == PARTS:
+        shutil.rmtree(OUT, ignore_errors=True)
+    OUT.mkdir(exist_ok=True)
+    for leftover in "finished", "request":
+        (OUT / leftover).unlink(missing_ok=True)
+    (OUT / "parts").write_text(" ".join(parts) + "\n")
+    ends, guests, deadline = socket.socketpair(), [], time.monotonic() + TIMEOUT
     try:
         for number, role in enumerate(["server", "client"], 1):
             guests.append(boot(role, number, ends[number - 1], tree / f"boot/vmlinuz-{release}", image))
@@ -131,4 +140,6 @@ if __name__ == "__main__":
     if not shutil.which(QEMU):
         print("skipped: needs the packages that tests/lab/run installs")
         sys.exit(SKIPPED)
-    run()
+    if unknown := set(sys.argv[1:]) - set(PARTS):
+        sys.exit(f"guests.py: no part {min(unknown)}; there are {', '.join(PARTS)}")
+    run(sys.argv[1:] or PARTS)

@@ -1,13 +1,15 @@
-"""rdm1check names what the guests made go wrong. Counts are held to the kernel's and to Wireshark's."""
+"""rdm1check names what the guests made go wrong. Its counts are compared with the kernel's and with Wireshark's."""
 import json
-import re
+import statistics
 import unittest
 from collections import Counter
+from datetime import datetime
 
 import guests
 from guests import OUT
 from support import checker, tshark
 from support.harness import main
+from support.pcapng import File
 
 CLIENT, SERVER = "192.0.2.2", "192.0.2.1"
 STALL = 10
@@ -23,17 +25,17 @@ def host(end):
 
 
 class Recording:
-    def __init__(self, name):
+    def __init__(self, name, *options):
         self.name, self.path = name, OUT / f"{name}.pcapng"
-        self.status, self.report = checker.report(self.path)
+        self.status, self.report = checker.report(*options, self.path)
         self.connections, self.slowest = self.report["connections"], self.report["slowest"]
-        self.lines = dict(re.findall(r"^(Cause|Also|Then|Next): (.*)", checker.run(self.path).stdout, re.M))
+        self.diagnosis = self.report["diagnosis"]
 
     def findings(self, name):
         return [each for each in self.report["findings"] if each["name"] == name]
 
     def blames(self):
-        """Without packets_resent: Soft-RoCE's timer now and then repeats a packet that was not lost."""
+        """Each finding with the host that it blames. packets_resent is left out: Soft-RoCE may resend without a loss."""
         return {(each["name"], host(each["sender"])) for each in self.report["findings"] if each["name"] != "packets_resent"}
 
     def endings(self):
@@ -43,7 +45,7 @@ class Recording:
         return tshark.fields(self.path, ["frame.number"], "-Y", display_filter, plugin=False)["frame.number"]
 
     def repeats(self, sender):
-        """How many of its requests repeat a sequence number."""
+        """How many of the sender's request packets repeat a PSN."""
         rows = tshark.packets(self.path, ["infiniband.bth.destqp", "infiniband.bth.psn"], "-Y",
                               f"ip.src == {sender} && infiniband.bth.destqp != 1 && infiniband.bth.opcode != {ACKNOWLEDGE}",
                               plugin=False)
@@ -59,7 +61,10 @@ class Failures(unittest.TestCase):
         self.assertEqual((recording.report["coverage"]["limits"], recording.report["coverage"]["dropped_packets"]), ([], 0))
 
     def assertCause(self, recording, frame, pattern):
-        self.assertRegex(recording.lines["Cause"], rf"^frame {frame}, between client {CLIENT} and server {SERVER}: {pattern}")
+        self.assertRegex(recording.diagnosis["cause"],
+                         rf"^frame {frame} at [^,]+, between client {CLIENT} and server {SERVER}: {pattern}")
+        stated = datetime.strptime(recording.diagnosis["cause"].split(",")[0], f"frame {frame} at %Y-%m-%d %H:%M:%S.%f %z")
+        self.assertAlmostEqual(stated.timestamp(), File(recording.path).packets[frame - 1].time / 1e9, delta=0.001)
 
     def assertCountsResends(self, recording, sender):
         self.assertGreater(recording.drops(), 0)
@@ -75,7 +80,7 @@ class Failures(unittest.TestCase):
         self.assertEqual(refused.endings(), [("rejected", SERVER)] * len(rejections))
         self.assertEqual(refused.report["messages"], 0)
         self.assertCause(refused, rejections[0], f"{SERVER} rejected .*no listener")
-        self.assertIn("listens for RDMA", refused.lines["Next"])
+        self.assertIn("listens for RDMA", refused.diagnosis["next"])
 
     def test_a_frozen_server(self):
         hung = Recording("hung")
@@ -86,16 +91,22 @@ class Failures(unittest.TestCase):
         self.assertEqual(hung.connections[0]["directions"][0]["pending"], 1)
         self.assertEqual(checker.run("--allow", "hung_call", hung.path).returncode, 0)
 
+    def test_a_silent_link_is_recorded_every_second(self):
+        """The bound is loose because a busy host can hold up the whole guest."""
+        times = [each.time / 1e9 for each in File(OUT / "hung.pcapng").statistics]
+        self.assertGreater(times[-1] - times[0], STALL)
+        self.assertLess(statistics.median(b - a for a, b in zip(times, times[1:])), 1.5)
+
     def test_a_frozen_server_that_thaws(self):
         stalled = Recording("stalled")
-        self.assertVerdict(stalled, 0, ("stalled_call", SERVER))
+        self.assertVerdict(stalled, 1, ("stalled_call", SERVER))
         (finding,), write = stalled.findings("stalled_call"), stalled.slowest[0]
         self.assertEqual((write["procedure"], write["xid"]), ("NFSv3 WRITE", Recording("hung").findings("hung_call")[0]["xid"]))
         self.assertGreater(write["server_seconds"], STALL)
         self.assertCause(stalled, finding["frame"], "the reply to NFSv3 WRITE came after")
-        self.assertNotIn("Then", stalled.lines, "the unmount is no consequence")
-        self.assertIn("storage", stalled.lines["Next"])
-        self.assertEqual(checker.run("--deny", "stalled_call", stalled.path).returncode, 1)
+        self.assertIsNone(stalled.diagnosis["then"], "the stall did not cause the unmount")
+        self.assertIn("storage", stalled.diagnosis["next"])
+        self.assertEqual(checker.run("--fail-on", "error", stalled.path).returncode, 0)
 
     def test_lost_calls(self):
         lossy = Recording("lost-calls")
@@ -105,9 +116,13 @@ class Failures(unittest.TestCase):
         self.assertEqual(lossy.endings(), [("disconnect", CLIENT)])
         self.assertEqual(lossy.connections[0]["sequence_naks"], 0)
         self.assertGreater(lossy.slowest[0]["recovery_seconds"], lossy.slowest[0]["server_seconds"])
-        self.assertCause(lossy, lossy.findings("packets_resent")[0]["frame"], "the network lost")
-        self.assertIn("recovery delayed the NFSv3 FSSTAT call", lossy.lines["Then"])
-        self.assertEqual(checker.run("--deny", "packets_resent", lossy.path).returncode, 1)
+        self.assertEqual((lossy.diagnosis["cause"], lossy.report["links"][0]["bottleneck"]), (None, "recovery"))
+        self.assertRegex(lossy.diagnosis["also"], r"adapter counted \d+ completer_retry_err")
+
+        denied = Recording("lost-calls", "--deny", "packets_resent")
+        self.assertEqual(denied.status, 1)
+        self.assertCause(denied, denied.findings("packets_resent")[0]["frame"], "the network lost")
+        self.assertIn("recovery delayed the NFSv3 FSSTAT call", denied.diagnosis["then"])
 
     def test_lost_data(self):
         lossy = Recording("lost-data")
@@ -119,7 +134,8 @@ class Failures(unittest.TestCase):
 
     def test_a_link_that_dies_and_comes_back(self):
         dead = Recording("dead-link")
-        self.assertVerdict(dead, 1, ("retries_exhausted", SERVER), ("unanswered_call", SERVER), ("stalled_call", SERVER),
+        # unanswered_call blames the end that closed the connection, and the client closed it.
+        self.assertVerdict(dead, 1, ("retries_exhausted", SERVER), ("unanswered_call", CLIENT), ("stalled_call", SERVER),
                            ("resent_call", CLIENT))
         self.assertCountsResends(dead, CLIENT)
         self.assertEqual(dead.endings(), [("retries", CLIENT), ("disconnect", CLIENT)])
@@ -128,7 +144,7 @@ class Failures(unittest.TestCase):
         self.assertGreater(call["recovery_seconds"], STALL)
         self.assertCause(dead, finding["frame"], f"{CLIENT} sent .*FSSTAT.* 7 times .*none was acknowledged")
         self.assertIn(f"broke with 1 call unanswered; a new connection began in frame {dead.connections[1]['first_frame']}, "
-                      "where 1 call was sent again", dead.lines["Then"])
+                      "where 1 call was sent again", dead.diagnosis["then"])
 
     def test_a_server_that_restarts(self):
         restart = Recording("restart")
@@ -137,9 +153,9 @@ class Failures(unittest.TestCase):
         self.assertEqual(restart.endings(),
                          [("disconnect", SERVER), *[("rejected", SERVER)] * len(rejections), ("disconnect", CLIENT)])
         self.assertCause(restart, rejections[0], f"{SERVER} rejected .*no listener")
-        self.assertEqual(restart.lines["Also"], f"{SERVER} closed an earlier connection.")
-        self.assertIn(f"a new connection began in frame {restart.connections[-1]['first_frame']}", restart.lines["Then"])
-        self.assertIn("restart", restart.lines["Next"])
+        self.assertEqual(restart.diagnosis["also"], f"{SERVER} closed an earlier connection.")
+        self.assertIn(f"a new connection began in frame {restart.connections[-1]['first_frame']}", restart.diagnosis["then"])
+        self.assertIn("restart", restart.diagnosis["next"])
 
 
 main()

@@ -1,14 +1,13 @@
 """rdm1cap and rdm1check against the Linux kernel's NFS over Soft-RoCE."""
 import json
 import re
-import subprocess
 import unittest
 
 import guests
-from support.pcapng import COMMENT, DROPPED, File
 from guests import OUT
-from support import tshark
-from support.harness import command, main
+from support import checker, tshark
+from support.harness import main
+from support.pcapng import COMMENT, DROPPED, File
 
 VERSIONS = ["3", "4.2"]
 
@@ -18,10 +17,10 @@ def setUpModule():
 
 
 def check(name):
-    done = subprocess.run([command("rdm1check"), "--format", "json", "--fail-on", "warning", OUT / f"{name}.pcapng"],
-                          capture_output=True, text=True, check=False)
-    assert done.returncode == 0, f"rdm1check exited {done.returncode}:\n{done.stderr}{done.stdout[:4000]}"
-    return json.loads(done.stdout)["files"][0]
+    """Returns the report on a recording that must pass."""
+    status, report = checker.report(OUT / f"{name}.pcapng")
+    assert status == 0, f"rdm1check exited {status}: {report['error'] or report['diagnosis']}"
+    return report
 
 
 class Lab(unittest.TestCase):
@@ -46,23 +45,24 @@ class Lab(unittest.TestCase):
             self.assertEqual(tshark.fields(path, ["verbs.device"])["verbs.device"], ["rxe0"] * len(File(path).packets))
 
     def test_netlink_alone_names_the_interface(self):
-        """Soft-iWARP has no other way."""
+        """A Soft-iWARP device names its interface only through RDMA netlink."""
         (device,) = json.loads((OUT / "devices-by-netlink.json").read_text())["devices"]
         self.assertEqual(device["ports"][0]["interfaces"], ["eth0"])
 
     def test_drops_and_error_counters_are_recorded(self):
-        (counts,) = File(OUT / "v3.pcapng").statistics
-        self.assertEqual(counts.count(DROPPED), 0)
-        self.assertRegex(counts.text(COMMENT), r"^verbs-counters/1 device=rxe0 port=1 .* rcvd_seq_err=\d+")
+        file = File(OUT / "v3.pcapng")
+        (last,) = file.closing
+        self.assertEqual({each.count(DROPPED) for each in file.statistics}, {0})
+        self.assertRegex(last.text(COMMENT), r"^verbs-counters/1 device=rxe0 port=1 .* rcvd_seq_err=\d+")
 
     def test_an_mtu_change_is_recorded(self):
-        """The packets show it too: those that begin or continue an RDMA Write carry exactly one MTU."""
+        """The packets show the MTU too: an RDMA Write Middle packet (opcode 7) carries exactly one."""
         rows = tshark.packets(OUT / "mtu.pcapng", ["verbs.port.mtu", "udp.length"], "-Y", "infiniband.bth.opcode == 7")
         headers = 8 + 12 + 4  # UDP, the base transport header and the CRC
         seen = [(row["verbs.port.mtu"][0], row["udp.length"][0] - headers) for row in rows]
         self.assertEqual(list(dict.fromkeys(seen)), [(1024, 1024), (4096, 4096)])
 
-    def test_a_recording_does_not_hold_on_to_a_device(self):
+    def test_a_device_can_be_removed_during_a_recording(self):
         self.assertRegex(File(OUT / "removed.pcapng").descriptions[-1], "port=1 netdev=eth0$")
 
     def test_rdm1check_passes_and_counts_the_calls_that_the_kernel_counts(self):
