@@ -46,6 +46,12 @@ class Samples(harness.Case):
                 self.assertEqual((status, file["verdict"]), (STATUS[verdict], verdict.lower()))
                 self.assertCountEqual(file["counts"], findings)
 
+    def test_the_bottlenecks_that_were_set_up_are_named(self):
+        for name, bottleneck in ("mount-slow.pcapng", "credits"), ("roce-lost-calls.pcapng", "recovery"):
+            with self.subTest(name):
+                (link,) = checker.report(harness.SAMPLES / name)[1]["links"]
+                self.assertEqual(link["bottleneck"], bottleneck)
+
     def test_each_symptom_has_its_sample(self):
         self.assertCountEqual([path for _, path, _ in excerpts()],
                               [f"samples/{path.name}" for path in harness.SAMPLES.glob("mount-*")])
@@ -86,17 +92,18 @@ def demo(*arguments, cwd=harness.SOURCE):
 
 
 class Demo(harness.Case):
-    def test_one_screen_has_chunks_both_verdicts_and_the_cause(self):
+    def test_one_screen_has_chunks_a_bottleneck_and_a_cause(self):
         done = demo(cwd=self.tmp)
         lines = done.stdout.splitlines()
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         self.assertLessEqual(len(lines), 24)
         self.assertEqual([line for line in lines if len(line) > 80], [])
         self.assertRegex(done.stdout, r"(?s)READ \[8193 bytes by chunk\].*WRITE .*\[8193 bytes by chunk\]"
-                                      r".*\nPASS samples/roce-nfs.*\nFAIL samples/mount-reconnects.*\nCause: .*\nNext: ")
+                                      r".*\nPASS samples/mount-slow.*\nSpeed: limited by the window of 4 credits.*\nNext: "
+                                      r".*\nFAIL samples/mount-hangs.*\nCause: .*WRITE got no reply.*\nNext: ")
 
     def test_the_commands_that_it_suggests_work(self):
-        decode, check, _ = (shlex.split(line, comments=True) for line in demo().stdout.splitlines()[-3:])
+        decode, check = (shlex.split(line, comments=True) for line in demo().stdout.splitlines()[-2:])
         self.assertEqual((decode[0], check[0]), ("samples/demo", "build/bin/rdm1check"))
         self.assertIn("Read chunk at position 176", demo(*decode[1:]).stdout)
         self.assertIn("error credit_overrun", checker.run(*check[1:], cwd=harness.SOURCE).stdout)
