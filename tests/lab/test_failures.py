@@ -121,8 +121,8 @@ class Failures(unittest.TestCase):
 
         denied = Recording("lost-calls", "--deny", "packets_resent")
         self.assertEqual(denied.status, 1)
-        self.assertCause(denied, denied.findings("packets_resent")[0]["frame"], "the network lost")
-        self.assertIn("recovery delayed the NFSv3 FSSTAT call", denied.diagnosis["then"])
+        self.assertCause(denied, denied.findings("packets_resent")[0]["frame"], f".*{lossy.repeats(CLIENT)} .*packets were sent again")
+        self.assertIn("drops and errors", denied.diagnosis["next"])
 
     def test_lost_data(self):
         lossy = Recording("lost-data")
