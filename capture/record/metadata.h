@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The verbs metadata as pcapng options (docs/metadata.md). */
+/* The verbs metadata as pcapng options (docs/formats.md). */
 #ifndef RDM1_RECORD_METADATA_H
 #define RDM1_RECORD_METADATA_H
 

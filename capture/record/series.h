@@ -9,7 +9,7 @@
 
 char *series_name(const char *path, uint64_t number);
 
-/* The section comment by which a file says that rotation gave it this number (docs/metadata.md). */
+/* The section comment by which a file says that rotation gave it this number (docs/formats.md). */
 char *series_comment(uint64_t number);
 
 /*

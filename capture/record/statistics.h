@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The interface statistics blocks of a recording (docs/metadata.md), and their drop counts. */
+/* The interface statistics blocks of a recording (docs/formats.md), and their drop counts. */
 #ifndef RDM1_RECORD_STATISTICS_H
 #define RDM1_RECORD_STATISTICS_H
 

@@ -48,7 +48,7 @@ struct rdm1_statistics {
 
 /* Passes over a code that is no counter's. */
 void rdm1_statistics_set(struct rdm1_statistics *statistics, unsigned code, uint64_t value);
-/* Reads what rdm1cap says in a comment of the block (docs/metadata.md), and passes over any other comment. */
+/* Reads what rdm1cap says in a comment of the block (docs/formats.md), and passes over any other comment. */
 void rdm1_statistics_comment(struct rdm1_statistics *statistics, const char *comment);
 
 #endif

@@ -28,7 +28,7 @@ void addresses_replace_ipv6(struct addresses *addresses, uint8_t address[16]);
 void addresses_replace_guid(struct addresses *addresses, uint8_t guid[8]);
 
 guint addresses_count(const struct addresses *addresses);
-/* The text of `rdm1cap scrub --map` (docs/sharing.md). */
+/* The text of `rdm1cap scrub --map` (docs/formats.md). */
 char *addresses_map(const struct addresses *addresses);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What scrub keeps of the text in a capture file (docs/metadata.md). */
+/* What scrub keeps of the text in a capture file (docs/formats.md). */
 #ifndef RDM1_SCRUB_METADATA_H
 #define RDM1_SCRUB_METADATA_H
 

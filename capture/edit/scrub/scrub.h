@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Writes a copy of a capture that has its diagnosis and nothing else of it (docs/sharing.md). */
+/* Writes a copy of a capture that has its diagnosis and nothing else of it (docs/diagnose.md). */
 #ifndef RDM1_SCRUB_SCRUB_H
 #define RDM1_SCRUB_SCRUB_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* An RDMA port, and the one line of text that carries it in a capture file (docs/metadata.md). */
+/* An RDMA port, and the one line of text that carries it in a capture file (docs/formats.md). */
 #ifndef RDM1_BASE_PORT_TEXT_H
 #define RDM1_BASE_PORT_TEXT_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Telling the two header encodings apart; docs/wire-format.md gives the steps. */
+/* Telling the two header encodings apart; docs/formats.md gives the steps. */
 #ifndef RDM1_CODEC_ENCODING_H
 #define RDM1_CODEC_ENCODING_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A report as the members of a JSON object, for rdm1check and for -z alike. docs/json.md has the keys. */
+/* A report as the members of a JSON object, for rdm1check and for -z alike. docs/formats.md has the keys. */
 #ifndef RDM1_REPORT_MEMBERS_H
 #define RDM1_REPORT_MEMBERS_H
 

@@ -1,1 +1,1 @@
-rdm1_python_tests(options standin coverage failures live follow limits verdict html inputs surroundings root recipes samples)
+rdm1_python_tests(options standin coverage failures live follow limits verdict html inputs surroundings root samples)

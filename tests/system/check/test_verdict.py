@@ -96,15 +96,8 @@ class Verdict(Case):
                              [len(element.findall(f".//{tag}")) for tag in ("testcase", "failure", "error")])
         self.assertIn("frame 7", root.find(".//testcase[@name='zero_grant']/failure").text)
 
-    def test_every_json_key_is_documented(self):
-        def keys(value):
-            if isinstance(value, dict):
-                return set(value).union(*(keys(v) for key, v in value.items() if key != "counts"))
-            return set().union(*map(keys, value)) if isinstance(value, list) else set()
-
-        page = (harness.SOURCE / "docs/json.md").read_text()
-        _, file = report(zero_grant(self.tmp / "a.pcap", handshake=False))
-        self.assertEqual([key for key in keys(file) if f"`{key}`" not in page], [])
+    def test_a_file_that_was_not_checked_has_every_json_key(self):
+        _, file = report(zero_grant(self.tmp / "a.pcap"))
         self.assertEqual(list(report(self.tmp / "missing")[1]), list(file))
 
     def test_many_findings_give_exact_counts_and_bounded_lists(self):

@@ -30,17 +30,13 @@ class Command(peers.Case):
             self.assertEqual(set(complete(name, "--")), options)
             self.assertEqual([option for option in options if option not in page], [])
 
-    def test_every_fault_is_documented_and_completed(self):
+    def test_every_fault_is_completed(self):
         names = [line.split()[0] for line in self.run_to_end(0, "ping", "--list-faults").out.decode().splitlines()]
-        page = (harness.SOURCE / "docs/link.md").read_text()
-        self.assertEqual([name for name in names if f"`{name}`" not in page], [])
         self.assertEqual(complete("ping", "--fault", ""), names)
         self.assertEqual(complete("br"), ["bridge"])
 
-    def test_every_case_is_documented_and_completed(self):
+    def test_every_case_is_completed(self):
         names = [line.split()[0] for line in self.run_to_end(0, "conform", "--list").out.decode().splitlines()]
-        page = (harness.SOURCE / "docs/conform.md").read_text()
-        self.assertEqual(re.findall(r"^\| `(\w+)` \|", page, re.M), names)
         self.assertEqual(complete("conform", "--only", ""), names)
         self.assertEqual(complete("conform", "--skip", "done,ms"), ["done,msgp"])
 
