@@ -68,13 +68,13 @@ static const struct cli_group verdict_options = {
         {"deny", "NAME[,NAME...]", READ(cli_rule_names, policy.denied), .completer = COMPLETE_RULES,
          .help = "fail on these findings, whatever their severity", .more = "Can be repeated."},
         {"judge", "END", .read = read_judged, .choices = (const char *const[]){"client", "server", NULL},
-         .help = "fail only on the findings of `client`, `server` or ADDRESS[:PORT]",
+         .help = "fail only on findings that blame `client`, `server` or ADDRESS[:PORT]",
          .more =
-             "That end's lawful reactions to the other's faults do not fail either. The client is the end "
+             "That end's permitted reactions to its peer's faults do not fail either. The client is the end "
              "that connected or, if that was not captured, called first."},
         {"min-coverage", "PERCENT", READ(cli_amount, min_coverage), .amount = {"a percentage", 0, 100, 0},
-         .help = "exit 2 if a capture would pass, but fewer of its calls were fully judged",
-         .more = "At 100, any partial verdict does."},
+         .help = "exit 2 instead of passing if less than this share of the calls was fully judged",
+         .more = "At 100, every partial verdict exits 2."},
         {"max-latency", "MS", READ(cli_amount, engine.analysis.max_latency_us),
          .amount = {"milliseconds", 0.001, 3600e3, 1e3}, .help = "fail when a reply takes longer than this",
          .more =
@@ -82,10 +82,12 @@ static const struct cli_group verdict_options = {
              "it is allowed."},
         {"stall", "SECONDS", READ(cli_amount, engine.analysis.stall_ms),
          .amount = {"seconds", 0.001, 3600e3, 1e3}, .preset = "10",
-         .help = "the wait that makes a call a `stalled_call` or a `hung_call`, and retries a `retry_loop`"},
+         .help = "the time after which a wait is a `stalled_call` or `hung_call`, and retries are a "
+                 "`retry_loop`"},
         {"inline-threshold", "BYTES", READ(cli_number, engine.analysis.inline_threshold), .min = 1,
          .max = UINT32_MAX, .help = "the largest message, header and payload, that a peer may send inline",
-         .more = "Without it, sizes are checked only where a connection's private data gives the threshold."},
+         .more = "Without this option, sizes are checked only where a connection's private data gives the "
+                 "threshold."},
         {0},
     },
 };
@@ -95,18 +97,18 @@ static const struct cli_group input_options = {
     (const struct cli_option[]){
         {"format", "FORMAT", READ(cli_choice, format), .choices = formats, .preset = "text",
          .help = "the form of the report: `text`, `json`, `junit` or `html`",
-         .more = "`html` is one file, with the picture over time, to attach to a ticket."},
-        {"join", READ(cli_flag, join), .help = "check the files as one capture, as rotated files need",
-         .more = "They are read in the order of their first packets."},
+         .more = "`html` is one file, with a chart over time, to attach to a ticket."},
+        {"join", READ(cli_flag, join), .help = "check the files as one capture; use this for rotated files",
+         .more = "The files are read in the order of their first packets."},
         {"follow", READ(cli_flag, follow),
          .help = "print each failing finding as soon as it is certain, from a pipe or a file that grows",
          .more = "See FOLLOWING."},
         {"port", "N", .read = read_ports,
-         .help = "read this TCP and UDP port as RDM1, even if nothing on it looks like a frame",
+         .help = "read this TCP and UDP port as RDM1, even if nothing on it looks like an RDM1 frame",
          .more = "Can be repeated."},
         {"preference", "NAME:VALUE", .letter = 'o', .read = read_preference,
          .help = "set a preference of the plugin, such as `rdm1.encoding:xdr`, or one of Wireshark's own",
-         .more = "Wireshark's own need tshark. Can be repeated."},
+         .more = "Wireshark's own preferences need tshark. Can be repeated."},
         {"jobs", "N", .letter = 'j', READ(cli_number, jobs), .min = 1, .max = MAX_JOBS,
          .help = "check N files at a time; the default is one for each processor"},
         {"list-rules", READ(cli_flag, list_rules),
@@ -130,7 +132,7 @@ static void print_version(void)
 
 const struct cli_program rdm1check_program = {
     .name = "rdm1check",
-    .summary = "Says whether captures of RPC-over-RDMA (RDM1, RoCE, iWARP, InfiniBand) keep to\n"
+    .summary = "Says whether captures of RPC-over-RDMA (RDM1, RoCE, iWARP, InfiniBand) conform to\n"
                "RFC 8166, who broke it, and why a link failed. A FILE of - is standard input.\n",
     .notes = "Examples:\n"
              "  rdm1check link.pcapng\n"

@@ -18,8 +18,8 @@ const struct rdm1_preference rdm1_preferences[RDM1_PREFERENCE_COUNT] = {
                                       "The encoding in which chunk lists and the payload's length are read.",
                                   .choices = encodings, .labels = encoding_labels},
     [RDM1_PREFERENCE_MAX_FRAME] =
-        {"rdm1", "max_frame", RDM1_PREFERENCE_NUMBER, RDM1_DEFAULT_MAX_FRAME, "Longest frame (bytes)",
-         .description = "A frame that announces more is reported as frame_too_long and skipped."},
+        {"rdm1", "max_frame", RDM1_PREFERENCE_NUMBER, RDM1_DEFAULT_MAX_FRAME, "Longest RDM1 frame (bytes)",
+         .description = "An RDM1 frame that announces more is reported as frame_too_long and skipped."},
     [RDM1_PREFERENCE_DECODE_RPC] = {"rdm1", "decode_rpc", RDM1_PREFERENCE_FLAG, true,
                                     "Decode the RPC message",
                                     .description = "Hand each inline payload to the RPC dissector."},
@@ -41,14 +41,15 @@ const struct rdm1_preference rdm1_preferences[RDM1_PREFERENCE_COUNT] = {
     [RDM1_PREFERENCE_REASSEMBLE] =
         {"rfc8166", "reassemble", RDM1_PREFERENCE_FLAG, true, "Put chunk data back into RPC messages",
          .description =
-             "Without it no chunk data is kept, and a message ends where its first chunk would begin."},
-    [RDM1_PREFERENCE_MAX_MESSAGE] = {"rfc8166", "max_message", RDM1_PREFERENCE_NUMBER,
-                                     RDM1_DEFAULT_MAX_MESSAGE, "Most chunk data in one message (bytes)",
-                                     .description = "A message with more is shown as cut there."},
+             "If this is off, no chunk data is kept, and a message ends where its first chunk would begin."},
+    [RDM1_PREFERENCE_MAX_MESSAGE] =
+        {"rfc8166", "max_message", RDM1_PREFERENCE_NUMBER, RDM1_DEFAULT_MAX_MESSAGE,
+         "Chunk data limit for one message (bytes)",
+         .description = "A message with more chunk data is shown as truncated at this limit."},
     [RDM1_PREFERENCE_MAX_KEPT] =
         {"rfc8166", "max_kept_mib", RDM1_PREFERENCE_NUMBER, 256, "Memory for reassembled messages (MiB)",
-         .description = "Wireshark and tshark -2 keep whole messages up to this much in all, and of later "
-                        "ones only the headers. A single pass shows every message whole."},
+         .description = "Wireshark and tshark -2 keep whole messages up to this total, and after that only "
+                        "their headers. A single pass shows every message whole."},
 };
 
 void rdm1_preference_apply(struct rdm1_options *options, enum rdm1_preference_id id, uint32_t value)

@@ -29,13 +29,13 @@ void findings_register(int rdm1, int rfc8166)
 {
     static hf_register_info framing[] = {
         FIELD(hf_rdm1_finding, "Finding", "rdm1.finding", FT_STRING, BASE_NONE, NULL,
-              "The name of what is wrong with the framing or the header"),
+              "The name of a finding about the RDM1 framing or the header"),
     };
     static hf_register_info analysis[] = {
         FIELD(hf_rfc8166_finding, "Finding", "rfc8166.finding", FT_STRING, BASE_NONE, NULL,
               "The name of the rule that was broken"),
         FIELD(hf_severity, "Severity", "rfc8166.severity", FT_STRING, BASE_NONE, NULL,
-              "Of a finding of either protocol: error, warning or note"),
+              "The severity of a finding of either protocol: error, warning or note"),
         FIELD(hf_detail, "Detail", "rfc8166.detail", FT_STRING, BASE_NONE, NULL,
               "The rest of a finding's text, when that is too long for its expert item"),
         FIELD(hf_cause_in, "Cause in frame", "rfc8166.cause_in", FT_FRAMENUM, BASE_NONE, NULL,
@@ -43,9 +43,9 @@ void findings_register(int rdm1, int rfc8166)
         FIELD(hf_sender, "Concerns", "rfc8166.culprit", FT_STRING, BASE_NONE, NULL,
               "The end that a finding is about"),
         FIELD(hf_belongs_to, "Belongs to frame", "rfc8166.finding_in", FT_FRAMENUM, BASE_NONE, NULL,
-              "The frame on which the finding lies, when another shows it too"),
+              "The frame that the finding is about, when a different frame shows it"),
         FIELD(hf_withdrawn, "Finding withdrawn", "rfc8166.withdrawn", FT_STRING, BASE_NONE, NULL,
-              "In a single pass, the name of a finding that was shown and that this packet undoes"),
+              "In a single pass, the name of a finding that was shown and that this packet disproves"),
         FIELD(hf_link_trouble, "Link trouble", "rfc8166.link_trouble", FT_NONE, BASE_NONE, NULL,
               "The finding says why the link failed or was slow"),
     };

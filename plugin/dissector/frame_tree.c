@@ -179,9 +179,9 @@ void frame_tree_add(proto_tree *tree, tvbuff_t *tvb, const struct rdm1_message *
     FIELD((fields).segment.handle, "Handle", prefix ".handle", FT_UINT32, BASE_HEX, NULL,                    \
           "The key of the registered memory"),                                                               \
         FIELD((fields).segment.length, "Length", prefix ".length", FT_UINT32, BASE_DEC, NULL,                \
-              "Bytes on offer; in a reply, bytes written"),                                                  \
+              "In a call, the bytes offered; in a reply, the bytes written"),                                \
         FIELD((fields).segment.offset, "Offset", prefix ".offset", FT_UINT64, BASE_HEX, NULL,                \
-              "The address within that memory")
+              "The address within the registered memory")
 
 void frame_tree_register(int proto)
 {
@@ -193,21 +193,24 @@ void frame_tree_register(int proto)
     static hf_register_info fields[] = {
         FIELD(hf_magic, "Magic", "rdm1.magic", FT_STRING, BASE_NONE, NULL, NULL),
         FIELD(hf_length, "Length", "rdm1.length", FT_UINT32, BASE_DEC, NULL,
-              "Of the message, without the frame's 8-byte prefix"),
-        FIELD(hf_encoding, "Encoding", "rdm1.encoding", FT_STRING, BASE_NONE, NULL, "compact or xdr"),
+              "The length of the message, without the RDM1 frame's 8-byte prefix"),
+        FIELD(hf_encoding, "Encoding", "rdm1.encoding", FT_STRING, BASE_NONE, NULL,
+              "The header's encoding: compact or xdr"),
         FIELD(hf_xid, "XID", "rdm1.xid", FT_UINT32, BASE_HEX, NULL, NULL),
         FIELD(hf_version, "Version", "rdm1.version", FT_UINT32, BASE_DEC, NULL, NULL),
         FIELD(hf_credit, "Credit", "rdm1.credit", FT_UINT32, BASE_DEC, NULL,
-              "Asked for in a call, granted in a reply"),
+              "In a call, the credits requested; in a reply, the credits granted"),
         FIELD(hf_proc, "Proc", "rdm1.proc", FT_UINT32, BASE_DEC, VALS(procs), NULL),
-        FIELD(hf_align, "Alignment", "rdm1.align", FT_UINT32, BASE_DEC, NULL, "Of RDMA_MSGP"),
-        FIELD(hf_threshold, "Padding threshold", "rdm1.threshold", FT_UINT32, BASE_DEC, NULL, "Of RDMA_MSGP"),
+        FIELD(hf_align, "Alignment", "rdm1.align", FT_UINT32, BASE_DEC, NULL,
+              "The padding alignment of an RDMA_MSGP"),
+        FIELD(hf_threshold, "Padding threshold", "rdm1.threshold", FT_UINT32, BASE_DEC, NULL,
+              "The padding threshold of an RDMA_MSGP"),
         FIELD(hf_follows, "Item follows", "rdm1.follows", FT_UINT32, BASE_DEC, VALS(follows),
               "A presence word, or the zero that ends a list"),
         FIELD(hf_segment, "Segment", "rdm1.segment", FT_NONE, BASE_NONE, NULL, NULL),
         FIELD(read_fields.list, "Read list", "rdm1.read_list", FT_NONE, BASE_NONE, NULL, NULL),
         FIELD(read_fields.chunk, "Read chunk", "rdm1.read", FT_NONE, BASE_NONE, NULL,
-              "The entries of one position"),
+              "The read segments that share one position"),
         FIELD(hf_position, "Position", "rdm1.read.position", FT_UINT32, BASE_DEC, NULL,
               "Where the chunk's data belongs in the RPC message"),
         SEGMENT_FIELDS(read_fields, "rdm1.read"),
@@ -216,20 +219,20 @@ void frame_tree_register(int proto)
         FIELD(write_fields.segments, "Segments", "rdm1.write.segments", FT_UINT32, BASE_DEC, NULL, NULL),
         SEGMENT_FIELDS(write_fields, "rdm1.write"),
         FIELD(reply_fields.list, "Reply chunk", "rdm1.reply_chunk", FT_NONE, BASE_NONE, NULL,
-              "Present or absent"),
+              "The Reply chunk, whether it is present or absent"),
         FIELD(reply_fields.segments, "Segments", "rdm1.reply.segments", FT_UINT32, BASE_DEC, NULL, NULL),
         SEGMENT_FIELDS(reply_fields, "rdm1.reply"),
         FIELD(hf_error_code, "Error", "rdm1.error.code", FT_UINT32, BASE_DEC, VALS(errors), NULL),
         FIELD(hf_error_low, "Lowest version", "rdm1.error.low", FT_UINT32, BASE_DEC, NULL,
-              "That the responder supports"),
+              "The lowest version that the responder supports"),
         FIELD(hf_error_high, "Highest version", "rdm1.error.high", FT_UINT32, BASE_DEC, NULL,
-              "That the responder supports"),
+              "The highest version that the responder supports"),
         FIELD(hf_payload_length, "Payload length", "rdm1.payload_length", FT_UINT32, BASE_DEC, NULL,
-              "Of the inline RPC message"),
+              "The length of the inline RPC message"),
         FIELD(hf_trailing, "Trailing bytes", "rdm1.trailing", FT_BYTES, BASE_NONE, NULL,
-              "After the end of the message"),
+              "Bytes after the end of the message"),
         FIELD(hf_undecoded, "Undecoded", "rdm1.undecoded", FT_BYTES, BASE_NONE, NULL,
-              "From where the header cannot be read"),
+              "The bytes from the point at which the header cannot be decoded"),
     };
 
     fields_register(proto, fields, G_N_ELEMENTS(fields));

@@ -118,8 +118,8 @@ void info_name_frame(const struct info *info, bool named, const struct message_r
 void info_end(struct info *info)
 {
     static const char *const parts[] = {
-        [RDM1_PART_OF_FRAME] = "[Part of a frame]",
-        [RDM1_PART_SKIPPED] = "[Bytes in no frame]",
+        [RDM1_PART_OF_FRAME] = "[Part of an RDM1 frame]",
+        [RDM1_PART_SKIPPED] = "[Bytes in no RDM1 frame]",
         [RDM1_PART_HELD] = "[Held behind a missing segment]",
         [RDM1_PART_REPEATED] = "[Retransmitted bytes]",
     };

@@ -364,7 +364,7 @@ void show_register(int proto)
 {
     static hf_register_info fields[] = {
         FIELD(hf_sender, "Sent by", "rdm1.sender", FT_STRING, BASE_NONE, NULL,
-              "Present when that is not the sender of the packet that shows the frame"),
+              "The sender of the RDM1 frame, when it is shown on a packet from the other end"),
     };
 
     proto_rdm1 = proto;

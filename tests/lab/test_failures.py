@@ -86,7 +86,7 @@ class Failures(unittest.TestCase):
         hung = Recording("hung")
         self.assertVerdict(hung, 1, ("hung_call", SERVER))
         (finding,) = hung.findings("hung_call")
-        self.assertCause(hung, finding["frame"], r"NFSv3 WRITE got no reply .*\b1 call .*had acknowledged it")
+        self.assertCause(hung, finding["frame"], r"NFSv3 WRITE got no reply .*\b1 call .*had acknowledged the call")
         self.assertEqual(hung.endings(), [(None, None)])
         self.assertEqual(hung.connections[0]["directions"][0]["pending"], 1)
         self.assertEqual(checker.run("--allow", "hung_call", hung.path).returncode, 0)

@@ -94,7 +94,7 @@ static void print_text(const struct lines *lines, enum line_event event, const s
         g_string_append_printf(head, ", XID 0x%08x", finding->xid);
     rdm1_append_line(line, "%s %s: %s%s",
                      rdm1_local_time(rdm1_coverage_time_of_day(lines->coverage, ns), time), head->str,
-                     event == LINE_WITHDRAWN ? "later evidence has undone it" : finding->text,
+                     event == LINE_WITHDRAWN ? "later evidence has disproved it" : finding->text,
                      event == LINE_SUSPECTED ? ". Only the pipe's silence shows this so far" : "");
     fputs(line->str, stdout);
 }

@@ -13,7 +13,7 @@
 enum rdm1_finding_state {
     RDM1_FINDING_CLOSED,
     RDM1_FINDING_OPEN,
-    RDM1_FINDING_WITHDRAWN, /* later evidence has undone it */
+    RDM1_FINDING_WITHDRAWN, /* later evidence has disproved it */
 };
 
 /* Only the connection, the frames and the XID of an open finding stay the same. */

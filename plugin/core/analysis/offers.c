@@ -181,7 +181,8 @@ static struct rdm1_offered *locate(struct rdm1_offers *offers, const struct rdm1
 {
     const struct rdm1_segment *access = &event->transfer.access;
     struct rdm1_offered key = {.segment = {access->handle, 0, access->offset + skipped},
-                               .kind = event->kind == RDM1_EVENT_WRITE ? RDM1_WRITE_CHUNK : RDM1_READ_CHUNK, .serial = UINT64_MAX};
+                               .kind = event->kind == RDM1_EVENT_WRITE ? RDM1_WRITE_CHUNK : RDM1_READ_CHUNK,
+                               .serial = UINT64_MAX};
     struct rdm1_offered *best = offers->served;
 
     *sure = true;
@@ -362,10 +363,10 @@ void rdm1_offers_check(const struct rdm1_offers *offers, const struct rdm1_offer
             continue;
         if (is_write(offered) && due > offered->extent &&
             rdm1_can_judge(judge, RULE_CHUNK_LENGTH_MISMATCH, hidden)) {
-            rdm1_find(
-                judge, RULE_CHUNK_LENGTH_MISMATCH, 0, 0,
-                "the reply says that %u bytes were written to handle 0x%08x, but the RDMA Writes reached %u",
-                due, offered->segment.handle, offered->extent);
+            rdm1_find(judge, RULE_CHUNK_LENGTH_MISMATCH, 0, 0,
+                      "the reply says that %u bytes were written to handle 0x%08x, but the RDMA Writes "
+                      "covered only %u",
+                      due, offered->segment.handle, offered->extent);
             return;
         }
         expected += due;

@@ -182,7 +182,7 @@ static void append_other_trouble(GString *list, const struct story *s)
     if (second) {
         rdm1_append_item(list, "; ", "%s in ", rdm1_rules[second->rule].name);
         append_place(list, s->report, second);
-        g_string_append(list, ", which that does not explain");
+        g_string_append(list, ", which the cause does not explain");
     }
     append_counters(list, s);
 }
@@ -204,7 +204,7 @@ static void append_reconnection(GString *list, const struct story *s)
     uint64_t resent = calls_sent_again(s);
 
     if (s->failed_attempts > 0)
-        rdm1_append_item(list, "; ", "%s%" PRIu64 " more attempt%s to connect came to nothing",
+        rdm1_append_item(list, "; ", "%s%" PRIu64 " more attempt%s to connect failed",
                          !s->next && report->connection_count > report->connections->len ? "at least " : "",
                          s->failed_attempts, rdm1_plural(s->failed_attempts));
     if (s->next)
@@ -288,7 +288,7 @@ static void append_repeats(GString *list, const struct story *s)
     const char *and = list->len > 0 ? "and " : "";
 
     if (others > 0 && ends)
-        rdm1_append_item(list, "; ", "%s%s%" PRIu64 " more connection%s ended so", and,
+        rdm1_append_item(list, "; ", "%s%s%" PRIu64 " more connection%s ended in the same way", and,
                          failing > RDM1_LISTED_PER_RULE ? "at least " : "", others, rdm1_plural(others));
     else if (others > 0)
         rdm1_append_item(list, "; ", "the capture has %" PRIu64 " more such case%s", others,
@@ -325,7 +325,7 @@ static char *advice(const struct story *s)
 
     if (s->cause->rule == RULE_CONNECTION_REJECTED && s->next && s->side == server_of(s->connection))
         return g_strdup(
-            "A later attempt succeeded, so read the server's log for a restart or another passing fault.");
+            "A later attempt succeeded, so read the server's log for a restart or another transient fault.");
     if (s->cause->advice || rule->advice)
         return g_strdup(s->cause->advice ? s->cause->advice : rule->advice);
     return g_strdup_printf("Open frame %u in Wireshark, and compare it with %s.", s->cause->frame,

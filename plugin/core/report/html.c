@@ -258,7 +258,7 @@ void rdm1_html(GString *out, const char *title, const struct rdm1_html_capture *
         if (out->len < ROOM_FOR_DETAILS)
             put_details(out, capture->report, diagnosis.cause);
         else
-            element(out, "p", "Check this file by itself for its picture and its tables.");
+            element(out, "p", "Check this file by itself to get its chart and its tables.");
         rdm1_diagnosis_clear(&diagnosis);
     }
     rdm1_chart_patterns(out);

@@ -27,11 +27,11 @@ static void append_verdict(GString *text, const struct rdm1_link_totals *link,
         [RDM1_BY_TRANSFER] = "limited by the transfer",
         [RDM1_BY_RECOVERY] = "limited by recovery",
         [RDM1_BY_PAUSES] = "limited by pause frames",
-        [RDM1_BY_CLIENT] = "limited by the client, for which the link mostly waits",
+        [RDM1_BY_CLIENT] = "limited by the client, which leaves the link mostly idle",
         [RDM1_TOO_FEW_CALLS] = "too few calls to name a bottleneck",
-        [RDM1_CANNOT_TELL] = "the capture cannot tell where the time went",
-        [RDM1_NO_CLEAR_LEAD] = "no one bottleneck",
-        [RDM1_LOOPING] = "the time goes between the tries of a retry loop",
+        [RDM1_CANNOT_TELL] = "the capture does not show where the time went",
+        [RDM1_NO_CLEAR_LEAD] = "no single bottleneck",
+        [RDM1_LOOPING] = "the time is spent between the attempts of a retry loop",
     };
     enum rdm1_window window = rdm1_link_window(link);
 
@@ -125,15 +125,14 @@ static void advise_on_server(GString *text, const struct rdm1_link_totals *link)
         total_ns += t->ns;
     }
     if (total_ns > 0)
-        g_string_append_printf(text, "%s holds %.0f%% of the server's time, at %s a call. ",
+        g_string_append_printf(text, "%s takes %.0f%% of the server's time, at %s a call. ",
                                rdm1_procedure_name(&longest->procedure, name), 100 * longest->ns / total_ns,
                                rdm1_duration((int64_t)(longest->ns / longest->count), each));
-    g_string_append(
-        text,
-        total_ns > 0 && grows_with_depth(longest)
-            ? "That grows with the calls in flight, so they queue: look at the server's threads (on Linux, "
-              "/proc/fs/nfsd/threads), and then at its storage."
-            : "Look at the server's storage and load.");
+    g_string_append(text, total_ns > 0 && grows_with_depth(longest)
+                              ? "That time grows with the calls in flight, so calls are queueing: look at "
+                                "the server's threads (on Linux, "
+                                "/proc/fs/nfsd/threads), and then at its storage."
+                              : "Look at the server's storage and load.");
 }
 
 static void advise_on_transfer(GString *text, const struct rdm1_link_totals *link)
@@ -147,7 +146,7 @@ static void advise_on_transfer(GString *text, const struct rdm1_link_totals *lin
     g_string_append(
         text,
         link->link.rate_mbps != 0 && mbps > 0.7 * link->link.rate_mbps
-            ? ": the port is full, so only a faster or a second one helps."
+            ? ": the port is saturated, so only a faster or a second port helps."
             : ": look for a slower hop, for other traffic on the path, and at the adapters' PCIe links.");
 }
 
@@ -158,7 +157,7 @@ static void advise_on_round_trip(GString *text, const struct rdm1_link_totals *l
     bool metadata = (link->bytes_read + link->bytes_written) / link->timeline.replies < 512;
 
     g_string_append_printf(
-        text, "Too little is asked at once for a round trip of %s: %s",
+        text, "The client has too little in flight for a round trip of %s: %s",
         rdm1_duration(rdm1_path_round_trip(&link->link.path), time),
         metadata ? "the calls are mostly for metadata, so look at attribute and name caching (noac, actimeo, "
                    "lookupcache), or work in parallel."
@@ -210,9 +209,10 @@ char *rdm1_speed_advice(const struct rdm1_report *report, const struct rdm1_link
         g_string_append(text, rdm1_rules[RULE_PAUSE_FRAMES].advice);
     else if (bottleneck == RDM1_BY_RECOVERY)
         g_string_append(
-            text, rdm1_link_finding(report, link, RULE_PACKETS_RESENT)
-                      ? rdm1_rules[RULE_PACKETS_RESENT].advice
-                      : "The time went on RNR waits or on reconnecting: read the kernel log of both ends.");
+            text,
+            rdm1_link_finding(report, link, RULE_PACKETS_RESENT)
+                ? rdm1_rules[RULE_PACKETS_RESENT].advice
+                : "The time was spent in RNR waits or in reconnecting: read the kernel log of both ends.");
     if (note)
         g_string_append_printf(text, " See %s too: %s", rdm1_rules[note->rule].name,
                                rdm1_rules[note->rule].advice);

@@ -165,12 +165,12 @@ static void append_checks_off(GString *line, const struct rdm1_limit *limit)
         if (limit->missing & classes[i].class)
             rdm1_append_item(missing, " and ", "%s", classes[i].name);
     if (missing->len > 0)
-        g_string_printf(checks, "all on the missing %s", missing->str);
+        g_string_printf(checks, "every check of the missing %s", missing->str);
     for (enum rdm1_rule_id rule = 0; rule < RULE_COUNT; rule++)
         if (rdm1_rule_set_has(&limit->checks, rule))
             rdm1_append_item(checks, ", ", "%s", rdm1_rules[rule].name);
     if (checks->len > 0)
-        rdm1_append_item(line, "; ", "checks off: %s", checks->str);
+        rdm1_append_item(line, "; ", "checks skipped: %s", checks->str);
 }
 
 void rdm1_text_findings(GString *out, const struct rdm1_report *report)

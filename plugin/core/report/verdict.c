@@ -53,14 +53,15 @@ static char *objection_to(const struct rdm1_report *report, const struct rdm1_ci
     if (report->messages == 0 && !fails_from(report, RDM1_WARNING) && report->failing[RULE_NFS_ON_TCP] == 0)
         return explain_no_message(report, circumstances->cut_short);
     if (circumstances->judged && !report->judged_end_seen)
-        return g_strdup_printf("--judge names %s, which is no end of any connection", circumstances->judged);
+        return g_strdup_printf("--judge names %s, which is not an end of any connection",
+                               circumstances->judged);
     if (fails_from(report, RDM1_NOTE) ||
         (rdm1_coverage_percent(coverage) >= wanted && (wanted < 100 || !rdm1_coverage_is_partial(coverage))))
         return NULL;
 
     g_autofree char *share = rdm1_coverage_share(coverage);
     return g_strdup_printf("the coverage is partial, with %s, and --min-coverage asks for %s%g%%", share,
-                           wanted < 100 ? "" : "a capture without any limit at ", wanted);
+                           wanted < 100 ? "" : "a capture without any gap in its evidence at ", wanted);
 }
 
 enum rdm1_verdict rdm1_report_verdict(const struct rdm1_report *report,

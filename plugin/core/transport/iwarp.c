@@ -99,8 +99,8 @@ static void take_startup(struct rdm1_half *half, struct rdm1_event *event, struc
     event->kind = RDM1_EVENT_SET_UP;
     if (!request && (frame.bytes[RDM1_MPA_AT_FLAGS] & RDM1_MPA_REJECTS)) {
         event->kind = RDM1_EVENT_CLOSE;
-        event->close = (struct rdm1_close){
-            RDM1_CLOSED_REJECTED, .rejection = "the program that listens turned the MPA request down"};
+        event->close = (struct rdm1_close){RDM1_CLOSED_REJECTED,
+                                           .rejection = "the listening program rejected the MPA request"};
     }
     rdm1_order_add(&flow->order, event);
 }

@@ -42,7 +42,7 @@ class Coverage(Case):
         capture, _ = exchanges([8] * 3)
         capture.lose(7)
         path = capture.save(self.tmp / "a.pcap")
-        self.assertRegex(run(path).stdout, "lost packets: 1 of the calls that were seen; checks off: all on the missing replies")
+        self.assertRegex(run(path).stdout, "lost packets: 1 of the calls that were seen; checks skipped: every check of the missing replies")
         self.assertLess({"zero_grant", "chunk_mismatch", "rpc_error"}, set(report(path)[1]["coverage"]["limits"][0]["checks"]))
 
     def test_min_coverage(self):
@@ -151,7 +151,7 @@ class Judge(Case):
         capture = Capture()
         Tcp(capture).send(CLIENT, wire.call(1))
         for end in ("192.0.2.3", "192.0.2.1:2049"):
-            self.assertRefused(run("--judge", end, capture.save(self.tmp / "a.pcap")), f"{end}, which is no end of any connection")
+            self.assertRefused(run("--judge", end, capture.save(self.tmp / "a.pcap")), f"{end}, which is not an end of any connection")
 
 
 if __name__ == "__main__":

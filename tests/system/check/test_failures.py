@@ -16,10 +16,10 @@ class Failures(Case):
         for name, status, says in [
             ("connection_rejected", 1, "192.0.2.1 rejected the connection from 192.0.2.2: no listener"),
             ("connection_unanswered", 1, "4 times in 6.0 s, and got no answer"),
-            ("rdma_refused", 1, "remote access error. It lay inside a segment on offer"),
+            ("rdma_refused", 1, "remote access error. The operation lay inside an offered segment"),
             ("receiver_not_ready", 1, "the receiver granted more than it posted"),
-            ("retries_exhausted", 1, "7 times in 6.0 s, the last in frame 20, and none was acknowledged, while small packets were. "
-                                     "The path's MTU is probably below 1024"),
+            ("retries_exhausted", 1, "7 times in 6.0 s, the last in frame 20, and none was acknowledged, "
+                                     "though smaller packets were acknowledged. The path's MTU is probably below 1024"),
             ("hung_call", 1, "NFSv3 GETATTR got no reply in 11.0 s; 2 calls were left waiting"),
             ("stalled_call", 1, "came after 11.0 s"),
         ]:

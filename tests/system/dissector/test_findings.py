@@ -64,7 +64,7 @@ class Scenarios(harness.Case):
 
     def test_each_says_what_happened_and_where_the_rule_is(self):
         texts = tshark.fields(self.path, ["_ws.expert.message"], *scenarios.OPTIONS)["_ws.expert.message"]
-        for pattern in (r"credit_overrun: call 3 in flight, but frame \d+ granted 1 \(RFC 8166 3\.3\.1, 3\.3\.3\)",
+        for pattern in (r"credit_overrun: 3 calls are in flight, but frame \d+ granted 1 \(RFC 8166 3\.3\.1, 3\.3\.3\)",
                         r"bad_header: the payload needs 41 bytes at byte 32, but the message has only 40 left",
                         r"bad_header: a presence word of the write list, at byte 20, is 2 and not 0 or 1",
                         r"chunk_overflow: segment 1 of write chunk 1 comes back with 101 bytes, but the call offered 100"):

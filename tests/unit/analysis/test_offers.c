@@ -86,7 +86,7 @@ CASE_ON(NATIVE, a_reply_that_returns_more_than_was_written)
     rdma_write(p, 7, 0, file_data(60));
     answer(p, 100);
     assert_string_equal(blame_anywhere(), "chunk_length_mismatch:server");
-    assert_says(RULE_CHUNK_LENGTH_MISMATCH, "reached 60");
+    assert_says(RULE_CHUNK_LENGTH_MISMATCH, "covered only 60");
 }
 
 CASE_ON(NATIVE, a_responder_may_write_and_then_return_nothing)

@@ -95,7 +95,7 @@ CASE_ON(NATIVE, a_slow_server_that_uses_up_the_credits_is_still_the_server)
             .calls = 100, .depth = 16, .size = 2048, .grant = 4, .round_trip_us = 200, .server_us = 20000},
         "server");
     assert_true(rdm1_link_full_share(busiest_link(), RDM1_WINDOW_CREDITS) > 0.9);
-    assert_contains(diagnosis_line(RDM1_LINE_NEXT), "NFSv3 READ holds");
+    assert_contains(diagnosis_line(RDM1_LINE_NEXT), "NFSv3 READ takes");
     assert_lacks(diagnosis_line(RDM1_LINE_NEXT), "grant");
     assert_lacks(diagnosis_line(RDM1_LINE_NEXT), "threads");
 }
@@ -195,7 +195,7 @@ CASE_ON(RELIABLE, equal_shares_name_nothing)
 {
     run_load(transport, (struct load){.calls = 50, .depth = 1, .round_trip_us = 10000, .server_us = 10000});
     assert_string_equal(bottleneck(), "none");
-    assert_contains(diagnosis_line(RDM1_LINE_SPEED), "no one bottleneck");
+    assert_contains(diagnosis_line(RDM1_LINE_SPEED), "no single bottleneck");
 }
 
 CASE(without_acknowledgements_the_path_cannot_be_told_from_the_server)
@@ -207,7 +207,7 @@ CASE(without_acknowledgements_the_path_cannot_be_told_from_the_server)
     run_load(RDM1_UDP, (struct load){.calls = 50, .depth = 1, .round_trip_us = 30000});
     assert_string_equal(bottleneck(), "none");
     assert_false(rdm1_path_is_known(&busiest_link()->link.path));
-    assert_contains(diagnosis_line(RDM1_LINE_SPEED), "cannot tell");
+    assert_contains(diagnosis_line(RDM1_LINE_SPEED), "does not show where the time went");
 }
 
 CASE_ON(QUEUE_PAIRS, a_standing_queue_in_a_late_start_is_not_taken_for_distance)

@@ -10,7 +10,7 @@ CASE_ON(RELIABLE, connections_that_end_alike_are_counted)
         disconnect(p, SERVER);
     }
     assert_contains(diagnosis_line(RDM1_LINE_CAUSE), "closed the connection with 2 calls unanswered");
-    assert_contains(diagnosis_line(RDM1_LINE_THEN), "and 49 more connections ended so");
+    assert_contains(diagnosis_line(RDM1_LINE_THEN), "and 49 more connections ended in the same way");
 }
 
 CASE(a_failure_between_other_hosts_is_named_beside_the_cause_and_not_as_its_consequence)

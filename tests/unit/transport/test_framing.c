@@ -33,7 +33,7 @@ CASE(a_frame_over_the_cap_is_passed_over)
     reply(p, 1);
     exchange(p, 2);
     assert_only(RULE_FRAME_TOO_LONG, frame, CLIENT);
-    assert_says(RULE_FRAME_TOO_LONG, "228 bytes, over the cap of 200");
+    assert_says(RULE_FRAME_TOO_LONG, "228 bytes, over the limit of 200");
 }
 
 CASE(a_datagram_must_hold_whole_frames)

@@ -105,11 +105,10 @@ static void report_stray_chunk(struct arguments *a, uint64_t item)
     if (item != 0)
         report_misplaced(a, item);
     else if (walk->stop == RDM1_NFS_STUCK && walk->layout->argument_item)
-        rdm1_find(a->judge, RULE_MISPLACED_CHUNK, position_word(&a->read), XDR_WORD,
-                  "the Read chunk is at position %u, ahead of %s's %s, whose place the %u inline bytes do "
-                  "not reach",
-                  a->read.position, rdm1_nfs_walk_name(walk), walk->layout->argument_item,
-                  a->m->payload_length);
+        rdm1_find(
+            a->judge, RULE_MISPLACED_CHUNK, position_word(&a->read), XDR_WORD,
+            "the Read chunk is at position %u, before %s's %s, but the %u inline bytes end before that item",
+            a->read.position, rdm1_nfs_walk_name(walk), walk->layout->argument_item, a->m->payload_length);
     else
         rdm1_find(a->judge, RULE_INELIGIBLE_ITEM, a->read.start, a->read.end - a->read.start,
                   "the Read chunk of %" PRIu64
@@ -234,7 +233,7 @@ static bool check_result(struct rdm1_judge *judge, struct rdm1_nfs_walk *walk,
     else if (returned->bytes == padded && padded != length)
         rdm1_find(judge, RULE_PADDING_WRITTEN, at, size,
                   "%s's %s has %u bytes, but Write chunk %u comes back with %" PRIu64
-                  ", which takes in the padding",
+                  ", which includes the XDR padding",
                   operation, item, length, returned->number, padded);
     else if (returned->bytes != length)
         rdm1_find(judge, RULE_ITEM_LENGTH_MISMATCH, at, size,
@@ -245,7 +244,7 @@ static bool check_result(struct rdm1_judge *judge, struct rdm1_nfs_walk *walk,
                             rdm1_hides_operation(judge->evidence, judge->event->side, judge->call->after)))
         rdm1_find(judge, RULE_PADDING_WRITTEN, at, size,
                   "%s's %s has %u bytes, but the RDMA Writes put %" PRIu64
-                  " into Write chunk %u: the padding too",
+                  " into Write chunk %u, which includes the XDR padding",
                   operation, item, length, padded, returned->number);
     walk->item_reduced = true;
     return judge->errors == 0;

@@ -23,10 +23,10 @@ static void report_overrun(const struct rdm1_credits *credits, struct rdm1_judge
 
     if (credits->grant_frame == 0)
         rdm1_find(judge, RULE_CREDIT_OVERRUN, 0, 0,
-                  "call %u in flight, but a connection has 1 credit until its first reply", inflight);
+                  "%u calls are in flight, but a connection has 1 credit until its first reply", inflight);
     else
-        rdm1_find(judge, RULE_CREDIT_OVERRUN, 0, 0, "call %u in flight, but frame %u granted %u", inflight,
-                  credits->grant_frame, credits->granted);
+        rdm1_find(judge, RULE_CREDIT_OVERRUN, 0, 0, "%u calls are in flight, but frame %u granted %u",
+                  inflight, credits->grant_frame, credits->granted);
 }
 
 static void note_starvation(struct rdm1_credits *credits, struct rdm1_judge *judge)
@@ -40,8 +40,9 @@ static void note_starvation(struct rdm1_credits *credits, struct rdm1_judge *jud
         return;
     }
     credits->least_granted = credits->granted;
-    credits->note = rdm1_open(judge, &draft, "call %u in flight takes the last credit; frame %u granted %u",
-                              rdm1_credits_inflight(credits), credits->grant_frame, credits->granted);
+    credits->note =
+        rdm1_open(judge, &draft, "this call takes the last credit: %u in flight, and frame %u granted %u",
+                  rdm1_credits_inflight(credits), credits->grant_frame, credits->granted);
 }
 
 bool rdm1_credits_call(struct rdm1_credits *credits, struct rdm1_judge *judge)
@@ -79,7 +80,7 @@ void rdm1_credits_reply(struct rdm1_credits *credits, struct rdm1_judge *judge, 
 
     if (grant == 0)
         rdm1_find(judge, RULE_ZERO_GRANT, RDM1_AT_CREDIT, XDR_WORD,
-                  "the reply grants 0 credits, which would stop the requester for good");
+                  "the reply grants 0 credits, which would block the requester permanently");
     change->grants = true;
     change->grant = grant;
     credits->replies += calls;
@@ -113,7 +114,8 @@ void rdm1_credits_finish(struct rdm1_credits *credits, const struct rdm1_judge *
     if (credits->note && credits->starvations > 1)
         rdm1_finding_reword(
             credits->note,
-            "%" PRIu64 " calls took the last credit, of as few as %u; none was left for %s in all",
+            "%" PRIu64
+            " calls took the last credit, with grants as low as %u; no credit was left for %s in total",
             credits->starvations, credits->least_granted, rdm1_duration(credits->starved_ns, time));
     rdm1_close(judge, &credits->note);
 }

@@ -10,16 +10,14 @@ void rdm1_report_limit(struct rdm1_judge *judge, enum rdm1_limit_kind kind)
         return;
     judge->capture->limits_reported[kind] = true;
     if (kind == RDM1_LIMIT_HELD_BYTES)
-        rdm1_find(
-            judge, RULE_LIMIT_REACHED, 0, 0,
-            "the limit of %u MiB of held bytes is reached; from here on, holes are not waited for and long "
-            "messages are checked by their start",
-            RDM1_MAX_HELD_BYTES >> 20);
+        rdm1_find(judge, RULE_LIMIT_REACHED, 0, 0,
+                  "the limit of %u MiB of held bytes is reached; from here on, missing packets are not "
+                  "waited for, and only the start of a long message is checked",
+                  RDM1_MAX_HELD_BYTES >> 20);
     else if (kind == RDM1_LIMIT_CONNECTIONS)
         rdm1_find(judge, RULE_LIMIT_REACHED, 0, 0,
-                  "the limit of %u open connections is reached; from here on, the longest idle is forgotten "
-                  "for each "
-                  "new one",
+                  "the limit of %u open connections is reached; from here on, each new connection replaces "
+                  "the one that has been idle longest",
                   RDM1_MAX_CONNECTIONS);
     else
         rdm1_find(
@@ -40,31 +38,34 @@ void rdm1_report_gap(struct rdm1_judge *judge)
     case RDM1_HOLE_UNREMARKABLE:
         break;
     case RDM1_HOLE_INSIDE_FRAME:
-        rdm1_find(judge, note, 0, 0, "the capture lacks %" PRIu64 " bytes inside a frame", count);
+        rdm1_find(judge, note, 0, 0, "the capture lacks %" PRIu64 " bytes inside an RDM1 frame", count);
         break;
     case RDM1_HOLE_BYTES:
         rdm1_find(judge, note, 0, 0,
-                  "the capture lacks %" PRIu64 " bytes; decoding resumes at the next frame", count);
+                  "the capture lacks %" PRIu64 " bytes; decoding resumes at the next RDM1 frame", count);
         break;
     case RDM1_HOLE_PACKETS:
         rdm1_find(judge, note, 0, 0, "the capture lacks %" PRIu64 " packet%s of this sender, from PSN %u on",
                   count, rdm1_plural(count), event->missing.psn);
         break;
     case RDM1_HOLE_CUT_START:
-        rdm1_find(judge, note, 0, 0,
-                  "the capture cut off the start of a frame; decoding resumes at the next one captured");
+        rdm1_find(
+            judge, note, 0, 0,
+            "the capture cut off the start of an RDM1 frame; decoding resumes at the next one captured");
         break;
     case RDM1_HOLE_BEFORE_FIRST_FRAME:
         rdm1_find(judge, note, 0, 0,
-                  "the capture starts inside a frame; %" PRIu64 " bytes came before the first whole one",
+                  "the capture starts inside an RDM1 frame; %" PRIu64
+                  " bytes came before the first whole one",
                   count);
         break;
     case RDM1_HOLE_AFTER_UNVERIFIED:
-        rdm1_find(judge, note, 0, 0, "no frame begins where one should; decoding resumes at the next");
+        rdm1_find(judge, note, 0, 0,
+                  "no RDM1 frame begins where one should; decoding resumes at the next one");
         break;
     case RDM1_HOLE_WHOLE_DIRECTION:
         rdm1_find(judge, note, 0, 0,
-                  "the capture has nothing that this end sent, though its peer acknowledged some");
+                  "the capture has no packet from this end, though its peer acknowledged data");
         break;
     case RDM1_HOLE_HELD_BYTES_LIMIT:
         rdm1_report_limit(judge, RDM1_LIMIT_HELD_BYTES);
@@ -92,27 +93,29 @@ void rdm1_report_junk(struct rdm1_judge *judge, const struct rdm1_junk *junk, ui
     case RDM1_JUNK_OPENS:
         rdm1_raise(
             judge, &draft,
-            "the connection opens with bytes other than \"RDM1\"; decoding resumes at the first frame");
+            "the connection opens with bytes other than \"RDM1\"; decoding resumes at the first RDM1 frame");
         break;
     case RDM1_JUNK_BYTES:
         for (size_t i = 0; i < junk->have; i++)
             g_snprintf(hex + 3 * i, sizeof hex - 3 * i, " %02x", junk->start[i]);
-        rdm1_raise(
-            judge, &draft,
-            "a frame must begin with \"RDM1\" here, but the stream has%s; decoding resumes at the next frame",
-            hex);
+        rdm1_raise(judge, &draft,
+                   "the magic number \"RDM1\" must come here, but the stream has%s; decoding resumes at the "
+                   "next RDM1 frame",
+                   hex);
         break;
     case RDM1_JUNK_TOO_LONG:
         rdm1_raise(judge, &draft,
-                   "a frame announces %u bytes, over the cap of %u (rdm1.max_frame); decoding resumes at the "
-                   "next frame",
+                   "an RDM1 frame announces %u bytes, over the limit of %u (rdm1.max_frame); decoding "
+                   "resumes at the next RDM1 frame",
                    junk->size, junk->have);
         break;
     case RDM1_JUNK_UNFINISHED:
         if (junk->size == 0)
-            rdm1_raise(judge, &draft, "%s after %u of the 8 bytes of a frame's prefix", ending, junk->have);
+            rdm1_raise(judge, &draft, "%s after %u of the 8 bytes of an RDM1 frame's prefix", ending,
+                       junk->have);
         else
-            rdm1_raise(judge, &draft, "%s after %u of a frame's %u bytes", ending, junk->have, junk->size);
+            rdm1_raise(judge, &draft, "%s after %u of an RDM1 frame's %u bytes", ending, junk->have,
+                       junk->size);
         break;
     }
 }

@@ -93,7 +93,7 @@ void rdm1_io_pattern_finish(struct rdm1_io_pattern *io, struct rdm1_judge *judge
     if (io->sync_writes >= MIN_SYNC_WRITES && io->sync_waited_ns > io->waited_ns / 2)
         rdm1_raise(judge, &io->first_sync,
                    "%" PRIu64 " FILE_SYNC or DATA_SYNC WRITEs, of %" PRIu64
-                   " bytes and %s on average, take %.0f%% of the waiting",
+                   " bytes and %s on average, take %.0f%% of the total response time",
                    io->sync_writes, io->sync_bytes / io->sync_writes,
                    rdm1_duration((int64_t)(io->sync_waited_ns / (double)io->sync_writes), each),
                    100 * io->sync_waited_ns / io->waited_ns);

@@ -30,7 +30,7 @@ static const struct status {
     bool clients; /* the client has the fault, or fails to recover from it */
     const char *meaning, *advice;
 } statuses[] = {
-    {RDM1_NFS4ERR_GRACE, TRY_AGAIN, false, "The server is in its grace period, and takes only reclaims",
+    {RDM1_NFS4ERR_GRACE, TRY_AGAIN, false, "The server is in its grace period, and accepts only reclaims",
      "Find out why the server restarted, and which client has not finished reclaiming (on Linux, the length "
      "is "
      "/proc/fs/nfsd/nfsv4gracetime)."},
@@ -38,10 +38,10 @@ static const struct status {
      "Find out what the server waits for: a delegation or lease on that file, its storage, or an upcall."},
     {RDM1_NFS4ERR_SEQ_MISORDERED, LOST_SESSION, true,
      "The two ends disagree on the sequence number of a slot",
-     "The client must reset its session: remount, and report the capture to the makers of both ends."},
+     "The client must reset its session: remount, and report the capture to the vendors of both ends."},
     {RDM1_NFS4ERR_BADSESSION, LOST_SESSION, false, "The server keeps losing the client's session",
      "Check that no other client has the same owner (on Linux, the host name and nfs4_unique_id)."},
-    {RDM1_NFS4ERR_DEADSESSION, LOST_SESSION, false, "The server's session takes no new requests",
+    {RDM1_NFS4ERR_DEADSESSION, LOST_SESSION, false, "The server's session accepts no new requests",
      "Read the server's log; the client must make a new session."},
     {RDM1_NFS4ERR_STALE_CLIENTID, LOST_SESSION, false, "The server keeps losing the client's ID",
      "Check that no other client has the same owner (on Linux, the host name and nfs4_unique_id)."},
@@ -49,21 +49,21 @@ static const struct status {
      "Check that the client renews its lease in time, and that no other client has the same owner."},
     {RDM1_NFS4ERR_BAD_STATEID, BAD_STATEID, true,
      "The client keeps using a stateid that the server does not know",
-     "The client must open the file again: remount, and report the capture to the makers of both ends."},
+     "The client must open the file again: remount, and report the capture to the vendors of both ends."},
     {RDM1_NFS4ERR_STALE_STATEID, BAD_STATEID, true,
      "The client keeps using a stateid from before the server's restart",
-     "The client must open the file again: remount, and report the capture to the makers of both ends."},
+     "The client must open the file again: remount, and report the capture to the vendors of both ends."},
     {RDM1_NFS4ERR_ADMIN_REVOKED, BAD_STATEID, true, "The client keeps using a stateid that was revoked",
-     "The client must open the file again: remount, and report the capture to the makers of both ends."},
+     "The client must open the file again: remount, and report the capture to the vendors of both ends."},
     {RDM1_NFSERR_STALE, STALE_HANDLE, false, "The server does not know that file handle",
      "Check whether the file was removed, or the export or its fsid changed, as in a failover; then "
      "remount."},
 };
 static const struct status tested = {0, TESTED_STATEID, true,
                                      "The calls succeed, but the client cannot act on that result",
-                                     "Remount, and report the capture to the makers of both ends."};
+                                     "Remount, and report the capture to the vendors of both ends."};
 static const struct status new_verifier = {
-    0, NEW_VERIFIER, false, "Every call succeeds, but the client must take it that the server lost the data",
+    0, NEW_VERIFIER, false, "Every call succeeds, but the client must assume that the server lost the data",
     "The server must keep its write verifier until it loses data: read its log for restarts and for write "
     "errors."};
 
@@ -100,18 +100,19 @@ static char *text_of(const struct loop *loop, const char *outcome)
     rdm1_procedure_name(&first->procedure, name);
     rdm1_nfs_status_name(&first->procedure, loop->status, status);
     if (loop->about->kind == NEW_VERIFIER)
-        g_string_printf(text, "%s gave another write verifier than WRITE for the same %" PRIu64 " bytes",
+        g_string_printf(text,
+                        "%s returned a different write verifier from WRITE's for the same %" PRIu64 " bytes",
                         name, loop->to - loop->from);
     else
         g_string_printf(text,
-                        loop->about->kind == TESTED_STATEID ? "%s called the same stateid %s"
+                        loop->about->kind == TESTED_STATEID ? "%s answered for the same stateid with %s"
                                                             : "%s was refused with %s",
                         name, status);
     g_string_append_printf(text, " %" PRIu64 " time%s in %s, and %s", loop->refusals,
                            rdm1_plural(loop->refusals), rdm1_duration(first->until_ns - first->ns, time),
                            outcome);
     if (loop->others > 0)
-        g_string_append_printf(text, "; %" PRIu64 " other request%s went round likewise", loop->others,
+        g_string_append_printf(text, "; %" PRIu64 " other request%s looped in the same way", loop->others,
                                rdm1_plural(loop->others));
     g_string_append_printf(text, ". %s%s", loop->about->meaning, loop->remark);
     return g_string_free(text, FALSE);
@@ -189,14 +190,14 @@ static void end_loops(struct rdm1_loops *loops, struct rdm1_judge *judge, const 
 
         if (call->exchange.first_ns - loop->first.until_ns > patience(loops, loop)) {
             end_loop(loops, i, judge,
-                     loops->successes > loop->successes ? "then the client went on"
+                     loops->successes > loop->successes ? "then the client moved on to other work"
                                                         : "then the client gave up");
         } else if (answered) {
             /* The wait for the try that succeeds is lost time too; the time that the server then takes is
              * not. */
             loop->first.until_ns = MAX(loop->first.until_ns, call->exchange.first_ns);
             end_loop(loops, i, judge,
-                     reply->status == RDM1_NFS_OK ? "then succeeded" : "then failed otherwise");
+                     reply->status == RDM1_NFS_OK ? "then succeeded" : "then failed with another status");
         }
     }
 }
@@ -273,7 +274,7 @@ static void add_refusal(struct rdm1_loops *loops, struct loop *loop, struct rdm1
     loop->first.until_ns = judge->ns;
     loop->successes = loops->successes;
     explain(loop, judge);
-    report(loops, loop, judge, "that is still going on");
+    report(loops, loop, judge, "the loop is still going on");
 }
 
 /* Follows a file's unstable WRITEs. Returns those for which the call, a COMMIT, gives another verifier; or
@@ -339,7 +340,7 @@ void rdm1_loops_check(struct rdm1_loops *loops, struct rdm1_judge *judge, const 
 void rdm1_loops_finish(struct rdm1_loops *loops, struct rdm1_judge *judge)
 {
     for (guint i = loops->candidates ? loops->candidates->len : 0; i-- > 0;)
-        end_loop(loops, i, judge, "that was still going on at the end");
+        end_loop(loops, i, judge, "the loop was still going on at the end");
 }
 
 void rdm1_loops_clear(struct rdm1_loops *loops)

@@ -57,7 +57,7 @@ static void check_rpc_status(struct rdm1_judge *judge, enum rdm1_evidence_gap un
     else if (failed && exchange->procedure.program == 0)
         rdm1_can_judge(judge, RULE_RPC_ERROR, judge->call->damage);
     else if (failed && rdm1_can_judge(judge, RULE_RPC_ERROR, unsure))
-        rdm1_raise(judge, &draft, "the responder says %s to the %s call in frame %u",
+        rdm1_raise(judge, &draft, "the responder answers %s to the %s call in frame %u",
                    rdm1_rpc_status_name(status), rdm1_procedure_name(&exchange->procedure, name),
                    exchange->call_frame);
 }
@@ -88,6 +88,6 @@ void rdm1_outcome_check(struct rdm1_judge *judge, const struct rdm1_nfs_reply *r
     if (fault != RULE_COUNT && m->version == RPCRDMA_VERSION && reply->rpc.status == RDM1_RPC_SUCCESS &&
         rdm1_can_judge(judge, RULE_FAULT_ACCEPTED, unsure))
         rdm1_find(judge, RULE_FAULT_ACCEPTED, 0, 0,
-                  "the reply says SUCCESS to XID 0x%08x, whose call had to be refused for its %s", m->xid,
-                  rdm1_rules[fault].name);
+                  "the reply says SUCCESS to XID 0x%08x, but that call had to be refused because of %s",
+                  m->xid, rdm1_rules[fault].name);
 }

@@ -169,6 +169,6 @@ void rdm1_check_traffic_class(struct rdm1_judge *judge, int side, const struct r
     rdm1_raise(judge,
                &(struct rdm1_finding){RULE_LOSSY_CLASS, .connection = judge->connection, .side = side,
                                       .frame = loss->frame, .ns = loss->ns, .until_ns = loss->until_ns},
-               "the network lost packets of this end, which marks them with %s, while its peer uses %s",
+               "the network lost packets from this end, which marks them with %s, while its peer uses %s",
                marks_text(own, own_text), marks_text(peer, peer_text));
 }

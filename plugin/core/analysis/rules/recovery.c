@@ -74,13 +74,13 @@ static char *note_text(const struct rdm1_trouble *t, enum rdm1_rule_id rule)
 
     if (rule == RULE_CONGESTION)
         return g_strdup_printf("%" PRIu64
-                               " congestion notification%s or ECN mark%s told this end to slow down",
+                               " congestion notification%s or ECN mark%s asked this end to slow down",
                                t->notices, rdm1_plural(t->notices), rdm1_plural(t->notices));
     if (t->naks > 0)
         g_snprintf(naks, sizeof naks, ", after %" PRIu64 " sequence NAK%s", t->naks, rdm1_plural(t->naks));
-    return g_strdup_printf("%" PRIu64 " of this end's packets %s sent again or overtaken%s; recovery took %s",
-                           t->resent, t->resent == 1 ? "was" : "were", naks,
-                           rdm1_duration(t->network_ns, lost));
+    return g_strdup_printf(
+        "%" PRIu64 " of this end's packets %s retransmitted or reordered%s; recovery took %s", t->resent,
+        t->resent == 1 ? "was" : "were", naks, rdm1_duration(t->network_ns, lost));
 }
 
 static void close_note(const struct rdm1_trouble *t, const struct rdm1_judge *judge,
@@ -275,7 +275,7 @@ static void begin_not_ready(struct not_ready *h, const struct rdm1_operation *op
     h->first_ns = event->ns;
     rdm1_operation_text(op, event->connection->transport, h->send);
     if (op && op->role == RDM1_CALL && op->conduct != RDM1_CONDUCT_UNKNOWN)
-        g_snprintf(h->detail, sizeof h->detail, "It was call %u in flight against a grant of %u, so %s",
+        g_snprintf(h->detail, sizeof h->detail, "The Send was call %u in flight against a grant of %u, so %s",
                    op->inflight, op->granted,
                    op->conduct == RDM1_KEPT_TO_RULES ? "the receiver granted more than it posted"
                                                      : "its sender had overrun the grant");
@@ -314,7 +314,7 @@ static void take_rnr_nak(struct rdm1_recovery *r, const struct rdm1_operation *o
     draft.rule = RULE_RETRIES_EXHAUSTED;
     draft.cause = h->finding;
     draft.advice = rdm1_rules[RULE_RECEIVER_NOT_READY].advice;
-    rdm1_raise(judge, &draft, "%s got %u RNR NAK%s for %s, and set-up allows %u RNR retr%s",
+    rdm1_raise(judge, &draft, "%s got %u RNR NAK%s for %s, and the connection's set-up allows %u RNR retr%s",
                rdm1_host_text(&event->connection->ends.end[!event->side], sender), h->naks,
                rdm1_plural(h->naks), h->send, allowed, allowed == 1 ? "y" : "ies");
 }
@@ -360,13 +360,15 @@ static void suspect_mtu(const struct rdm1_recovery *r, const struct rdm1_connect
             ". Its responses are full-sized, so if small packets still pass, the path's MTU is below %u",
             mtu);
     else if (stuck->behind_hole && mtu != 0)
-        g_snprintf(text, DETAIL_SIZE,
-                   ". What it sent ahead of that never came at all; if those packets were full-sized, the "
-                   "path's MTU "
-                   "is probably below %u",
-                   mtu);
+        g_snprintf(
+            text, DETAIL_SIZE,
+            ". The packets before that one never appeared at all; if those packets were full-sized, the "
+            "path's MTU "
+            "is probably below %u",
+            mtu);
     else if (stuck->full_sized && r->acked != RDM1_NO_POSITION && !r->large_passed)
-        g_snprintf(text, DETAIL_SIZE, ", while small packets were. The path's MTU is probably below %u",
+        g_snprintf(text, DETAIL_SIZE,
+                   ", though smaller packets were acknowledged. The path's MTU is probably below %u",
                    stuck->size);
 }
 

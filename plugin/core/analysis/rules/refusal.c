@@ -59,10 +59,10 @@ static const struct rdm1_operation *find_refused(const struct rdm1_event *event,
 static struct explanation explain_invalidation(const struct rdm1_operation *op)
 {
     if (op->invalidation == RDM1_BROKE_RULES)
-        return explained(false, NULL, "It invalidates handle 0x%08x, which its call did not offer",
+        return explained(false, NULL, "The Send invalidates handle 0x%08x, which its call did not offer",
                          op->invalidated);
     return explained(true, withdrawn_advice,
-                     "It invalidates handle 0x%08x, which the requester had %swithdrawn already",
+                     "The Send invalidates handle 0x%08x, which the requester had %swithdrawn already",
                      op->invalidated, op->invalidation == RDM1_KEPT_TO_RULES ? "" : "probably ");
 }
 
@@ -87,7 +87,7 @@ static struct explanation explain_send(const struct rdm1_judge *judge, const str
                          "A Send names no memory, so the receive that was posted for it is at fault");
     if (op->conduct == RDM1_BROKE_RULES)
         return explained(false, "The requester must keep to the credits that it is granted.",
-                         "It was call %u in flight, beyond the grant of %u", op->inflight, op->granted);
+                         "The Send was call %u in flight, beyond the grant of %u", op->inflight, op->granted);
     if (code == RDM1_CODE_NO_BUFFER)
         return explained(
             true, rdm1_rules[RULE_RECEIVER_NOT_READY].advice,
@@ -131,32 +131,35 @@ static struct explanation explain_request(const struct rdm1_judge *judge,
                          "The code says that the request was malformed, as when its packets disagree with "
                          "its length or the path MTU");
     if (counted && allowed != 0 && reads_outstanding(operations, op) > allowed)
-        return explained(false, advice, "It was RDMA Read %u outstanding, and set-up allows %u",
+        return explained(false, advice,
+                         "The request was RDMA Read %u outstanding, and the connection's set-up allows %u",
                          reads_outstanding(operations, op), allowed);
     if (allowed != 0)
         return explained(false, advice,
-                         "Its sender probably had more RDMA Reads outstanding than the %u that set-up allows",
+                         "The sender probably had more RDMA Reads outstanding than the %u that set-up allows",
                          allowed);
     return explained(false, advice,
-                     "Its sender probably had more RDMA Reads outstanding than its peer serves");
+                     "The sender probably had more RDMA Reads outstanding than its peer serves");
 }
 
 static struct explanation explain_access(const struct rdm1_operations *operations,
                                          const struct rdm1_operation *op)
 {
     const struct rdm1_operation *send = NULL;
-    const char *hedge = op->offer_in_doubt ? "; but the capture may lack a call that offered it anew" : "";
+    const char *hedge =
+        op->offer_in_doubt ? "; but the capture may lack a call that offered the memory again" : "";
 
     for (uint32_t back = 0; (send = rdm1_operations_latest(operations, back)); back++)
         if (send->invalidates && send->invalidated == op->number && send->end <= op->position &&
             op->conduct != RDM1_KEPT_TO_RULES)
-            return explained(false, NULL, "Its sender had invalidated handle 0x%08x itself, in frame %u%s",
+            return explained(false, NULL, "The sender had invalidated handle 0x%08x itself, in frame %u%s",
                              op->number, send->frame, hedge);
     if (op->conduct == RDM1_KEPT_TO_RULES)
-        return explained(true, withdrawn_advice,
-                         "It lay inside a segment on offer, so the requester had %swithdrawn handle 0x%08x "
-                         "early, as it does when a call is cancelled",
-                         op->offer_in_doubt ? "probably " : "", op->number);
+        return explained(
+            true, withdrawn_advice,
+            "The operation lay inside an offered segment, so the requester had %swithdrawn handle 0x%08x "
+            "early, as it does when a call is cancelled",
+            op->offer_in_doubt ? "probably " : "", op->number);
     if (op->conduct == RDM1_BROKE_RULES)
         return explained(false, NULL, "No pending call offers that memory of handle 0x%08x%s", op->number,
                          hedge);
@@ -174,16 +177,16 @@ static struct explanation explain(const struct rdm1_judge *judge, const struct r
                        (refusal->code == RDM1_CODE_NO_BUFFER && refusal->refused == RDM1_REFUSED_READ);
 
     if (refusal->code == RDM1_CODE_OPERATIONAL)
-        return explained(true, adapter_advice, "The fault is in its own adapter or driver");
+        return explained(true, adapter_advice, "The fault is in the refusing end's own adapter or driver");
     if (refusal->code == RDM1_CODE_DAMAGED)
         return explained(false, "Look for corruption on the path, and at the sender's adapter.",
                          "The bytes were damaged by their sender or on the path");
     if (refusal->refused == RDM1_REFUSED_READ_RESPONSE)
-        return explained(true, NULL, "It had probably released the buffer early");
+        return explained(true, NULL, "The refusing end had probably released the buffer early");
     if (!op)
         return explained(
             !bad_request, NULL,
-            "The capture does not show what was refused, so only the code says whose fault it probably is");
+            "The capture does not show what was refused, so the blame rests on the error code alone");
     if (op->kind == RDM1_EVENT_SEND)
         return explain_send(judge, op);
     return bad_request ? explain_request(judge, operations, op) : explain_access(operations, op);
@@ -196,7 +199,7 @@ void rdm1_refusal_report(struct rdm1_judge *judge, const struct rdm1_operations 
     struct explanation explanation = explain(judge, operations, op);
     struct rdm1_finding draft = rdm1_draft(judge, RULE_RDMA_REFUSED);
     char refuser[RDM1_ENDPOINT_TEXT_SIZE], text[RDM1_OPERATION_TEXT_SIZE];
-    const char *what = event->refusal.refused == RDM1_REFUSED_NOTHING ? "to go on"
+    const char *what = event->refusal.refused == RDM1_REFUSED_NOTHING ? "to continue"
                        : event->refusal.refused == RDM1_REFUSED_READ_RESPONSE
                            ? "the response to its own RDMA Read"
                            : rdm1_operation_text(op, event->connection->transport, text);

@@ -23,7 +23,7 @@ static void report(struct rdm1_refused_calls *refused, struct rdm1_judge *judge)
         return;
     refused->reported = true;
     rdm1_raise(judge, first,
-               "the responder refused %" PRIu64 " NFS calls in a row, in %s; it said %s to the first, %s",
+               "the responder refused %" PRIu64 " NFS calls in a row, in %s; it answered %s to the first, %s",
                refused->count, rdm1_duration(first->until_ns - first->ns, lasted),
                rdm1_rpc_status_name(refused->status), rdm1_procedure_name(&first->procedure, name));
 }

@@ -96,8 +96,7 @@ bool rdm1_check_returned(const struct rdm1_message *reply, const struct rdm1_mes
         if (call && call->reply.chunks > chunk->chunks)
             rdm1_find(judge, RULE_REPLY_CHUNK_OMITTED, chunk->start, chunk->end - chunk->start,
                       "the call offered a Reply chunk of %" PRIu64
-                      " bytes, and the reply of %u leaves it out "
-                      "where it should return it unused",
+                      " bytes, and the reply of %u bytes omits it instead of returning it unused",
                       call->reply.bytes, reply->payload_length);
         return true;
     }

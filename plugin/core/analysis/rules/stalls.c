@@ -26,22 +26,23 @@ static const char *advice_for(const struct rdm1_stall *stall, const struct rdm1_
     const struct rdm1_first_sending *first = &stall->first;
 
     if (lacks_time(stall, judge))
-        return "The files lack part of the wait, so they cannot tell where the time went. Check the whole "
-               "set.";
+        return "The files do not cover the whole wait, so they cannot show where the time went. Check the "
+               "whole set.";
     if (stall->reply_frame != 0 && exchange->server_ns > exchange->response_ns / 2)
-        return "The link was sound, and the responder slow: look at its threads and at its storage.";
+        return "The network worked, and the responder was slow: look at its threads and at its storage.";
     if (stall->reply_frame != 0 && exchange->recovery_ns > exchange->response_ns / 2)
-        return "The time went on recovery, not on the server: look for packet loss on the path, and read the "
+        return "The time was spent in recovery, not on the server: look for packet loss on the path, and "
+               "read the "
                "kernel log of both ends.";
     if (stall->reply_frame != 0)
-        return "The time went on moving the chunks' data: look at the path, and at the requester's adapter.";
+        return "The time was spent moving chunk data: look at the path, and at the requester's adapter.";
     if (first->abandoned)
         return "The requester ignored a NAK: look at its adapter and driver, and read its kernel log.";
     if (first->reading)
         return "The responder is waiting for the data of an RDMA Read: look at the path, and at the "
                "requester's adapter.";
     if (first->acknowledged)
-        return "The call arrived, so the link is sound: look at the responder's threads and at its storage.";
+        return "The call arrived, so the network works: look at the responder's threads and at its storage.";
     return "Nothing shows that the call arrived: check that the responder is up, and look at the path.";
 }
 
@@ -65,22 +66,22 @@ static void append_wait(GString *text, const struct rdm1_stall *stall)
     else if (stall->hidden > 0)
         g_string_printf(text,
                         "%" PRIu64 " calls from this one on have no reply in the capture after %s, and the "
-                        "packets that it lacks can hold only %" PRIu64 " of the replies",
+                                   "missing packets can hold only %" PRIu64 " of the replies",
                         stall->waiting, took, stall->hidden);
     else
         g_string_printf(text, "%s got no reply in %s%s; %" PRIu64 " call%s left waiting", name, took,
-                        stall->gap ? ", and the capture may lack a later one" : "", stall->waiting,
+                        stall->gap ? ", though the capture may have lost a later reply" : "", stall->waiting,
                         stall->waiting == 1 ? " was" : "s were");
 }
 
 static const char *fate_of(const struct rdm1_stall *stall, const struct rdm1_judge *judge)
 {
     if (stall->first.acknowledged)
-        return "The responder's transport had acknowledged it";
+        return "The responder's transport had acknowledged the call";
     if (rdm1_drops_between(&judge->capture->drops, stall->oldest.first_ns, stall->until_ns).packets > 0)
-        return "The capture, which lacks packets of that time, shows no acknowledgement";
-    return stall->first.abandoned ? "It was NAKed, and its sender never sent it again on that connection"
-                                  : "It was not acknowledged";
+        return "The capture shows no acknowledgement of the call, but lacks packets of that time";
+    return stall->first.abandoned ? "The call was NAKed, and never retransmitted on that connection"
+                                  : "The call was not acknowledged";
 }
 
 void rdm1_stall_report(struct rdm1_stall *stall, struct rdm1_judge *judge)
@@ -142,11 +143,11 @@ void rdm1_report_long_operation(struct rdm1_judge *judge, int64_t ns)
     const struct rdm1_exchange *exchange = &call->exchange;
     char name[RDM1_NAME_SIZE], waited[RDM1_DURATION_SIZE];
 
-    rdm1_raise(judge,
-               &(struct rdm1_finding){RULE_LONG_OPERATION, .connection = judge->connection,
-                                      .side = !call->side, .frame = exchange->call_frame,
-                                      .ns = exchange->first_ns, .until_ns = judge->ns, .has_xid = true,
-                                      .xid = exchange->xid, .procedure = exchange->procedure},
-               "%s has taken over %s. The responder acknowledged it, and it may lawfully take minutes",
-               rdm1_procedure_name(&exchange->procedure, name), rdm1_duration(ns, waited));
+    rdm1_raise(
+        judge,
+        &(struct rdm1_finding){RULE_LONG_OPERATION, .connection = judge->connection, .side = !call->side,
+                               .frame = exchange->call_frame, .ns = exchange->first_ns, .until_ns = judge->ns,
+                               .has_xid = true, .xid = exchange->xid, .procedure = exchange->procedure},
+        "%s has taken over %s. The responder acknowledged it, and this operation is allowed to take minutes",
+        rdm1_procedure_name(&exchange->procedure, name), rdm1_duration(ns, waited));
 }

@@ -120,5 +120,5 @@ CASE_ON(RELIABLE, calls_that_take_the_last_credit_are_one_note)
     }
     assert_count(RULE_CREDIT_STARVED, 1);
     assert_says(RULE_CREDIT_STARVED,
-                "10 calls took the last credit, of as few as 1; none was left for 100 ms");
+                "10 calls took the last credit, with grants as low as 1; no credit was left for 100 ms");
 }

@@ -67,7 +67,7 @@ CASE_ON(RELIABLE, a_loop_goes_on_across_a_reconnection_and_beside_other_work)
         disconnect(p, CLIENT);
         pause_ms(5000);
     }
-    assert_says(RULE_RETRY_LOOP, "NFS3ERR_JUKEBOX 3 times in 10.0 s, and that was still going on");
+    assert_says(RULE_RETRY_LOOP, "NFS3ERR_JUKEBOX 3 times in 10.0 s, and the loop was still going on");
 }
 
 CASE(requests_that_loop_together_are_one_finding)
@@ -80,7 +80,7 @@ CASE(requests_that_loop_together_are_one_finding)
         pause_ms(1000);
     }
     assert_count(RULE_RETRY_LOOP, 1);
-    assert_says(RULE_RETRY_LOOP, "other requests went round likewise");
+    assert_says(RULE_RETRY_LOOP, "other requests looped in the same way");
 }
 
 CASE(errors_alone_are_no_loop)
@@ -195,7 +195,8 @@ CASE(a_stateid_that_is_refused_or_tested_in_vain_is_the_clients)
                COMPOUND_REPLY(WORDS(RDM1_OP_TEST_STATEID, 0, 1, RDM1_NFS4ERR_STALE_STATEID)));
 
     assert_only(RULE_RETRY_LOOP, frame, CLIENT);
-    assert_says(RULE_RETRY_LOOP, "TEST_STATEID called the same stateid NFS4ERR_STALE_STATEID 12 times");
+    assert_says(RULE_RETRY_LOOP,
+                "TEST_STATEID answered for the same stateid with NFS4ERR_STALE_STATEID 12 times");
     start_afresh();
     frame = repeat(granted(RDM1_ROCE), 12, 1000, COMPOUND(op_putfh(), op_read(4)),
                    failed_at(OP_READ, RDM1_NFS4ERR_BAD_STATEID));
@@ -222,7 +223,7 @@ CASE(the_same_bytes_written_again_for_another_verifier)
     assert_quiet();
     start_afresh();
     write_and_commit(0, 8);
-    assert_says(RULE_RETRY_LOOP, "another write verifier than WRITE for the same 4 bytes 12 times");
+    assert_says(RULE_RETRY_LOOP, "a different write verifier from WRITE's for the same 4 bytes 12 times");
 }
 
 CASE(the_idle_time_of_a_loop_is_not_the_clients)

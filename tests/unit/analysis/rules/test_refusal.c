@@ -174,7 +174,7 @@ CASE_ON(QUEUE_PAIRS, an_operational_error_is_the_refusers_and_no_missing_receive
 
     uint32_t frame = nak(p, SERVER, OPERATIONAL_NAK);
     assert_only(RULE_RDMA_REFUSED, frame, SERVER);
-    assert_says(RULE_RDMA_REFUSED, "its own adapter");
+    assert_says(RULE_RDMA_REFUSED, "the refusing end's own adapter");
     assert_lacks(finding(RULE_RDMA_REFUSED)->text, "no receive");
 }
 
@@ -201,7 +201,7 @@ CASE_ON(QUEUE_PAIRS, more_reads_than_the_responder_resources_are_their_senders_f
     p->end[CLIENT].received = p->end[SERVER].next - 1;
     nak(p, CLIENT, INVALID_REQUEST_NAK);
     assert_whose(RULE_RDMA_REFUSED, SERVER);
-    assert_says(RULE_RDMA_REFUSED, "RDMA Read 2 outstanding, and set-up allows 1");
+    assert_says(RULE_RDMA_REFUSED, "RDMA Read 2 outstanding, and the connection's set-up allows 1");
 }
 
 CASE(an_iwarp_send_above_the_agreed_size_is_its_senders_fault)

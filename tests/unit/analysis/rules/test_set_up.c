@@ -41,7 +41,7 @@ CASE_ON(NATIVE, the_program_that_listens_may_reject)
     uint32_t frame = rejected(peers_new(transport), CONSUMER_REJECT);
 
     assert_only(RULE_CONNECTION_REJECTED, frame, SERVER);
-    assert_says(RULE_CONNECTION_REJECTED, "the program that listens");
+    assert_says(RULE_CONNECTION_REJECTED, "the listening program");
 }
 
 CASE_ON(QUEUE_PAIRS, a_stale_connection_is_rejected_and_the_next_made)

@@ -11,7 +11,7 @@ CASE_ON(RELIABLE, calls_without_replies_are_one_hang_on_the_oldest)
     idle_ms(10000);
     assert_only(RULE_HUNG_CALL, frame, SERVER);
     assert_says(RULE_HUNG_CALL, "3 calls");
-    assert_says(RULE_HUNG_CALL, "had acknowledged it");
+    assert_says(RULE_HUNG_CALL, "had acknowledged the call");
 }
 
 CASE_ON(RELIABLE, one_call_may_hang_while_others_are_answered)
