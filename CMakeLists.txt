@@ -29,6 +29,18 @@ endif()
 if(RDM1_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  # tshark is not instrumented, so the tests preload the sanitizer's runtime. The commands that tshark starts
+  # inherit that, and must use the same shared library.
+  set(runtime libasan.so)
+  if(CMAKE_C_COMPILER_ID STREQUAL Clang)
+    set(runtime libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so)
+  endif()
+  execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=${runtime}
+                  OUTPUT_VARIABLE RDM1_PRELOAD OUTPUT_STRIP_TRAILING_WHITESPACE)
+  if(CMAKE_C_COMPILER_ID STREQUAL Clang)
+    cmake_path(GET RDM1_PRELOAD PARENT_PATH runtime_folder)
+    add_link_options(-shared-libasan -Wl,-rpath,${runtime_folder})
+  endif()
 endif()
 
 # A packet passes through many small functions in many files; inlining them saves a quarter of the time.
@@ -36,6 +48,11 @@ if(NOT RDM1_SANITIZE AND NOT RDM1_FUZZ AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   include(CheckIPOSupported)
   check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
   add_compile_options(-O3 -fno-plt)
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_INTERPROCEDURAL_OPTIMIZATION AND BUILD_TESTING)
+    # The libraries hold machine code too, so that the forty test programs do not each optimise them again.
+    add_compile_options(-ffat-lto-objects)
+    set(RDM1_WITHOUT_LTO -fno-lto)
+  endif()
   if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     # GCC clears a small struct with `rep stos`, which takes longer to start than memset takes to finish.
     add_compile_options(-mstringop-strategy=libcall)

@@ -1,6 +1,11 @@
 rdm1_require(CMOCKA cmocka libcmocka-dev "To build without the tests, configure with -DBUILD_TESTING=OFF.")
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+# Most test code runs once, so optimising it costs more time than it saves.
+if(RDM1_WITHOUT_LTO)
+  add_compile_options(${RDM1_WITHOUT_LTO} -Og)
+  add_link_options(${RDM1_WITHOUT_LTO})
+endif()
 
 # rdm1_c_test(NAME LIBRARY...): the cmocka program test_NAME.c of the calling folder.
 function(rdm1_c_test name)
@@ -23,12 +28,6 @@ function(rdm1_python_tests)
                          SKIP_RETURN_CODE 77 TIMEOUT 900)
   endforeach()
 endfunction()
-
-if(RDM1_SANITIZE)
-  # tshark is not instrumented, so the runtime must be in it before it loads the plugin.
-  execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so
-                  OUTPUT_VARIABLE RDM1_PRELOAD OUTPUT_STRIP_TRAILING_WHITESPACE)
-endif()
 
 add_subdirectory(unit)
 add_subdirectory(property)

@@ -1,4 +1,5 @@
 """The benchmark's traffic. Each function writes `size` of something into a capture."""
+import ipaddress
 import random
 import struct
 
@@ -7,6 +8,7 @@ from support.packets import CLIENT, SERVER, Tcp
 from support.wire import call, frame, message, record, reply, words
 
 BULK = 256 << 10
+FIRST_CLIENT = int(ipaddress.ip_address("192.0.2.2"))
 
 
 def small_exchanges():
@@ -18,10 +20,11 @@ def small_exchanges():
     return [pair for pair in by_xid.values() if len(pair) == 2 and max(map(len, pair)) <= 400]
 
 
-def rdm1(capture, size, wrap=lambda xid, rpc: frame(message(xid, rpc)), connections=1, xid_of=lambda n: n + 1, sides=2):
+def rdm1(capture, size, wrap=lambda xid, rpc: frame(message(xid, rpc)), connections=1, clients=200,
+         xid_of=lambda n: n + 1, sides=2):
     """Messages."""
     exchanges = small_exchanges()
-    flows = [Tcp(capture, (20000 + n, 2049), (f"192.0.2.{2 + n % 200}", "192.0.2.1")) for n in range(connections)]
+    flows = [Tcp(capture, (20000 + n, 2049), (FIRST_CLIENT + n % clients, "192.0.2.1")) for n in range(connections)]
     for n in range(size // sides):
         for side, rest in enumerate(exchanges[n % len(exchanges)][:sides]):
             flows[n % connections].send(side, wrap(xid_of(n), words(xid_of(n)) + rest))
@@ -29,8 +32,8 @@ def rdm1(capture, size, wrap=lambda xid, rpc: frame(message(xid, rpc)), connecti
             flows[0].segment(SERVER)  # a server's TCP acknowledges even what it never answers
 
 
-def plain_tcp(capture, size):
-    rdm1(capture, size, lambda _, rpc: record(rpc))
+def plain_tcp(capture, size, **how):
+    rdm1(capture, size, lambda _, rpc: record(rpc), **how)
 
 
 def roce_packets(sample):

@@ -1,4 +1,4 @@
-# With RDM1_FUZZ each target is a libFuzzer program; without, it replays its seeds and past finds as a test.
+# With RDM1_FUZZ each target is a libFuzzer program. With or without, its test replays its seeds and past finds.
 add_library(fuzz_support STATIC fuzz.c)
 target_link_libraries(fuzz_support PUBLIC rdm1_codec PkgConfig::GLIB)
 add_library(fuzz_checked STATIC checked_engine.c checked_report.c)
@@ -26,11 +26,14 @@ function(rdm1_fuzzer name)
   add_dependencies(fuzzers fuzz_${name})
   if(RDM1_FUZZ)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    target_link_libraries(fuzz_${name} PRIVATE m)
+    set(replay_only -runs=0)
   else()
     target_link_libraries(fuzz_${name} PRIVATE fuzz_replay)
-    add_test(NAME fuzz/${name} COMMAND fuzz_${name} ${seeds}/${name} ${CMAKE_CURRENT_SOURCE_DIR}/finds/${name})
-    set_tests_properties(fuzz/${name} PROPERTIES FIXTURES_REQUIRED fuzz_seeds)
   endif()
+  file(GLOB finds CONFIGURE_DEPENDS finds/${name})
+  add_test(NAME fuzz/${name} COMMAND fuzz_${name} ${replay_only} ${seeds}/${name} ${finds})
+  set_tests_properties(fuzz/${name} PROPERTIES FIXTURES_REQUIRED fuzz_seeds ENVIRONMENT G_SLICE=always-malloc)
 endfunction()
 
 rdm1_fuzzer(framing fuzz_checked unit_builders)

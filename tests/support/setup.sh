@@ -3,9 +3,14 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
-build_packages=(gcc libc6-dev make cmake pkg-config tshark libwireshark-dev libwiretap-dev libwsutil-dev
+build_packages=(gcc libc6-dev make ninja-build cmake pkg-config tshark libwireshark-dev libwiretap-dev libwsutil-dev
     libglib2.0-dev libjson-c-dev libpcap-dev libibverbs-dev librdmacm-dev libmnl-dev libcap-dev zlib1g-dev
     libcmocka-dev python3)
+sanitizer_packages=(clang libclang-rt-dev llvm)
+# shellcheck disable=SC2034 # for the scripts that source this file
+test_packages=(tcpdump iproute2 libcap2-bin dpkg-dev file jq time nfs-ganesha nfs-ganesha-vfs libnfs-utils)
+# shellcheck disable=SC2034
+lint_packages=(git clang-format clang-tidy shellcheck mypy pyflakes3)
 
 # Installs those of the named Debian packages that are missing, and says which.
 install_packages() {
@@ -34,18 +39,39 @@ install_packages() {
         apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# build FOLDER [CMAKE_OPTION...]: configures and builds, and shows the output only on failure.
-# $only may name the targets to build.
-build() {
-    local folder=$1 targets
+# quietly LOG COMMAND...: shows the command's output only if it fails.
+quietly() {
+    local log=$1
     shift
-    read -ra targets <<<"${only-all}"
-    install_packages "${build_packages[@]}"
-    echo "Building in $folder" >&2
-    mkdir -p "$folder"
-    { cmake -S "$root" -B "$folder" "$@" && cmake --build "$folder" -j "$(nproc)" --target "${targets[@]}"; } \
-        >"$folder/build.log" 2>&1 || {
-        cat "$folder/build.log" >&2
+    "$@" >"$log" 2>&1 || {
+        cat "$log" >&2
         return 1
     }
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+    local folder=$1 generator='Unix Makefiles'
+    shift
+    install_packages "${build_packages[@]}" || return
+    # make waits for one library before it compiles the next. A folder that is configured keeps its generator.
+    ! command -v ninja >/dev/null || generator=Ninja
+    mkdir -p "$folder"
+    quietly "$folder/configure.log" env CMAKE_GENERATOR="${CMAKE_GENERATOR-$generator}" cmake -S "$root" -B "$folder" "$@"
+}
+
+# build FOLDER [CMAKE_OPTION...]: configures and builds. $only may name the targets to build.
+build() {
+    local targets
+    read -ra targets <<<"${only-all}"
+    configure "$@" || return
+    echo "Building in $1" >&2
+    quietly "$1/build.log" cmake --build "$1" -j "$(nproc)" --target "${targets[@]}"
+}
+
+# The one build for both the fuzzers and the suite under ASan and UBSan.
+build_sanitized() {
+    install_packages "${sanitizer_packages[@]}" &&
+        build "$root/build-sanitize" -DCMAKE_C_COMPILER=clang -DRDM1_SANITIZE=ON -DRDM1_FUZZ=ON -DRDM1_WERROR=ON \
+            -DBUILD_TESTING=ON -DRDM1_PLUGIN=ON
 }
