@@ -7,7 +7,7 @@
 void report_html(GString *out, const struct result *results, size_t count)
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    g_autofree struct rdm1_html_capture *captures = g_new(struct rdm1_html_capture, count);
+    struct rdm1_html_capture *captures = g_new(struct rdm1_html_capture, count);
 
     for (size_t i = 0; i < count; i++) {
         char *name = result_name(&results[i]), *remark = result_remark(&results[i]);
@@ -21,4 +21,5 @@ void report_html(GString *out, const struct result *results, size_t count)
         g_strdup_printf("%s: %s%s", rdm1_verdict_word((enum rdm1_verdict)overall_verdict(results, count)),
                         results[0].paths[0], count > 1 ? " and others" : "");
     rdm1_html(out, title, captures, count);
+    g_free(captures);
 }

@@ -92,10 +92,10 @@ void rdm1_calls_clear(struct rdm1_state *state)
 {
     for (struct rdm1_side *side = state->sides; side < state->sides + 2; side++) {
         g_clear_pointer(&side->by_xid, g_hash_table_unref);
-        while (side->pending.head)
-            release(state, side->pending.head->data);
-        while (side->presumed_answered.head)
-            release(state, side->presumed_answered.head->data);
+        while (!g_queue_is_empty(&side->pending))
+            release(state, g_queue_peek_head(&side->pending));
+        while (!g_queue_is_empty(&side->presumed_answered))
+            release(state, g_queue_peek_head(&side->presumed_answered));
     }
 }
 

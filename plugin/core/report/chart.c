@@ -142,10 +142,14 @@ static double highest(const GArray *columns, measure *of)
 /* The least of 1, 2, 5, 10, 20 and so on that is no less. */
 static double round_up(double value)
 {
-    for (double decade = 1;; decade *= 10)
+    double decade = 1;
+
+    while (true) {
         for (int step = 1; step <= 5; step += step == 1 ? 1 : 3)
             if (step * decade >= value * 0.999)
                 return step * decade;
+        decade *= 10;
+    }
 }
 
 static void begin_panel(struct chart *c, const char *caption, const char *top)

@@ -327,9 +327,9 @@ static bool may_be_excused(const struct rdm1_order *order, const struct waiting 
     const struct rdm1_order_side *peer = &order->sides[!event->side];
 
     for (const GList *link = peer->queue.head; link && peer->repaired > 0; link = link->next) {
-        const struct rdm1_event *other = link->data;
-        bool later = confirms(other, event) || seems_later(order, other, w);
-        if (later || other->repaired)
+        const struct waiting *other = link->data;
+        bool later = confirms(&other->event, event) || seems_later(order, &other->event, w);
+        if (later || other->event.repaired)
             return !later;
     }
     return false;

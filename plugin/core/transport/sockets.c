@@ -494,7 +494,7 @@ bool rdm1_sockets_packet(struct rdm1_sockets *sockets, struct rdm1_packet *packe
         key.end[0].port |= udp ? UDP_MARK : 0;
         pair = g_hash_table_lookup(sockets->pairs, &key);
     }
-    if ((!pair || pair->stream || !pair->handshake->foreign || (packet->tcp.flags & RDM1_SYN)) &&
+    if ((!pair || udp || pair->stream || !pair->handshake->foreign || (packet->tcp.flags & RDM1_SYN)) &&
         is_later_recordings(sockets->context, pair, packet))
         return false;
     pair = udp ? take_datagram(sockets, pair, &key, side, packet, forced)
