@@ -17,6 +17,10 @@ function(rdm1_c_test name)
   set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
+# These start first, so that no processor waits for one of them at the end.
+set(long_tests check/limits check/follow dissector/native dissector/whole edit/planted link/conform_client
+               link/conform_restart link/conform_server link/faults link/rdma_conform link/rdma_export)
+
 # rdm1_python_tests(NAME...): the unittest files test_NAME.py of the calling folder.
 function(rdm1_python_tests)
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
@@ -26,6 +30,9 @@ function(rdm1_python_tests)
     add_test(NAME ${folder}/${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
     set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT "${environment}"
                          SKIP_RETURN_CODE 77 TIMEOUT 900)
+    if(${folder}/${name} IN_LIST long_tests)
+      set_tests_properties(${folder}/${name} PROPERTIES COST 60)
+    endif()
   endforeach()
 endfunction()
 

@@ -69,9 +69,17 @@ build() {
     quietly "$1/build.log" cmake --build "$1" -j "$(nproc)" --target "${targets[@]}"
 }
 
+# build_for_tests FOLDER [CMAKE_OPTION...]
+build_for_tests() {
+    local python=()
+    # A Python from a version manager may come first on the PATH, and takes up to twice as long.
+    [[ ! -x /usr/bin/python3 ]] || python=(-DPython3_EXECUTABLE=/usr/bin/python3)
+    build "$@" -DRDM1_WERROR=ON -DBUILD_TESTING=ON -DRDM1_PLUGIN=ON "${python[@]}"
+}
+
 # The one build for both the fuzzers and the suite under ASan and UBSan.
 build_sanitized() {
     install_packages "${sanitizer_packages[@]}" &&
-        build "$root/build-sanitize" -DCMAKE_C_COMPILER=clang -DRDM1_SANITIZE=ON -DRDM1_FUZZ=ON -DRDM1_WERROR=ON \
-            -DBUILD_TESTING=ON -DRDM1_PLUGIN=ON
+        build_for_tests "$root/build-sanitize" -DCMAKE_C_COMPILER=clang -DRDM1_SANITIZE=ON -DRDM1_FUZZ=ON \
+            -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 -g1'
 }

@@ -12,6 +12,7 @@ from .harness import BUILD, public_folder
 NOBODY = 65534
 BUG = re.compile(r"Dissector bug|Sanitizer|runtime error")
 
+STOCK = shutil.which("tshark") or "tshark"  # without the sanitizer's runtime
 HOME = public_folder()
 PLUGINS = HOME / "plugins"
 (HOME / "none").mkdir()
@@ -43,8 +44,11 @@ def launch(plugin=True):
 
 def run(*arguments, plugin=True, stdin=subprocess.DEVNULL, text=True):
     """Returns standard output; a failure or a dissector bug fails the test."""
-    done = subprocess.run(["tshark", *map(str, arguments)], stdin=stdin, capture_output=True, timeout=300,
-                          check=False, **launch(plugin))
+    how = launch(plugin)
+    # Reading the dictionaries of Diameter, RADIUS and the like is half of tshark's start-up.
+    how["env"]["WIRESHARK_DATA_DIR"] = str(HOME / "none")
+    done = subprocess.run(["tshark" if plugin else STOCK, *map(str, arguments)], stdin=stdin, capture_output=True,
+                          timeout=300, check=False, **how)
     talk = done.stderr.decode(errors="replace")
     if done.returncode or (plugin and BUG.search(talk)):
         raise AssertionError(f"tshark {' '.join(map(str, arguments))} exited {done.returncode}:\n{talk[:4000]}")
