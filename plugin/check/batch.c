@@ -18,7 +18,7 @@ struct batch {
     struct result *results;
     size_t count;
     atomic_size_t taken, done;
-    GAsyncQueue *finished; /* gets an item when every capture is checked */
+    GAsyncQueue *finished; /* receives an item when every capture has been checked */
 };
 
 static atomic_bool progress_shown;

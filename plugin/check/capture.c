@@ -15,14 +15,14 @@ struct member {
     struct input input;
     bool by_tshark;
     char *reason;     /* why the file needs tshark; NULL if the options ask for tshark */
-    int64_t first_ns; /* of its first packet, or failing that of its statistics */
+    int64_t first_ns; /* the time of the file's first packet, or else of its statistics */
 };
 
-/* A member that is being read, with the item that it is to feed next. */
+/* A file that is being read, with the next item to feed from it. */
 struct reading {
     guint index;
     struct member *member;
-    struct source *source; /* NULL if it could not be opened */
+    struct source *source; /* NULL if the file could not be opened */
     enum source_item item;
     GError *error;
 };
@@ -33,7 +33,7 @@ struct capture {
     GArray *members;
     GStringChunk *descriptions;
     struct feed feed;
-    bool unread; /* a packet may hold a tunnel that only Wireshark knows */
+    bool unread; /* some packet may hold a tunnel that only Wireshark can decode */
 };
 
 static struct member *member_at(const struct capture *capture, guint index)
@@ -41,7 +41,7 @@ static struct member *member_at(const struct capture *capture, guint index)
     return &g_array_index(capture->members, struct member, index);
 }
 
-/* Opens a member, and reads its first item. */
+/* Opens a file of the capture, and reads its first item. */
 static struct reading *reading_new(const struct capture *capture, struct member *member, guint index)
 {
     struct reading *reading = g_new(struct reading, 1);
@@ -85,7 +85,9 @@ static bool hand_over(struct reading *reading)
     return true;
 }
 
-/* Errors are left for the real reading of the file, which meets them again. */
+/*
+ * Finds the time of a file's first packet. Errors are ignored here, since the real reading meets them again.
+ */
 static void find_first_time(const struct capture *capture, struct member *member)
 {
     for (bool again = true; again;) {
@@ -136,8 +138,8 @@ static int64_t time_of(const struct reading *reading)
 }
 
 /*
- * The reading with the earliest packet, after opening the next member if its turn has come. Rotated files
- * follow each other, and the files of two vantage points interleave.
+ * Returns the reading with the earliest packet, and opens the next file if its turn has come. Rotated files
+ * follow each other, and the files of two taps interleave.
  */
 static struct reading *next_to_feed(struct capture *capture, GPtrArray *readings, guint *opened)
 {
@@ -156,7 +158,10 @@ static struct reading *next_to_feed(struct capture *capture, GPtrArray *readings
     return reading;
 }
 
-/* An empty file is no error, and a file that is cut short is judged as far as it goes. */
+/*
+ * Records how a file ended. An empty file is not an error, and a file that is cut short is checked as far as
+ * it goes.
+ */
 static void take_ending(struct result *result, const struct member *member, const GError *error)
 {
     bool interrupted = member->input.is_pipe && signals_stop_asked();
@@ -170,7 +175,10 @@ static void take_ending(struct result *result, const struct member *member, cons
                                               : g_strdup(error->message));
 }
 
-/* Returns false when a member turns out to need tshark, after which all members must be read again. */
+/*
+ * Feeds all the files to a new engine. Returns false if a file turns out to need tshark, after which all must
+ * be read again.
+ */
 static bool read_members(struct capture *capture)
 {
     struct result *result = capture->result;
@@ -202,7 +210,9 @@ static bool read_members(struct capture *capture)
     return done;
 }
 
-/* Reads the capture again through tshark, which knows more tunnels. Keeps that result if it has a connection.
+/*
+ * Reads the capture again through tshark, which decodes more tunnels. Keeps that result if it has a
+ * connection.
  */
 static void look_in_tunnels(struct capture *capture)
 {

@@ -89,7 +89,7 @@ int input_time_left(void)
     return (int)(MAX(deadline - now, 0) / 1000);
 }
 
-/* Waits until the pipe can be read. False if it is not to be read any more. */
+/* Waits until the pipe is readable. Returns false if reading should stop. */
 static bool await_bytes(const struct input *input)
 {
     for (int timeout; (timeout = input_time_left()) != 0;) {

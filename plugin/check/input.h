@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A file or a pipe, which can be read again from its start if it turns out to need tshark. */
+/* An input file or pipe, which can be read again from its start if it turns out to need tshark. */
 #ifndef RDM1_CHECK_INPUT_H
 #define RDM1_CHECK_INPUT_H
 
@@ -15,12 +15,13 @@ enum {
 
 struct input {
     const char *path; /* "-" is standard input */
-    int fd;           /* -1 until it is opened */
+    int fd;           /* -1 until the input is opened */
     bool is_pipe;
-    off_t start, size; /* of a file */
-    GByteArray *kept;  /* all that a pipe has given, or NULL once that is over INPUT_MAX_KEPT */
+    off_t start, size; /* for a regular file: the offset at which reading began, and the size */
+    GByteArray *kept;  /* every byte read from a pipe, or NULL once that exceeds INPUT_MAX_KEPT */
     size_t replayed;   /* how much of `kept` has been read since input_start */
-    int destination;   /* a pipe that the input is copied to, or -1; the input ends when nobody reads that */
+    /* A pipe that the input is copied to, or -1; the input ends when that pipe's reader does. */
+    int destination;
 };
 
 void input_init(struct input *input, const char *path);
@@ -28,17 +29,17 @@ void input_clear(struct input *input);
 bool input_can_restart(const struct input *input);
 /* Opens the input, or goes back to its start. */
 bool input_start(struct input *input, GError **error);
-/* Closes a file that can be opened again, since a set may have thousands of files. */
+/* Closes the input if it can be opened again, since a set may have thousands of files. */
 void input_rest(struct input *input);
 
 /*
- * Milliseconds for which a pipe is still read after a stop signal, or -1 before one. A recorder that got the
- * same signal has one second to write its last packets.
+ * The milliseconds for which a pipe is still read after a stop signal, or -1 before such a signal. A recorder
+ * that got the same signal has one second to write its last packets.
  */
 int input_time_left(void);
-/* As read(2). A pipe ends when input_time_left runs out. */
+/* Works like read(2). A pipe ends when input_time_left reaches 0. */
 ssize_t input_read(void *context, void *bytes, size_t size);
-/* How much of a file has been read, from 0 to 1, by this process or by tshark. */
+/* The fraction of a file that this process or tshark has read. */
 double input_share(const struct input *input);
 
 #endif

@@ -21,7 +21,7 @@ static enum verdict check(GString *out, const struct options *options)
 {
     size_t count = options->join ? 1 : options->file_count;
     g_autofree struct result *results = g_new0(struct result, count);
-    /* The text report holds each error too, so a reader of both streams would see it twice. */
+    /* The text report includes each error, so a user who sees both streams would get it twice. */
     bool quiet = options->format == FORMAT_TEXT && errors_go_with_output();
 
     for (size_t i = 0; i < count; i++) {

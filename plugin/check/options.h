@@ -21,7 +21,7 @@ struct options {
     struct rdm1_options engine;
     struct rdm1_ports *ports;
     struct rdm1_policy policy;
-    const char *judged; /* as it was typed, or NULL */
+    const char *judged; /* the value of --judge as it was typed, or NULL */
     double min_coverage;
     uint32_t jobs;
     bool join, follow;
@@ -32,7 +32,7 @@ struct options {
 
 extern const struct cli_program rdm1check_program;
 
-/* Call options_clear whatever the result. */
+/* Call options_clear afterwards, even if this fails. */
 bool options_parse(struct options *options, int argc, char **argv, GError **error);
 void options_clear(struct options *options);
 

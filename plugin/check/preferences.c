@@ -35,7 +35,9 @@ bool preferences_force_ports(struct rdm1_ports *ports, const char *text, GError 
            read_ports("--port", text, 1, ports->forced[RDM1_UDP], error);
 }
 
-/* Reads a value as Wireshark does: a choice by its name or its label, and any flag but TRUE as false. */
+/*
+ * Parses a value as Wireshark does: a choice by its name or its label, and any flag other than TRUE as false.
+ */
 static bool set_value(struct rdm1_options *engine, enum rdm1_preference_id id, const char *name,
                       const char *text, GError **error)
 {
@@ -62,7 +64,7 @@ bool preferences_set(struct rdm1_options *engine, struct rdm1_ports *ports, cons
         if (g_str_equal(name, known))
             return set_value(engine, id, name, text, error);
     }
-    /* Wireshark makes these two itself, for the plugin's Decode As. */
+    /* Wireshark creates these two preferences itself, for the plugin's Decode As. */
     if (g_str_equal(name, "rdm1.tcp.port"))
         return read_ports(name, text, 0, ports->forced[RDM1_TCP], error);
     if (g_str_equal(name, "rdm1.udp.port"))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The four forms of the report, and the two of the list of rules. */
+/* Writes the report as text, JSON, JUnit or HTML, and the list of rules as text or JSON. */
 #ifndef RDM1_CHECK_REPORT_H
 #define RDM1_CHECK_REPORT_H
 
@@ -15,7 +15,7 @@ void report_json(FILE *out, const struct result *results, size_t count, bool ind
 void rules_text(GString *out);
 void rules_json(FILE *out);
 
-/* The verdict and the diagnosis, which JUnit carries too. */
+/* Appends the verdict and the diagnosis, which the JUnit report includes too. */
 void text_opening(GString *out, const struct result *result);
 
 #endif

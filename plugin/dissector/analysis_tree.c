@@ -63,7 +63,7 @@ void analysis_tree_add_message(proto_tree *tree, tvbuff_t *tvb, const struct mes
     if (!reply && exchange->shown_in[0] != 0)
         add_generated(tree, hf_reassembled_in, tvb, exchange->shown_in[0]);
     generated(proto_tree_add_uint64(tree, hf_offered, tvb, 0, 0, exchange->offered));
-    /* Only on the reply, since a single pass does not know at the call what will move. */
+    /* The bytes moved are shown only on the reply, since a single pass does not know them at the call. */
     if (reply)
         generated(proto_tree_add_uint64(tree, hf_moved, tvb, 0, 0, exchange->moved));
     if (reply && exchange->moved > 0)
@@ -119,7 +119,7 @@ proto_tree *analysis_tree_add(proto_tree *root, tvbuff_t *tvb, const struct rdm1
 
     proto_tree *tree =
         proto_item_add_subtree(proto_tree_add_item(root, proto_rfc8166, tvb, 0, 0, ENC_NA), ett_analysis);
-    /* NFS on plain TCP has a finding, but no connection of RPC-over-RDMA. */
+    /* NFS on plain TCP has a finding, but no connection number. */
     if (connection && rdm1_connection_resolve(connection, NULL)->id != 0)
         add_generated(tree, hf_connection, tvb, rdm1_connection_resolve(connection, NULL)->id);
     return tree;

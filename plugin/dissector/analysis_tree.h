@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The fields of the protocol rfc8166. */
+/* Adds the fields of the protocol rfc8166 to the tree. */
 #ifndef RDM1_DISSECTOR_ANALYSIS_TREE_H
 #define RDM1_DISSECTOR_ANALYSIS_TREE_H
 
@@ -8,12 +8,15 @@
 void analysis_tree_register(int proto);
 bool analysis_tree_enabled(void);
 
-/* NULL without a root, or when the protocol is disabled. The functions below take that too. */
+/*
+ * Adds the rfc8166 subtree. Returns NULL if `root` is NULL or the protocol is disabled; the functions below
+ * accept a NULL tree.
+ */
 proto_tree *analysis_tree_add(proto_tree *root, tvbuff_t *tvb, const struct rdm1_connection *connection);
 void analysis_tree_add_resent(proto_tree *tree, tvbuff_t *tvb);
-/* Adds nothing for frame 0. */
+/* Adds a link to the original of a retransmission, unless `frame` is 0. */
 void analysis_tree_add_original(proto_tree *tree, tvbuff_t *tvb, uint32_t frame);
-/* What is said once of a packet of a connection. */
+/* Adds the fields that a packet has only once: its sender, and any PSN gap. */
 void analysis_tree_add_packet(proto_tree *tree, tvbuff_t *tvb, const struct packet_results *packet);
 void analysis_tree_add_xid(proto_tree *tree, tvbuff_t *tvb, uint32_t xid);
 void analysis_tree_add_message(proto_tree *tree, tvbuff_t *tvb, const struct message_result *message,

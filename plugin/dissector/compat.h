@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The Wireshark SDK, and every difference between its series 4.0 to 4.6. Include this first. */
+/*
+ * Includes the Wireshark SDK, and hides every difference between its series 4.0 to 4.6. Include this header
+ * first.
+ */
 #ifndef RDM1_DISSECTOR_COMPAT_H
 #define RDM1_DISSECTOR_COMPAT_H
 
@@ -14,7 +17,7 @@
 #define WIRESHARK_SINCE(major, minor)                                                                        \
     (WIRESHARK_VERSION_MAJOR * 100 + WIRESHARK_VERSION_MINOR >= (major)*100 + (minor))
 
-/* What heuristics return and boolean preferences hold. */
+/* The type that heuristics return and that boolean preferences hold. */
 #if WIRESHARK_SINCE(4, 3)
 typedef bool compat_bool;
 #else
@@ -42,8 +45,8 @@ static inline wtap *compat_file(const packet_info *pinfo)
 }
 
 /*
- * Whether no packet will be dissected again. No function says so either, but only tshark without -2 opens a
- * file without the handle for random access, which in every series is the file's second member.
+ * Whether each packet is dissected only once. No function says so, but only tshark without -2 opens a file
+ * with no handle for random access, which in every series is the file's second member.
  */
 static inline bool compat_is_single_pass(const packet_info *pinfo)
 {
@@ -52,7 +55,7 @@ static inline bool compat_is_single_pass(const packet_info *pinfo)
     return handles && !handles[1];
 }
 
-/* Conversation filters take data of their own from 4.2. */
+/* From 4.2, conversation filters take a pointer to user data. */
 #if WIRESHARK_SINCE(4, 1)
 #define COMPAT_FILTER_PARAMETER , void *unused _U_
 #define COMPAT_FILTER_ARGUMENT , NULL
@@ -70,17 +73,19 @@ static inline void compat_depend_on(packet_info *pinfo, uint32_t frame)
 #endif
 }
 
-/* Whether this is Wireshark itself. It sets these operations before it loads a plugin; tshark has no buttons.
+/*
+ * Whether the host program is Wireshark itself. It sets these operations before it loads a plugin; tshark has
+ * no buttons.
  */
 static inline bool compat_has_windows(void)
 {
     return funnel_get_funnel_ops() && funnel_get_funnel_ops()->add_button;
 }
 
-/* What a button's callback returns: gboolean in 4.0, and later bool. */
+/* The result type of a button's callback: gboolean in 4.0, and later bool. */
 typedef __typeof__(((funnel_bt_cb_t)NULL)(NULL, NULL)) compat_button_result;
 
-/* The function that starts a -z tap. */
+/* The result type of the function that starts a -z tap. */
 #if WIRESHARK_SINCE(4, 5)
 typedef bool compat_tap_init_result;
 #define COMPAT_TAP_INIT_DONE return true

@@ -17,7 +17,10 @@ static const struct rdm1_report *fill(funnel_text_window_t *window)
     return report;
 }
 
-/* The window may be older than the file that is open now, or than the latest packets of a live capture. */
+/*
+ * Refreshes the window first, since another file may have been opened, or a live capture may have more
+ * packets.
+ */
 static compat_button_result go_to_cause(funnel_text_window_t *window, void *unused _U_)
 {
     const struct rdm1_report *report = fill(window);

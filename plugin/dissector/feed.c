@@ -9,14 +9,17 @@
 static enum feed_mode mode;
 static bool (*claim_flow)(packet_info *pinfo, const struct rdm1_packet *packet, bool handed);
 
-/* In the file's scope. */
+/* The state of the open capture, allocated in the file's scope. */
 static struct capture {
-    struct listening listening; /* first, since it is every callback's context */
+    struct listening listening; /* first, since it is the context of every callback */
     struct rdm1_report *report;
     struct rdm1_engine *engine;
     struct rdm1_relay relay;
     int64_t ns;
-    /* Of the latest packet. A read filter gives its number to the next one, but not its place in the file. */
+    /*
+     * The latest packet's number and file offset. After a read filter drops a packet, the next has the same
+     * number but another offset.
+     */
     uint32_t frame;
     int64_t file_offset;
     wtap *file;
@@ -24,8 +27,8 @@ static struct capture {
 } * capture;
 
 /*
- * Wireshark says when it has read a file to its end, but not when it has redissected one. So this is kept
- * from one dissection to the next.
+ * Identifies the last packet of the previous dissection. Wireshark signals the end of a file's first reading,
+ * but not the end of a redissection.
  */
 static struct ending {
     int64_t file_size, file_offset, ns;
@@ -39,7 +42,10 @@ static bool on_claim(void *context, const struct rdm1_packet *packet)
     return claim_flow(listening->pinfo, packet, listening->handed);
 }
 
-/* Not when the file is opened, because tshark starts its taps after that. */
+/*
+ * The engine starts at the first packet, not when the file is opened, because tshark starts its taps in
+ * between.
+ */
 static void start_engine(struct capture *c)
 {
     struct rdm1_options options = preferences_options();

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Shorthand for registering with Wireshark, and for adding fields that are derived. */
+/* Helpers for registering fields with Wireshark, and for adding generated fields. */
 #ifndef RDM1_DISSECTOR_FIELDS_H
 #define RDM1_DISSECTOR_FIELDS_H
 
@@ -13,7 +13,10 @@
         }                                                                                                    \
     }
 
-/* Registers fields whose ids start out as zero, which Wireshark 4.0 would take for a second registration. */
+/*
+ * Registers fields. Their IDs are set to -1 first, since Wireshark 4.0 takes an ID of 0 for a second
+ * registration.
+ */
 static inline void fields_register(int proto, hf_register_info *fields, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -27,7 +30,10 @@ static inline void subtree_register(int *subtree)
     proto_register_subtree_array(&subtree, 1);
 }
 
-/* Under a protocol in name only, which spares every packet a layer. It is enabled when its parent is. */
+/*
+ * Registers a postdissector under a protocol in name only, which adds no layer to each packet. It is enabled
+ * when its parent is.
+ */
 static inline void postdissector_register(const char *name, dissector_t dissect, int parent)
 {
     int proto = proto_register_protocol_in_name_only(name, name, name, parent, FT_BYTES);
@@ -51,7 +57,7 @@ static inline nstime_t nstime_of(int64_t ns)
     return (nstime_t){.secs = (time_t)(ns / 1000000000), .nsecs = (int)(ns % 1000000000)};
 }
 
-/* Wireshark calls a tree of a million items a dissector bug, so ours stop well short. */
+/* Wireshark treats a tree of a million items as a dissector bug, so the plugin stops well short of that. */
 static inline bool tree_is_full(const proto_tree *tree)
 {
     return tree && PTREE_DATA(tree)->count > 400000;

@@ -7,7 +7,9 @@
 #include "fields.h"
 
 enum {
-    /* Wireshark cuts a line of the tree at ITEM_LABEL_LENGTH, and puts its own words before ours. */
+    /*
+     * Wireshark truncates a line of the tree at ITEM_LABEL_LENGTH, and puts its own prefix before the text.
+     */
     LINE_LENGTH = ITEM_LABEL_LENGTH - sizeof "Expert Info (Warning/Undecoded): "
 };
 
@@ -21,7 +23,7 @@ static int group_of(const struct rdm1_rule *rule)
         return PI_UNDECODED;
     if (rule->topic == RDM1_REFUSAL)
         return PI_RESPONSE_CODE;
-    /* Never PI_MALFORMED, which would mark the packet as one that Wireshark could not read. */
+    /* PI_MALFORMED is never used, since it would mark the packet as one that Wireshark could not dissect. */
     return rule->severity == RDM1_ERROR && rule->topic == RDM1_VIOLATION ? PI_PROTOCOL : PI_SEQUENCE;
 }
 
@@ -69,7 +71,10 @@ void findings_register(int rdm1, int rfc8166)
     }
 }
 
-/* Takes off the start of the text that fits: whole sentences if it can, else clauses, else words. */
+/*
+ * Removes and returns the longest start of *text that fits: whole sentences if possible, else clauses, else
+ * words.
+ */
 static const char *take_line(const char **text, size_t room, wmem_allocator_t *scope)
 {
     static const char *const separators[] = {". ", "; ", ", ", " "};
@@ -97,7 +102,7 @@ static void add_text(const struct rdm1_finding *finding, tvbuff_t *tvb, packet_i
     const char *protocol = pinfo->current_proto, *rest = finding->text;
     size_t room = LINE_LENGTH - strlen(rule->name) - strlen(rule->reference) - strlen(":  ()");
 
-    /* The expert dialog names the protocol that is current. */
+    /* The expert dialog shows pinfo->current_proto as the item's protocol. */
     pinfo->current_proto = rule->of_framing ? "RDM1" : "RFC8166";
     expert_add_info_format(pinfo, item, &experts[finding->rule], "%s: %s (%s)", rule->name,
                            take_line(&rest, room, pinfo->pool), rule->reference);

@@ -21,7 +21,7 @@ static int hf_payload_length, hf_trailing, hf_undecoded;
 static struct chunk_fields read_fields, write_fields, reply_fields;
 static int ett_list, ett_chunk, ett_segment;
 
-/* Offsets count from the message, as the core's do. */
+/* `at` is an offset in the message, as in the core, and so excludes the prefix. */
 static proto_item *add(proto_tree *tree, int field, tvbuff_t *tvb, uint32_t at, uint32_t size)
 {
     return proto_tree_add_item(tree, field, tvb, (int)(RDM1_PREFIX_SIZE + at), (int)size, ENC_BIG_ENDIAN);
@@ -41,7 +41,7 @@ static void append_totals(proto_item *item, uint32_t segments, uint64_t bytes)
                            rdm1_plural(bytes));
 }
 
-/* The list's own line says as much, so the word is only there for filters. */
+/* A presence word is hidden, and is there only for filters: the list's own line says the same. */
 static void add_presence_word(proto_tree *tree, tvbuff_t *tvb, uint32_t at)
 {
     proto_item_set_hidden(add(tree, hf_follows, tvb, at, XDR_WORD));
@@ -89,7 +89,7 @@ static proto_tree *open_chunk(proto_tree *list, tvbuff_t *tvb, const struct rdm1
     return tree;
 }
 
-/* Returns the offset up to which it has shown the list. */
+/* Adds a list's chunks. Returns the offset up to which the list is shown. */
 static uint32_t add_chunks(proto_tree *list, tvbuff_t *tvb, const struct rdm1_message *m,
                            const struct rdm1_list *which, const struct chunk_fields *fields)
 {
@@ -141,7 +141,7 @@ static void add_list(proto_tree *tree, tvbuff_t *tvb, const struct rdm1_message 
         add_presence_word(tree, tvb, end);
 }
 
-/* Adds the words from `at` on that were decoded. */
+/* Adds one field for each decoded word from `at` on. */
 static void add_words(proto_tree *tree, tvbuff_t *tvb, const struct rdm1_message *m, uint32_t at,
                       const int *fields, size_t count)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The fields of a frame's prefix and header. */
+/* Adds the fields of an RDM1 frame's prefix and header to the tree. */
 #ifndef RDM1_DISSECTOR_FRAME_TREE_H
 #define RDM1_DISSECTOR_FRAME_TREE_H
 
@@ -8,7 +8,7 @@
 #include "core/codec/message.h"
 
 void frame_tree_register(int proto);
-/* `tvb` is the frame, from its prefix on. Covers every byte but those of the payload. */
+/* `tvb` holds the RDM1 frame, from its prefix on. The fields cover every byte except the payload. */
 void frame_tree_add(proto_tree *tree, tvbuff_t *tvb, const struct rdm1_message *message);
 
 #endif

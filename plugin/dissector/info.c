@@ -49,7 +49,7 @@ void info_begin_message(struct info *info, bool framed, bool from_peer)
         col_clear(info->columns, COL_INFO);
     if (from_peer)
         col_append_str(info->columns, COL_INFO, "[From the peer] ");
-    /* RPC clears the column. */
+    /* Set a fence, because the RPC dissector clears the column. */
     if (framed || from_peer || info->entries > 1)
         col_set_fence(info->columns, COL_INFO);
 }
@@ -81,7 +81,9 @@ static void name_message(column_info *columns, const struct message_result *resu
         col_append_fstr(columns, COL_INFO, " (Call In %u)", exchange->call_frame);
 }
 
-/* NFS names a COMPOUND's operations only once it has read them all. */
+/*
+ * Appends a COMPOUND's main operation, which NFS does not do for a COMPOUND that it cannot read to the end.
+ */
 static void append_operation(const struct info *info, const struct exchange *exchange)
 {
     if (exchange && exchange->procedure.operation != 0 && rdm1_operation_name(&exchange->procedure))
@@ -107,7 +109,7 @@ void info_name_frame(const struct info *info, bool named, const struct message_r
     } else if (chunk_bytes > 0) {
         append_operation(info, exchange);
     }
-    /* RPC links only to the replies that it is handed. */
+    /* RPC adds "Reply In" only for replies that it has dissected. */
     if (result->role == RDM1_CALL && exchange && exchange->reply_frame != 0 &&
         !(named && exchange->reply_inline))
         col_append_fstr(info->columns, COL_INFO, " (Reply In %u)", exchange->reply_frame);

@@ -5,14 +5,16 @@
 
 #define YEAR (366 * 86400 * RDM1_SECOND)
 
-/* Wireshark allocates a description each time that it is asked for one. */
+/* Descriptions are cached, since Wireshark allocates a new copy for each request. */
 static GHashTable *descriptions; /* by section and interface */
 static uint64_t latest_key;
 static gpointer latest_description;
-/* Statistics come at the end of a file, which tshark closes before it draws its taps. The blocks outlast it.
+/*
+ * References to the interface blocks. Statistics come at the end of a file, which tshark closes before it
+ * draws its taps.
  */
 static GPtrArray *blocks;
-static GArray *given; /* for each block, how many of its statistics have been given */
+static GArray *given; /* for each interface block, how many of its statistics have been returned */
 static guint first_unfinished;
 
 static void block_unref(gpointer block)
@@ -132,7 +134,10 @@ bool interface_next_statistics(const packet_info *pinfo, int64_t ns, struct rdm1
 {
     const wtap_rec *rec = pinfo->rec;
 
-    /* A redissection finds all the blocks read already. dumpcap's last has a time in 1970. */
+    /*
+     * Go by the times, since a redissection finds every block already read. dumpcap's last block has a time
+     * in 1970, and is left for the end.
+     */
     return has_interface(rec) && rec->section_number == 0 &&
            rec->rec_header.packet_header.interface_id < blocks->len &&
            take_statistics(rec->rec_header.packet_header.interface_id, ns - YEAR, ns, statistics);

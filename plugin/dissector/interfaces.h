@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the file says of its interfaces: their descriptions and their statistics. */
+/* Reads the descriptions and statistics of the file's interfaces from Wireshark. */
 #ifndef RDM1_DISSECTOR_INTERFACES_H
 #define RDM1_DISSECTOR_INTERFACES_H
 
@@ -9,17 +9,17 @@
 
 void interfaces_register(void);
 
-/* It lies in a later section, which this Wireshark cannot look into. */
+/* Whether the packet's interface is in a later section of the file, which this Wireshark cannot look up. */
 bool interface_is_unreachable(const packet_info *pinfo);
-/* Of the packet's interface, or NULL. It lasts as long as the file is open. */
+/* The description of the packet's interface, or NULL. It is valid while the file is open. */
 const char *interface_description(const packet_info *pinfo);
 /*
- * Each steps through statistics blocks that have not been given yet: those of the packet's interface that lie
- * before its time `ns`, and at the end of the file all that are left.
+ * Each returns the next statistics block that has not been returned yet. The first gives those of the
+ * packet's interface from before its time `ns`; the second, at the end of the file, gives all the rest.
  */
 bool interface_next_statistics(const packet_info *pinfo, int64_t ns, struct rdm1_statistics *statistics);
 bool interfaces_last_statistics(struct rdm1_statistics *statistics);
-/* How many statistics blocks Wireshark has read. */
+/* The number of statistics blocks that Wireshark has read. */
 guint interfaces_statistics_count(void);
 
 #endif

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The bytes of a message that does not lie whole in the packet that shows it. They last until that packet has
- * been dissected. For later passes they are kept within rfc8166.max_kept_mib, and beyond that their headers.
+ * Stores the bytes of a message that spans packets. They are kept at least until the packet that shows them
+ * has been dissected. For later passes, whole messages are kept up to rfc8166.max_kept_mib, and after that
+ * only their headers.
  */
 #ifndef RDM1_DISSECTOR_KEPT_H
 #define RDM1_DISSECTOR_KEPT_H
@@ -9,7 +10,10 @@
 #include "compat.h"
 
 enum {
-    /* Enough for an RPC header with RPCSEC_GSS, and the operations of a COMPOUND before its READ or WRITE. */
+    /*
+     * The bytes that count as headers: enough for an RPC header with RPCSEC_GSS, and a COMPOUND's operations
+     * before its READ or WRITE.
+     */
     KEPT_RPC_HEADERS = 1024
 };
 
@@ -17,17 +21,17 @@ struct kept_bytes {
     const uint8_t *bytes;
     uint32_t size;
     uint32_t header_size;
-    GBytes *owner; /* NULL once all but the headers has been given up */
+    GBytes *owner; /* NULL once only the headers are kept */
 };
 
 void kept_init(void);
 void kept_cleanup(void);
 
-/* Takes over a reference to `bytes`. */
+/* Stores `bytes`, and takes over the caller's reference. */
 void kept_hold(struct kept_bytes *kept, GBytes *bytes, uint32_t header_size);
-/* The current packet shows these bytes, or else none does on this pass. */
+/* Marks the bytes as done with after the current packet, so that kept_release_shown may free them. */
 void kept_note_shown(struct kept_bytes *kept);
-/* Between two packets: gives up what has been shown and need not, or cannot, be kept. */
+/* Frees the marked bytes that need not, or cannot, be kept. Call it between two packets. */
 void kept_release_shown(bool single_pass);
 
 #endif

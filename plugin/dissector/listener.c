@@ -9,7 +9,7 @@ static uint32_t current_frame(const struct listening *l)
     return l->pinfo ? l->pinfo->num : 0;
 }
 
-/* Where these bytes lie in the current packet's data source, or -1. */
+/* The offset of these bytes in the current packet's data source, or -1 if they lie elsewhere. */
 static int offset_of(const struct listening *l, const uint8_t *bytes)
 {
     uintptr_t offset = l->pinfo ? (uintptr_t)bytes - (uintptr_t)l->located->source.bytes : 0;
@@ -64,7 +64,10 @@ static void on_member(void *context, struct rdm1_connection *connection, uint32_
         link_rpc(l, frame, wmem_list_frame_data(item));
 }
 
-/* A single pass can show it only on this packet or a later one, and it must be one of its own connection. */
+/*
+ * Attaches an RPC message to the current packet if that is of the same connection, and otherwise to the
+ * connection's next packet. A single pass cannot go back to an earlier one.
+ */
 static void place_rpc(struct listening *l, struct rpc_result *rpc)
 {
     const struct rdm1_connection *connection = rdm1_connection_resolve(rpc->message->connection, NULL);
@@ -140,7 +143,7 @@ static const struct chunk_totals *total_chunks(const struct rdm1_message *m)
     return rdm1_has_chunks(m) ? wmem_memdup(wmem_file_scope(), &totals, sizeof totals) : NULL;
 }
 
-/* The part of an earlier packet that waits for its frame is that packet's last. */
+/* Links an earlier packet's last part to the frame in which its RDM1 frame was reassembled. */
 static void link_part(uint32_t frame, uint32_t reassembled_in)
 {
     struct result *last = results_of(frame)->last, *result = last;
@@ -158,7 +161,7 @@ static void link_part(uint32_t frame, uint32_t reassembled_in)
 static struct reassembly *keep_bytes(const struct rdm1_event *event, const struct message_result *message)
 {
     uint32_t prefix = message_prefix(message);
-    /* A frame that was held lay in one packet, which is not this one. */
+    /* An RDM1 frame that was held behind a hole lay in a single, earlier packet. */
     bool held = event->frame_count == 0 && event->frame != message->frame;
     uint32_t count = held ? 1 : event->frame_count;
     struct reassembly *reassembly =
@@ -186,12 +189,17 @@ static void *on_send(void *context, const struct rdm1_event *event)
     const struct rdm1_message *m = event->send.message;
     uint32_t frame = event->frame;
 
-    /* A flow that is ended early, for a limit or by its successor, gives up what it holds on another's
-     * packet. */
+    /*
+     * Show the message on the current packet only if that is of its connection. A flow that a limit or a
+     * successor ends releases its messages during another connection's packet.
+     */
     if (l->pinfo && results_of(l->pinfo->num)->connection == event->connection)
         frame = l->pinfo->num;
 
-    /* The engine may hold the message, and speak of it again, long after its packet. */
+    /*
+     * This result outlives its packet even in a single pass, since the engine may queue the message and
+     * analyse it later.
+     */
     struct message_result *message = results_alloc(sizeof *message);
     message->head.kind = RESULT_MESSAGE;
     results_link(frame, &message->head);
@@ -219,7 +227,7 @@ static void *on_send(void *context, const struct rdm1_event *event)
     return message;
 }
 
-/* RPC can decode a reply only after its call. */
+/* Defers an inline reply, since the RPC dissector can decode a reply only after its call. */
 static void show_reply_later(struct listening *l, struct message_result *reply, const struct rdm1_message *m)
 {
     struct missing_data missing = payload_missing(reply, m);
@@ -283,7 +291,10 @@ static void add_finding(uint32_t frame, const struct rdm1_finding *finding, enum
     result->finding = finding;
 }
 
-/* A single pass has left the finding's own packet behind, so the current one shows what has become of it. */
+/*
+ * Shows a finding's new state on the current packet, since a single pass cannot return to the finding's own
+ * packet.
+ */
 static void add_news(const struct listening *l, const struct rdm1_finding *finding)
 {
     uint32_t current = current_frame(l);

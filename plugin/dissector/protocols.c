@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The ways in. TCP's own reassembly survives either a lost segment or a reordered one, depending on a
- * preference, and it shows a dissector neither acknowledgements nor closes. So the engine reassembles, and a
- * postdissector gives it every packet that TCP or UDP did not.
+ * The engine does its own TCP reassembly. Wireshark's survives either a lost segment or a reordered one,
+ * depending on a preference, and shows a dissector neither ACKs nor closes. So a postdissector feeds the
+ * engine every packet that TCP or UDP did not pass to the plugin.
  */
 #include "compat.h"
 
@@ -26,7 +26,10 @@
 static int proto_rdm1 = -1;
 static dissector_handle_t forced_handle, claimed_handle;
 
-/* The postdissector must not overrule a user who turned the heuristic off or chose another protocol. */
+/*
+ * Whether the user has turned the heuristic off or assigned a port to another protocol. The postdissector
+ * must respect both.
+ */
 static bool user_objects(const struct rdm1_packet *packet)
 {
     bool tcp = packet->transport == RDM1_TCP;
@@ -46,7 +49,10 @@ static address address_of(const struct rdm1_endpoint *end)
                                     : (address)ADDRESS_INIT(AT_IPv6, 16, end->address);
 }
 
-/* By the packet's own addresses: the dissector that owns one of its ports may have put others into pinfo. */
+/*
+ * Assigns a conversation to the plugin. It uses the packet's own addresses, since a dissector that owns one
+ * of the ports may have changed those in pinfo.
+ */
 static bool claim_flow(packet_info *pinfo, const struct rdm1_packet *packet, bool handed)
 {
     const struct rdm1_endpoint *ends = packet->ends.end;
@@ -58,13 +64,16 @@ static bool claim_flow(packet_info *pinfo, const struct rdm1_packet *packet, boo
     conversation_t *conversation = find_conversation(
         pinfo->num, &source, &destination,
         packet->transport == RDM1_TCP ? CONVERSATION_TCP : CONVERSATION_UDP, ends[0].port, ends[1].port, 0);
-    /* Not for earlier packets, so that every pass gives each to the dissector that had it first. */
+    /* Earlier packets are left alone, so that every pass gives each packet to the same dissector. */
     if (conversation)
         conversation_set_dissector_from_frame_number(conversation, pinfo->num + !handed, claimed_handle);
     return true;
 }
 
-/* With heuristics tried first, a tunnel's own datagram comes here too. */
+/*
+ * Whether pinfo's ports are the connection's. If heuristics are tried first, a tunnel's outer datagram comes
+ * here too.
+ */
 static bool has_ports(const packet_info *pinfo, const struct rdm1_connection *connection)
 {
     const struct rdm1_endpoint *ends = connection->ends.end;
@@ -97,10 +106,12 @@ static int dissect_claimed(tvbuff_t *tvb, packet_info *pinfo, proto_tree *tree, 
     return dissect(tvb, pinfo, tree, data, false);
 }
 
-/* core/transport/recognition.h says what this accepts and what it misses. */
+/* core/transport/recognition.h says what this heuristic accepts and what it misses. */
 static compat_bool dissect_heuristically(tvbuff_t *tvb, packet_info *pinfo, proto_tree *tree, void *data)
 {
-    /* Any other datagram may be a tunnel, inside which Wireshark has still to find the packet. */
+    /*
+     * A datagram without the magic number may be a tunnel, whose inner packet Wireshark has not reached yet.
+     */
     return (pinfo->ptype == PT_TCP || tvb_memeql(tvb, 0, (const uint8_t *)"RDM1", 4) == 0) &&
            dissect(tvb, pinfo, tree, data, false) > 0;
 }

@@ -27,7 +27,7 @@ static void add_frames(proto_tree *tree, int field, tvbuff_t *tvb, const uint32_
 
 void reassembly_tree_add_frame(proto_tree *tree, tvbuff_t *frame, const struct reassembly *reassembly)
 {
-    /* IP has shown how it put a datagram together. */
+    /* The message came from IP fragments, and the IP dissector has already listed them. */
     if (reassembly->frame_count == 0)
         return;
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What spans packets: the parts of a frame, the frame that they make, and a whole RPC message. */
+/*
+ * Adds the fields for data that spans packets: the parts of an RDM1 frame, the reassembled RDM1 frame, and a
+ * reassembled RPC message.
+ */
 #ifndef RDM1_DISSECTOR_REASSEMBLY_TREE_H
 #define RDM1_DISSECTOR_REASSEMBLY_TREE_H
 

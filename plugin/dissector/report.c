@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * tshark's -z rfc8166,report, the engine's report as one line of JSON, and -z rfc8166,diagnosis, its opening
- * as text. -z rfc8166,relay is rdm1check's alone.
+ * tshark's -z rfc8166,report prints the report as one line of JSON, and -z rfc8166,diagnosis prints its
+ * opening as text. -z rfc8166,relay is only for rdm1check.
  */
 #include "statistics.h"
 
@@ -21,7 +21,7 @@ struct format {
     void (*print)(const struct rdm1_report *report);
 };
 
-/* One -z option's report. With a filter it has an engine of its own, which gets the packets that pass. */
+/* The report of one -z option. With a filter it has its own engine, which gets only the packets that pass. */
 struct printed_report {
     const struct format *format;
     struct rdm1_report *report;
@@ -79,7 +79,7 @@ static void draw(void *data)
 {
     const struct printed_report *printed = data;
 
-    /* Wireshark draws again and again while it reads, and tshark once, at the end. */
+    /* Wireshark draws a tap repeatedly while it reads; tshark draws it once, at the end. */
     if (printed->engine && compat_has_windows())
         rdm1_report_refresh(printed->report, rdm1_engine_coverage(printed->engine));
     else if (printed->engine)
@@ -107,8 +107,10 @@ static compat_tap_init_result start_report(const char *option, void *format)
         printed->engine = rdm1_engine_new(&options, NULL, &listener, 1);
         statistics_listen("frame", printed, filter, feed_filtered, draw);
     } else {
-        /* The capture's own engine gathers the report. The tap only makes tshark dissect, and says when it is
-         * done. */
+        /*
+         * The capture's own engine gathers the report. The tap only makes tshark dissect, and signals the
+         * end.
+         */
         feed_set_mode(filter ? FEED_REPORT_ONLY : FEED_SHOW_AND_REPORT);
         statistics_listen("rfc8166", printed, NULL, ask_for_draw, draw);
     }

@@ -38,7 +38,9 @@ static tap_packet_status take_packet(void *data, packet_info *pinfo, epan_dissec
         if (!reply || reply->role != RDM1_REPLY || !reply->exchange)
             continue;
 
-        /* The table subtracts the call's time from this packet's. */
+        /*
+         * The SRT table subtracts the call's time from this packet's, so derive that from the response time.
+         */
         nstime_t response = nstime_of(reply->exchange->response_ns), call;
         nstime_delta(&call, &pinfo->abs_ts, &response);
         add_srt_table_data(table, row_of(table, procedure_name(&reply->exchange->procedure, name)), &call,

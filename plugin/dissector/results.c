@@ -3,7 +3,10 @@
 
 static GArray *packets; /* of struct packet_results, by frame number */
 static wmem_allocator_t *scope;
-/* In a single pass: the current packet, what stands in for every earlier one, and their results' memory. */
+/*
+ * For a single pass: the current packet's results, a scratch entry for all earlier packets, and the results'
+ * memory.
+ */
 static struct {
     uint32_t frame; /* 0 unless this is a single pass */
     struct packet_results current, earlier;
@@ -21,7 +24,7 @@ static void connection_unref(gpointer connection)
 void results_init(void)
 {
     packets = g_array_new(FALSE, TRUE, sizeof(struct packet_results));
-    /* Nothing is freed by itself, which the file's scope pays for with every allocation. */
+    /* Results are never freed singly, so this allocator is faster than the file's scope. */
     scope = wmem_allocator_new(WMEM_ALLOCATOR_BLOCK_FAST);
     connections = g_hash_table_new_full(NULL, NULL, connection_unref, NULL);
     latest_connection = NULL;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * What the engine said of each packet. It runs on the first pass only; every pass, in any order, shows these
- * stored results. They are kept by frame number, since the engine also speaks of earlier packets. In a single
- * pass, only those of the current packet are kept.
+ * Stores the engine's results for each packet. The engine runs only on the first pass; every pass, in any
+ * order, displays these results. They are indexed by frame number, since the engine also adds results to
+ * earlier packets. In a single pass, only the current packet's results are kept.
  */
 #ifndef RDM1_DISSECTOR_RESULTS_H
 #define RDM1_DISSECTOR_RESULTS_H
@@ -19,11 +19,11 @@ enum {
     PROC_OTHER = RDMA_ERROR + 1
 };
 
-/* Shared by a call, its reply and its RDMA operations. */
+/* The state that a call, its reply and its RDMA operations share. */
 struct exchange {
     uint32_t xid, call_frame, reply_frame;
-    uint32_t conversation; /* in which the RPC dissector saw the call; 0 if it did not */
-    uint32_t shown_in[2];  /* the whole call, and the whole reply; 0 unless they were reassembled */
+    uint32_t conversation; /* the conversation in which the RPC dissector saw the call, or 0 */
+    uint32_t shown_in[2];  /* the frames that show the reassembled call and reply, or 0 */
     bool reply_inline;
     struct rdm1_procedure procedure;
     int64_t response_ns, transfer_ns;
@@ -32,32 +32,32 @@ struct exchange {
 
 enum result_kind {
     RESULT_MESSAGE,
-    RESULT_ANALYSIS, /* of an earlier packet's message, which had to wait for this one */
+    RESULT_ANALYSIS, /* the analysis of an earlier packet's message, which had to wait for this packet */
     RESULT_RPC,
     RESULT_FINDING,
     RESULT_PART,
     RESULT_TRANSFER,
     RESULT_PRIVATE_DATA,
-    RESULT_XID, /* the packet belongs to that exchange */
+    RESULT_XID, /* the packet belongs to the exchange with `xid` */
     RESULT_RESEND,
 };
 
 enum visibility {
     SHOWN_ALWAYS,
-    /* What belongs to an earlier packet stands there, but a single pass has left that behind. */
+    /* A result for an earlier packet, repeated here because the first pass cannot return to that packet. */
     SHOWN_ON_FIRST_PASS,
     SHOWN_ON_LATER_PASSES,
-    SHOWN_AS_WITHDRAWN, /* a finding that an earlier packet of the first pass has shown */
+    SHOWN_AS_WITHDRAWN, /* the withdrawal of a finding that the first pass showed on an earlier packet */
 };
 
 struct result {
     struct result *next;
     uint8_t kind, visibility;
-    bool from_peer; /* of the packet's sender */
-    uint32_t xid;   /* if its kind has one */
+    bool from_peer; /* the message was sent by the peer of the packet's sender */
+    uint32_t xid;   /* set for the kinds of result that have an XID */
 };
 
-/* A message that does not lie whole in the packet that shows it. */
+/* The bytes of a message that is not wholly in the packet that shows it. */
 struct reassembly {
     struct kept_bytes kept;
     uint32_t frame_count;
@@ -69,7 +69,7 @@ struct chunk_totals {
     bool present[3];
 };
 
-/* What the credits table needs of a struct rdm1_account_change. */
+/* The members of struct rdm1_account_change that the credits table needs. */
 struct account {
     int64_t starved_ns;
     uint32_t grant;
@@ -79,7 +79,7 @@ struct account {
 enum rpc_place {
     RPC_UNDECIDED,
     RPC_HERE,
-    RPC_LATER, /* in a RESULT_RPC */
+    RPC_LATER, /* the RPC message is shown in a RESULT_RPC */
 };
 
 struct message_result {
@@ -88,15 +88,15 @@ struct message_result {
     struct exchange *exchange;
     struct finding_result *findings;
     struct reassembly *reassembly;
-    const struct chunk_totals *chunks; /* NULL when there are none */
+    const struct chunk_totals *chunks; /* NULL if the message has no chunks */
     struct account account;
-    uint32_t frame;  /* that shows it */
-    uint32_t offset; /* in the packet's data source, unless it is reassembled */
+    uint32_t frame;  /* the frame that shows the message */
+    uint32_t offset; /* the offset in the packet's data source, unless the message is reassembled */
     uint32_t captured, length;
     uint32_t inflight, granted;
-    uint32_t conversation; /* for the RPC dissector; 0 when the payload is not for it */
+    uint32_t conversation; /* the RPC dissector's conversation; 0 if the payload is not passed to it */
     uint8_t side, role, encoding, rpc_place;
-    uint8_t proc; /* PROC_OTHER for an unknown one */
+    uint8_t proc; /* PROC_OTHER for an unknown proc */
     bool analysed, has_grant, backchannel, lossy, cut;
     bool handed_off; /* `conversation` has been chosen */
 };
@@ -106,7 +106,9 @@ struct analysis_result {
     struct message_result *message;
 };
 
-/* An RPC message that is not shown with its header: it is reassembled, or a reply that waited for its call.
+/*
+ * An RPC message that is shown apart from its RPC-over-RDMA header: a reassembled one, or a reply that waited
+ * for its call.
  */
 struct rpc_result {
     struct result head;
@@ -115,13 +117,13 @@ struct rpc_result {
     uint32_t length;
     bool reassembled;
     uint32_t frame_count;
-    uint32_t frames[]; /* that carried its chunks' data */
+    uint32_t frames[]; /* the frames that carried the chunk data */
 };
 
 struct finding_result {
     struct result head;
     const struct rdm1_finding *finding;
-    struct finding_result *sibling; /* the next of the same message */
+    struct finding_result *sibling; /* the next finding of the same message */
 };
 
 struct part_result {
@@ -141,49 +143,52 @@ struct transfer_result {
 
 struct resend_result {
     struct result head;
-    uint32_t original; /* the frame of its first sending, or 0 */
+    uint32_t original; /* the frame of the first transmission, or 0 */
 };
 
 struct private_data_result {
     struct result head;
-    struct rdm1_private_data data; /* its `bytes` is stale */
-    int offset;                    /* in the packet's data source; -1 when it lies elsewhere */
+    struct rdm1_private_data data; /* its `bytes` pointer is no longer valid */
+    int offset; /* the offset in the packet's data source, or -1 if the data lies elsewhere */
 };
 
 struct packet_results {
-    struct result *last; /* of a circular list */
+    struct result *last; /* the last result of a circular list */
     const struct rdm1_connection *connection;
     uint8_t source; /* the number of the data source that offsets refer to */
-    bool framed;    /* its flow was known for RDM1 when it came */
-    uint8_t side;   /* of the connection, that sent it */
+    bool framed;    /* the packet's flow was already recognised as RDM1 when it was fed */
+    uint8_t side;   /* the side of the connection that sent the packet */
     bool psn_gap;
 };
 
 void results_init(void);
 void results_cleanup(void);
 
-/* Zeroed, and as lasting as the results. */
+/* Allocates zeroed memory that lasts until results_cleanup. */
 void *results_alloc(size_t size);
 
-/* These make room, so what they return lasts until the next call of either. */
+/* A packet's results. The table may grow, so the pointer is valid only until the next call for any frame. */
 struct packet_results *results_of(uint32_t frame);
-/* All zero but for its kind. In a single pass it lasts only until the next packet. */
+/* Adds a result that is zeroed but for its kind. In a single pass it lasts only until the next packet. */
 void *results_add(uint32_t frame, enum result_kind kind, size_t size);
 void results_link(uint32_t frame, struct result *result);
-/* Before a packet's first pass. It may get the number of the last, which a read filter has dropped. */
+/*
+ * Call this before a packet's first pass. It clears any results of a packet with the same number that a read
+ * filter dropped.
+ */
 void results_begin(uint32_t frame, bool single_pass);
 
-/* Each lasts as long as the results from now on. */
+/* Each takes a reference that lasts until results_cleanup. */
 void results_hold_connection(struct rdm1_connection *connection);
 void results_hold_finding(struct rdm1_finding *finding);
 
-/* All that have been raised, withdrawn ones too. */
+/* Every finding that has been raised, including withdrawn ones. */
 const GPtrArray *results_findings(void);
 bool results_has_finding(uint32_t frame, const struct rdm1_finding *finding);
 
-/* NULL when nothing is known of the packet. */
+/* A packet's results, or NULL if it has none. */
 const struct packet_results *results_find(uint32_t frame);
-/* Step through what this pass shows of a packet. */
+/* These two step through the results that the current pass shows for a packet. */
 struct result *results_first(const packet_info *pinfo);
 struct result *results_next(const packet_info *pinfo, const struct result *result);
 /* The message whose analysis this result shows, or NULL. */
@@ -194,7 +199,7 @@ static inline bool message_is_native(const struct message_result *message)
     return rdm1_is_native(message->connection->transport);
 }
 
-/* What stands before the message in its bytes. */
+/* The number of bytes before the message in its buffer: the RDM1 prefix, or none. */
 static inline uint32_t message_prefix(const struct message_result *message)
 {
     return message_is_native(message) ? 0 : RDM1_PREFIX_SIZE;

@@ -18,12 +18,15 @@
 
 static int proto_rdm1 = -1, hf_sender, ett_rdm1;
 
-/* Each data source costs Wireshark more than the last, and a packet that ends a long wait could have many. */
+/*
+ * Wireshark slows down with each data source of a packet, and a packet that ends a long wait could have very
+ * many.
+ */
 enum {
     MAX_DATA_SOURCES = 5000
 };
 
-/* For p_add_proto_data, in the packet's scope: a packet can come by several ways. */
+/* The p_add_proto_data key that marks a packet as shown, since a packet can reach several entry points. */
 enum {
     KEY_SHOWN
 };
@@ -36,8 +39,8 @@ struct view {
     const struct rdm1_connection *connection; /* or NULL */
     struct info info;
     unsigned sources;
-    proto_tree *analysis; /* the first such tree for its connection */
-    wmem_map_t *xids;     /* that have been shown */
+    proto_tree *analysis; /* the first rfc8166 subtree for the packet's connection */
+    wmem_map_t *xids;     /* the XIDs that have been shown */
 };
 
 static proto_tree *add_analysis(struct view *view, const struct rdm1_connection *connection)
@@ -59,7 +62,10 @@ static void add_xid(struct view *view, proto_tree *tree, uint32_t xid)
     wmem_map_insert(view->xids, GUINT_TO_POINTER(xid), view);
 }
 
-/* `message` is its offset in `tvb`, or -1; `framing` is the tree of its frame, if it has one here. */
+/*
+ * Adds a message's analysis and findings. `message` is its offset in `tvb`, or -1. `framing` is the tree of
+ * its RDM1 frame, or NULL.
+ */
 static void show_analysis(struct view *view, const struct message_result *result, tvbuff_t *tvb, int message,
                           proto_tree *framing)
 {
@@ -109,7 +115,7 @@ static tvbuff_t *add_source(struct view *view, struct rdm1_span bytes, const cha
     return tvb;
 }
 
-/* Of the message, without a frame's prefix. */
+/* The bytes of the message that are available, without the RDM1 prefix. */
 static uint32_t available(const struct message_result *result)
 {
     const struct reassembly *reassembly = result->reassembly;
@@ -130,7 +136,9 @@ static tvbuff_t *bytes_of(struct view *view, const struct message_result *result
                           reassembly->frames, reassembly->frame_count);
     if (captured == length)
         return tvb_new_subset_length(view->tvb, (int)result->offset, (int)length);
-    /* A mirror port reports the cut length as the whole, and what lay beyond that would be called malformed.
+    /*
+     * A mirror port gives the cut length as the wire length, so a subset tvb would be called malformed. Make
+     * a new one.
      */
     return tvb_new_child_real_data(view->tvb, tvb_get_ptr(view->tvb, (int)result->offset, (int)captured),
                                    captured, (int)length);
@@ -183,7 +191,10 @@ static proto_tree *add_frame(const struct view *view, tvbuff_t *tvb, const struc
     return tree;
 }
 
-/* Decided once. A reply that the analysis has not paired yet waits for that, unless nothing hangs on it. */
+/*
+ * Whether the RPC message is dissected on this packet, which is decided once. An unpaired reply waits for the
+ * analysis, unless RPC knows its call and it has no Write chunk data.
+ */
 static bool has_rpc_here(struct message_result *result, const struct rdm1_message *m)
 {
     if (result->rpc_place == RPC_UNDECIDED)
@@ -196,7 +207,7 @@ static bool has_rpc_here(struct message_result *result, const struct rdm1_messag
 
 static void show_message(struct view *view, struct message_result *result)
 {
-    /* A tvbuff of its own is costly, and without a tree most messages do not need one. */
+    /* A separate tvb is costly, and without a tree most messages do not need one. */
     bool in_place = !view->root && !result->findings && !result->reassembly && !result->chunks &&
                     result->captured == result->length;
     tvbuff_t *tvb = in_place ? view->tvb : bytes_of(view, result);
@@ -297,7 +308,7 @@ static void show_result(struct view *view, struct result *result, bool handed)
     }
 }
 
-/* TCP marks its own retransmissions. */
+/* Marks a retransmission. TCP marks its own, so there only the link to the original is added. */
 static void show_resend(const struct view *view, const struct resend_result *resend)
 {
     if (view->connection && rdm1_has_queue_pairs(view->connection->transport)) {
@@ -307,7 +318,7 @@ static void show_resend(const struct view *view, const struct resend_result *res
     analysis_tree_add_original(view->analysis, view->tvb, resend->original);
 }
 
-/* What RPC would have wiped from the Info column, and what every packet has: its connection and its XIDs. */
+/* Adds every packet's connection and XIDs, and the Info text that the RPC dissector would have cleared. */
 static void show_rest(struct view *view)
 {
     const struct packet_results *packet = results_find(view->pinfo->num);

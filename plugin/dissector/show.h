@@ -8,8 +8,8 @@
 void show_register(int proto);
 
 /*
- * Only the first call for a packet shows anything. `handed` says that TCP or UDP gave the packet to this
- * dissector; a retransmission that TCP kept to itself is left to TCP.
+ * Shows a packet's results; only the first call for a packet does anything. `handed` says that TCP or UDP
+ * passed the packet to this dissector. A retransmission that TCP did not pass on is left to TCP.
  */
 void show(packet_info *pinfo, proto_tree *root, bool handed);
 

@@ -7,18 +7,18 @@
 #include "tables.h"
 
 /*
- * One -z option's table. tshark's own way would give all the options of one kind the same totals, and would
- * print them before the findings are final.
+ * The table of one -z option. tshark's generic table code would give all the options of one kind the same
+ * totals, and would print them before the findings are final.
  */
 struct printed_table {
     struct table table;
     char *filter;         /* or NULL */
-    GHashTable *findings; /* that a packet which passes the filter shows */
-    GByteArray *passed;   /* for each frame, whether it passes */
+    GHashTable *findings; /* the findings shown on packets that pass the filter */
+    GByteArray *passed;   /* for each frame, whether it passes the filter */
 };
 
 static int tap = -1;
-/* Those of Wireshark's windows, which are filled anew for each filter. */
+/* The tables of Wireshark's windows, which are refilled for each filter. */
 static struct table window_tables[TABLE_KINDS];
 
 void statistics_tap(packet_info *pinfo)
@@ -92,7 +92,7 @@ static void count_final_findings(struct printed_table *printed)
     }
 }
 
-/* In the form that tshark gives its own tables. */
+/* Prints a table in the format of tshark's own. */
 static void print_table(void *data)
 {
     struct printed_table *printed = data;
@@ -158,7 +158,10 @@ void statistics_register(int proto)
 
     tap = register_tap("rfc8166");
     for (stat_tap_table_ui *ui = table_definitions; ui < table_definitions + TABLE_KINDS; ui++) {
-        /* Of two registrations of one -z name, the first stands. */
+        /*
+         * If a -z name is registered twice, tshark uses the first, so this takes precedence over the generic
+         * table below.
+         */
         if (!compat_has_windows())
             register_stat_tap_ui(&(stat_tap_ui){.group = REGISTER_STAT_GROUP_GENERIC,
                                                 .cli_string = ui->cli_string,

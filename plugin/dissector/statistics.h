@@ -10,12 +10,15 @@
 #include "core/report/report.h"
 
 void statistics_register(int proto);
-/* Once for a packet that has results: each listener steps through them itself. */
+/* Queues the tap once for a packet that has results. Each tap listener steps through the results itself. */
 void statistics_tap(packet_info *pinfo);
 
-/* What follows NAME and a comma in a -z option, or NULL. */
+/* The text after `name` and a comma in a -z option, or NULL. */
 const char *statistics_argument(const char *option, const char *name);
-/* For a -z option. A filter that does not compile ends the program, as it does for tshark's own. */
+/*
+ * Registers a tap listener for a -z option. A filter that does not compile ends the program, as it does for
+ * tshark's own taps.
+ */
 void statistics_listen(const char *tap_name, void *data, const char *filter, tap_packet_cb packet,
                        tap_draw_cb draw);
 
@@ -23,7 +26,7 @@ void response_times_register(int proto);
 void report_register(void);
 void diagnosis_window_register(void);
 
-/* The verdict and the diagnosis, as whole lines. Free it with g_free. */
+/* Returns the verdict and the diagnosis as whole lines, to be freed with g_free. */
 char *report_diagnosis(const struct rdm1_report *report);
 
 #endif

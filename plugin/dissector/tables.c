@@ -2,9 +2,8 @@
 #include "tables.h"
 
 /*
- * tshark pads no column of its own accord, so each heading is as wide as its cells. Every cell is text,
- * because the table's numbers have only 32 bits. Numbers are padded too, so that Wireshark sorts them as
- * numbers.
+ * tshark does not pad columns, so each heading is as wide as its cells. Every cell is text, because the
+ * table's numbers have only 32 bits. Numbers are padded too, so that Wireshark sorts them numerically.
  */
 #define LEFT(heading, width)                                                                                 \
     {                                                                                                        \
@@ -52,7 +51,7 @@ struct row {
         uint64_t count, bytes;
         uint32_t first_frame;
         struct rdm1_requester_totals credits;
-        /* The engine's own totals, if the latest message left no credit. */
+        /* The engine's own totals, if the latest message left no credit; otherwise NULL. */
         const struct rdm1_requester_totals *starved;
     } totals;
 };
@@ -98,7 +97,7 @@ void table_reset(struct table *table)
     g_hash_table_foreach(table->rows, reset_row, NULL);
 }
 
-/* A new one, with empty cells, if there is none with this key. */
+/* Finds the row with this key, or adds one with empty cells. */
 static struct row *row_for(struct table *table, unsigned key)
 {
     struct row *row = g_hash_table_lookup(table->rows, GUINT_TO_POINTER(key));
@@ -145,7 +144,10 @@ static void count_message(struct table *table, const struct message_result *mess
                         message->chunks->bytes[kind]);
 }
 
-/* No message tells of the time without credit that lasts until the connection ends. */
+/*
+ * Sets the time without credit. A period that lasts until the connection ends is in no message, so it comes
+ * from the engine's totals.
+ */
 static void set_starved_time(gpointer key _U_, gpointer data, gpointer unused _U_)
 {
     const struct row *row = data;

@@ -18,7 +18,7 @@ enum table_kind {
     TABLE_KINDS
 };
 
-/* The title, the name for -z and the columns of each kind. */
+/* The title, the -z name and the columns of each kind of table. */
 extern stat_tap_table_ui table_definitions[TABLE_KINDS];
 
 /* One tap's totals, and the cells that show them. */
@@ -29,9 +29,9 @@ struct table {
 };
 
 void table_init(struct table *table, enum table_kind kind);
-/* Back to no totals. The rows stay, since Wireshark's window refers to them. */
+/* Clears the totals. The rows stay, since Wireshark's window refers to them. */
 void table_reset(struct table *table);
-/* Once the engine has finished. */
+/* Makes the totals final. Call it after the engine has finished. */
 void table_finish(struct table *table);
 void table_add_packet(struct table *table, const packet_info *pinfo);
 void table_add_finding(struct table *table, const struct rdm1_finding *finding);

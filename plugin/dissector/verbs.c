@@ -61,7 +61,9 @@ static proto_item *add_number(const struct view *view, proto_tree *tree, int hf,
     return proto_tree_add_uint(tree, hf, view->tvb, 0, 0, rdm1_port_integer(&view->port, field));
 }
 
-/* `amount` is 0 for an unknown code, which gets a field of its own so that no filter takes it for an amount.
+/*
+ * Adds a decoded amount. `amount` is 0 for an unknown code, which gets a separate field so that no filter
+ * mistakes it for an amount.
  */
 static void add_amount(const struct view *view, proto_tree *tree, int hf, int hf_code,
                        enum rdm1_port_field field, uint32_t amount)
@@ -120,7 +122,7 @@ static void add_device(const struct view *view, proto_item *top, proto_tree *tre
     add_number(view, tree, hf_transport, RDM1_PORT_TRANSPORT);
 }
 
-/* It runs on every packet of every capture, so the cheapest reasons to do nothing come first. */
+/* This runs on every packet of every capture, so the cheapest tests come first. */
 static int dissect_verbs(tvbuff_t *tvb, packet_info *pinfo, proto_tree *tree, void *data _U_)
 {
     if (interface_is_unreachable(pinfo)) {
@@ -148,7 +150,7 @@ static int dissect_verbs(tvbuff_t *tvb, packet_info *pinfo, proto_tree *tree, vo
         expert_add_info(pinfo, top, &ei_other_version);
     add_device(&view, top, subtree);
     add_port(&view, top, subtree);
-    /* No byte of the packet is ours, which also keeps frame.protocols the same with and without metadata. */
+    /* The protocol consumes no bytes, which also keeps frame.protocols the same with and without metadata. */
     return 0;
 }
 

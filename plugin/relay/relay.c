@@ -2,7 +2,7 @@
 #include "relay.h"
 
 enum {
-    /* Wiretap's largest packet. */
+    /* The size of Wiretap's largest packet. */
     MAX_SIZE = 128 << 20
 };
 
@@ -54,7 +54,7 @@ void rdm1_relay_write_end(struct rdm1_relay *relay)
     fflush(relay->file);
 }
 
-/* Puts a 0 behind the bytes, so that a description is a string. */
+/* Reads `size` bytes and appends a NUL, so that a description is a valid string. */
 static bool read_bytes(struct rdm1_relay *relay, uint32_t size)
 {
     if (size > MAX_SIZE)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * How the plugin passes the packets of a file that only Wireshark reads to rdm1check's engine. The greeting
- * proves that the plugin and rdm1check are of one version, so a record is a struct as it lies in memory.
+ * The relay passes packets from the plugin in tshark to rdm1check's engine, for files that only Wireshark can
+ * read. The greeting proves that both are of one version, so a record is simply a struct as it lies in
+ * memory.
  */
 #ifndef RDM1_RELAY_RELAY_H
 #define RDM1_RELAY_RELAY_H
@@ -13,7 +14,7 @@
 #define RDM1_RELAY_GREETING "rdm1 " RDM1_VERSION " relays packets and statistics\n"
 
 enum rdm1_relayed {
-    RDM1_RELAYED_NOTHING, /* the stream has ended, or is damaged, before the end record */
+    RDM1_RELAYED_NOTHING, /* the stream ended, or was damaged, before the end record */
     RDM1_RELAYED_PACKET,
     RDM1_RELAYED_STATISTICS,
     RDM1_RELAYED_END,
@@ -21,7 +22,7 @@ enum rdm1_relayed {
 
 struct rdm1_relay {
     FILE *file;
-    struct rdm1_captured packet; /* the latest */
+    struct rdm1_captured packet; /* the latest packet */
     /* Only the reading end uses these. */
     struct rdm1_statistics statistics;
     GStringChunk *descriptions;

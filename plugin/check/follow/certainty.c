@@ -1,17 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "certainty.h"
 
-/* rdm1cap's count of drops comes at most 1.4 s after the packets that follow them, and so does its first
- * block. */
+/*
+ * rdm1cap writes a drop count at most 1.4 s after the packets that follow the drops, and its first statistics
+ * block within that time too.
+ */
 #define COUNT_DELAY (1500 * RDM1_MILLISECOND)
-/* Longer than the order window and a delayed ACK together. */
+/* This is longer than the order window and a delayed ACK together. */
 #define ACK_DELAY (300 * RDM1_MILLISECOND)
 
 struct entry {
     struct rdm1_finding *finding;
     GList link;        /* in `held`, until the finding is printed */
-    int64_t raised_ns; /* by the engine's clock */
-    gint64 raised_at;  /* monotonic microseconds */
+    int64_t raised_ns; /* on the engine's clock */
+    gint64 raised_at;  /* in monotonic microseconds */
     bool printed;
     bool hangs; /* the latest line for the finding said hung_call */
 };
@@ -87,7 +89,7 @@ static bool is_certain(const struct certainty *certainty, const struct entry *en
         return true;
     if (item == SOURCE_STATISTICS)
         return source->statistics.ns >= rdm1_coverage_time_of_day(clock, entry->raised_ns);
-    /* A recorder that writes statistics will write the next block, however slow the pipe is. */
+    /* If the recorder writes statistics, wait for its next block, however slow the pipe is. */
     return item == SOURCE_IDLE && !certainty->has_statistics &&
            (g_get_monotonic_time() - entry->raised_at) * 1000 >= delay;
 }
@@ -98,7 +100,7 @@ void certainty_advance(struct certainty *certainty, const struct source *source,
     while (certainty->held.head && is_certain(certainty, certainty->held.head->data, source, item)) {
         struct entry *entry = g_queue_pop_head_link(&certainty->held)->data;
 
-        /* The finding may have got another name while it was held. */
+        /* The finding may have changed its rule while it was held. */
         if (!fails(certainty, entry->finding)) {
             g_hash_table_remove(certainty->open, entry->finding);
             continue;

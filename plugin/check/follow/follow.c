@@ -25,14 +25,14 @@ struct following {
     struct feed feed;
     struct lines *lines;
     struct certainty certainty;
-    struct pipe_clock *clock; /* NULL but for a pipe */
+    struct pipe_clock *clock; /* NULL unless the input is a pipe */
 };
 
 static ssize_t read_without_waiting(void *context, void *bytes, size_t size)
 {
     const struct input *input = context;
 
-    /* O_NONBLOCK would also apply to whoever shares this standard input. */
+    /* Poll first, because O_NONBLOCK would also affect other processes that share this standard input. */
     if (poll(&(struct pollfd){input->fd, POLLIN, 0}, 1, 0) > 0)
         return read(input->fd, bytes, size);
     errno = EAGAIN;
@@ -67,7 +67,7 @@ static void run(struct following *f, GError **error)
     }
 }
 
-/* A capture that is empty or cut short is judged as far as it goes. */
+/* Records how the input ended. A capture that is empty or cut short is checked as far as it goes. */
 static void take_ending(struct result *result, const GError *error)
 {
     result->interrupted = signals_stop_asked();
@@ -81,7 +81,10 @@ static void take_ending(struct result *result, const GError *error)
         result->error = g_strdup(error->message);
 }
 
-/* The capture does not prove what the pipe's silence suggests, so it cannot fail; but nor may it pass. */
+/*
+ * Turns a pass into no verdict if a finding is still suspected. The capture does not prove the finding, so it
+ * cannot fail either.
+ */
 static void take_suspicion(struct result *result, const struct rdm1_finding *suspected)
 {
     if (!suspected || result->verdict != VERDICT_PASS)

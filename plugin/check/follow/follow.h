@@ -5,7 +5,10 @@
 
 #include "check/result.h"
 
-/* Returns at the end of a pipe, at a stop signal or at an error. Fills in a result that has only its path. */
+/*
+ * Checks the capture at result->paths[0], and fills in the rest of the result. Returns at the end of a pipe,
+ * at a stop signal or at an error.
+ */
 void follow_check(struct result *result, const struct options *options);
 
 #endif

@@ -7,25 +7,28 @@
 #include "core/base/printable.h"
 #include "core/report/members.h"
 
-/* Times here are monotonic microseconds, since it is the reader's terminal that must not be flooded. */
+/*
+ * These times are in monotonic microseconds, not capture time, since they protect the user's terminal from a
+ * flood.
+ */
 #define FIRST_INTERVAL G_TIME_SPAN_SECOND
 #define LONGEST_INTERVAL G_TIME_SPAN_MINUTE
-/* A hang must show at once even in a storm, so its sums do not slow down. */
+/* A hang must show at once even in a flood, so the interval between its sums does not grow. */
 #define HANG_INTERVAL (500 * G_TIME_SPAN_MILLISECOND)
-/* A name that has not occurred for this long starts afresh. */
+/* A rule that has had no finding for this long starts a new burst. */
 #define QUIET (10 * G_TIME_SPAN_SECOND)
 
 enum {
-    /* How many of one name get a line each, before the rest are summed. */
+    /* This many findings of one rule get a line each, before the rest are summed. */
     BURST = 3
 };
 
-/* The recent findings of one name and event. */
+/* The recent findings of one rule and one event. */
 struct tally {
     enum line_event event;
     unsigned printed;
-    uint64_t summed;           /* since the last line */
-    struct rdm1_finding *last; /* a copy of the last of those */
+    uint64_t summed;           /* the findings counted since the last line */
+    struct rdm1_finding *last; /* a copy of the last of those findings */
     gint64 latest, next_sum, interval;
 };
 

@@ -3,16 +3,20 @@
 
 #include "file/reader.h"
 
-/* tcpdump lets the kernel keep packets for up to a second. The rest is for scheduling. */
+/*
+ * The longest that a packet takes to reach the pipe. tcpdump lets the kernel keep packets for up to a second;
+ * the rest is for scheduling.
+ */
 #define DELIVERY_TIME (1500 * RDM1_MILLISECOND)
 /* How far a recorder's clock may be ahead of this host's. */
 #define CLOCK_ERROR (100 * RDM1_MILLISECOND)
-/* Items come every 100 ms at least. A longer gap means that this process was stopped, or the clock was set.
+/*
+ * Items come at least every 100 ms. A longer gap means that this process was stopped, or the clock was set.
  */
 #define LONGEST_GAP (500 * RDM1_MILLISECOND)
 
 enum {
-    /* What stdio buffers for a pipe. Other libraries buffer as much or more. */
+    /* The size of stdio's buffer for a pipe. Other libraries buffer as much or more. */
     SMALLEST_BUFFER = 4096
 };
 
@@ -20,11 +24,11 @@ struct pipe_clock {
     struct feed feed; /* its engine is NULL once the clock has stopped for good */
     const struct rdm1_policy *policy;
     struct lines *lines;
-    int64_t first_bytes_ns; /* when the pipe's first block arrived; 0 before */
+    int64_t first_bytes_ns; /* when the pipe's first block arrived; 0 before that */
     int64_t looked_ns;      /* when the pipe was last read */
-    int64_t awake_ns;       /* since when it has been read without a gap */
-    int64_t complete_ns;    /* every packet from before this is taken to have arrived */
-    /* The reader's offset and the number of packets, when the pipe was last idle. */
+    int64_t awake_ns;       /* the pipe has been read without a gap since this time */
+    int64_t complete_ns;    /* every packet from before this time is assumed to have arrived */
+    /* The reader's offset and the number of packets when the pipe was last idle. */
     uint64_t idle_offset;
     uint32_t idle_frame;
     bool is_live, flushes;
@@ -82,7 +86,9 @@ static void take_packet(struct pipe_clock *clock, struct source *reader, int64_t
     }
     clock->is_live |= ns > clock->first_bytes_ns;
     feed_item(&clock->feed, reader, SOURCE_PACKET);
-    /* The packet is later than every deadline that was suspected, so the verdict's engine judges them now. */
+    /*
+     * This packet is later than every suspected deadline, so the verdict's own engine now checks those calls.
+     */
     g_ptr_array_set_size(clock->unsettled, 0);
 }
 
@@ -94,7 +100,7 @@ static void take_idle(struct pipe_clock *clock, const struct source *reader, int
                       reader_offset(reader) - clock->idle_offset < SMALLEST_BUFFER;
     clock->idle_offset = reader_offset(reader);
     clock->idle_frame = clock->feed.frame;
-    /* The writer may have been stopped along with this process, and then needs its time again. */
+    /* The writer may have been stopped along with this process, and then needs time to catch up. */
     if (now - clock->awake_ns < DELIVERY_TIME || !between_blocks)
         return;
     clock->complete_ns = MAX(clock->complete_ns, now - DELIVERY_TIME);
@@ -121,7 +127,10 @@ void pipe_clock_take(struct pipe_clock *clock, struct source *reader, enum sourc
     } else if (item == SOURCE_IDLE) {
         take_idle(clock, reader, now);
     } else if (item == SOURCE_STATISTICS) {
-        /* The block's count of drops may withdraw a suspicion. From here on the recorder keeps the time. */
+        /*
+         * The block's drop count may withdraw a suspected finding. From here on, the recorder's statistics
+         * give the time.
+         */
         feed_item(&clock->feed, reader, item);
         stop(clock);
     }

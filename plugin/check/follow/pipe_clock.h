@@ -1,17 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Shows a hang on a pipe whose recorder writes no statistics, as tcpdump -U and dumpcap do not.
+ * Detects a hang on a pipe whose recorder writes no statistics, such as tcpdump -U or dumpcap. Such a pipe
+ * carries no time while the link is silent, and the pipe's own silence is no proof: its writer may replay a
+ * file, buffer its output, or be stopped. So this host's clock never reaches the engine that gives the
+ * verdict. It advances a second engine, whose findings are printed as suspected, and only while all of these
+ * hold:
  *
- * Such a pipe says nothing of time while the link is silent, and the pipe's own silence is no proof: its
- * writer may replay a file, buffer its output, or be stopped. So this host's clock never reaches the engine
- * that gives the verdict. It advances a second engine, whose findings are printed as suspected, and only
- * while all of this holds:
- *
- * - A packet was stamped after the pipe's first bytes arrived, so the writer is not replaying a finished
- * file.
- * - No packet was stamped in the future, or before a time up to which the pipe had been taken to be complete.
- * - The writer has been seen to flush packets without filling a buffer, and has now stopped between two
- * blocks.
+ * - A packet was stamped after the pipe's first bytes arrived, so the writer is not replaying a file.
+ * - No packet was stamped in the future, or before a time up to which the pipe was assumed complete.
+ * - The writer has been seen to flush without filling a buffer, and has now stopped between two blocks.
  */
 #ifndef RDM1_CHECK_FOLLOW_PIPE_CLOCK_H
 #define RDM1_CHECK_FOLLOW_PIPE_CLOCK_H
@@ -22,11 +19,13 @@
 /* The arguments must outlive the clock. */
 struct pipe_clock *pipe_clock_new(const struct rdm1_options *options, const struct rdm1_policy *policy,
                                   struct lines *lines);
-/* Takes every item of a source from reader_new. `now` is the time of day, in nanoseconds since 1970. */
+/* Handles an item from a source that reader_new made. `now` is the time of day, in nanoseconds since 1970. */
 void pipe_clock_take(struct pipe_clock *clock, struct source *reader, enum source_item item, int64_t now);
-/* False once the pipe has shown that the clock is of no use, after which it need not be given items. */
+/*
+ * Returns false once the pipe has shown that the clock is useless, after which the clock needs no more items.
+ */
 bool pipe_clock_runs(const struct pipe_clock *clock);
-/* A finding that is suspected, and that no packet has come to settle; or NULL. */
+/* A suspected finding that no later packet has settled, or NULL. */
 const struct rdm1_finding *pipe_clock_suspicion(const struct pipe_clock *clock);
 void pipe_clock_free(struct pipe_clock *clock);
 

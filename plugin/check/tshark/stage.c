@@ -45,7 +45,7 @@ static char *find_plugin(GError **error)
     return NULL;
 }
 
-/* Whether every user may reach the file at an absolute path and has `access` to it. */
+/* Whether every user can reach the file at this absolute path, and has the permission `access` on it. */
 static bool is_public(const char *path, mode_t access)
 {
     g_autofree char *at = real_path(path);
@@ -71,7 +71,9 @@ static bool failed_on(const char *path, GError **error)
     return false;
 }
 
-/* Links the plugin if tshark's user can read it in place, since TMPDIR may be noexec. Otherwise copies it. */
+/*
+ * Symlinks the plugin if tshark's user can read it in place, since TMPDIR may be noexec. Otherwise copies it.
+ */
 static bool place_plugin(const struct stage *stage, const char *path, GError **error)
 {
     g_autofree char *contents = NULL;
@@ -140,9 +142,10 @@ void stage_remove(void)
 }
 
 /*
- * With user or group 0, tshark ignores WIRESHARK_PLUGIN_DIR. A process that cannot become nobody (root with
- * one mapped user, a user in group 0) enters an empty user namespace, where every id reads as nobody's. If
- * that is refused too, tshark still loads a plugin that is installed system-wide.
+ * Drops root in the child, because tshark ignores WIRESHARK_PLUGIN_DIR with user or group 0. A process that
+ * cannot become nobody (root with one mapped user, or a user in group 0) enters an empty user namespace,
+ * where every ID reads as nobody's. If that is refused too, tshark still loads a plugin that is installed
+ * system-wide.
  */
 static void leave_root(gpointer data)
 {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Where and as whom tshark runs, so that it loads this build's plugin and nothing of the user's. */
+/*
+ * The environment in which tshark runs: its folder and its user. It loads this build's plugin, and none of
+ * the user's settings.
+ */
 #ifndef RDM1_CHECK_TSHARK_STAGE_H
 #define RDM1_CHECK_TSHARK_STAGE_H
 
@@ -8,11 +11,11 @@
 struct stage {
     char *tshark;
     char *plugin;
-    char *folder; /* temporary; it holds only the plugin */
+    char *folder; /* a temporary folder that holds only the plugin */
     bool as_nobody;
 };
 
-/* The process's one stage, which the first call sets up. */
+/* Returns the process's one stage, which the first call sets up. */
 const struct stage *stage_get(GError **error);
 /* Removes the temporary folder. Async-signal-safe. */
 void stage_remove(void);

@@ -20,7 +20,7 @@ struct tshark {
     struct source source;
     const struct stage *stage;
     struct child child;
-    int talk; /* a file that holds tshark's standard error */
+    int talk; /* a memfd that collects tshark's standard error */
     GThread *feeder;
     struct rdm1_relay relay;
     char greeting[sizeof RDM1_RELAY_GREETING + 32];
@@ -110,7 +110,7 @@ static void tshark_close(struct source *source)
     g_free(tshark);
 }
 
-/* The first lines of tshark's standard error, as one line about the user's file. */
+/* Joins the first lines of tshark's standard error into one line about the user's file. */
 static char *complaint_in(const char *talk)
 {
     g_auto(GStrv) lines = g_strsplit(talk, "\n", -1);
@@ -156,7 +156,10 @@ static void explain_failure(const struct stage *stage, int status, const char *t
                     "tshark exited with status %d before it had passed on every packet", WEXITSTATUS(status));
 }
 
-/* Reaps tshark, and sets an error unless it has relayed every packet. `ended`: the end record has come. */
+/*
+ * Reaps tshark, and sets an error unless it has relayed every packet. `ended` says that the end record has
+ * come.
+ */
 static void judge_end(struct tshark *tshark, bool ended, GError **error)
 {
     g_autoptr(GRegex) our_bug =

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A source for what only Wireshark reads: one run of tshark, whose plugin relays the packets. */
+/*
+ * A packet source for files that only Wireshark can read: one run of tshark, whose plugin relays the packets.
+ */
 #ifndef RDM1_CHECK_TSHARK_TSHARK_H
 #define RDM1_CHECK_TSHARK_TSHARK_H
 
@@ -7,8 +9,8 @@
 #include "file/source.h"
 
 /*
- * `preferences` are NAME:VALUE strings for tshark's -o. The packets' descriptions are kept in `descriptions`.
- * The source ends with an error unless tshark has relayed every packet.
+ * Starts tshark. `preferences` are NAME:VALUE strings for its -o. Interface descriptions are stored in
+ * `descriptions`. The source ends with an error unless tshark has relayed every packet.
  */
 struct source *tshark_open(struct input *input, const GPtrArray *preferences, GStringChunk *descriptions,
                            GError **error);

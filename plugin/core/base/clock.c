@@ -22,7 +22,10 @@ const char *rdm1_duration(int64_t ns, char text[RDM1_DURATION_SIZE])
     return text;
 }
 
-/* `before` and `after` are the formats of what stands around the second's `digits` decimals. */
+/*
+ * `before` and `after` are the formats for the text around the fraction of a second, which has `digits`
+ * decimals.
+ */
 static const char *format_time(GDateTime *(*at)(gint64 seconds), int64_t ns, const char *before, int digits,
                                const char *after, char text[RDM1_TIME_SIZE])
 {

@@ -26,11 +26,11 @@ enum {
     RDM1_ENDPOINT_TEXT_SIZE = 64
 };
 
-/* No padding, so that it can be compared and hashed as bytes. */
+/* The struct has no padding, so that it can be compared and hashed as bytes. */
 struct rdm1_endpoint {
     uint8_t address[16];
     uint32_t family;
-    uint32_t port; /* on RoCE and InfiniBand the queue pair, 0 while unknown */
+    uint32_t port; /* on RoCE and InfiniBand the QP number, or 0 while that is not known */
 };
 
 struct rdm1_ends {
@@ -41,11 +41,11 @@ enum {
     RDM1_UNMARKED = 0xff
 };
 
-/* What a packet's lower headers say of its sender and of its traffic class. */
+/* The source MAC address and the traffic class from a packet's lower headers. */
 struct rdm1_marks {
-    uint8_t mac[6];   /* the Ethernet source; all zero when there is none */
+    uint8_t mac[6];   /* all zero if the packet has no Ethernet header */
     uint8_t dscp;     /* or RDM1_UNMARKED */
-    uint8_t priority; /* of the VLAN tag, or RDM1_UNMARKED */
+    uint8_t priority; /* the VLAN tag's priority, or RDM1_UNMARKED */
 };
 
 #define RDM1_NO_MARKS ((struct rdm1_marks){{0}, RDM1_UNMARKED, RDM1_UNMARKED})
@@ -53,7 +53,7 @@ struct rdm1_marks {
 static inline void rdm1_endpoint_set(struct rdm1_endpoint *endpoint, enum rdm1_family family,
                                      const uint8_t *address)
 {
-    /* Whole words are stored, since the processor is slow to load one that was just stored in parts. */
+    /* Store whole words, since a processor is slow to load a word that was just stored in parts. */
     uint64_t words[2] = {0};
 
     memcpy(words, address, family == RDM1_IPV6 ? 16 : family == RDM1_IPV4 ? 4 : 2);
@@ -64,7 +64,8 @@ static inline void rdm1_endpoint_set(struct rdm1_endpoint *endpoint, enum rdm1_f
 
 static inline bool rdm1_same_end(const struct rdm1_endpoint *a, const struct rdm1_endpoint *b)
 {
-    return memcmp(a->address, b->address, sizeof a->address) == 0 && a->port == b->port && a->family == b->family;
+    return memcmp(a->address, b->address, sizeof a->address) == 0 && a->port == b->port &&
+           a->family == b->family;
 }
 
 static inline bool rdm1_same_host(const struct rdm1_endpoint *a, const struct rdm1_endpoint *b)
@@ -79,19 +80,19 @@ static inline bool rdm1_same_hosts(const struct rdm1_ends *a, const struct rdm1_
            (rdm1_same_host(&a->end[0], &b->end[1]) && rdm1_same_host(&a->end[1], &b->end[0]));
 }
 
-/* "192.0.2.1", "2001:db8::1" or "LID 3". Returns `text`. */
+/* Formats a host as "192.0.2.1", "2001:db8::1" or "LID 3". Returns `text`. */
 const char *rdm1_host_text(const struct rdm1_endpoint *endpoint, char text[RDM1_ENDPOINT_TEXT_SIZE]);
-/* "192.0.2.1:2049", "[2001:db8::1]:2049" or "LID 3 QP 0x11". Returns `text`. */
+/* Formats an end as "192.0.2.1:2049", "[2001:db8::1]:2049" or "LID 3 QP 0x11". Returns `text`. */
 const char *rdm1_endpoint_text(const struct rdm1_endpoint *endpoint, enum rdm1_transport transport,
                                char text[RDM1_ENDPOINT_TEXT_SIZE]);
 
-/* Reads what either of those writes, with a port of 0 when it names none. */
+/* Parses either of those two formats. The port is 0 if the text names none. */
 bool rdm1_endpoint_parse(const char *text, struct rdm1_endpoint *endpoint);
 
 /* The same ends without their ports. */
 struct rdm1_ends rdm1_hosts(const struct rdm1_ends *ends);
 struct rdm1_ends rdm1_reversed(const struct rdm1_ends *ends);
-/* The same for both directions, with the lower end first. */
+/* The ends with the lower one first, which is the same for both directions. */
 struct rdm1_ends rdm1_sorted(const struct rdm1_ends *ends);
 
 static inline uint64_t rdm1_hash_mix(uint64_t hash, uint64_t word)
@@ -106,13 +107,13 @@ gboolean rdm1_ends_equal(gconstpointer a, gconstpointer b);
 
 const char *rdm1_transport_name(enum rdm1_transport transport);
 
-/* Real RDMA, as against RDM1. */
+/* Whether the transport is real RDMA, and not RDM1. */
 static inline bool rdm1_is_native(enum rdm1_transport transport)
 {
     return transport >= RDM1_IWARP;
 }
 
-/* InfiniBand's transport, which RoCE shares. */
+/* Whether the transport is InfiniBand's, which RoCE also uses. */
 static inline bool rdm1_has_queue_pairs(enum rdm1_transport transport)
 {
     return transport >= RDM1_ROCE;

@@ -3,7 +3,7 @@
 
 #include "printable.h"
 
-/* A suite, or the whole document: its counts come before its contents. */
+/* A suite, or the whole document. Its contents are buffered, since its counts must be written first. */
 struct element {
     char *name;
     GString *contents;

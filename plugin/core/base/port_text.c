@@ -9,7 +9,10 @@
 #define VERSION "1"
 #define DIGITS "0123456789"
 
-/* A table ends with a NULL name. `amount` is in bytes, lanes, or Mb/s a lane. */
+/*
+ * One entry of a table of codes, which ends with a NULL name. `amount` is in bytes, lanes, or Mb/s for one
+ * lane.
+ */
 struct code {
     const char *name;
     uint32_t code, amount;
@@ -148,7 +151,7 @@ const char *rdm1_port_get(const struct rdm1_port *port, enum rdm1_port_field fie
     return value;
 }
 
-/* 16 for what is no digit. */
+/* The value of a hexadecimal digit, or 16 for any other character. */
 static unsigned digit_value(char c)
 {
     if (c >= '0' && c <= '9')
@@ -264,7 +267,7 @@ const char *rdm1_port_find(const char *description)
     return NULL;
 }
 
-/* False for a broken escape, a NUL, or more than any key or value holds. */
+/* Decodes %XX escapes. Returns false for a broken escape, a NUL, or text longer than any key or value. */
 static bool unescape(const char *text, const char *end, char out[RDM1_PORT_STRING_SIZE])
 {
     for (size_t length = 0; length < RDM1_PORT_STRING_SIZE; length++) {

@@ -10,11 +10,11 @@
 enum {
     /* Verbs allows 64 bytes for a device's name and for its firmware version. */
     RDM1_PORT_STRING_SIZE = 65,
-    /* Holds the longest line, with its NUL. */
+    /* The size of the longest line, with its NUL. */
     RDM1_PORT_TEXT_SIZE = 1024,
 };
 
-/* In the order of the line. Those before RDM1_PORT_NUMBER belong to the device. */
+/* The fields, in the order of the line. Those before RDM1_PORT_NUMBER describe the device. */
 enum rdm1_port_field {
     RDM1_PORT_DEVICE,
     RDM1_PORT_FIRMWARE,
@@ -40,7 +40,7 @@ struct rdm1_port {
     char device[RDM1_PORT_STRING_SIZE], firmware[RDM1_PORT_STRING_SIZE], netdev[RDM1_PORT_STRING_SIZE];
     uint64_t node_guid;
     uint32_t vendor_id, part_id, hw_rev, number, lid;
-    uint32_t transport, state, mtu, width, speed, link_layer; /* the codes of verbs */
+    uint32_t transport, state, mtu, width, speed, link_layer; /* the codes that libibverbs uses */
 };
 
 static inline bool rdm1_port_has(const struct rdm1_port *port, enum rdm1_port_field field)
@@ -48,10 +48,10 @@ static inline bool rdm1_port_has(const struct rdm1_port *port, enum rdm1_port_fi
     return port->present >> field & 1;
 }
 
-/* What a code stands for ("active", "4096", "EDR"); NULL when it is unknown or the field has no codes. */
+/* A code's name ("active", "4096", "EDR"); NULL if the code is unknown or the field has no codes. */
 const char *rdm1_port_code_name(enum rdm1_port_field field, uint32_t code);
 
-/* Each is 0 when a code is absent or unknown. */
+/* Each returns 0 if the code that it needs is absent or unknown. */
 uint32_t rdm1_port_mtu_bytes(const struct rdm1_port *port);
 uint32_t rdm1_port_lanes(const struct rdm1_port *port);
 uint32_t rdm1_port_rate_mbps(const struct rdm1_port *port);
@@ -63,17 +63,20 @@ const char *rdm1_port_code_key(enum rdm1_port_field field);
 /* The value of a field that is neither a string nor the GUID. */
 uint32_t rdm1_port_integer(const struct rdm1_port *port, enum rdm1_port_field field);
 
-/* A field as the line spells it, before escaping; an unknown code is its number. Returns `value`. */
+/*
+ * A field's value as the line spells it, before escaping. An unknown code is given as its number. Returns
+ * `value`.
+ */
 const char *rdm1_port_get(const struct rdm1_port *port, enum rdm1_port_field field,
                           char value[RDM1_PORT_STRING_SIZE]);
 
-/* Sets the field that has this key. False, and no change, for an unknown key or a value that does not fit. */
+/* Sets the field that has this key. Returns false, with no change, for an unknown key or an invalid value. */
 bool rdm1_port_set(struct rdm1_port *port, const char *key, const char *value);
 
 /* Writes the fields that are present, in printable ASCII. Returns `text`. */
 const char *rdm1_port_format(const struct rdm1_port *port, char text[RDM1_PORT_TEXT_SIZE]);
 
-/* Where the line begins in an interface description, whatever its version; NULL when it has none. */
+/* Finds the line, of any version, in an interface description. Returns NULL if there is none. */
 const char *rdm1_port_find(const char *description);
 
 enum rdm1_port_text {
@@ -82,7 +85,7 @@ enum rdm1_port_text {
     RDM1_PORT_TEXT_OTHER_VERSION,
 };
 
-/* Reads any NUL-terminated text. Unknown keys and unreadable values are passed over. */
+/* Parses any NUL-terminated text. Unknown keys and invalid values are ignored. */
 enum rdm1_port_text rdm1_port_parse(const char *description, struct rdm1_port *port);
 
 #endif

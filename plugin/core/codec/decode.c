@@ -46,8 +46,8 @@ static bool take(struct rdm1_message *m, uint32_t *word, const char *what)
 }
 
 /*
- * Looks at the word that says whether an item follows, and takes it when none does. In compact that word
- * is the item's own first one, so an item that starts with 0 exists only while *zeros allows it.
+ * Reads whether an optional item follows, and consumes the word if none does. In compact, that word is the
+ * item's own first word, so an item that starts with 0 is accepted only while *zeros is positive.
  */
 static bool optional(struct rdm1_message *m, bool *present, uint32_t *zeros, const char *what)
 {
@@ -122,7 +122,7 @@ static bool chunk_lists(struct rdm1_message *m)
 {
     uint32_t at = m->decoded;
 
-    /* Most messages have no chunks. */
+    /* The fast path: most messages have no chunks. */
     if (m->captured - at >= 3 * XDR_WORD && (peek(m, 0) | peek(m, 1) | peek(m, 2)) == 0 &&
         (m->zero_positions | m->empty_write_chunks) == 0) {
         m->reads = (struct rdm1_list){at, at + XDR_WORD, .whole = true};
@@ -174,7 +174,7 @@ static bool body(struct rdm1_message *m)
     case RDMA_NOMSG:
         return chunk_lists(m);
     case RDMA_MSGP:
-        m->encoding = RDM1_XDR; /* it has no compact form */
+        m->encoding = RDM1_XDR; /* RDMA_MSGP has no compact form */
         return take(m, &m->align, "the padding parameters") &&
                take(m, &m->threshold, "the padding parameters") && chunk_lists(m) && payload(m);
     default:

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A header to bytes, in either encoding. The caller appends the payload. */
+/* Encodes a header in either encoding. The caller appends the payload. */
 #ifndef RDM1_CODEC_ENCODE_H
 #define RDM1_CODEC_ENCODE_H
 
@@ -10,7 +10,7 @@ struct rdm1_write_chunk {
     uint32_t count;
 };
 
-/* Any version and proc can be written; an unknown proc gets the four fixed words alone. */
+/* Any version and proc can be encoded; an unknown proc gets only the four fixed words. */
 struct rdm1_header {
     uint32_t xid, version, credit, proc;
     uint32_t align, threshold;                  /* RDMA_MSGP */
@@ -18,16 +18,18 @@ struct rdm1_header {
     uint32_t read_count, write_count, payload_length;
     const struct rdm1_read_entry *reads;
     const struct rdm1_write_chunk *writes;
-    const struct rdm1_write_chunk *reply; /* NULL: absent */
+    const struct rdm1_write_chunk *reply; /* NULL if there is no Reply chunk */
 };
 
 /*
- * False for what compact cannot express: a read entry at position 0, or a chunk without segments.
- * rdm1_encode writes those as the Go encoder does, and no peer will read them back.
+ * Returns false for a header that compact cannot express: one with a read segment at position 0, or a chunk
+ * without segments. rdm1_encode writes those as the Go encoder does, and no peer can decode them.
  */
 bool rdm1_expressible(const struct rdm1_header *header, enum rdm1_encoding encoding);
 
-/* Returns the header's size. Like snprintf, it is all in `out` only when that is at most `size`. */
+/*
+ * Returns the header's size. As with snprintf, `out` holds the whole header only if that is at most `size`.
+ */
 size_t rdm1_encode(const struct rdm1_header *header, enum rdm1_encoding encoding, uint8_t *out, size_t size);
 
 #endif

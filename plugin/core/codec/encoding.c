@@ -9,7 +9,7 @@ static bool fits_exactly(const struct rdm1_message *m)
     return m->status == RDM1_WHOLE && m->trailing == 0;
 }
 
-/* What the snap length cut off is no evidence for an encoding, and none against it. */
+/* Whether the message could be clean. Bytes that the snap length cut off are no evidence either way. */
 static bool could_be_clean(const struct rdm1_message *m)
 {
     uint32_t word = 0;
@@ -37,8 +37,9 @@ static bool depends_on_encoding(const struct rdm1_message *m)
 }
 
 /*
- * The search for a lossy form. Any zero in either list may be an item or the end, so it tries each as the
- * end. Only the skeleton is read, and a budget keeps crafted input from making that quadratic.
+ * The search for a lossy form: a chunk list that compact cannot express. Any zero in either list may be an
+ * item or the list's end, so each is tried as the end. Only the counts are read, and a budget keeps crafted
+ * input from making the search quadratic.
  */
 struct search {
     const struct rdm1_message *message;
@@ -117,9 +118,12 @@ bool rdm1_decode_detect(struct rdm1_message *message, const uint8_t *bytes, uint
         return false;
     }
 
-    /* Nothing is settled: *message is the xdr reading, and `other` the compact one. */
+    /* The encoding is not settled: *message is the xdr reading, and `other` the compact one. */
     bool xdr = rdm1_reads_cleanly(message), compact = rdm1_reads_cleanly(&other);
-    /* Lists that fit both ways need only a coincidence of size from xdr, but tiny handles from compact. */
+    /*
+     * If the chunk lists fit both ways, prefer xdr: that needs only a coincidence of sizes, while compact
+     * needs improbably small handles.
+     */
     if (xdr && compact && message->reads.chunks + message->writes.chunks + message->reply.chunks > 0)
         return false;
     if (xdr != compact)

@@ -35,7 +35,9 @@ static uint32_t entries_end(const struct rdm1_message *m)
     return m->reads.start + m->reads.segments * rdm1_read_entry_size(m);
 }
 
-/* The Read chunk whose first entry is at `start`: up to an entry of another position, or with `all` past it.
+/*
+ * Reads the Read chunk whose first entry is at `start`. It stops at an entry with another position, or with
+ * `all` skips such entries.
  */
 static bool read_chunk_at(const struct rdm1_message *m, uint32_t start, bool all, struct rdm1_chunk *chunk)
 {

@@ -33,8 +33,8 @@ enum {
 
 enum rdm1_encoding {
     RDM1_UNSETTLED,
-    RDM1_COMPACT, /* the Go codec's: no presence words, and a length before the payload */
-    RDM1_XDR,     /* the RFC's */
+    RDM1_COMPACT, /* the Go codec's encoding: no presence words, and a length before the payload */
+    RDM1_XDR,     /* the encoding of RFC 8166 */
 };
 
 enum rdm1_status {
@@ -49,7 +49,7 @@ struct rdm1_fault {
         RDM1_PAST_END,
         RDM1_NOT_BOOLEAN
     } kind;
-    const char *what; /* "the read list" */
+    const char *what; /* the name of the faulty part, such as "the read list" */
     uint32_t at;      /* offset in the message */
     uint64_t value;   /* the bytes needed at that offset, or the bad presence word */
 };
@@ -60,10 +60,10 @@ struct rdm1_segment {
     uint64_t offset;
 };
 
-/* The part of a list that could be read; start is 0 when the list was never reached. */
+/* The part of a chunk list that could be decoded. `start` is 0 if the list was never reached. */
 struct rdm1_list {
     uint32_t start, end;
-    uint32_t chunks; /* in the read list, runs of entries with one position */
+    uint32_t chunks; /* in the Read list, the runs of entries with one position */
     uint32_t segments;
     uint64_t bytes;
     bool whole;
@@ -72,12 +72,12 @@ struct rdm1_list {
 
 struct rdm1_message {
     const uint8_t *bytes;
-    uint32_t length;   /* on the wire */
+    uint32_t length;   /* the length on the wire */
     uint32_t captured; /* at most length */
     enum rdm1_encoding encoding;
     enum rdm1_status status;
     struct rdm1_fault fault;
-    uint32_t decoded; /* the header's bytes that were understood; fields that lie beyond are 0 */
+    uint32_t decoded; /* the bytes of the header that were decoded; members for later fields are 0 */
 
     uint32_t xid, version, credit, proc;
     uint32_t align, threshold;                  /* RDMA_MSGP */
@@ -86,7 +86,7 @@ struct rdm1_message {
     uint32_t payload_length; /* the payload starts at `decoded` */
     uint32_t trailing;       /* bytes after the end of the message */
 
-    /* What a compact sender wrote that its encoding cannot express. */
+    /* The items that a compact sender wrote although its encoding cannot express them. */
     uint32_t zero_positions, empty_write_chunks;
 };
 
@@ -102,39 +102,43 @@ enum rdm1_chunk_kind {
 };
 
 enum {
-    /* Gathering the entries of an unordered read list takes a pass for each chunk. Linux sends up to 16. */
+    /*
+     * The longest unordered Read list that is sorted, which takes one pass for each chunk. Linux sends up to
+     * 16 entries.
+     */
     RDM1_MAX_UNORDERED_ENTRIES = 256
 };
 
 struct rdm1_chunk {
     const struct rdm1_message *message;
     enum rdm1_chunk_kind kind;
-    uint32_t number;     /* in its list, from 1 */
-    uint32_t position;   /* of a Read chunk */
+    uint32_t number;     /* the chunk's number in its list, from 1 */
+    uint32_t position;   /* for a Read chunk only */
     uint32_t start, end; /* offsets in the message; other chunks' read entries may lie between */
-    uint32_t count;      /* the segments that are there: fewer than declared in a list that is not whole */
+    uint32_t count;      /* the segments that are present, which is fewer than declared in a truncated list */
     uint64_t bytes;
 };
 
-/* Entry `index` of reads.segments. */
+/* The Read list's entry number `index`, which must be less than reads.segments. */
 struct rdm1_read_entry rdm1_read_entry(const struct rdm1_message *message, uint32_t index);
-/* The size of one on the wire. */
+/* The size of one Read list entry on the wire. */
 uint32_t rdm1_read_entry_size(const struct rdm1_message *message);
 
 /*
  * Steps through message->reads, ->writes or ->reply; start with a zeroed chunk. A Read chunk is all the
- * entries of one position, and they come by position, unless the list is unordered and over the limit.
+ * entries with one position. Read chunks come in order of position, unless the list is unordered and longer
+ * than RDM1_MAX_UNORDERED_ENTRIES.
  */
 bool rdm1_next_chunk(const struct rdm1_message *message, const struct rdm1_list *list,
                      struct rdm1_chunk *chunk);
-/* The same in the order of the wire, where a Read chunk whose entries lie apart comes in parts. */
+/* As rdm1_next_chunk, but in wire order. A Read chunk whose entries are not adjacent comes in parts. */
 bool rdm1_next_chunk_as_sent(const struct rdm1_message *message, const struct rdm1_list *list,
                              struct rdm1_chunk *chunk);
-/* Segment `index` of chunk->count, and its offset in the message. */
+/* The chunk's segment number `index`, and that segment's offset in the message. */
 struct rdm1_segment rdm1_chunk_segment(const struct rdm1_chunk *chunk, uint32_t index);
 uint32_t rdm1_chunk_segment_at(const struct rdm1_chunk *chunk, uint32_t index);
 
-/* The bytes of the position-zero read chunk; false when there is none. */
+/* Gives the length of the position-zero Read chunk. Returns false if there is none. */
 bool rdm1_position_zero(const struct rdm1_message *message, uint64_t *bytes);
 
 static inline bool rdm1_has_chunks(const struct rdm1_message *message)
@@ -152,12 +156,12 @@ static inline struct rdm1_span rdm1_payload(const struct rdm1_message *message)
 
 /* Whether the proc is one that carries an inline RPC message. */
 bool rdm1_has_payload(const struct rdm1_message *message);
-/* Word `index` of the inline payload; false when it is not there or was not captured. */
+/* Reads word `index` of the inline payload. Returns false if the word does not exist or was not captured. */
 bool rdm1_payload_word(const struct rdm1_message *message, uint32_t index, uint32_t *word);
 enum rdm1_rpc_type rdm1_rpc_type(const struct rdm1_message *message);
 
 const char *rdm1_encoding_name(enum rdm1_encoding encoding);
-/* "RDMA_MSG"; NULL for an unknown proc. */
+/* A proc's name, such as "RDMA_MSG"; NULL for an unknown proc. */
 const char *rdm1_proc_name(uint32_t proc);
 
 #endif

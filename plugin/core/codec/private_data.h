@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* RFC 8797: what a peer announces while an RDMA connection is set up. */
+/* The private data of RFC 8797, which a peer announces while an RDMA connection is set up. */
 #ifndef RDM1_CODEC_PRIVATE_DATA_H
 #define RDM1_CODEC_PRIVATE_DATA_H
 
@@ -17,7 +17,7 @@ struct rdm1_private_data {
     bool invalidate;
 };
 
-/* Looks at every offset, because the connection manager puts data of its own in front. */
+/* Searches at every offset, because the connection manager puts its own data in front. */
 bool rdm1_private_data_find(const uint8_t *bytes, size_t size, struct rdm1_private_data *found);
 
 #endif

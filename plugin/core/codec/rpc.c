@@ -42,7 +42,10 @@ static enum rdm1_rpc_protection gss_protection(struct rdm1_span message, struct 
     return service == RPC_GSS_SVC_INTEGRITY ? RDM1_RPC_INTEGRITY : RDM1_RPC_PRIVACY;
 }
 
-/* How a header ends that was read as far as the cursor: as `otherwise`, unless bytes were missing. */
+/*
+ * Classifies the end of a header that was read up to the cursor. The result is `otherwise` unless the bytes
+ * ran out.
+ */
 static enum rdm1_rpc_ending ending_at(const struct xdr_cursor *c, struct rdm1_span message,
                                       enum rdm1_rpc_ending otherwise)
 {
@@ -129,7 +132,10 @@ bool rdm1_rpc_has_record_mark(struct rdm1_span message)
     if (message.captured < 3 * XDR_WORD)
         return false;
 
-    /* The mark may count data that went by chunk, so it need only be no shorter than the rest. */
+    /*
+     * The mark may count data that went by chunk, so its length need only be at least that of the inline
+     * bytes.
+     */
     uint32_t length = xdr_load32(message.bytes) ^ last_fragment;
     return length >= message.length - XDR_WORD && length < 1 << 24 &&
            xdr_load32(message.bytes + 2 * XDR_WORD) <= RDM1_RPC_REPLY;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A stretch of bytes on the wire, of which a capture may hold only the start. */
+/* A range of bytes on the wire, of which the capture may hold only the first `captured`. */
 #ifndef RDM1_CODEC_SPAN_H
 #define RDM1_CODEC_SPAN_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Big-endian words (RFC 4506). Loads and stores trust their caller; the cursor trusts nothing. */
+/* Big-endian words (RFC 4506). The loads and stores do not check bounds; the cursor does. */
 #ifndef RDM1_CODEC_XDR_H
 #define RDM1_CODEC_XDR_H
 
@@ -38,7 +38,10 @@ static inline uint64_t xdr_round_up(uint64_t length)
     return (length + XDR_WORD - 1) & ~(uint64_t)(XDR_WORD - 1);
 }
 
-/* It may move past the end, where every word reads as 0. Ask xdr_inside before relying on what was read. */
+/*
+ * A cursor may move past the end, where every word reads as 0. Check xdr_inside before relying on what was
+ * read.
+ */
 struct xdr_cursor {
     const uint8_t *bytes;
     uint64_t size, at;

@@ -5,16 +5,22 @@
 #include <string.h>
 
 enum {
-    /* A window's worth of a busy 100 Gb/s link. A copy that is missed counts as a resend. */
+    /*
+     * The table holds one RDM1_COPY_WINDOW of a busy 100 Gb/s link. A copy that is missed counts as a
+     * retransmission.
+     */
     BUCKETS = 1 << 13,
     WAYS = 4,
-    /* Enough to tell two datagrams apart, where no sequence number does. */
+    /* Enough payload bytes to distinguish two datagrams, which have no sequence number. */
     DIGESTED_BYTES = 48,
-    /* For set-up and closing, which so stay known for much longer than data does. */
+    /*
+     * Set-up and closing packets have their own buckets, so that they are remembered for much longer than
+     * data.
+     */
     RARE_BUCKETS = 1 << 8,
-    /* Ticks of 131 us, which wrap after six days. */
+    /* Times are stored in ticks of 131 us, which wrap after six days. */
     TICK_SHIFT = 17,
-    /* Queues make the lag of merged recordings vary by this many windows. */
+    /* Queueing makes the lag of merged recordings vary by up to this many copy windows. */
     LAG_TOLERANCE = 5,
 };
 
@@ -61,7 +67,10 @@ static uint64_t digest_of(const struct rdm1_packet *p, uint64_t ends)
     return digest;
 }
 
-/* Its sequence number decides where it can, so that the next packet's bucket is fetched ahead of time. */
+/*
+ * Chooses a packet's bucket, by sequence number where possible, so that the next packet's bucket can be
+ * prefetched.
+ */
 static struct entry *bucket_of(struct rdm1_copies *copies, const struct rdm1_packet *p, uint64_t ends,
                                uint64_t digest)
 {

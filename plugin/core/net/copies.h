@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Tells a copy that the capture made (a mirror of both ports, a bond, two files merged) from a packet that
- * was sent again. Link headers, TTLs and checksums differ between taps, so they do not count.
+ * Distinguishes a copy that the capture made (a mirror of both ports, a bond, two merged files) from a
+ * retransmission. Link headers, TTLs and checksums differ between taps, so they are not compared.
  */
 #ifndef RDM1_NET_COPIES_H
 #define RDM1_NET_COPIES_H
@@ -13,9 +13,10 @@
 struct rdm1_copies *rdm1_copies_new(void);
 void rdm1_copies_free(struct rdm1_copies *copies);
 /*
- * Looks for an earlier packet with this IP id and these contents, and sets the packet's `copy` and `age_ns`.
- * It is a copy if the other came within the window. `lag_ns` is 0 unless the capture is known to show packets
- * again after about that long; then it is a copy at that age too, and with an IP id at any.
+ * Looks for an earlier packet with the same IP ID and contents, and sets the packet's `copy` and `age_ns`.
+ * The packet is a copy if the earlier one came within RDM1_COPY_WINDOW. `lag_ns` is 0 unless the capture is
+ * known to show packets again after about that long. Then a packet is also a copy at that age, or at any age
+ * if it has an IP ID.
  */
 void rdm1_copies_check(struct rdm1_copies *copies, struct rdm1_packet *packet, int64_t lag_ns);
 

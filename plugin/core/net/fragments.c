@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "fragments.h"
 
-/* An IP id comes round again, and must not find what is left of an earlier datagram. */
+/* IP IDs are reused, so an incomplete datagram expires before a later one can have its ID. */
 #define LIFETIME (2 * RDM1_SECOND)
 
 enum {
@@ -14,9 +14,9 @@ struct piece {
 };
 
 struct datagram {
-    struct rdm1_ends key; /* with the id and the protocol for ports */
+    struct rdm1_ends key; /* the hosts, with the IP ID and the protocol in place of ports */
     GList link;
-    GPtrArray *pieces; /* by offset */
+    GPtrArray *pieces; /* sorted by offset */
     uint32_t length;   /* 0 until the last fragment has come */
     size_t size;
     int64_t ns;

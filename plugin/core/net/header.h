@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The headers between a link layer and a transport. Each function takes one off the front of `rest`, and
- * returns what comes next, so that no byte is ever searched for or guessed at.
+ * The headers between a link layer and a transport. Each reader removes one header from the front of `rest`
+ * and returns the kind of the next, so that nothing is searched for or guessed.
  */
 #ifndef RDM1_NET_HEADER_H
 #define RDM1_NET_HEADER_H
@@ -9,9 +9,9 @@
 #include "packet.h"
 
 enum rdm1_header_kind {
-    RDM1_NEXT_NOTHING, /* ARP or ICMP, or what is cut or damaged */
-    RDM1_NEXT_UNKNOWN, /* it could be a tunnel */
-    RDM1_NEXT_PAYLOAD, /* the packet is filled in */
+    RDM1_NEXT_NOTHING, /* ARP, ICMP, or a header that is cut or damaged */
+    RDM1_NEXT_UNKNOWN, /* an unknown protocol, which could be a tunnel */
+    RDM1_NEXT_PAYLOAD, /* the transport's payload; the packet is filled in */
     RDM1_NEXT_PAUSE,   /* a MAC control frame; only the packet's payload and marks are filled in */
     RDM1_NEXT_FRAGMENT,
     RDM1_NEXT_ETHERNET,
@@ -46,10 +46,10 @@ struct rdm1_fragment {
 struct rdm1_headers {
     struct rdm1_span rest;
     struct rdm1_packet *packet;
-    struct rdm1_fragment fragment; /* with RDM1_NEXT_FRAGMENT */
+    struct rdm1_fragment fragment; /* valid with RDM1_NEXT_FRAGMENT */
 };
 
-/* The next `size` bytes, which it passes over; NULL when they were not all captured. */
+/* Consumes and returns the next `size` bytes. Returns NULL if they were not all captured. */
 static inline const uint8_t *rdm1_take(struct rdm1_headers *h, uint32_t size)
 {
     const uint8_t *bytes = h->rest.bytes;
@@ -61,8 +61,8 @@ static inline const uint8_t *rdm1_take(struct rdm1_headers *h, uint32_t size)
 }
 
 /*
- * A header says that `length` bytes follow it. That overrules the capture, because a trailer may come after
- * them, and because a mirror port that cuts a packet reports the cut length as the whole.
+ * Applies a header's length field to the rest. That overrides the capture's length, because a trailer may
+ * follow, and because a mirror port that cuts a packet gives the cut length as the wire length.
  */
 static inline void rdm1_declare_length(struct rdm1_headers *h, uint32_t length)
 {

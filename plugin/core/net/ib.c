@@ -71,7 +71,7 @@ enum rdm1_header_kind rdm1_read_lrh(struct rdm1_headers *h)
     if (!p || (p[1] & 3) < LRH_NEXT_BTH)
         return p ? RDM1_NEXT_UNKNOWN : RDM1_NEXT_NOTHING;
 
-    /* The LIDs, because management and data packets need not agree on having a global route header. */
+    /* The ends are the LIDs, not the GIDs, because management and data packets need not both have a GRH. */
     uint32_t length = (xdr_load16(p + 4) & 0x7ffU) * XDR_WORD;
     rdm1_endpoint_set(&h->packet->ends.end[0], RDM1_LID, p + 6);
     rdm1_endpoint_set(&h->packet->ends.end[1], RDM1_LID, p + 2);
@@ -112,7 +112,7 @@ enum rdm1_header_kind rdm1_read_bth(struct rdm1_headers *h)
     uint32_t queue_pair = xdr_load32(p + 4) & RDM1_PSN_MASK, trailers = ((p[1] >> 4) & 3U) + ICRC_SIZE;
     struct opcode opcode = opcode_of(p[0], queue_pair);
     if (opcode.kind == RDM1_IB_IGNORED)
-        return RDM1_NEXT_UNKNOWN; /* IPoIB, perhaps */
+        return RDM1_NEXT_UNKNOWN; /* perhaps IPoIB */
     if (h->rest.length < opcode.headers + trailers)
         return RDM1_NEXT_NOTHING;
     packet->transport = packet->ends.end[0].family == RDM1_LID ? RDM1_INFINIBAND : RDM1_ROCE;

@@ -7,7 +7,9 @@
 
 enum {
     RDM1_PSN_MASK = 0xffffff,
-    /* The kinds of acknowledgement, in the top bits of its syndrome, and the code or timer in the rest. */
+    /*
+     * The AETH syndrome: the kind of acknowledgement is in its top bits, and the code or timer in the rest.
+     */
     RDM1_SYNDROME_KIND = 0xe0,
     RDM1_SYNDROME_RNR_NAK = 0x20,
     RDM1_SYNDROME_NAK = 0x60,
@@ -16,7 +18,7 @@ enum {
 
 enum rdm1_header_kind rdm1_read_lrh(struct rdm1_headers *h);
 enum rdm1_header_kind rdm1_read_grh(struct rdm1_headers *h);
-/* It reads reliable connections, congestion notifications and management datagrams. */
+/* Reads the BTH of a reliable connection's packet, a congestion notification or a management datagram. */
 enum rdm1_header_kind rdm1_read_bth(struct rdm1_headers *h);
 
 #endif

@@ -13,7 +13,7 @@ enum {
     EXTENSION_SIZE = 8,
     CONGESTION_EXPERIENCED = 3,
     TCP_SIZE = 20,
-    /* Up to the window. A snap length may cut the rest. */
+    /* The TCP header is needed up to the window field. A snap length may cut the rest. */
     TCP_NEEDED = 16,
     UDP_SIZE = 8,
 };
@@ -58,7 +58,7 @@ static enum rdm1_header_kind after_fragment(struct rdm1_headers *h, struct rdm1_
                                                 : rdm1_after_ip_protocol(fragment.protocol);
 }
 
-/* Segmentation offload leaves a length of 0 in either version's header. */
+/* In both IPv4 and IPv6, segmentation offload leaves a length of 0, which is ignored. */
 static enum rdm1_header_kind read_ipv4(struct rdm1_headers *h)
 {
     uint32_t size = (h->rest.bytes[0] & 0xfU) * 4;
@@ -150,7 +150,7 @@ enum rdm1_header_kind rdm1_read_udp(struct rdm1_headers *h)
     read_ports(h->packet, p, RDM1_UDP);
     if (xdr_load16(p + 4) >= UDP_SIZE)
         rdm1_declare_length(h, xdr_load16(p + 4) - (uint32_t)UDP_SIZE);
-    /* RDM1 has no port of its own, so it may well be on a tunnel's. */
+    /* RDM1 has no port of its own, so it may be using a tunnel's port. */
     if (h->rest.captured >= XDR_WORD && xdr_load32(h->rest.bytes) == RDM1_MAGIC)
         return RDM1_NEXT_PAYLOAD;
     return rdm1_after_udp_port(h->packet->ends.end[1].port);

@@ -7,7 +7,10 @@
 
 enum rdm1_header_kind rdm1_read_ip(struct rdm1_headers *h);
 enum rdm1_header_kind rdm1_after_ip_protocol(uint8_t protocol);
-/* One whose second byte gives its size, in units of `unit` bytes beyond the first 8. */
+/*
+ * Reads an extension header whose second byte gives its size beyond the first 8 bytes, in units of `unit`
+ * bytes.
+ */
 enum rdm1_header_kind rdm1_read_extension(struct rdm1_headers *h, uint32_t unit);
 enum rdm1_header_kind rdm1_read_ipv6_fragment(struct rdm1_headers *h);
 enum rdm1_header_kind rdm1_read_tcp(struct rdm1_headers *h);

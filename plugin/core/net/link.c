@@ -11,13 +11,16 @@ enum {
     MAX_ETHERNET_LENGTH = 1500,
 };
 
-/* Each that has a header of its own: its size, and where in it the EtherType is, if it has one. */
+/*
+ * The link types: each header's size, and either the offset of its EtherType or the kind of header that
+ * follows.
+ */
 static const struct link {
     uint16_t type;
     uint8_t size;
     int8_t ethertype_at;
     uint8_t next;
-    uint8_t source_at; /* the sender's MAC address, or 0 */
+    uint8_t source_at; /* the offset of the sender's MAC address, or 0 */
 } links[] = {
     {RDM1_LINK_ETHERNET, 14, .ethertype_at = 12, .source_at = 6},
     {RDM1_LINK_SLL, 16, .ethertype_at = 14, .source_at = 6},
@@ -64,7 +67,7 @@ enum rdm1_link_type rdm1_erf_link_type(uint8_t type)
 
 uint32_t rdm1_erf_loss(uint8_t type, uint16_t counter)
 {
-    /* The coloured forms of Ethernet keep their colour in that field. */
+    /* The coloured Ethernet types use the loss counter's field for the colour. */
     return (type & ~ERF_MORE) == 2 || ((type & ~ERF_MORE) >= 21 && (type & ~ERF_MORE) <= 23) ? counter : 0;
 }
 
@@ -183,7 +186,7 @@ enum rdm1_header_kind rdm1_read_pppoe(struct rdm1_headers *h)
     return p && (xdr_load16(p + 6) == 0x21 || xdr_load16(p + 6) == 0x57) ? RDM1_NEXT_IP : RDM1_NEXT_NOTHING;
 }
 
-/* Nothing names what follows the last label, but RFC 4928 has its first four bits tell. */
+/* Nothing names the protocol after the last label, but by RFC 4928 its first four bits identify it. */
 enum rdm1_header_kind rdm1_read_mpls(struct rdm1_headers *h)
 {
     const uint8_t *label = rdm1_take(h, 4);

@@ -5,7 +5,7 @@
 
 #include "header.h"
 
-/* The numbers of pcap and pcapng. */
+/* The link types' numbers in pcap and pcapng. */
 enum rdm1_link_type {
     RDM1_LINK_NULL = 0,
     RDM1_LINK_ETHERNET = 1,
@@ -22,16 +22,16 @@ enum rdm1_link_type {
 };
 
 bool rdm1_link_type_known(uint32_t link_type);
-/* The link type of what an ERF record of this type holds, after its headers. */
+/* The link type of the packet in an ERF record of this type. */
 enum rdm1_link_type rdm1_erf_link_type(uint8_t type);
-/* How many packets were lost before an ERF record of this type, which has this in its loss counter. */
+/* The number of packets lost before an ERF record with this type and this loss counter. */
 uint32_t rdm1_erf_loss(uint8_t type, uint16_t counter);
-/* The same from a packet's bytes; 0 for another link type. */
+/* As rdm1_erf_loss, from a packet's bytes. Returns 0 for a link type other than ERF. */
 uint32_t rdm1_link_loss(uint32_t link_type, struct rdm1_span bytes);
 
 enum rdm1_header_kind rdm1_read_link(struct rdm1_headers *h, uint32_t link_type);
 enum rdm1_header_kind rdm1_after_ethertype(uint16_t type);
-/* A header of `size` bytes that ends in an EtherType: Ethernet's own, or a tag. */
+/* Reads a header of `size` bytes that ends in an EtherType: Ethernet's own, or a tag. */
 enum rdm1_header_kind rdm1_read_ethertype(struct rdm1_headers *h, uint32_t size);
 enum rdm1_header_kind rdm1_read_ethernet(struct rdm1_headers *h);
 enum rdm1_header_kind rdm1_read_vlan_tag(struct rdm1_headers *h);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What is left of a captured packet once its link layer, tunnels and IP header are taken off. */
+/* A captured packet without its link layer, tunnels and IP header. */
 #ifndef RDM1_NET_PACKET_H
 #define RDM1_NET_PACKET_H
 
@@ -26,7 +26,7 @@ enum rdm1_ib_kind {
     RDM1_IB_SEND,
     RDM1_IB_WRITE,
     RDM1_IB_READ_REQUEST,
-    RDM1_IB_OTHER_REQUEST, /* an atomic or a flush: it only takes a sequence number */
+    RDM1_IB_OTHER_REQUEST, /* an atomic or a flush, which only occupies a PSN */
     RDM1_IB_READ_RESPONSE,
     RDM1_IB_ACK, /* or a NAK */
     RDM1_IB_CONGESTION,
@@ -34,13 +34,13 @@ enum rdm1_ib_kind {
 };
 
 struct rdm1_ib {
-    struct rdm1_segment access; /* of a Read request, and of a Write's first packet */
+    struct rdm1_segment access; /* the RETH of a Read request, or of a Write's first packet */
     uint32_t psn;
     uint32_t invalidated; /* the handle, if it `invalidates` */
     uint8_t kind;
-    uint8_t syndrome; /* of an acknowledgement */
+    uint8_t syndrome; /* the AETH syndrome of an ACK or NAK */
     bool first, last, invalidates, asks_ack;
-    bool cut; /* inside the headers that follow the base transport header, which therefore read as 0 */
+    bool cut; /* the capture cut the extended transport headers, so their fields read as 0 */
 };
 
 struct rdm1_packet {
@@ -48,12 +48,12 @@ struct rdm1_packet {
     struct rdm1_ends ends;
     struct rdm1_span payload;
     int64_t ns;
-    int64_t age_ns; /* of the latest packet that was just like it, or 0 */
+    int64_t age_ns; /* the time since the latest identical packet, or 0 */
     uint32_t frame;
-    enum rdm1_transport transport; /* never RDM1_IWARP, which only the payload tells from TCP */
-    uint32_t ip_id;                /* 0 when there is none */
+    enum rdm1_transport transport; /* never RDM1_IWARP, since only the payload distinguishes iWARP from TCP */
+    uint32_t ip_id;                /* 0 if the packet has none */
     struct rdm1_marks marks;
-    bool marked; /* a switch on its way was congested */
+    bool marked; /* a switch marked the packet as congested (ECN or FECN) */
     bool copy;   /* the capture has shown this very packet before */
     union {
         struct rdm1_tcp tcp;

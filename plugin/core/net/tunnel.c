@@ -25,7 +25,9 @@ enum rdm1_header_kind rdm1_read_gre(struct rdm1_headers *h)
         return RDM1_NEXT_UNKNOWN;
     if (!rdm1_take(h, 4 * (uint32_t)__builtin_popcount(flags & (GRE_CHECKSUM | GRE_KEY | GRE_SEQUENCE))))
         return RDM1_NEXT_NOTHING;
-    /* ERSPAN type I has no header, and only the lack of a sequence number tells it from type II. */
+    /*
+     * ERSPAN type I has no header, and only the lack of a GRE sequence number distinguishes it from type II.
+     */
     if (xdr_load16(p + 2) == ERSPAN_1_OR_2 && !(flags & GRE_SEQUENCE))
         return RDM1_NEXT_ETHERNET;
     return rdm1_after_ethertype(xdr_load16(p + 2));
@@ -38,7 +40,7 @@ enum rdm1_header_kind rdm1_read_erspan(struct rdm1_headers *h)
     if (!p || p[0] >> 4 != 2)
         return p ? RDM1_NEXT_ETHERNET : RDM1_NEXT_NOTHING;
 
-    /* Type III goes on with the kind of frame, and a flag for a subheader. */
+    /* Type III continues with the frame type, and a flag for a subheader. */
     p = rdm1_take(h, 4);
     if (!p || !rdm1_take(h, p[3] & 1 ? 8 : 0))
         return RDM1_NEXT_NOTHING;

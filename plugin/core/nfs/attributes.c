@@ -11,7 +11,10 @@
 #define RETENTION_GET ATTRIBUTES(2), ARRAY(NFSTIME4)
 #define RETENTION_SET ATTRIBUTES(1), ARRAY(ATTRIBUTES(2))
 
-/* What a server can do is a NUMBER; what describes a file or the contents of a file system is not. */
+/*
+ * An attribute that describes the server's abilities is a NUMBER. One that describes a file or a file
+ * system's contents is not, and so may be scrubbed.
+ */
 static const struct rdm1_nfs_field *const table[] = {
     /* supported_attrs */ [0] = FIELDS(BITMAP),
     /* type */ [1] = FIELDS(NUMBERS(1)),

@@ -44,7 +44,10 @@ static inline bool begin(struct rdm1_nfs_body *body, struct rdm1_span message, u
     return protection != RDM1_RPC_PRIVACY || refuse(end, RDM1_NFS_ENCRYPTED, 0);
 }
 
-/* Lets the walk go as far as the next Read chunk: what follows is in place only if that chunk is an item. */
+/*
+ * Limits the walk to the next Read chunk's position. The bytes after that are in place only if the chunk
+ * holds an item.
+ */
 static void limit_to_read_chunk(struct rdm1_nfs_body *body)
 {
     struct rdm1_chunk *chunk = &body->chunk;
@@ -87,7 +90,10 @@ bool rdm1_nfs_open_reply(struct rdm1_nfs_body *body, struct rdm1_span message,
         return refuse(end, message.captured < message.length ? RDM1_NFS_CUT : RDM1_NFS_LACKS_FAILURE_ARM,
                       message.captured);
     }
-    /* Any program may have a transient number; only a known operation shows that this one is the callback. */
+    /*
+     * Any program may have a transient number; only a known operation shows that this one is NFSv4's callback
+     * program.
+     */
     if (procedure->program != RDM1_NFS_PROGRAM && !rdm1_nfs_layout(procedure, procedure->operation)->results)
         return refuse(end, RDM1_NFS_NOT_NFS, 0);
     body->header = header;

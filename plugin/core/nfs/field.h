@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A field of NFS's XDR as the tables describe it: how it is encoded, what it holds, and what it means. */
+/* One field of NFS's XDR, as the tables describe it: its encoding, its type and its role. */
 #ifndef RDM1_NFS_FIELD_H
 #define RDM1_NFS_FIELD_H
 
@@ -13,11 +13,11 @@ enum rdm1_nfs_shape {
     RDM1_XDR_WORDS,  /* a count, and that many words */
     RDM1_XDR_ARRAY,  /* a count, and the first of `arms` that many times */
     RDM1_XDR_UNION,  /* a discriminant that chooses among `arms` */
-    RDM1_XDR_LIST,   /* the first of `arms` behind each TRUE, up to a FALSE */
+    RDM1_XDR_LIST,   /* the first of `arms` after each TRUE, up to a FALSE */
     RDM1_XDR_END,    /* ends a sequence of fields */
 };
 
-/* What a leaf holds. */
+/* The kind of data that a leaf holds. */
 enum rdm1_nfs_type {
     RDM1_NFS_UNKNOWN, /* bytes that no table describes, or that the walk did not reach */
     RDM1_NFS_PADDING,
@@ -28,7 +28,7 @@ enum rdm1_nfs_type {
     RDM1_NFS_FILE_HANDLE,
     RDM1_NFS_STATEID_SEQID,
     RDM1_NFS_STATEID_OTHER,
-    RDM1_NFS_VERIFIER, /* of a write, a cookie, an exclusive create or a client */
+    RDM1_NFS_VERIFIER, /* a write, cookie, exclusive-create or client verifier */
     RDM1_NFS_COOKIE,   /* servers often make one from a hash of the entry's name */
     RDM1_NFS_SESSION_ID,
     RDM1_NFS_CLIENT_ID,
@@ -37,11 +37,11 @@ enum rdm1_nfs_type {
     RDM1_NFS_STATE_OWNER,  /* an open-owner or a lock-owner */
     RDM1_NFS_SERVER_OWNER, /* or the server's scope */
 
-    RDM1_NFS_NAME,      /* of a file or an extended attribute, or a component of a path */
+    RDM1_NFS_NAME,      /* the name of a file or an extended attribute, or a component of a path */
     RDM1_NFS_LINK_TEXT, /* the path in a symbolic link */
     RDM1_NFS_TAG,
     RDM1_NFS_PRINCIPAL, /* an owner, an owner_group, or the `who` of an ACE */
-    RDM1_NFS_STRING,    /* any other */
+    RDM1_NFS_STRING,    /* any other string */
     RDM1_NFS_FILE_DATA, /* WRITE_SAME's pattern and an extended attribute's value too */
 
     RDM1_NFS_ATTRIBUTE_VALUES, /* an fattr4's attr_vals, which follows its bitmap; see attributes.h */
@@ -51,10 +51,10 @@ enum rdm1_nfs_type {
 
     RDM1_NFS_NETWORK_ADDRESS, /* a universal address, a host's name or a URL */
     RDM1_NFS_CREDENTIAL,      /* or an RPC verifier, a GSS handle, a checksum or a secret */
-    RDM1_NFS_OPAQUE_BODY,     /* of a layout, a notification or a label, or encrypted */
+    RDM1_NFS_OPAQUE_BODY,     /* the body of a layout, a notification or a label; or encrypted bytes */
 };
 
-/* What a leaf means to a reader of the message. Most leaves have no role. */
+/* The meaning of a leaf to summary.c and the rules. Most leaves have no role. */
 enum rdm1_nfs_role {
     RDM1_ROLE_NONE,
     RDM1_ROLE_FILE_HANDLE,
@@ -70,7 +70,7 @@ enum rdm1_nfs_role {
     RDM1_ROLE_EOF,
     RDM1_ROLE_WRITE_VERIFIER,
     RDM1_ROLE_SLOTS,        /* all the words that follow the session ID in SEQUENCE or CB_SEQUENCE */
-    RDM1_ROLE_MAX_REQUESTS, /* of the fore channel */
+    RDM1_ROLE_MAX_REQUESTS, /* ca_maxrequests of the fore channel */
     RDM1_ROLE_STATEID_STATUS,
     RDM1_ROLE_ATTRIBUTE_MASK,
     RDM1_ROLE_ATTRIBUTE_VALUES,

@@ -6,13 +6,13 @@
 #include "field.h"
 #include "procedure.h"
 
-/* What an operation is there for. A COMPOUND is named for its first operation of the highest purpose. */
+/* The purpose of an operation. A COMPOUND is named after its first operation with the highest purpose. */
 enum rdm1_nfs_purpose {
     RDM1_NFS_NAMES_SESSION = -4, /* SEQUENCE */
     RDM1_NFS_NAMES_FILE,         /* PUTFH and the others that only set or save the current file handle */
     RDM1_NFS_DESCRIBES_FILE,     /* GETATTR and GETFH */
     RDM1_NFS_LOOKS_UP,           /* LOOKUP and LOOKUPP */
-    RDM1_NFS_ACTS,               /* any other operation; it is 0, so that the tables need not say it */
+    RDM1_NFS_ACTS,               /* any other operation; this is 0, so that the tables need not give it */
 };
 
 enum rdm1_nfs_io {
@@ -23,17 +23,19 @@ enum rdm1_nfs_io {
 };
 
 struct rdm1_nfs_layout {
-    /* Both are NULL when the operation is not known. The results are those that follow a status of 0. */
+    /* Both are NULL for an unknown operation. The results are the fields that follow a status of 0. */
     const struct rdm1_nfs_field *arguments, *results;
-    /* What follows `failure_status`, or every error if that is 0. NULL when nothing follows an error. */
+    /*
+     * The fields that follow `failure_status`, or every error if that is 0. NULL if nothing follows an error.
+     */
     const struct rdm1_nfs_field *failure;
-    const char *argument_item, *result_item; /* what the DDP-eligible item is called, if there is one */
+    const char *argument_item, *result_item; /* the name of the DDP-eligible item, if there is one */
     uint32_t failure_status;
     enum rdm1_nfs_purpose purpose;
     enum rdm1_nfs_io io;
     bool has_limit;     /* an argument has the role RDM1_ROLE_LIMIT */
-    bool may_take_long; /* its work grows with a range of the file, and may lawfully take minutes */
-    bool sets_up_state; /* it establishes a client ID or a session */
+    bool may_take_long; /* the work grows with a range of the file, and is allowed to take minutes */
+    bool sets_up_state; /* the operation establishes a client ID or a session */
 };
 
 /* Entry 0 of each table is empty, and stands for every number that is not known. */

@@ -44,7 +44,7 @@
 
 /*
  * A maxcount is a LIMIT only where Linux sizes its reply buffer by it, so that a healthy client always offers
- * the room.
+ * enough room.
  */
 const struct rdm1_nfs_layout rdm1_nfs4_layouts[RDM1_NFS4_OPERATIONS] = {
     [RDM1_OP_ACCESS] = {FIELDS(NUMBERS(1)), .results = FIELDS(NUMBERS(2))},

@@ -46,7 +46,10 @@ static void visit_up_to(struct visit *v, enum rdm1_nfs_type type, uint64_t end)
     visit_as(v, type, end, false);
 }
 
-/* What a cursor has read outside leaves are lengths, counts, discriminants, operations and statuses. */
+/*
+ * Visits the words that a cursor has read outside leaves: lengths, counts, discriminants, operations and
+ * statuses.
+ */
 static void visit_words_read(struct visit *v, const struct xdr_cursor *c)
 {
     visit_up_to(v, RDM1_NFS_NUMBER, least(c->at, c->size));
@@ -59,7 +62,7 @@ static void visit_value(struct visit *v, const struct rdm1_nfs_value *value)
     visit_up_to(v, RDM1_NFS_PADDING, value->at + xdr_round_up(value->size));
 }
 
-/* Visits `fields`, which begin behind the last leaf and may go as far as `end`. */
+/* Visits `fields`, which begin after the last leaf and may reach as far as `end`. */
 static void visit_fields(struct visit *v, const struct rdm1_nfs_field *fields, uint64_t end)
 {
     const uint64_t limit = v->limit;
@@ -74,7 +77,7 @@ static void visit_fields(struct visit *v, const struct rdm1_nfs_field *fields, u
     v->limit = limit;
 }
 
-/* Visits the values that can be told apart. What is left of them is for visit_value. */
+/* Visits the attribute values that can be separated. The caller visits the rest as one leaf. */
 static void visit_attributes(struct visit *v, const struct xdr_cursor *message,
                              const struct rdm1_nfs_value *bitmap, const struct rdm1_nfs_value *values)
 {
@@ -108,7 +111,7 @@ static struct rdm1_nfs_end visit_body(struct visit *v, struct rdm1_nfs_body *bod
     struct rdm1_nfs_walk *walk = &body->walk;
     struct rdm1_nfs_value value = {0}, bitmap = {0};
 
-    /* Behind a Read chunk that lies ahead of the first operation, nothing is where the XDR puts it. */
+    /* If a Read chunk lies before the first operation, everything after its position is displaced. */
     v->limit =
         walk->cursor.size < body->captured && !xdr_inside(&walk->cursor) ? walk->cursor.size : body->length;
     visit_up_to(v, RDM1_NFS_NUMBER, body->start + (walk->table.compound && walk->results ? XDR_WORD : 0));
@@ -163,7 +166,7 @@ struct rdm1_nfs_end rdm1_nfs_visit_call(struct rdm1_span message, const struct r
                : flavor == RDM1_RPCSEC_GSS ? gss_credential
                                            : NULL);
     visit_auth(&v, rpc.verifier, NULL);
-    /* Of an unknown header, only the XID, the type and the RPC version have been read. */
+    /* In an unknown header, only the XID, the type and the RPC version have been read. */
     if (rpc.ending == RDM1_RPC_HEADER_UNKNOWN)
         visit_up_to(&v, RDM1_NFS_NUMBER, rpc.rpc_version != 0 ? 3 * XDR_WORD : 2 * XDR_WORD);
     else if (rpc.ending != RDM1_RPC_HEADER_COMPLETE)

@@ -12,7 +12,7 @@
 #define FIELDS(...) ((const struct rdm1_nfs_field[]){__VA_ARGS__, END})
 #define VOID ((const struct rdm1_nfs_field[]){END})
 
-/* Leaves, by the last part of the names of their type and role. */
+/* Macros for leaves. `type` and `role` are the last parts of the enumerators' names. */
 #define LEAF(shape, type, role, words) {shape, type, role, 4 * (words), NULL}
 #define FIXED_AS(type, words, role) LEAF(RDM1_XDR_FIXED, RDM1_NFS_##type, RDM1_ROLE_##role, words)
 #define OPAQUE_AS(type, role) LEAF(RDM1_XDR_OPAQUE, RDM1_NFS_##type, RDM1_ROLE_##role, 0)

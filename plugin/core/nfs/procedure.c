@@ -111,7 +111,10 @@ static const char *const rpcbind[] = {"NULL",     "SET",         "UNSET",       
                                       "BCAST",    "GETTIME",     "UADDR2TADDR", "TADDR2UADDR", "GETVERSADDR",
                                       "INDIRECT", "GETADDRLIST", "GETSTAT"};
 
-/* Without their prefix. The versions agree on every number that they share, but for two spellings. */
+/*
+ * The statuses' names without their prefix. The versions agree on every number that they share, but for two
+ * spellings.
+ */
 static const char *const low_statuses[] = {
     [1] = "PERM",      "NOENT",        [5] = "IO", "NXIO",
     [13] = "ACCES",    [17] = "EXIST", "XDEV",     "NODEV",
@@ -242,7 +245,7 @@ static bool is_callback(const struct rdm1_procedure *procedure)
     return procedure->program >= RDM1_TRANSIENT_PROGRAMS && procedure->number < COUNT(nfs4);
 }
 
-/* With a version that is not known, an entry that has the program's name and no procedures. */
+/* Looks up a program. For an unknown version, the result has the program's name and no procedures. */
 static struct program program_of(const struct rdm1_procedure *procedure)
 {
     struct program found = {0};

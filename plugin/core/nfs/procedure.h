@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a call asks for, and the names of procedures, operations and statuses. */
+/* Identifies the procedure of a call, and names procedures, operations and statuses. */
 #ifndef RDM1_NFS_PROCEDURE_H
 #define RDM1_NFS_PROCEDURE_H
 
@@ -13,7 +13,7 @@ enum {
 struct rdm1_procedure {
     uint32_t program; /* 0: unknown */
     uint32_t version, number;
-    uint32_t operation; /* that a COMPOUND is named for; 0 for anything else, or when it cannot be read */
+    uint32_t operation; /* a COMPOUND's main operation; 0 for other procedures, or if it cannot be read */
 };
 
 /* Whether the procedure is the COMPOUND of NFSv4, or of its callback program. */
@@ -37,11 +37,11 @@ static inline bool rdm1_procedure_equal(const struct rdm1_procedure *a, const st
 /* Whether the procedure's results open with an NFS status. */
 bool rdm1_procedure_has_status(const struct rdm1_procedure *procedure);
 
-/* "NFSv3 READ", "callback CB_RECALL" or "program 7 v1 procedure 2". Returns `name`. */
+/* Formats a name such as "NFSv3 READ", "callback CB_RECALL" or "program 7 v1 procedure 2". Returns `name`. */
 const char *rdm1_procedure_name(const struct rdm1_procedure *procedure, char name[RDM1_NAME_SIZE]);
-/* "READ": the procedure alone, or a COMPOUND's operation. NULL when it is not known. */
+/* The bare name of the procedure, or of a COMPOUND's main operation: "READ". NULL if it is not known. */
 const char *rdm1_operation_name(const struct rdm1_procedure *procedure);
-/* "NFS3ERR_NOENT", or "NFS3ERR_1234" for one that is not known. Returns `name`. */
+/* Formats a status as "NFS3ERR_NOENT", or as "NFS3ERR_1234" if it is not known. Returns `name`. */
 const char *rdm1_nfs_status_name(const struct rdm1_procedure *procedure, uint32_t status,
                                  char name[RDM1_NAME_SIZE]);
 

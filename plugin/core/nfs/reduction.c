@@ -20,7 +20,7 @@ static bool next_read_chunk(struct rdm1_reduction *r)
         if (r->chunk.position == 0 || r->chunk.bytes == 0)
             continue;
 
-        /* A position counts the data of earlier chunks. One that is out of range gets the nearest place. */
+        /* A position counts the data of earlier chunks. A position that is out of range is clamped. */
         uint64_t at = r->chunk.position > r->removed + r->at ? r->chunk.position - r->removed : r->at;
         r->at = at < r->reduced.length ? (uint32_t)at : r->reduced.length;
         r->removed += xdr_round_up(r->chunk.bytes);
@@ -29,7 +29,10 @@ static bool next_read_chunk(struct rdm1_reduction *r)
     return false;
 }
 
-/* Without the procedure's XDR, only the length word that stayed inline tells: the last that fits. */
+/*
+ * Guesses an item's offset without the procedure's XDR: it follows the last inline word that matches the
+ * chunk's length.
+ */
 static uint32_t after_length_word(const struct rdm1_reduction *r)
 {
     if (r->reduced.captured < r->reduced.length)

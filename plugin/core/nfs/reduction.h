@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Where the data of each chunk belongs in a reduced RPC message (RFC 8166 section 3.4.4). */
+/* Finds where the data of each chunk belongs in a reduced RPC message (RFC 8166 section 3.4.4). */
 #ifndef RDM1_NFS_REDUCTION_H
 #define RDM1_NFS_REDUCTION_H
 
@@ -7,7 +7,10 @@
 #include "walk.h"
 
 struct rdm1_reduction {
-    /* After each step: a chunk that holds data, and how many bytes of the reduced message come before it. */
+    /*
+     * The result of each step: a chunk that holds data, and the offset in the reduced message at which it
+     * belongs.
+     */
     struct rdm1_chunk chunk;
     uint32_t at;
 

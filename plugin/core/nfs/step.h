@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Steps through XDR by a table of its fields, from leaf to leaf. It is inline because every message takes it.
+/*
+ * Steps through XDR from leaf to leaf, by a table of its fields. The functions are inline because they run
+ * for every message.
  */
 #ifndef RDM1_NFS_STEP_H
 #define RDM1_NFS_STEP_H
@@ -8,7 +10,7 @@
 #include "field.h"
 
 enum {
-    /* The most arrays, lists and unions that any table puts inside one another. */
+    /* The deepest nesting of arrays, lists and unions in any table. */
     RDM1_NFS_MAX_NESTING = 3
 };
 
@@ -22,7 +24,9 @@ struct rdm1_nfs_path {
     } levels[RDM1_NFS_MAX_NESTING];
 };
 
-/* A leaf's bytes, without its length word and padding. They may reach past the captured bytes. */
+/*
+ * The offset and size of a leaf, without its length word and padding. It may reach past the captured bytes.
+ */
 struct rdm1_nfs_value {
     const struct rdm1_nfs_field *field;
     uint64_t at, size;
@@ -30,12 +34,15 @@ struct rdm1_nfs_value {
 
 enum rdm1_nfs_step {
     RDM1_STEP_LEAF,
-    RDM1_STEP_END,           /* of the table */
+    RDM1_STEP_END,           /* the end of the table */
     RDM1_STEP_MISSING_BYTES, /* the cursor has passed its end */
     RDM1_STEP_UNDEFINED_ARM, /* the word before the cursor is a discriminant that the XDR does not allow */
 };
 
-/* Enters the array, list or union whose count or discriminant is `word`. False if it has no such arm. */
+/*
+ * Enters the array, list or union whose count or discriminant is `word`. Returns false if a union has no such
+ * arm.
+ */
 static inline bool rdm1_nfs_enter(struct rdm1_nfs_path *path, const struct rdm1_nfs_field *field,
                                   uint32_t word)
 {
@@ -53,7 +60,7 @@ static inline bool rdm1_nfs_enter(struct rdm1_nfs_path *path, const struct rdm1_
     return true;
 }
 
-/* At the end of an arm: goes on to the next element of an array or list, or to the field behind it. */
+/* Leaves an arm at its end, for the next element of an array or list, or else for the next field. */
 static inline void rdm1_nfs_leave(struct rdm1_nfs_path *path)
 {
     struct rdm1_nfs_level *level = &path->levels[path->depth - 1];
@@ -68,8 +75,8 @@ static inline void rdm1_nfs_leave(struct rdm1_nfs_path *path)
 }
 
 /*
- * Finds the next leaf, and leaves the cursor behind the leaf's padding. At a DDP-eligible item the cursor
- * stays at the first byte, since only the caller knows whether the item's bytes are there.
+ * Finds the next leaf, and leaves the cursor after the leaf's padding. At a DDP-eligible item the cursor
+ * stays at the first byte, since only the caller knows whether the item is inline.
  */
 static inline enum rdm1_nfs_step rdm1_nfs_step(struct rdm1_nfs_path *path, struct xdr_cursor *c,
                                                struct rdm1_nfs_value *value)

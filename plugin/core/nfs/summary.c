@@ -19,7 +19,7 @@ static inline uint64_t mix(uint64_t hash, uint64_t value)
     return hash ^ hash >> 32;
 }
 
-/* `work` may still be a bare operation number, which must be spread out before a small offset joins it. */
+/* Mixes an offset into `work`. That may still be a bare operation number, so it is spread out first. */
 static inline uint64_t mix_offset(uint64_t work, uint64_t offset)
 {
     return mix(mix(0, work), offset);
@@ -48,8 +48,8 @@ static inline uint64_t number_at(const uint8_t *bytes, uint64_t size)
 }
 
 /*
- * Goes on to the current operation's next leaf that has a role and can be used: all its bytes were captured,
- * or it is file data, which need only lie in the message or in a chunk.
+ * Advances to the current operation's next usable leaf that has a role. A leaf is usable if all its bytes
+ * were captured; file data need only lie in the message or in a chunk.
  */
 static inline bool next_role(struct rdm1_nfs_body *body, struct rdm1_nfs_value *value)
 {
@@ -65,8 +65,8 @@ static inline bool next_role(struct rdm1_nfs_body *body, struct rdm1_nfs_value *
 }
 
 /*
- * Passes over the next operation if it is `code`, did not fail, and has `size` captured bytes of arguments or
- * results. `*bytes` is then the first of those.
+ * Skips the next operation if it is `code`, did not fail, and has `size` captured bytes of arguments or
+ * results. `*bytes` then points to the first of those.
  */
 static inline bool pass_operation(struct rdm1_nfs_walk *walk, uint32_t code, uint64_t size,
                                   const uint8_t **bytes)
@@ -92,10 +92,10 @@ static inline void read_call_slots(struct rdm1_nfs_call *call, const uint8_t *wo
     call->highest_slot = xdr_load32(words + 2 * XDR_WORD);
 }
 
-/* What one operation's arguments say of its work. */
+/* The hashes from one operation's arguments. */
 struct operation {
     uint64_t file_handle, work;
-    bool partial; /* a name or an offset may not have been seen */
+    bool partial; /* a name or an offset may not have been captured */
 };
 
 static inline struct operation read_arguments(struct rdm1_nfs_call *call, struct rdm1_nfs_body *body,
@@ -166,17 +166,19 @@ static inline struct operation read_arguments(struct rdm1_nfs_call *call, struct
     return operation;
 }
 
-/* The state of a COMPOUND between its operations, and the operation that it is named for so far. */
+/* The state of a COMPOUND between its operations, and its main operation so far. */
 struct compound {
     uint64_t current, saved; /* hashes of the two file handles */
-    int rank;                /* an operation takes the name if its purpose is above this */
+    int rank;                /* an operation becomes the main one if its purpose is above this */
     uint32_t name;
     uint64_t file_handle, work;
     bool partial;
-    uint64_t found; /* what the latest LOOKUP found */
+    uint64_t found; /* a hash for the file that the latest LOOKUP found */
 };
 
-/* Follows the current and the saved file handle. A file without a handle in the call goes by the way to it.
+/*
+ * Tracks the current and the saved file handle. A file whose handle is not in the call is identified by a
+ * hash of its path.
  */
 static inline void follow_file_handles(struct compound *c, uint32_t code, struct operation operation)
 {
@@ -222,9 +224,9 @@ static inline void take_operation(struct compound *c, uint32_t code, enum rdm1_n
 }
 
 /*
- * Nearly every COMPOUND opens with SEQUENCE and PUTFH, and READ often follows. These three are read here
- * without the tables, for speed. A SEQUENCE or PUTFH that may be the last operation is left to the walk,
- * which names it.
+ * The fast path: nearly every COMPOUND starts with SEQUENCE and PUTFH, and READ often follows, so these three
+ * are read without the tables. A SEQUENCE or PUTFH that may be the last operation is left to the walk, since
+ * it may be the main operation.
  */
 static inline void read_opening_arguments(struct rdm1_nfs_call *call, struct rdm1_nfs_walk *walk,
                                           struct compound *c)
@@ -272,7 +274,10 @@ __attribute__((flatten)) void rdm1_nfs_parse_call(struct rdm1_nfs_call *call, st
         take_operation(&c, walk->code, walk->layout->purpose, read_arguments(call, &body, &value));
     call->end = rdm1_nfs_body_end(&body, &value);
 
-    /* Any program may have a transient number; only a known operation shows that this one is the callback. */
+    /*
+     * Any program may have a transient number; only a known operation shows that this one is NFSv4's callback
+     * program.
+     */
     if (call->rpc.program != RDM1_NFS_PROGRAM && call->end.how != RDM1_NFS_CUT && call->session == 0 &&
         !rdm1_nfs_table_entry(walk->table, c.name)->arguments)
         call->end = (struct rdm1_nfs_end){.how = RDM1_NFS_NOT_NFS};
@@ -306,8 +311,7 @@ static inline void read_attribute(struct rdm1_nfs_reply *reply, const uint8_t *b
 static void read_fattr4(struct rdm1_nfs_reply *reply, struct xdr_cursor message, struct rdm1_nfs_value bitmap,
                         struct rdm1_nfs_value values)
 {
-    /* All three attributes are in the bitmap's first word. The values behind the last of them are not read.
-     */
+    /* All three attributes are in the bitmap's first word. The values after the last of them are not read. */
     uint32_t wanted = 1U << RDM1_FATTR4_SIZE | 1U << RDM1_FATTR4_MAXREAD | 1U << RDM1_FATTR4_MAXWRITE;
     struct rdm1_nfs_attributes attributes;
     struct rdm1_nfs_value value;

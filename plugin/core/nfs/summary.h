@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Reads an NFS call or reply once, into a plain struct. Whatever the message does not hold, or the capture
- * does not show, is 0. A hash is never 0, and means nothing outside this process.
+ * Parses an NFS call or reply once, into a plain struct. A member is 0 if the message lacks it or the capture
+ * does not show it. A hash is never 0, and has no meaning outside this process.
  */
 #ifndef RDM1_NFS_SUMMARY_H
 #define RDM1_NFS_SUMMARY_H
@@ -11,58 +11,60 @@
 struct rdm1_nfs_call {
     struct rdm1_rpc_call rpc;
     /*
-     * A COMPOUND is named for its first operation of the highest rdm1_nfs_purpose. A LOOKUP keeps the name
-     * unless a later operation acts on the file that it found. If the walk is not complete, an operation that
-     * only names the session or the file does not stand in for those that cannot be seen.
+     * A COMPOUND is named after its first operation with the highest rdm1_nfs_purpose. A LOOKUP keeps the
+     * name unless a later operation acts on the file that it found. If the walk is incomplete, an operation
+     * that only names the session or the file does not name the COMPOUND.
      */
     struct rdm1_procedure procedure;
     struct rdm1_nfs_end end;
 
-    /* Five hashes. */
-    uint64_t file_handle; /* the named operation's first, or the current one when that operation begins */
+    /* The next five members are hashes. */
+    /* The main operation's first handle, or else the current handle when that operation begins. */
+    uint64_t file_handle;
     /*
-     * What a retry repeats: the named operation with its file handles, names and offsets. It is 0 unless the
-     * operation was seen to its end, or a WRITE up to its data.
+     * Identifies a request across its retries: the main operation with its file handles, names and offsets.
+     * It is 0 unless the operation was captured to its end, or a WRITE up to its data.
      */
     uint64_t work;
     uint64_t stateid; /* the `other` part of the call's first stateid */
     uint64_t session;
-    uint64_t client_owner; /* of SETCLIENTID or EXCHANGE_ID, without the verifier */
+    uint64_t client_owner; /* the owner in SETCLIENTID or EXCHANGE_ID, without the verifier */
 
-    /* The first READ, READ_PLUS, WRITE or COMMIT. */
+    /* The next four members describe the first READ, READ_PLUS, WRITE or COMMIT. */
     uint64_t offset;
     enum rdm1_nfs_io io;
     uint32_t count;
     uint32_t stable;      /* a WRITE's enum rdm1_nfs_stable_how; FILE_SYNC in NFSv2 */
-    uint64_t write_bytes; /* the file data of all its WRITEs, inline or by chunk */
+    uint64_t write_bytes; /* the file data of all the call's WRITEs, inline or by chunk */
 
-    uint32_t slot, highest_slot; /* if has_sequence */
+    uint32_t slot, highest_slot; /* valid if has_sequence */
     bool has_sequence;           /* SEQUENCE or CB_SEQUENCE */
-    bool may_take_long;          /* it holds COPY, CLONE, ALLOCATE, DEALLOCATE or WRITE_SAME */
-    bool sets_up_state;          /* it holds an operation whose layout says so, such as CREATE_SESSION */
+    bool may_take_long;          /* the call holds COPY, CLONE, ALLOCATE, DEALLOCATE or WRITE_SAME */
+    bool sets_up_state; /* the call holds an operation such as CREATE_SESSION; see struct rdm1_nfs_layout */
 };
 
 struct rdm1_nfs_reply {
     struct rdm1_rpc_reply rpc;
     struct rdm1_nfs_end end;
-    uint32_t status;           /* of the procedure or the COMPOUND */
-    uint32_t failed_operation; /* of a COMPOUND */
+    uint32_t status;           /* the status of the procedure or the COMPOUND */
+    uint32_t failed_operation; /* the COMPOUND operation that failed */
     uint32_t stateid_status;   /* the first error among TEST_STATEID's results */
 
-    uint64_t read_bytes; /* the file data of its READs and READ_PLUSes, inline or by chunk; holes are none */
-    uint64_t written_bytes;  /* the counts of its WRITEs, which NFSv2 does not give */
-    uint64_t write_verifier; /* a hash, of the last WRITE's or COMMIT's */
+    uint64_t read_bytes; /* the file data of all READs and READ_PLUSes, inline or by chunk, without holes */
+    uint64_t written_bytes;  /* the sum of the WRITEs' counts, which NFSv2 does not give */
+    uint64_t write_verifier; /* a hash of the last WRITE's or COMMIT's verifier */
     uint32_t committed;      /* the last WRITE's enum rdm1_nfs_stable_how, which NFSv2 does not give */
 
-    uint32_t highest_slot, target_highest_slot, status_flags; /* if has_sequence */
+    uint32_t highest_slot, target_highest_slot, status_flags; /* valid if has_sequence */
     uint32_t max_requests; /* CREATE_SESSION's ca_maxrequests for the fore channel */
-    uint64_t session;      /* a hash, of the ID that CREATE_SESSION or BIND_CONN_TO_SESSION returns */
+    uint64_t session;      /* a hash of the ID that CREATE_SESSION or BIND_CONN_TO_SESSION returns */
 
     uint64_t max_read, max_write; /* FSINFO's rtmax and wtmax, or the attributes maxread and maxwrite */
-    uint64_t file_handle;         /* a hash, of the first that it returns outside directory entries */
-    uint64_t file_size; /* if has_file_size: of that file, or else of the file that the call acts on */
+    uint64_t file_handle;         /* a hash of the first handle that is returned outside directory entries */
+    /* If has_file_size: the size of that file, or else of the file that the call acts on. */
+    uint64_t file_size;
 
-    bool eof; /* of the last READ or READ_PLUS */
+    bool eof; /* from the last READ or READ_PLUS */
     bool has_sequence, has_file_size;
 };
 
@@ -73,12 +75,12 @@ struct rdm1_nfs_reply {
  */
 void rdm1_nfs_parse_call(struct rdm1_nfs_call *call, struct rdm1_span message,
                          const struct rdm1_message *header);
-/* `procedure` and `protection` are the call's. For a reply without a call, give a zeroed procedure. */
+/* `procedure` and `protection` are the call's. For a reply without a call, pass a zeroed procedure. */
 void rdm1_nfs_parse_reply(struct rdm1_nfs_reply *reply, struct rdm1_span message,
                           const struct rdm1_message *header, const struct rdm1_procedure *procedure,
                           enum rdm1_rpc_protection protection);
 
-/* The same two, where a copy of the result costs nothing that matters. */
+/* These two return the result by value, for callers to which the copy does not matter. */
 static inline struct rdm1_nfs_call rdm1_nfs_read_call(struct rdm1_span message,
                                                       const struct rdm1_message *header)
 {

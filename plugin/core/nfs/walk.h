@@ -11,7 +11,7 @@
 
 enum rdm1_nfs_stop {
     RDM1_NFS_AT_ITEM, /* the cursor is at the first byte of a DDP-eligible item */
-    RDM1_NFS_AT_END,  /* of the operation */
+    RDM1_NFS_AT_END,  /* at the end of the operation */
     RDM1_NFS_STUCK,   /* past the captured bytes, in an operation that is not known, or at an undefined arm */
     RDM1_NFS_WITHIN,  /* elsewhere in the operation; rdm1_nfs_advance does not stop there */
 };
@@ -23,32 +23,35 @@ struct rdm1_nfs_walk {
     bool results;
     uint32_t remaining; /* operations after this one */
 
-    /* The current operation. When the bytes end before the next one's layout, `code` is its number or 0. */
+    /*
+     * The current operation. If the bytes end inside the next operation's header, `code` is that operation's
+     * number, or 0.
+     */
     uint32_t code;
     const struct rdm1_nfs_layout *layout;
-    uint32_t status; /* of a result; before the first one, of the COMPOUND */
+    uint32_t status; /* the current result's status; before the first result, the COMPOUND's */
     uint32_t limit;  /* the count or maxcount that rdm1_nfs_advance has passed, or 0 */
     uint32_t item_length;
-    bool item_reduced; /* set this at an item whose bytes went by chunk, and so are not there */
+    bool item_reduced; /* the caller sets this at an item whose bytes went by chunk, and so are not inline */
 
     enum rdm1_nfs_stop stop;
     struct rdm1_nfs_path path;
 };
 
-/* `at` is where the arguments or results begin. False for NULL, for another program, and when `at` is 0. */
+/* Each begins a walk at offset `at`. Returns false for NULL, for another program, and if `at` is 0. */
 bool rdm1_nfs_walk_arguments(struct rdm1_nfs_walk *walk, const struct rdm1_procedure *procedure,
                              struct rdm1_span message, uint32_t at);
 bool rdm1_nfs_walk_results(struct rdm1_nfs_walk *walk, const struct rdm1_procedure *procedure,
                            struct rdm1_span message, uint32_t at);
 
-/* Passes over the rest of the current operation, and enters the next, which may be one that is not known. */
+/* Skips the rest of the current operation, and enters the next, which may be an unknown one. */
 bool rdm1_nfs_next_operation(struct rdm1_nfs_walk *walk);
-/* Goes on to the next item of the current operation, or to the operation's end. */
+/* Advances to the next DDP-eligible item of the current operation, or to the operation's end. */
 enum rdm1_nfs_stop rdm1_nfs_advance(struct rdm1_nfs_walk *walk);
-/* Goes on to the first item of a later operation. */
+/* Advances to the first DDP-eligible item of a later operation. */
 bool rdm1_nfs_next_item(struct rdm1_nfs_walk *walk);
 
-/* "WRITE" */
+/* The current operation's name, such as "WRITE". */
 const char *rdm1_nfs_walk_name(const struct rdm1_nfs_walk *walk);
 
 /* Enters the next operation, once the walk has stopped at the end of the current one. */
@@ -77,7 +80,9 @@ static inline bool rdm1_nfs_enter_operation(struct rdm1_nfs_walk *walk)
     return true;
 }
 
-/* Goes on to the next leaf of the current operation. False when there is none; `stop` then says why. */
+/*
+ * Advances to the next leaf of the current operation. Returns false if there is none; `stop` then says why.
+ */
 static inline bool rdm1_nfs_next_leaf(struct rdm1_nfs_walk *walk, struct rdm1_nfs_value *value)
 {
     if (walk->stop != RDM1_NFS_WITHIN) {

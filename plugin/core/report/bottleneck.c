@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "bottleneck.h"
 
-/* Fractions of the time in which calls wait. */
+/* These three are fractions of the time in which at least one call waits. */
 #define MOST 0.5
 #define LARGE_PART 0.2
 #define TOO_MUCH_UNKNOWN 0.33
-/* A share that is not most of that time leads clearly when it is this many times the next. */
+/* The largest share is the bottleneck only if it is at least this many times the second largest. */
 #define CLEAR_LEAD 1.5
-/* A call is quick if it takes less than a disk's seek; or, beside the gaps between calls, less than a person
- * notices. */
+/*
+ * The client can be the bottleneck only if calls are too quick for a person to notice. If they also beat a
+ * disk seek, even the longest idle gaps count as the client's time.
+ */
 #define QUICK_NS (10.0 * RDM1_MILLISECOND)
 #define UNNOTICED_NS (100.0 * RDM1_MILLISECOND)
 
@@ -27,7 +29,7 @@ const struct rdm1_finding *rdm1_link_finding(const struct rdm1_report *report,
     return NULL;
 }
 
-/* The share that the calls' waiting mostly goes to; RDM1_SHARES without a clear lead. */
+/* The share that takes most of the busy time, or RDM1_SHARES if none clearly leads. */
 static enum rdm1_share leading_share(const double *ns, double busy_ns)
 {
     enum rdm1_share first = RDM1_SHARE_UNKNOWN, fabric = ns[RDM1_SHARE_RECOVERY] >= ns[RDM1_SHARE_PAUSED]
@@ -41,13 +43,16 @@ static enum rdm1_share leading_share(const double *ns, double busy_ns)
         second_ns = MAX(second_ns, MIN(ns[share], ns[first]));
         first = ns[share] > ns[first] ? share : first;
     }
-    /* What is unknown could all belong to the second. */
+    /* The unknown time could all belong to the second largest share. */
     if (ns[first] <= MOST * busy_ns && ns[RDM1_SHARE_UNKNOWN] > TOO_MUCH_UNKNOWN * busy_ns)
         return RDM1_SHARE_UNKNOWN;
     return ns[first] >= CLEAR_LEAD * second_ns ? first : RDM1_SHARES;
 }
 
-/* A few long gaps only separate the runs of a test, or a mount from its use. */
+/*
+ * Whether the link is mostly idle between quick calls. The longest few gaps may only separate the runs of a
+ * test, or a mount from its use, so they are left out unless the calls are very quick.
+ */
 static bool waits_for_client(const struct rdm1_timeline *timeline, double idle_ns, double busy_ns)
 {
     double call_ns = timeline->until_last_reply.depth_ns / (double)timeline->replies;
@@ -73,7 +78,9 @@ enum rdm1_bottleneck rdm1_bottleneck_of(const struct rdm1_report *report, const 
         return link->link.path.least_ns[RDM1_CLIENT] != RDM1_NEVER ? RDM1_BY_CLIENT : RDM1_CANNOT_TELL;
     switch (leading_share(spent->share_ns, busy_ns)) {
     case RDM1_SHARE_ROUND_TRIP:
-        /* With several calls in flight, the slots of a session may be used up without the capture showing it.
+        /*
+         * With several calls in flight, the session's slots may be used up although the capture cannot show
+         * it.
          */
         if (!full && link->slots_hidden > link->timeline.replies / 2 && spent->depth_ns > 1.2 * busy_ns)
             return RDM1_CANNOT_TELL;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What limits a link's speed. Every link has such a limit, so it is no fault. */
+/* Names the bottleneck of a link. Every link has one, so a bottleneck is not a fault. */
 #ifndef RDM1_REPORT_BOTTLENECK_H
 #define RDM1_REPORT_BOTTLENECK_H
 
@@ -14,7 +14,7 @@ enum rdm1_bottleneck {
     RDM1_BY_RECOVERY,
     RDM1_BY_PAUSES,
     RDM1_BY_CLIENT,
-    /* The rest are the reasons for naming none. */
+    /* The remaining values are reasons for naming no bottleneck. */
     RDM1_TOO_FEW_CALLS,
     RDM1_CANNOT_TELL,
     RDM1_NO_CLEAR_LEAD,
@@ -23,7 +23,7 @@ enum rdm1_bottleneck {
 
 enum rdm1_bottleneck rdm1_bottleneck_of(const struct rdm1_report *report,
                                         const struct rdm1_link_totals *link);
-/* "round_trip"; NULL for a reason for naming none. */
+/* The bottleneck's name in JSON, such as "round_trip". NULL for the values that name no bottleneck. */
 const char *rdm1_bottleneck_name(enum rdm1_bottleneck bottleneck);
 
 /* The first finding of this rule between the link's hosts, or NULL. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cause.h"
 
-/* The lower, the more a finding says about why the capture fails. */
+/* The lower the rank, the more a finding says about why the capture fails. */
 enum rank {
     LINK_FAILED,
     CALLS_STALLED,
@@ -22,7 +22,7 @@ static enum rank rank_of(const struct rdm1_finding *finding)
     return rule->severity == RDM1_ERROR ? OTHER_ERROR : OTHER_FINDING;
 }
 
-/* The first of the chain of failing findings that led to this one. */
+/* Follows a finding's causes back to the first one that fails the capture. */
 static const struct rdm1_finding *root_of(const struct rdm1_report *report,
                                           const struct rdm1_finding *finding)
 {
@@ -32,7 +32,7 @@ static const struct rdm1_finding *root_of(const struct rdm1_report *report,
     return finding;
 }
 
-/* A root takes the rank of its worst consequence. Of equal ones, the earliest is chosen. */
+/* Chooses the best root cause. A root takes the rank of its worst consequence; the earliest wins a tie. */
 static const struct rdm1_finding *choose(const struct rdm1_report *report, const struct rdm1_finding *besides,
                                          enum rank below)
 {

@@ -13,11 +13,11 @@ enum {
     WIDTH = 1000,
     LEFT = 86,
     RIGHT = 970,
-    PANEL = 72,   /* its height */
-    CAPTION = 26, /* the room above it */
+    PANEL = 72,   /* the height of a panel */
+    CAPTION = 26, /* the height of the caption above a panel */
     MARK_ROW = 16,
     LINKS_SHOWN = 3,
-    /* Intervals are merged until there are no more than this, or than one for every few replies. */
+    /* Intervals are merged until there are at most this many columns, and a few replies in each. */
     MAX_COLUMNS = 220,
     MIN_COLUMNS = 50,
     REPLIES_IN_COLUMN = 4,
@@ -27,7 +27,7 @@ enum {
     TOOLTIP_SIZE = 300,
 };
 
-/* The colours are Okabe and Ito's, which stay apart under each kind of colour blindness. */
+/* The colours are Okabe and Ito's, which remain distinct under each kind of colour blindness. */
 static const struct {
     const char *colour, *hatching;
 } fills[RDM1_SHARES] = {
@@ -44,7 +44,7 @@ struct chart {
     GString *out;
     const struct rdm1_report *report;
     int64_t from_ns, to_ns;
-    int y; /* below all that has been drawn */
+    int y; /* the bottom of everything drawn so far */
 };
 
 struct column {
@@ -102,7 +102,7 @@ static GArray *columns_of(const struct chart *c, const struct rdm1_timeline *t)
     return columns;
 }
 
-/* What a panel shows of each column; below 0 where there is no value. */
+/* Returns the value that a panel shows for a column; negative if there is none. */
 typedef double measure(const struct column *column);
 
 static double throughput(const struct column *column)
@@ -139,7 +139,7 @@ static double highest(const GArray *columns, measure *of)
     return most;
 }
 
-/* The least of 1, 2, 5, 10, 20 and so on that is no less. */
+/* Rounds up to the next of 1, 2, 5, 10, 20, 50 and so on. */
 static double round_up(double value)
 {
     double decade = 1;
@@ -196,7 +196,7 @@ static void put_throughput(struct chart *c, const GArray *columns)
 static void put_depth(struct chart *c, const GArray *columns)
 {
     double deepest = highest(columns, depth), widest = highest(columns, window);
-    /* A window far above the depth would flatten that. */
+    /* A window far above the calls in flight is not drawn, since it would flatten their bars. */
     bool drawn = widest > 0 && widest <= 8 * MAX(deepest, 1);
     double top = round_up(MAX(deepest, drawn ? widest * 1.1 : 0));
     g_autofree char *label = g_strdup_printf("%.0f", top);
@@ -298,7 +298,7 @@ static int64_t tick_step(int64_t span_ns)
     return (int64_t)round_up((double)least / (double)DAY) * DAY;
 }
 
-/* The times of day below the panels, with a line up to `top` at each. */
+/* Draws the time axis below the panels, with a grid line up to `top` at each tick. */
 static void put_axis(struct chart *c, int top)
 {
     const struct rdm1_coverage *coverage = &c->report->coverage;
@@ -347,8 +347,10 @@ static void put_link(struct chart *c, const struct rdm1_link_totals *link)
     g_string_append(c->out, "</g>\n");
 }
 
-/* A square for an error, a triangle for a warning and a ring for a note; with a line for as long as it
- * lasted. */
+/*
+ * Draws a finding: a square for an error, a triangle for a warning, a ring for a note, and a line for its
+ * duration.
+ */
 static void put_mark(const struct chart *c, const struct rdm1_finding *finding, int y)
 {
     static const char *const shapes[] = {
@@ -366,7 +368,7 @@ static void put_mark(const struct chart *c, const struct rdm1_finding *finding, 
     g_string_append(c->out, "</title></path>\n");
 }
 
-/* A row for each rule. Of many findings, those are marked that lie far enough apart. */
+/* Draws the row of one rule's findings. If there are many, those too close together are left out. */
 static void put_marks(struct chart *c, enum rdm1_rule_id rule, unsigned *marks)
 {
     const GPtrArray *findings = c->report->findings;
@@ -420,7 +422,7 @@ void rdm1_chart(GString *out, const struct rdm1_report *report, const struct rdm
     g_autoptr(GPtrArray) links = g_ptr_array_new();
     struct chart c = {body, report, RDM1_NEVER, .to_ns = -RDM1_NEVER};
 
-    /* The cause's link comes first, however quiet it is. */
+    /* The link with the cause comes first, however few calls it has. */
     for (guint i = 0; i < report->links.busiest->len; i++) {
         struct rdm1_link_totals *link = report->links.busiest->pdata[i];
         if (link->timeline.intervals->len > 0)

@@ -8,7 +8,7 @@
 #include "core/base/printable.h"
 #include "speed.h"
 
-/* A repair that is quicker than this is routine, and explains nothing that a person would notice. */
+/* A recovery that is quicker than this is routine, and explains nothing that a person would notice. */
 #define NOTICEABLE_NS (100 * RDM1_MILLISECOND)
 /* A peer reacts to a fault within this time. */
 #define AFTERMATH_NS (3 * RDM1_SECOND)
@@ -19,12 +19,13 @@ const struct rdm1_line_name rdm1_line_names[RDM1_DIAGNOSIS_LINES] = {
 struct story {
     const struct rdm1_report *report;
     const struct rdm1_finding *cause;
-    const struct rdm1_finding *note;     /* that describes most of a link's calls, or NULL */
-    const struct rdm1_link_totals *link; /* the cause's, or else the busiest; or NULL */
+    const struct rdm1_finding *note;     /* a note that describes most of a link's calls, or NULL */
+    const struct rdm1_link_totals *link; /* the cause's link, or else the busiest link, or NULL */
     const struct rdm1_connection *connection;
-    int side;                           /* whose the cause is */
-    const struct rdm1_connection *next; /* the first later one between its hosts that carried a message */
-    uint64_t failed_attempts;           /* ahead of that one */
+    int side; /* the side that the cause blames */
+    /* The first later connection between the same hosts that carried a message. */
+    const struct rdm1_connection *next;
+    uint64_t failed_attempts; /* attempts to connect before `next` */
 };
 
 static const struct rdm1_connection *connection_of(const struct rdm1_finding *finding)
@@ -37,7 +38,7 @@ static bool same_hosts(const struct rdm1_connection *a, const struct rdm1_connec
     return rdm1_same_hosts(&a->ends, &b->ends);
 }
 
-/* By one of its ends, as against rejected or broken. */
+/* Whether one of the ends closed the connection, as opposed to its being rejected or broken. */
 static bool was_closed(const struct rdm1_connection *c)
 {
     return rdm1_totals_of(c)->close_reason != RDM1_OPEN &&
@@ -49,7 +50,7 @@ static int server_of(const struct rdm1_connection *c)
     return c->client != 1;
 }
 
-/* 0 where the capture may have lost the replies. */
+/* The number of unanswered calls; 0 if the capture may have lost their replies. */
 static uint64_t unanswered(const struct rdm1_connection *c)
 {
     const struct rdm1_totals *totals = rdm1_totals_of(c);
@@ -87,7 +88,7 @@ static void append_ending(GString *list, const struct rdm1_connection *c, const 
                                rdm1_plural(unanswered(c)));
 }
 
-/* "frame 18 at TIME, between client A and server B" */
+/* Appends "frame 18 at TIME, between client A and server B". */
 static void append_place(GString *text, const struct rdm1_report *report, const struct rdm1_finding *finding)
 {
     const struct rdm1_connection *c = connection_of(finding);
@@ -105,7 +106,7 @@ static void append_cause(GString *text, const struct story *s)
     g_autoptr(GString) ending = g_string_new(NULL);
 
     append_place(text, s->report, s->cause);
-    /* The text of unanswered_call speaks of one call only. */
+    /* The text of unanswered_call describes only one call, so describe the whole connection instead. */
     if (s->cause->rule == RULE_UNANSWERED_CALL) {
         append_ending(ending, s->connection, "the connection");
         g_string_append_printf(text, ": %s", ending->str);
@@ -120,7 +121,7 @@ static void append_cause(GString *text, const struct story *s)
         g_string_append_printf(text, ". %s", s->note->text);
 }
 
-/* A client that fails to connect may only be trying because the server dropped it. */
+/* A client that fails to connect may be reconnecting because the server dropped an earlier connection. */
 static void append_earlier_connection(GString *list, const struct story *s)
 {
     const struct rdm1_connection *earlier = NULL;
@@ -137,8 +138,10 @@ static void append_earlier_connection(GString *list, const struct story *s)
     append_ending(list, earlier, "an earlier connection");
 }
 
-/* The words in the names of the adapter's counters that bear on the cause, or else on the bottleneck; or
- * NULL. */
+/*
+ * A regular expression for the adapter counters that are relevant to the cause, or else to the bottleneck.
+ * NULL if none are.
+ */
 static const char *telling_counters(const struct story *s)
 {
     static const char loss[] = "seq|duplicate|timeout|retry|retrans|discard|drop|icrc|symbol|rcv_err|downed";
@@ -232,7 +235,7 @@ static void append_fate(GString *list, const struct story *s)
                              waiting == 1 ? " was" : "s were");
         return;
     }
-    /* An orderly close that leaves nothing to be done is an unmount, and no consequence. */
+    /* An orderly close with no call outstanding is an unmount, not a consequence of the cause. */
     if (was_closed(c) && waiting == 0 && calls_sent_again(s) == 0)
         return;
     if (rdm1_totals_of(c)->close_reason == RDM1_CLOSED_RETRIES && s->cause->rule != RULE_RETRIES_EXHAUSTED)
@@ -249,7 +252,7 @@ static void append_delay(GString *list, const struct story *s)
     for (uint32_t i = 0; i < s->report->slow_count; i++) {
         const struct rdm1_slow *slow = &s->report->slowest[i];
         const struct rdm1_exchange *exchange = &slow->exchange;
-        /* Only a call that waited while the cause lasted. */
+        /* Only a call that waited while the cause lasted can have been delayed by it. */
         if (slow->reply_frame < s->cause->frame || exchange->first_ns > s->cause->until_ns ||
             exchange->recovery_ns < MAX(NOTICEABLE_NS, exchange->response_ns / 2) ||
             !same_hosts(slow->connection, s->connection))
@@ -261,7 +264,7 @@ static void append_delay(GString *list, const struct story *s)
     }
 }
 
-/* How many other connections have a failing finding of the cause's rule. */
+/* The number of other connections that have a failing finding of the same rule as the cause. */
 static uint64_t connections_like_it(const struct story *s)
 {
     g_autoptr(GHashTable) others = g_hash_table_new(NULL, NULL);
@@ -301,7 +304,7 @@ static void append_consequences(GString *list, const struct story *s)
     const struct rdm1_totals *totals = rdm1_totals_of(s->connection);
     bool of_link = rdm1_rules[rule].effect != RDM1_NO_EFFECT || rule == RULE_UNANSWERED_CALL;
 
-    /* NFS on plain TCP has no connection of ours. */
+    /* NFS on plain TCP has no RPC-over-RDMA connection, and so no totals. */
     if (!totals)
         return;
 
@@ -332,7 +335,7 @@ static char *advice(const struct story *s)
                            rule->reference);
 }
 
-/* NULL when `append` has nothing to say. */
+/* Builds one sentence with `append`. Returns NULL if that has nothing to say. */
 static char *sentence(void (*append)(GString *text, const struct story *s), const struct story *s)
 {
     GString *text = g_string_new(NULL);
@@ -384,7 +387,7 @@ struct rdm1_diagnosis rdm1_diagnose(const struct rdm1_report *report)
         lines[RDM1_LINE_NEXT] = rdm1_speed_advice(report, s.link);
     }
     lines[RDM1_LINE_ALSO] = sentence(append_other_trouble, &s);
-    /* Beside a cause, a line that names no bottleneck would only distract. */
+    /* When there is a cause, a Speed line that names no bottleneck would only distract. */
     if (s.link && (!s.cause || rdm1_bottleneck_name(rdm1_bottleneck_of(report, s.link))))
         lines[RDM1_LINE_SPEED] = rdm1_speed_text(report, s.link);
     return diagnosis;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Why the link failed or was slow, what followed, and what to look at next. Every front end shows these
- * lines. */
+/*
+ * The diagnosis: why the link failed or was slow, what followed, and what to look at next. Every front end
+ * shows these lines.
+ */
 #ifndef RDM1_REPORT_DIAGNOSIS_H
 #define RDM1_REPORT_DIAGNOSIS_H
 
@@ -15,13 +17,13 @@ enum rdm1_diagnosis_line {
     RDM1_DIAGNOSIS_LINES
 };
 
-/* "Cause" for people, and "cause" for JSON. */
+/* Each line's label for people ("Cause") and key for JSON ("cause"). */
 extern const struct rdm1_line_name {
     const char *label, *key;
 } rdm1_line_names[RDM1_DIAGNOSIS_LINES];
 
 struct rdm1_diagnosis {
-    const struct rdm1_finding *cause;  /* the report's; NULL when there is none */
+    const struct rdm1_finding *cause;  /* owned by the report; NULL if there is none */
     char *lines[RDM1_DIAGNOSIS_LINES]; /* NULL for a line that has nothing to say */
 };
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Percentiles of any number of times in bounded memory: 32 buckets for each power of two, so within 1.6%. */
+/*
+ * A histogram that gives percentiles in bounded memory. With 32 buckets for each power of two, the error is
+ * at most 1.6%.
+ */
 #ifndef RDM1_REPORT_HISTOGRAM_H
 #define RDM1_REPORT_HISTOGRAM_H
 
@@ -8,12 +11,12 @@
 struct rdm1_histogram {
     uint64_t count;
     int64_t min, max;
-    uint64_t *octaves[59]; /* each made on first use */
+    uint64_t *octaves[59]; /* each is allocated on first use */
 };
 
-/* `value` is not negative. */
+/* `value` must not be negative. */
 void rdm1_histogram_add(struct rdm1_histogram *histogram, int64_t value);
-/* The least value that this share of them do not exceed. */
+/* The smallest value that `percent` per cent of the values do not exceed. */
 int64_t rdm1_histogram_percentile(const struct rdm1_histogram *histogram, unsigned percent);
 void rdm1_histogram_clear(struct rdm1_histogram *histogram);
 

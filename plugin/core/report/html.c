@@ -12,11 +12,11 @@ enum {
     FINDINGS_OF_RULE = 5,
     ROWS = 25,
     TEXT_SIZE = 600,
-    /* Once the page is this long, a capture gets no picture and no tables. */
+    /* Once the page is this long, further captures get no chart and no tables. */
     ROOM_FOR_DETAILS = 400 << 10,
 };
 
-/* The page must be readable without this too. */
+/* The page must also be readable where this style sheet is blocked. */
 static const char style[] =
     "body{font:15px/1.45 sans-serif;color:#111;background:#fff;max-width:1000px;margin:1.5em auto;padding:0 "
     "1em}"
@@ -41,7 +41,7 @@ static void element(GString *out, const char *tag, const char *format, ...)
 #define CELL "td valign=\"top\""
 #define NUMBER "td valign=\"top\" align=\"right\" nowrap"
 
-/* `headings` has a '|' between two columns. */
+/* `headings` holds the columns' headings, separated by '|'. */
 static void begin_table(GString *out, const char *title, const char *headings)
 {
     g_auto(GStrv) columns = g_strsplit(headings, "|", -1);
@@ -239,7 +239,7 @@ static void put_details(GString *out, const struct rdm1_report *report, const st
     rdm1_text_connections(rest, report);
     rdm1_text_adapters(rest, report);
 
-    /* The text's lines are printable already. */
+    /* These lines are already printable, and need only be escaped. */
     g_autofree char *escaped = g_markup_escape_text(rest->str, -1);
     if (rest->len > 0)
         g_string_append_printf(out, "<h2>The capture</h2>\n<pre>%s</pre>\n", escaped);

@@ -127,7 +127,7 @@ uint32_t rdm1_link_window_size(const struct rdm1_link_totals *totals, enum rdm1_
 {
     const struct rdm1_timeline *t = &totals->timeline;
 
-    /* A window that was used up only for a moment, as while it opened, is described by its latest size. */
+    /* If the window was full only briefly, as while it opened, give its latest size instead. */
     return rdm1_link_full_share(totals, window) > (1 - rdm1_link_share(totals, RDM1_SHARE_IDLE)) / 2
                ? t->full_sizes[window]
                : t->sizes[window];

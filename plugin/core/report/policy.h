@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Which findings fail a capture. */
+/* The policy that decides which findings fail a capture. */
 #ifndef RDM1_REPORT_POLICY_H
 #define RDM1_REPORT_POLICY_H
 
@@ -16,15 +16,18 @@ struct rdm1_policy {
     enum rdm1_severity fail_on;
     bool allowed[RULE_COUNT], denied[RULE_COUNT];
     enum rdm1_judged judged;
-    struct rdm1_endpoint address; /* with a port of 0, any */
+    struct rdm1_endpoint address; /* for RDM1_JUDGE_ADDRESS; port 0 matches any port */
 };
 
-/* Warnings fail: each means that a call was lost, late, refused or garbled. */
+/* Warnings fail by default, since each means that a call was lost, late, refused or garbled. */
 #define RDM1_DEFAULT_POLICY ((struct rdm1_policy){.fail_on = RDM1_WARNING})
 
-/* Whether the policy is about this end. */
+/* Whether the policy holds this end of the connection to account. */
 bool rdm1_policy_judges(const struct rdm1_policy *policy, const struct rdm1_connection *connection, int side);
-/* With `no_message`, what kept the link from carrying any fails whatever its severity. */
+/*
+ * Whether a finding fails the capture. With `no_message`, the capture has no message, and a finding that
+ * ended a link fails whatever its severity.
+ */
 bool rdm1_policy_fails(const struct rdm1_policy *policy, const struct rdm1_finding *finding, bool no_message);
 
 #endif

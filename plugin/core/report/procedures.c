@@ -28,7 +28,7 @@ static bool precedes(const struct rdm1_procedure *a, const struct rdm1_procedure
                   : ((uint64_t)a->number << 32 | a->operation) < ((uint64_t)b->number << 32 | b->operation);
 }
 
-/* NULL when it is new and there is no room. */
+/* Finds or adds a procedure's totals. Returns NULL if the table is full. */
 static struct rdm1_procedure_totals *totals_of(GPtrArray *sorted, const struct rdm1_procedure *procedure)
 {
     guint low = 0, high = sorted->len;
@@ -67,7 +67,7 @@ static void name_error(const struct rdm1_exchange *exchange, char name[RDM1_NAME
         rdm1_nfs_status_name(&exchange->procedure, exchange->nfs_status, name);
 }
 
-/* `key` is the same for errors of one name, and 0 for "other". */
+/* `key` identifies the kind of error; the entry for "other" has key 0. */
 static void count_error(GArray *errors, uint64_t key, const struct rdm1_exchange *exchange)
 {
     struct rdm1_error_count error = {errors->len < RDM1_MAX_ERROR_KINDS ? key : 0, 1, "other"};
@@ -109,7 +109,7 @@ void rdm1_procedures_add(struct rdm1_procedures *procedures, const struct rdm1_e
     count_error((own ? own : totals)->errors, key, exchange);
 }
 
-/* An operation that only failed has no time of its own, but its errors are news. */
+/* An operation that only ever failed has no time of its own. It comes first, so that its errors are shown. */
 static gint by_time_spent(gconstpointer first, gconstpointer second)
 {
     const struct rdm1_procedure_totals *a = *(void *const *)first, *b = *(void *const *)second;

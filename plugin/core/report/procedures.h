@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Times, bytes and errors of the exchanges of each procedure. */
+/* Response times, bytes and errors for each RPC procedure. */
 #ifndef RDM1_REPORT_PROCEDURES_H
 #define RDM1_REPORT_PROCEDURES_H
 
@@ -7,9 +7,9 @@
 #include "histogram.h"
 
 enum {
-    /* The rest count as unknown. */
+    /* Procedures beyond this number are counted as "unknown". */
     RDM1_MAX_PROCEDURES = 1000,
-    /* Of one procedure. The rest are "other". */
+    /* A procedure's kinds of error beyond this number are counted as "other". */
     RDM1_MAX_ERROR_KINDS = 128,
 };
 
@@ -24,7 +24,7 @@ struct rdm1_procedure_totals {
     struct rdm1_histogram times;
     double total_ns;
     uint64_t bytes;
-    GArray *errors; /* of struct rdm1_error_count, in the order of their first */
+    GArray *errors; /* of struct rdm1_error_count, in order of first occurrence */
 };
 
 struct rdm1_procedures {
@@ -33,7 +33,7 @@ struct rdm1_procedures {
 
 void rdm1_procedures_init(struct rdm1_procedures *procedures);
 void rdm1_procedures_add(struct rdm1_procedures *procedures, const struct rdm1_exchange *exchange);
-/* A new array of the same totals, those with the most time first. */
+/* Returns a new array that points to the same totals, sorted by total time, longest first. */
 GPtrArray *rdm1_procedures_by_time(const struct rdm1_procedures *procedures);
 void rdm1_procedures_clear(struct rdm1_procedures *procedures);
 

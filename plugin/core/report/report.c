@@ -105,7 +105,7 @@ static void on_finding(void *context, struct rdm1_finding *finding)
 
     bool fails = rdm1_policy_fails(&report->policy, finding, false);
     report->closed_counts[finding->rule]++;
-    /* Those that are listed are judged later, when more is known of their connections. */
+    /* Whether a listed finding fails is decided at each refresh, when more is known about its connection. */
     if (report->listed[finding->rule][fails] < RDM1_LISTED_PER_RULE) {
         report->listed[finding->rule][fails]++;
         g_ptr_array_add(report->closed, rdm1_finding_ref(finding));

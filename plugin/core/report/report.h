@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What is said of a whole capture, gathered in bounded memory. Counts are exact; lists stop at a limit. */
+/*
+ * The report on a whole capture, gathered by a listener in bounded memory. Counts are exact; lists stop at a
+ * limit.
+ */
 #ifndef RDM1_REPORT_REPORT_H
 #define RDM1_REPORT_REPORT_H
 
@@ -9,7 +12,7 @@
 #include "procedures.h"
 
 enum {
-    /* Of each rule's findings, as many that fail the capture and as many that do not. */
+    /* For each rule, this many failing findings are listed, and as many that do not fail. */
     RDM1_LISTED_PER_RULE = 1000,
     RDM1_LISTED_CONNECTIONS = 1000,
     RDM1_LISTED_INTERFACES = 1000,
@@ -28,7 +31,7 @@ struct rdm1_listed_interface {
     char description[];
 };
 
-/* A counter of the recorded adapters that rose. */
+/* An adapter counter that rose during the capture. */
 struct rdm1_adapter_counter {
     uint64_t rise;
     char name[RDM1_NAME_SIZE];
@@ -41,8 +44,8 @@ struct rdm1_report {
     uint64_t failing[RULE_COUNT];
     bool judged_end_seen;
     GPtrArray *findings;                    /* in frame order */
-    GPtrArray *connections;                 /* by number */
-    GPtrArray *interfaces;                  /* that have a description, each once */
+    GPtrArray *connections;                 /* in order of their numbers */
+    GPtrArray *interfaces;                  /* one for each distinct description */
     struct rdm1_slow slowest[RDM1_SLOWEST]; /* slowest first */
     uint32_t slow_count;
     struct rdm1_procedures procedures;
@@ -50,7 +53,9 @@ struct rdm1_report {
     GArray *counters; /* of struct rdm1_adapter_counter */
     struct rdm1_coverage coverage;
 
-    /* The findings that are closed: how many, those that are listed, and how many of the rest fail. */
+    /*
+     * The closed findings: the count of all, the count of unlisted ones that fail, and those that are listed.
+     */
     uint64_t closed_counts[RULE_COUNT], unlisted_failing[RULE_COUNT];
     uint32_t listed[RULE_COUNT][2];
     GPtrArray *closed;
@@ -63,13 +68,13 @@ void rdm1_report_free(struct rdm1_report *report);
 
 struct rdm1_listener rdm1_report_listener(struct rdm1_report *report);
 /*
- * Brings the report up to date with all that its listener has heard, the open findings included. The end of
- * the capture does so too. Until the next packet, the report can then be read.
+ * Brings the report up to date, including the open findings. The report can then be read until the next
+ * packet is fed. The end of the capture refreshes it too.
  */
 void rdm1_report_refresh(struct rdm1_report *report, const struct rdm1_coverage *coverage);
 
 bool rdm1_report_fails(const struct rdm1_report *report, const struct rdm1_finding *finding);
-/* "fin"; NULL for RDM1_OPEN. */
+/* The reason's name in JSON, such as "fin". NULL for RDM1_OPEN. */
 const char *rdm1_close_reason_name(enum rdm1_close_reason reason);
 
 #endif

@@ -52,7 +52,7 @@ static void append_throughput(GString *list, const struct rdm1_link_totals *link
         rdm1_append_item(list, ", ", "%s/s %s", rate, what);
 }
 
-/* The mean time of a call, and its largest parts. */
+/* Appends the mean time of a call, and its largest parts. */
 static void append_latency(GString *text, const struct rdm1_link_totals *link)
 {
     double call_ns = link->timeline.until_last_reply.depth_ns / (double)link->timeline.replies;
@@ -103,7 +103,7 @@ char *rdm1_speed_text(const struct rdm1_report *report, const struct rdm1_link_t
     return g_string_free(text, FALSE);
 }
 
-/* Whether, by a least-squares line, the calls ahead of a call account for most of its time on the server. */
+/* Whether a least-squares fit attributes most of a call's server time to the calls in flight ahead of it. */
 static bool grows_with_depth(const struct rdm1_server_time *t)
 {
     double depth = t->depth / t->count, ns = t->ns / t->count,
@@ -137,7 +137,7 @@ static void advise_on_server(GString *text, const struct rdm1_link_totals *link)
 
 static void advise_on_transfer(GString *text, const struct rdm1_link_totals *link)
 {
-    /* Each direction has the whole rate to itself. */
+    /* The link is full duplex, so only the busier direction is compared with the port's rate. */
     double mbps = per_second(link, MAX(link->bytes_read, link->bytes_written)) * 8 / 1e6 / busy_share(link);
 
     g_string_append_printf(text, "While calls wait, file data moves at %.*f Mb/s", mbps < 10, mbps);
@@ -153,7 +153,7 @@ static void advise_on_transfer(GString *text, const struct rdm1_link_totals *lin
 static void advise_on_round_trip(GString *text, const struct rdm1_link_totals *link)
 {
     char time[RDM1_DURATION_SIZE];
-    /* With less file data than this in a call, the calls are mostly for metadata. */
+    /* With so little file data in the average call, the calls are mostly for metadata. */
     bool metadata = (link->bytes_read + link->bytes_written) / link->timeline.replies < 512;
 
     g_string_append_printf(
@@ -164,7 +164,7 @@ static void advise_on_round_trip(GString *text, const struct rdm1_link_totals *l
                  : "use larger or parallel I/O (rsize, wsize, read-ahead).");
 }
 
-/* A note that says more than the bottleneck's name does; or NULL. */
+/* The link's note that explains the bottleneck further, or NULL. */
 static const struct rdm1_finding *note_on(const struct rdm1_report *report,
                                           const struct rdm1_link_totals *link,
                                           enum rdm1_bottleneck bottleneck)

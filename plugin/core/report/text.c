@@ -17,7 +17,7 @@ static void append_count(GString *list, uint64_t count, const char *noun)
         rdm1_append_item(list, ", ", "%" PRIu64 " %s%s", count, noun, rdm1_plural(count));
 }
 
-/* Those that the options keep from failing the capture, where their severity would not. */
+/* The number of a rule's findings that are allowed, or that would fail but for --judge. */
 static uint64_t waived(const struct rdm1_report *report, enum rdm1_rule_id rule)
 {
     const struct rdm1_policy *policy = &report->policy;
@@ -115,7 +115,10 @@ void rdm1_text_findings_of(GString *out, const struct rdm1_report *report, enum 
     rdm1_append_line(out, "  filter: %s.finding == \"%s\"", rdm1_rule_protocol(rule), rdm1_rules[rule].name);
 }
 
-/* What ends a link comes before what delays it, and stalls come last, since the others cause them. */
+/*
+ * Sorts rules by severity. Within one severity, link failures come first, then delays, and then the stalls
+ * that those cause.
+ */
 static gint by_rank(gconstpointer first, gconstpointer second, gpointer unused G_GNUC_UNUSED)
 {
     static const int ranks[] = {[RDM1_ENDS_LINK] = -2, [RDM1_DELAYS_LINK] = -1, [RDM1_STALLS] = 0};

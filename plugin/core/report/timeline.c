@@ -4,19 +4,19 @@
 #define FIRST_INTERVAL_NS INT64_C(100000)
 
 enum {
-    /* For all links together; and the least and the most for one. */
+    /* The number of marks for all links together, and the fewest and the most for one link. */
     ALL_MARKS = 1 << 16,
     MIN_MARKS = 64,
     MAX_MARKS = 1 << 14,
     ALL_INTERVALS = 16000,
     MIN_INTERVALS = 8,
-    /* A link with fewer replies than this still gets this many intervals, if the capture has few links. */
+    /* In a capture with few links, each link may have this many intervals, even with fewer replies. */
     SHORT_SERIES = 128,
     FEW_LINKS = 16,
     FIRST_ROOM = 16,
 };
 
-/* A period begins or ends, or a window takes a size. */
+/* The start or end of a period, or a change in a window's size. */
 struct rdm1_mark {
     int64_t ns;
     int32_t value;
@@ -88,9 +88,10 @@ static struct rdm1_interval *interval_at(struct rdm1_timeline *t, int64_t ns)
     if ((uint64_t)(offset - index * t->interval_ns) >= (uint64_t)t->interval_ns)
         index = offset / t->interval_ns;
     if (index >= t->intervals->len) {
-        uint64_t worthwhile = t->links <= FEW_LINKS ? MAX(t->replies, SHORT_SERIES) : MAX(t->replies / 8, MIN_INTERVALS);
-        int64_t most = MIN((int64_t)MIN(worthwhile, RDM1_MAX_INTERVALS),
-                           MAX(ALL_INTERVALS / t->links, MIN_INTERVALS));
+        uint64_t worthwhile =
+            t->links <= FEW_LINKS ? MAX(t->replies, SHORT_SERIES) : MAX(t->replies / 8, MIN_INTERVALS);
+        int64_t most =
+            MIN((int64_t)MIN(worthwhile, RDM1_MAX_INTERVALS), MAX(ALL_INTERVALS / t->links, MIN_INTERVALS));
         while ((index = offset / t->interval_ns) >= most)
             merge_pairs(t);
         g_array_set_size(t->intervals, MAX((guint)index + 1, t->intervals->len));
@@ -114,7 +115,7 @@ static void spend(struct rdm1_timeline *t, int64_t to_ns)
 {
     const int32_t *active = t->active;
     double *share_ns = t->spent.share_ns, ns = (double)(to_ns - t->swept_ns);
-    /* A count is below 0 for a moment when one end of a period came too late to be put in its place. */
+    /* A count is briefly negative if the start of a period arrived after the sweep had passed its time. */
     int32_t slotted = MAX(active[RDM1_PERIOD_SLOTTED_CALL], 0),
             calls = MAX(active[RDM1_PERIOD_CALL], 0) + slotted;
     int32_t unseen = MAX(active[RDM1_PERIOD_UNSEEN_CALL], 0);
@@ -151,7 +152,7 @@ static void spend(struct rdm1_timeline *t, int64_t to_ns)
     }
 }
 
-/* The sweep has come to the end of an interval, or to the last reply. */
+/* Stores the totals when the sweep reaches the end of an interval, or the last reply. */
 static void stop(struct rdm1_timeline *t)
 {
     if (t->swept_ns > t->in_intervals_ns) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The report for a person: connections, where the time went, and the adapter. */
+/* The traffic sections of the text report: links, connections, slowest exchanges, procedures and adapters. */
 #include "text.h"
 
 #include <inttypes.h>
@@ -23,7 +23,7 @@ static double milliseconds(int64_t ns)
     return (double)ns / 1e6;
 }
 
-/* The cause's connection, or NULL. */
+/* The connection of the report's cause, or NULL. */
 static const struct rdm1_connection *failed_connection(const struct rdm1_report *report)
 {
     const struct rdm1_finding *cause = rdm1_report_cause(report);
@@ -180,7 +180,7 @@ static void append_exchange(GString *out, const struct rdm1_slow *slow)
                      exchange->xid, exchange->first_frame, slow->reply_frame, parts->str);
 }
 
-/* Calls without a reply have no time to be ranked by, but are slower than any that has. */
+/* Lists unanswered calls first: they have no response time, but are slower than any call that has one. */
 static void append_unanswered(GString *out, const struct rdm1_report *report,
                               const struct rdm1_connection *failed)
 {
@@ -195,7 +195,7 @@ static void append_unanswered(GString *out, const struct rdm1_report *report,
                          rdm1_procedure_name(&finding->procedure, name), finding->xid, finding->frame);
         shown++;
     }
-    /* Those that were sent again are ranked, from their first sending. */
+    /* Retransmitted calls are among the slowest exchanges already, timed from their first transmission. */
     if (shown > 0 || !failed || rdm1_totals_of(failed)->close_reason < RDM1_CLOSED_REFUSED ||
         rdm1_totals_of(failed)->gaps > 0 || report->counts[RULE_RESENT_CALL] > 0)
         return;
@@ -304,7 +304,7 @@ static void append_adapters(GString *out, const GPtrArray *interfaces)
     append_rest(out, found, ADAPTERS_SHOWN);
 }
 
-/* The first few; but the one that failed takes the last place if it is not among them. */
+/* Lists the first few connections. The one that failed takes the last place if it is not among them. */
 void rdm1_text_connections(GString *out, const struct rdm1_report *report)
 {
     const struct rdm1_connection *failed = failed_connection(report);

@@ -13,7 +13,7 @@ static bool fails_from(const struct rdm1_report *report, enum rdm1_severity seve
     return false;
 }
 
-/* A finding that says why no message came, though the policy does not let it fail the capture. */
+/* A finding that explains why the capture has no message, although it does not fail the capture; or NULL. */
 static const struct rdm1_finding *why_no_message(const struct rdm1_report *report)
 {
     for (guint i = 0; i < report->findings->len; i++) {
@@ -78,7 +78,7 @@ const char *rdm1_verdict_word(enum rdm1_verdict verdict)
 
 char *rdm1_coverage_share(const struct rdm1_coverage *coverage)
 {
-    /* Rounded down, so that 100% means all. */
+    /* The percentage is rounded down, so that 100% means every call. */
     return g_strdup_printf("%d%% of %" PRIu64 " call%s fully judged", (int)rdm1_coverage_percent(coverage),
                            coverage->calls, rdm1_plural(coverage->calls));
 }

@@ -6,7 +6,7 @@
 enum {
     MAD_HEADER_SIZE = 24,
     MAD_CLASS_CM = 7,
-    /* A service ID of the RDMA IP CM's TCP port space, without the port. */
+    /* The upper bits of a service ID in the RDMA IP CM's TCP port space. The low 16 bits are the port. */
     TCP_SERVICES = 0x0106,
 };
 
@@ -32,7 +32,7 @@ static void read_request(struct rdm1_cm_message *message, struct rdm1_span body)
 
 bool rdm1_cm_read(struct rdm1_cm_message *message, struct rdm1_span datagram)
 {
-    /* For each kind, how much of it is needed. */
+    /* For each kind of message, the bytes of its body that must be captured. */
     static const uint8_t needed[] = {48, 8, 12, 24, 8, 12, 8};
     struct rdm1_span body = rdm1_span_after(datagram, MAD_HEADER_SIZE);
     const uint8_t *p = body.bytes;

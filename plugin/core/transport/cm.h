@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The messages of InfiniBand's connection manager (volume 1, chapter 12), which RoCE shares. */
+/* Decodes the messages of InfiniBand's connection manager (volume 1, chapter 12), which RoCE also uses. */
 #ifndef RDM1_TRANSPORT_CM_H
 #define RDM1_TRANSPORT_CM_H
 
@@ -8,7 +8,7 @@
 #include "core/codec/span.h"
 
 enum {
-    /* How much of its datagram a DREQ needs to be read. */
+    /* The captured bytes that a datagram needs for a DREQ to be decoded. */
     RDM1_CM_DISCONNECT_SIZE = 36
 };
 
@@ -24,22 +24,23 @@ enum rdm1_cm_kind {
 
 struct rdm1_cm_message {
     enum rdm1_cm_kind kind;
-    uint32_t local_id, remote_id; /* a REQ has no remote one */
-    uint32_t queue_pair;          /* the sender's own, but in a DREQ the receiver's */
-    uint32_t psn;                 /* with which the receiver is to start sending */
-    uint8_t rnr_retries;          /* that the receiver is to make; 0xff when that was not captured */
-    uint8_t responder_resources; /* RDMA Reads that the sender serves at once; 0 when that was not captured */
-    uint32_t reason;             /* of a REJ */
+    uint32_t local_id, remote_id; /* communication IDs; a REQ has no remote ID */
+    uint32_t queue_pair;          /* the sender's QP number, but in a DREQ the receiver's */
+    uint32_t psn;                 /* the starting PSN for the receiver's packets */
+    uint8_t rnr_retries; /* the RNR retry count that the receiver must use; 0xff if it was not captured */
+    /* The RDMA Reads that the sender serves at once; 0 if that was not captured. */
+    uint8_t responder_resources;
+    uint32_t reason; /* the reason code of a REJ */
     struct rdm1_span private_data;
 
-    /* Of a REQ. Each is 0, but the retries 0xff, when it does not say. */
+    /* The rest are from a REQ. If the message does not give a value it is 0, or 0xff for `retries`. */
     uint32_t port;
-    uint32_t mtu; /* in bytes */
+    uint32_t mtu; /* the path MTU, in bytes */
     uint8_t retries;
     int64_t ack_timeout_ns;
 };
 
-/* False for any other management datagram, and for one that was cut before its queue pair and PSN. */
+/* Returns false for any other management datagram, and for one that was cut before its QP number and PSN. */
 bool rdm1_cm_read(struct rdm1_cm_message *message, struct rdm1_span datagram);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What all the flows of one capture share: the options, the clock and the limits. */
+/* The state that all the flows of one capture share: the options, the clock and the limits. */
 #ifndef RDM1_TRANSPORT_CONTEXT_H
 #define RDM1_TRANSPORT_CONTEXT_H
 
@@ -8,11 +8,11 @@
 #include "tracer.h"
 
 struct rdm1_transport_options {
-    enum rdm1_encoding encoding; /* RDM1_UNSETTLED: find out */
+    enum rdm1_encoding encoding; /* RDM1_UNSETTLED: detect the encoding */
     uint32_t max_frame;
     bool native;
-    bool keep_data;                   /* events carry all of a chunk's data, however long they wait */
-    const struct rdm1_tracer *tracer; /* or NULL; it must last as long as the transports */
+    bool keep_data;                   /* events keep all their chunk data, even while they are queued */
+    const struct rdm1_tracer *tracer; /* may be NULL; must outlive the transports */
 };
 
 struct rdm1_context {
@@ -23,17 +23,18 @@ struct rdm1_context {
     uint32_t frame;
     int64_t ns;
     uint32_t port_mtu;
-    uint32_t file_frame; /* the first frame of the current file, unless that is the first of its set */
+    uint32_t file_frame; /* the first frame of the current file; 0 in the first file of a set */
 
     struct rdm1_copies *copies;
-    int64_t first_ns; /* of the capture */
-    int64_t lag_ns;   /* between merged recordings; 0 unless they are known to be that */
+    int64_t first_ns; /* the time of the capture's first packet */
+    int64_t lag_ns;   /* the lag between merged recordings; 0 unless the capture is known to be merged */
     uint32_t last_id;
-    uint32_t claimed_frame;        /* the latest packet that belonged to a flow */
-    uint32_t cut_management_frame; /* the latest datagram that was cut too short to tell what it says */
-    uint32_t cut_set_up_frame;     /* the first management datagram that was cut too short to be read, or 0 */
+    uint32_t claimed_frame; /* the latest frame that belonged to a flow */
+    /* The latest management datagram that was cut too short to show whether it is a DREQ. */
+    uint32_t cut_management_frame;
+    uint32_t cut_set_up_frame; /* the first management datagram that was cut too short to be decoded, or 0 */
     size_t held_bytes;
-    /* Of flows, the longest there first. Each is in one of the first three. */
+    /* Lists of flows, oldest entry first. Each flow is in exactly one of the first three. */
     GQueue unrecognised, open, closed, waiting;
 };
 

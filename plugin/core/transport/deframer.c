@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "deframer.h"
 
-/* A larger buffer is given back after its record, so that idle connections hold little. */
+/* A buffer larger than this is freed after its record, so that idle connections use little memory. */
 enum {
     KEPT_BUFFER_SIZE = 4096
 };
@@ -52,7 +52,7 @@ bool rdm1_deframer_inside(const struct rdm1_deframer *d)
     return !d->searching && !d->tentative && (d->size > 0 || d->buffer->len > 0);
 }
 
-/* Only a front end that shows packets has a use for their numbers. */
+/* Records a frame as carrying the current record. Only an observer needs the frame numbers. */
 static void note_packet(struct rdm1_deframer *d, uint32_t frame)
 {
     guint count = d->frames->len;
@@ -63,7 +63,7 @@ static void note_packet(struct rdm1_deframer *d, uint32_t frame)
 
 static void keep(struct rdm1_deframer *d, struct rdm1_span span, uint32_t frame)
 {
-    /* A header is always kept, so that the exchange can be followed. */
+    /* The start of a record is kept even over the memory limit, so that its exchange can be tracked. */
     if (!d->damage && d->buffer->len >= KEPT_BUFFER_SIZE && !rdm1_may_hold(d->context, span.captured)) {
         d->damage = RDM1_OVER_LIMIT;
         d->format->gap(d->owner, RDM1_HOLE_HELD_BYTES_LIMIT, 0);
@@ -76,7 +76,10 @@ static void keep(struct rdm1_deframer *d, struct rdm1_span span, uint32_t frame)
     d->format->part(d->owner, RDM1_PART_OF_FRAME, span.bytes, span.captured);
 }
 
-/* `ends_segment`: a unverified would hardly end just where a segment does. */
+/*
+ * Passes `count` bytes of the current record, and delivers the record if that completes it. A record that
+ * ends where its segment does is confirmed, since a false match would hardly do so.
+ */
 static void advance(struct rdm1_deframer *d, uint32_t count, bool ends_segment)
 {
     d->have += count;
@@ -95,7 +98,10 @@ static void advance(struct rdm1_deframer *d, uint32_t count, bool ends_segment)
     d->unverified &= !ends_segment;
 }
 
-/* Drops `count` bytes: from those buffered if there are any, else from the packet. Returns the latter. */
+/*
+ * Drops `count` bytes, from the buffer if it has any, and otherwise from the packet. Returns the number taken
+ * from the packet.
+ */
 static uint32_t skip(struct rdm1_deframer *d, const uint8_t *bytes, uint32_t count)
 {
     uint32_t buffered = MIN(count, d->buffer->len);
@@ -114,7 +120,10 @@ static uint32_t skip(struct rdm1_deframer *d, const uint8_t *bytes, uint32_t cou
     return 0;
 }
 
-/* Between records. Returns how many bytes of `span` it used; that is 0 only when the state has changed. */
+/*
+ * Looks for the start of a record. Returns the bytes of `span` that it used, which is 0 only if the state has
+ * changed.
+ */
 static uint32_t open_record(struct rdm1_deframer *d, struct rdm1_span span, uint32_t frame)
 {
     const struct rdm1_format *format = d->format;
@@ -123,7 +132,7 @@ static uint32_t open_record(struct rdm1_deframer *d, struct rdm1_span span, uint
     uint8_t joined[2 * RDM1_PROBE_SIZE];
 
     if (buffered > 0) {
-        /* A prefix that straddles segments: borrow enough to judge it. */
+        /* The prefix straddles two segments, so join enough bytes to read it. */
         available = buffered + MIN(span.captured, format->probe_size);
         view = memcpy(joined, d->buffer->data, buffered);
         memcpy(joined + buffered, span.bytes, available - buffered);
@@ -166,7 +175,7 @@ static uint32_t open_record(struct rdm1_deframer *d, struct rdm1_span span, uint
     return size;
 }
 
-/* Returns whether the bytes went beyond the current record. */
+/* Skips `count` missing bytes. Returns whether they went beyond the current record. */
 static bool pass_over(struct rdm1_deframer *d, uint64_t count, enum rdm1_evidence_gap cause,
                       bool ends_segment)
 {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Cuts a byte stream into length-prefixed records (RDM1 frames, or iWARP's FPDUs), and finds the next one
- * after junk or a loss. It buffers only bytes that were captured, never what a length promises.
+ * Splits a byte stream into length-prefixed records (RDM1 frames, or iWARP's FPDUs), and finds the next
+ * record after junk or a loss. It buffers only bytes that were captured, and never allocates by a length
+ * field.
  */
 #ifndef RDM1_TRANSPORT_DEFRAMER_H
 #define RDM1_TRANSPORT_DEFRAMER_H
@@ -11,27 +12,40 @@
 
 struct rdm1_record {
     struct rdm1_span bytes;
-    int64_t end;            /* its position in the stream */
-    const uint32_t *frames; /* the packets that carried it, unless it lies in the current one */
+    int64_t end; /* the stream position of the record's end */
+    /* The frames that carried the record; none if it lies within the current packet. */
+    const uint32_t *frames;
     uint32_t frame_count;
     enum rdm1_evidence_gap damage;
-    bool unverified; /* the search found it, and nothing has confirmed it yet */
+    bool unverified; /* the record was found by searching, and nothing has confirmed it yet */
 };
 
-/* `owner` is the deframer's. */
+/* The callbacks that define a record format. `owner` is the pointer given to rdm1_deframer_init. */
 struct rdm1_format {
-    /* What `find` needs to be sure: at most RDM1_PROBE_SIZE, and no record that it finds is shorter. */
+    /*
+     * The bytes that `find` needs to be sure of a record. This is at most RDM1_PROBE_SIZE, and no record that
+     * `find` accepts is shorter.
+     */
     uint32_t probe_size;
-    /* Sets *size to that of the whole record, which is at least that of its prefix, when it returns OK. */
+    /*
+     * Reads a record's prefix. With RDM1_PREFIX_OK, sets *size to the size of the whole record, including the
+     * prefix.
+     */
     enum rdm1_prefix (*measure)(void *owner, const uint8_t *bytes, size_t available, uint32_t *size);
-    /* Whether a segment opens with a record. That takes less to believe than one in its middle. */
+    /*
+     * Whether a TCP segment starts with a record. This test may be weaker than `find`, since a record is
+     * likely there.
+     */
     bool (*opens)(void *owner, struct rdm1_span segment);
-    /* The first offset at which a record could begin, as far as these bytes go; else `available`. */
+    /*
+     * The first offset at which a record could begin, as far as these bytes show; or `available` if there is
+     * none.
+     */
     size_t (*find)(const uint8_t *bytes, size_t available);
     void (*record)(void *owner, const struct rdm1_record *record);
-    /* These bytes stand where a record must begin. */
+    /* Called with bytes that stand where a record must begin. */
     void (*junk)(void *owner, const uint8_t *bytes, uint32_t count);
-    /* The capture's doing: `count` bytes went by in which no record could be followed. */
+    /* Called when a gap in the capture kept the deframer from following `count` bytes. */
     void (*gap)(void *owner, enum rdm1_hole_note gap, uint64_t count);
     void (*part)(void *owner, enum rdm1_part part, const uint8_t *bytes, uint32_t size);
 };
@@ -41,15 +55,18 @@ struct rdm1_deframer {
     void *owner;
     struct rdm1_context *context;
     int64_t position;
-    GByteArray *buffer;      /* the captured start of the current record */
-    GArray *frames;          /* the packets that carried it */
-    uint32_t size, have;     /* of the current record; size is 0 until its prefix is whole */
-    int64_t opened_position; /* of its byte number `opened_offset` */
+    GByteArray *buffer; /* the captured start of the current record */
+    GArray *frames;     /* the frames that carried the current record */
+    /* The current record's size, or 0 until its prefix is complete; and the bytes passed so far. */
+    uint32_t size, have;
+    int64_t opened_position; /* the stream position of the current record's byte number `opened_offset` */
     uint32_t opened_offset;
-    enum rdm1_evidence_gap damage; /* it has a hole, so nothing more is buffered */
-    bool searching;                /* for the next record */
-    bool tentative;  /* the capture caused the search, and no record has ended with a segment since */
-    bool unverified; /* and the first record began inside a segment */
+    /* Set once the current record has a hole, after which nothing more is buffered. */
+    enum rdm1_evidence_gap damage;
+    bool searching; /* the start of the next record is not known */
+    /* A gap in the capture caused the search, and no record has ended at a segment's end since. */
+    bool tentative;
+    bool unverified; /* `tentative`, and the search found its record in the middle of a segment */
     bool first_search;
     uint64_t skipped;
 };
@@ -57,19 +74,19 @@ struct rdm1_deframer {
 void rdm1_deframer_init(struct rdm1_deframer *deframer, struct rdm1_context *context,
                         const struct rdm1_format *format, void *owner);
 void rdm1_deframer_clear(struct rdm1_deframer *deframer);
-/* Forgets any current record: the next byte starts one. */
+/* Discards any current record, and expects a record at the next byte. */
 void rdm1_deframer_start(struct rdm1_deframer *deframer);
-/* The stream may not start with a record, and `skipped` bytes of it have passed already. */
+/* Starts by searching, for a stream that may begin inside a record. `skipped` bytes have passed already. */
 void rdm1_deframer_start_inside(struct rdm1_deframer *deframer, uint64_t skipped);
-/* Bytes of a packet, from this position of the stream on. */
+/* Takes the bytes of a packet, which begin at this stream position. */
 void rdm1_deframer_feed(struct rdm1_deframer *deframer, struct rdm1_span span, uint32_t frame,
                         int64_t position);
-/* The capture lacks the next `count` bytes. */
+/* Skips `count` bytes that the capture lacks. */
 void rdm1_deframer_lose(struct rdm1_deframer *deframer, uint64_t count, enum rdm1_evidence_gap cause);
 
-/* Whether it is certain to be inside a record. */
+/* Whether the stream is certainly in the middle of a record. */
 bool rdm1_deframer_inside(const struct rdm1_deframer *deframer);
-/* How many more bytes the current record is known to have. */
+/* The bytes still to come in the current record; 0 if its size is not known. */
 static inline uint32_t rdm1_deframer_remaining(const struct rdm1_deframer *deframer)
 {
     return deframer->size - deframer->have;

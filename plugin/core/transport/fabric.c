@@ -5,17 +5,20 @@
 #include "queue_pair.h"
 #include "reasons.h"
 
-/* One side of a connection. Its key is the sender, the receiver, and a number for the receiver's port. */
+/*
+ * One side of a connection. The key holds the sender, the receiver, and a QP number or communication ID in
+ * the receiver's port.
+ */
 struct entry {
-    struct rdm1_ends key; /* first, so that an entry is its own key */
+    struct rdm1_ends key; /* first, so that a pointer to the entry is a pointer to its key */
     struct rdm1_reliable *reliable;
     int side;
 };
 
 struct rdm1_fabric {
     struct rdm1_context *context;
-    GHashTable *by_queue_pair; /* that it sends to */
-    GHashTable *by_id;         /* its own */
+    GHashTable *by_queue_pair; /* by the QP number that the side sends to */
+    GHashTable *by_id;         /* by the side's own communication ID */
     GQueue unpaired;           /* newest first */
     struct entry recent[2];
 };
@@ -46,7 +49,7 @@ static struct rdm1_ends key_of(const struct rdm1_ends *ends, int sender, uint32_
     return key;
 }
 
-/* With a `reliable` of NULL when there is none. */
+/* Looks up a side. If there is none, the result's `reliable` is NULL. */
 static struct entry find(GHashTable *table, struct rdm1_ends key)
 {
     const struct entry *entry = g_hash_table_lookup(table, &key);
@@ -54,7 +57,10 @@ static struct entry find(GHashTable *table, struct rdm1_ends key)
     return entry ? *entry : (struct entry){.key = key};
 }
 
-/* The same, for the packets of a queue pair: they mostly come in runs, with their acknowledgements. */
+/*
+ * Looks up a packet's sender through a cache of two entries, since packets mostly come in runs with their
+ * ACKs.
+ */
 static struct entry find_sender(struct rdm1_fabric *fabric, const struct rdm1_ends *key)
 {
     struct entry *recent = fabric->recent;
@@ -105,7 +111,7 @@ static void forget(void *fabric, struct rdm1_flow *flow)
     stop_pairing(fabric, (struct rdm1_reliable *)flow);
 }
 
-/* The direction that `key` names. */
+/* Adds an unpaired connection for the direction that `key` names. */
 static struct entry add_direction(struct rdm1_fabric *fabric, enum rdm1_transport transport,
                                   struct rdm1_ends key)
 {
@@ -128,7 +134,7 @@ static void set_id(struct rdm1_fabric *fabric, struct rdm1_reliable *r, int side
     list(fabric, r, true);
 }
 
-/* Without any set-up there is no start to wait for. */
+/* Opens the flow once both starting PSNs are known, or at once if no set-up was captured. */
 static void open_if_ready(struct rdm1_reliable *r)
 {
     const struct rdm1_direction *d = r->flow.directions;
@@ -137,7 +143,10 @@ static void open_if_ready(struct rdm1_reliable *r)
         rdm1_flow_open(&r->flow);
 }
 
-/* The one that the analysis has seen more of, and then the one whose number packets have shown for longer. */
+/*
+ * Whether `a` should survive a merge with `b`. An open flow wins, and then the one with the lower connection
+ * number.
+ */
 static bool outranks(const struct rdm1_reliable *a, const struct rdm1_reliable *b)
 {
     if (a->flow.order.open != b->flow.order.open)
@@ -145,7 +154,7 @@ static bool outranks(const struct rdm1_reliable *a, const struct rdm1_reliable *
     return a->flow.connection->id - 1 <= b->flow.connection->id - 1;
 }
 
-/* Each is one direction. Returns the side of `a` in what they become. */
+/* Merges two directions into one connection. Returns the side that `a` has in it. */
 static struct entry merge(struct rdm1_fabric *fabric, struct rdm1_reliable *a, struct rdm1_reliable *b)
 {
     struct rdm1_reliable *kept = outranks(a, b) ? a : b, *other = kept == a ? b : a;
@@ -177,8 +186,9 @@ static void end_replaced(struct rdm1_reliable *r)
 }
 
 /*
- * A REQ or a REP names its sender's queue pair, and so the direction towards it. `known` is the sender's side
- * of a connection that has one of the message's IDs. Returns the sender's side.
+ * Handles a REQ or REP, which carries its sender's QP number and so identifies the direction towards the
+ * sender. `known` is the sender's side in a connection that has one of the message's communication IDs.
+ * Returns the sender's side.
  */
 static struct entry take_direction(struct rdm1_fabric *fabric, const struct rdm1_packet *packet,
                                    const struct rdm1_cm_message *message, struct entry known)
@@ -190,7 +200,7 @@ static struct entry take_direction(struct rdm1_fabric *fabric, const struct rdm1
         end_replaced(towards.reliable);
         towards = (struct entry){.key = towards.key};
     }
-    /* A reject that came first knew of no queue pair. */
+    /* A REJ that was captured first created the connection without a QP number. */
     if (!towards.reliable && known.reliable && known.side == 1 && known.reliable->flow.order.one_way) {
         known.reliable->flow.connection->ends.end[1].port = message->queue_pair;
         towards.reliable = known.reliable;
@@ -221,7 +231,7 @@ static void report_set_up(struct rdm1_reliable *r, int side)
     rdm1_flow_end_packet(&r->flow);
 }
 
-/* Whether a message that names this queue pair can belong to the connection that has its ID. */
+/* Whether a message with this QP number can belong to the connection that has its communication ID. */
 static bool continues(struct entry known, uint32_t queue_pair)
 {
     const struct rdm1_flow *flow = known.reliable ? &known.reliable->flow : NULL;
@@ -237,7 +247,10 @@ static void take_request(struct rdm1_fabric *fabric, const struct rdm1_packet *p
     const struct rdm1_flow *flow = known.reliable ? &known.reliable->flow : NULL;
     bool repeat = flow && flow->connection->set_up.requests > 0;
 
-    /* A client asks again only until it is answered; but it may not have got a REJ. */
+    /*
+     * A client repeats a REQ only until it is answered, or after a lost REJ. Any other repeat may be from a
+     * merged recording.
+     */
     if (repeat &&
         (flow->directions[known.side].sequencer.acked != RDM1_NO_POSITION ||
          (packet->ip_id != 0 && flow->connection->set_up.answered)) &&
@@ -249,7 +262,7 @@ static void take_request(struct rdm1_fabric *fabric, const struct rdm1_packet *p
           ((uint32_t)flow->directions[!known.side].sequencer.first - request->psn) << 8 != 0)))
         known.reliable = NULL;
     else if (!repeat)
-        known.reliable->flow.order.skewed = true; /* its answer came first */
+        known.reliable->flow.order.skewed = true; /* the REQ's answer was captured before it */
 
     struct entry client = take_direction(fabric, packet, request, known);
     struct rdm1_reliable *r = client.reliable;
@@ -279,7 +292,7 @@ static void take_reply(struct rdm1_fabric *fabric, const struct rdm1_packet *pac
         (known.reliable->has_id[known.side] && known.reliable->ids[known.side] != reply->local_id))
         known.reliable = NULL;
     else if (known.reliable->has_id[known.side] && !known.reliable->flow.directions[!known.side].start_known)
-        known.reliable->flow.order.skewed = true; /* the RTU came first */
+        known.reliable->flow.order.skewed = true; /* the RTU was captured before the REP */
 
     struct entry server = take_direction(fabric, packet, reply, known);
     set_id(fabric, server.reliable, !server.side, reply->remote_id);
@@ -288,7 +301,10 @@ static void take_reply(struct rdm1_fabric *fabric, const struct rdm1_packet *pac
     report_set_up(server.reliable, server.side);
 }
 
-/* By communication ID, because the last connection's disconnect can arrive after the next one's request. */
+/*
+ * Finds a message's sender by communication ID, because an old connection's DREQ can arrive after the next
+ * connection's REQ.
+ */
 static struct entry sender_of(struct rdm1_fabric *fabric, const struct rdm1_packet *packet,
                               const struct rdm1_cm_message *message)
 {
@@ -316,7 +332,7 @@ static void take_other(struct rdm1_fabric *fabric, const struct rdm1_packet *pac
 {
     struct entry sender = sender_of(fabric, packet, message);
 
-    /* A late tap may yet show the request. */
+    /* Keep a REJ for an unknown connection, since a tap with a late clock may still show the REQ. */
     if (!sender.reliable && message->kind == RDM1_CM_REJ && !packet->copy) {
         sender = add_direction(fabric, packet->transport, key_of(&packet->ends, 0, 0));
         set_id(fabric, sender.reliable, 1, message->remote_id);
@@ -378,7 +394,7 @@ static struct entry find_peer(struct rdm1_fabric *fabric, struct entry sender,
             !rdm1_same_host(&ends[1], &packet->ends.end[0]) || !rdm1_reliable_answered_by(r, packet))
             continue;
         if (peer)
-            return sender; /* wait for a packet that fits only one */
+            return sender; /* two directions fit; wait for a packet that fits only one */
         peer = r;
     }
     return peer ? merge(fabric, sender.reliable, peer) : sender;
@@ -396,7 +412,10 @@ void rdm1_fabric_packet(struct rdm1_fabric *fabric, struct rdm1_packet *packet)
     struct entry sender = find_sender(fabric, &packet->ends);
     if (sender.reliable && !rdm1_reliable_fits(sender.reliable, sender.side, packet)) {
         const struct rdm1_set_up *set_up = &sender.reliable->flow.connection->set_up;
-        /* Just after a set-up, it is the last connection's. */
+        /*
+         * Drop the packet unless it can start a new connection. Just after a set-up, it belongs to the
+         * previous connection.
+         */
         if (packet->copy || packet->ib.kind >= RDM1_IB_READ_RESPONSE || fabric->context->lag_ns > 0 ||
             (set_up->requests > 0 && !rdm1_window_passed(set_up->last_ns, packet->ns) &&
              !sender.reliable->flow.directions[sender.side].closed))

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Which queue pairs form a connection. A packet names only the queue pair that it goes to, so each direction
- * starts as a connection of its own. The two are merged when the connection manager says that they belong
- * together or, failing that, once a packet of one answers the other, and nothing else.
+ * Pairs queue pairs into connections. A packet names only its destination QP, so each direction starts as a
+ * connection of its own. Two directions are merged when the connection manager's messages link them, or else
+ * when a packet of one answers the other and no other direction.
  */
 #ifndef RDM1_TRANSPORT_FABRIC_H
 #define RDM1_TRANSPORT_FABRIC_H
@@ -10,12 +10,12 @@
 #include "context.h"
 
 enum {
-    /* How many directions that await their other one are tried for a packet, newest first. */
+    /* The most unpaired directions that are tried for a packet, newest first. */
     RDM1_MAX_UNPAIRED = 256
 };
 
 struct rdm1_fabric *rdm1_fabric_new(struct rdm1_context *context);
-/* After every flow has been freed. */
+/* Every flow must have been freed first. */
 void rdm1_fabric_free(struct rdm1_fabric *fabric);
 void rdm1_fabric_packet(struct rdm1_fabric *fabric, struct rdm1_packet *packet);
 

@@ -2,7 +2,7 @@
 #include "flow.h"
 
 enum {
-    /* Any TCP segment that is as large as this may be too large for a tunnel or a smaller link. */
+    /* A TCP segment of this size may be too large for a tunnel or a link with a smaller MTU. */
     MIN_FULL_SEGMENT = 1200
 };
 
@@ -64,15 +64,17 @@ static void announce(struct rdm1_direction *d, const struct rdm1_hole *hole, boo
     missing.count = (uint64_t)(hole->end - hole->position);
     missing.complete_ns = d->sequencer.complete_ns;
     missing.undated = missing.cause == RDM1_NO_TRACE ? 0 : missing.messages;
-    /* An ACK follows the last packet that it acknowledges at once. A count of TCP's messages is too rough to
-     * tell that one from the rest. */
+    /*
+     * A prompt ACK follows the last packet that it acknowledges at once, so that packet's time is known. On
+     * TCP the count of messages is too rough to separate that one from the rest.
+     */
     if (hole->end <= d->promptly_acked && missing.undated > 0)
         missing.undated = rdm1_has_queue_pairs(flow->connection->transport) ? missing.undated - 1 : 0;
     if (missing.cause == RDM1_ONE_DIRECTION)
         missing.gap = RDM1_HOLE_WHOLE_DIRECTION;
     if (missing.cause == RDM1_OVER_LIMIT)
         missing.gap = RDM1_HOLE_HELD_BYTES_LIMIT;
-    /* Acknowledgements may reveal one hole bit by bit. */
+    /* ACKs may reveal one hole in several steps, but it gets only one note. */
     bool noted = hole->position <= d->noted_to;
     if (missing.gap != RDM1_HOLE_UNREMARKABLE)
         d->noted_to = MAX(d->noted_to, hole->end);
@@ -122,8 +124,10 @@ static void resent(void *owner, const struct rdm1_packet *packet, struct rdm1_re
     rdm1_flow_resent(d->flow, d->side, resend, rdm1_sendings_find(&d->sendings, resend->position));
 }
 
-/* The peer ACKed data that the capture lacks. Reports the gap; the part after the last packet seen may still
- * arrive. */
+/*
+ * The peer ACKed data that the capture lacks. Emits the missing range; the part after the last packet seen
+ * may still arrive.
+ */
 static void overdue(void *owner, int side, int64_t from, int64_t end)
 {
     struct rdm1_flow *flow = owner;
@@ -160,7 +164,7 @@ static struct rdm1_progress progress(const void *source, int side)
 
     if (rdm1_sequencer_has_open_hole(sequencer))
         held_ns = MIN(held_ns, sequencer->complete_ns);
-    /* A management datagram that was cut may have been its DREQ. */
+    /* A management datagram that was cut may have been this connection's DREQ. */
     if (flow->context->cut_management_frame > flow->last_frame &&
         rdm1_has_queue_pairs(flow->connection->transport))
         held_ns = MIN(held_ns, flow->last_ns);
@@ -257,7 +261,7 @@ void rdm1_flow_end(struct rdm1_flow *flow, int64_t ns)
         struct rdm1_sequencer *sequencer = &flow->directions[side].sequencer;
         rdm1_sequencer_flush(sequencer, flow->connection->seen[side] ? sequencer->acked : RDM1_NO_POSITION);
     }
-    /* What comes to light now keeps the number of the flow's last packet, but is judged at this time. */
+    /* The remaining events keep the frame of the flow's last packet, but get this time. */
     flow->last_ns = ns;
     rdm1_order_drain(&flow->order);
     if (flow->calls->finish)
@@ -342,7 +346,10 @@ void rdm1_flow_wake(struct rdm1_flow *flow)
     stop_waiting(flow);
     for (int side = 0; side < 2; side++) {
         struct rdm1_sequencer *sequencer = &flow->directions[side].sequencer;
-        /* A sender that is going back does so without a pause. */
+        /*
+         * A sender that retransmits after a NAK does not pause, so stop waiting once the order window has
+         * passed.
+         */
         if (rdm1_sequencer_awaits_resend(sequencer) &&
             rdm1_window_passed(sequencer->progress_ns, flow->context->ns))
             rdm1_sequencer_stop_awaiting(sequencer);
@@ -350,7 +357,7 @@ void rdm1_flow_wake(struct rdm1_flow *flow)
     rdm1_flow_end_packet(flow);
 }
 
-/* Nothing says where this direction stood, but it had got this far. */
+/* Records how far a direction with an unknown start had got. Everything before that is missing. */
 static void set_base(struct rdm1_direction *d, int64_t position)
 {
     if (position <= d->base || d->start_known)
@@ -365,7 +372,7 @@ void rdm1_flow_start(struct rdm1_flow *flow, int side, int64_t position)
 {
     struct rdm1_direction *d = &flow->directions[side];
 
-    /* The set-up may come after the first packets, from a tap whose clock is late. */
+    /* A tap with a late clock may show the set-up after the first packets. */
     if (d->sequencer.started) {
         flow->order.skewed = true;
         d->start_known |= d->sequencer.first == position;
@@ -404,11 +411,16 @@ bool rdm1_flow_is_stale(struct rdm1_flow *flow, int side, int64_t position)
                            &flow->directions[side].merged_signs, position, peer->sequencer.acked);
 }
 
-/* A Read request is sent again when the network loses its response, which the capture may well show. */
+/*
+ * Whether the packet repeats one that was ACKed. A Read request does not count: it is retransmitted when the
+ * network loses its response, even if the capture shows that response.
+ */
 static bool is_acknowledged_repeat(const struct rdm1_direction *d, const struct rdm1_run *run)
 {
     bool read = run->packet->transport != RDM1_TCP && run->packet->ib.kind == RDM1_IB_READ_REQUEST;
-    /* Stale ACKs show that the later recording's packets are too old to be remembered. */
+    /*
+     * Stale ACKs show that the lag is too long for the later recording's packets to be recognised as copies.
+     */
     bool unrecognised_copies = d->flow->context->lag_ns > 0 && d->merged_signs.stale_acks > 0;
 
     return run->end <= MIN(d->sequencer.acked, d->sequencer.next) && (!read || unrecognised_copies);
@@ -427,7 +439,7 @@ enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_
         rdm1_merged_repeat(flow->context, flow->connection, &d->merged_signs,
                            &flow->directions[!side].merged_signs, run->packet))
         return RDM1_REPEATED;
-    /* The packet was acknowledged before it was seen. */
+    /* A packet that was ACKed before it was captured shows that the taps' clocks differ. */
     flow->order.skewed |= run->position < d->sequencer.acked && run->position >= d->sequencer.highest;
     flow->connection->marks[side] = run->packet->marks;
     d->largest = MAX(d->largest, run->packet->payload.length);

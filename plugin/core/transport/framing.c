@@ -4,7 +4,7 @@
 #include "core/codec/encoding.h"
 #include "core/codec/xdr.h"
 
-/* The search for a frame ignores the user's cap, so that one over it is reported and not overlooked. */
+/* The search for an RDM1 frame ignores rdm1.max_frame, so that a longer one is found and gets its finding. */
 enum {
     ANY_LENGTH = INT32_MAX
 };
@@ -72,7 +72,7 @@ static void add_junk(struct rdm1_half *half, struct rdm1_junk junk)
     rdm1_order_add(&flow->order, &event);
 }
 
-/* The bytes that are skipped may be a call or a reply. */
+/* Emits junk, and a missing range for it, since the skipped bytes may be a call or a reply. */
 static void add_junk_and_skip(struct rdm1_half *half, struct rdm1_junk junk, int64_t end)
 {
     half->search_cause = RDM1_NO_TRACE;
@@ -114,7 +114,7 @@ static void part(void *owner, enum rdm1_part what, const uint8_t *bytes, uint32_
 
     if (what == RDM1_PART_SKIPPED)
         rdm1_stream_trace(half, (struct rdm1_traced){RDM1_TRACED_SKIPPED, .bytes = {bytes, size, size}});
-    /* The search passes over a frame whose header is faulty. */
+    /* Skipped bytes that contain the magic number may be an RDM1 frame with a faulty header. */
     if (what == RDM1_PART_SKIPPED && memmem(bytes, size, "RDM1", XDR_WORD))
         rdm1_flow_missing(&half->stream->flow, half->side, half->run.end,
                           (struct rdm1_missing){half->search_cause, .messages = 1});

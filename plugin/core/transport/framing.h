@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* RDM1 on TCP and UDP: from frames to messages, and what is wrong between them. */
+/* RDM1 on TCP and UDP: turns RDM1 frames into Send events, and the bytes between them into junk events. */
 #ifndef RDM1_TRANSPORT_FRAMING_H
 #define RDM1_TRANSPORT_FRAMING_H
 
@@ -7,9 +7,9 @@
 
 extern const struct rdm1_protocol rdm1_framing;
 
-/* A datagram holds whole frames. */
+/* Handles a UDP datagram, which must hold whole RDM1 frames. */
 void rdm1_framing_datagram(struct rdm1_stream *stream, int side, const struct rdm1_packet *packet);
-/* The first `count` bytes from the start of `side` were no frame. */
+/* Records that the first `count` bytes from `side` were not an RDM1 frame. */
 void rdm1_framing_opens_with_junk(struct rdm1_stream *stream, int side, uint32_t count);
 
 #endif

@@ -10,14 +10,14 @@ enum {
     MARKER_INTERVAL = 512,
     MARKER_SIZE = 4,
     READ_REQUEST_SIZE = 28,
-    /* A tagged FPDU's header, its CRC and the most padding. */
+    /* The most bytes that a tagged FPDU adds to its data: header, CRC and padding. */
     MAX_TAGGED_OVERHEAD = RDM1_DDP_TAGGED_SIZE + 4 + 3,
     TERMINATE_HAS_DDP_HEADER = 0x40,
     /* Soft-iWARP declares a Terminate's fields in the wrong order on a little-endian machine. */
     SIW_FLAGS = 0x07,
     SIW_HAS_DDP_HEADER = 0x02,
     DDP_UNTAGGED_ERROR = 2,
-    /* RFC 6581: the private data then opens with the IRD, in the low 14 bits of two bytes. */
+    /* With this flag (RFC 6581), the private data starts with the IRD, in the low 14 bits of two bytes. */
     MPA_ENHANCED = 0x10,
     MPA_IRD_MASK = 0x3fff,
 };
@@ -29,14 +29,15 @@ enum markers {
 };
 
 struct sender {
-    enum markers markers; /* in what it sends */
+    enum markers markers; /* whether this side's stream has MPA markers */
     int64_t unmarked_from,
-        unmarked_end;   /* while that is unknown, the latest stretch that can have had none */
-    bool shifted;       /* by a marker that stayed in, so that no FPDU begins where the last seemed to end */
-    int64_t first_fpdu; /* its position; 0 when the set-up was not captured */
+        unmarked_end; /* while that is not known: the latest run of positions without a marker */
+    /* A marker was left in the last FPDU, so the next does not begin where that seemed to end. */
+    bool shifted;
+    int64_t first_fpdu; /* the position of the first FPDU; 0 if the set-up was not captured */
     struct rdm1_partial_send send;
     uint32_t send_number;
-    struct rdm1_ddp transfer; /* the last FPDU, if that was tagged; its payload's bytes are gone */
+    struct rdm1_ddp transfer; /* the header of the last FPDU; its payload pointer is no longer valid */
 };
 
 struct iwarp {
@@ -59,7 +60,7 @@ static enum rdm1_prefix measure(void *owner, const uint8_t *bytes, size_t availa
     return shifted ? RDM1_PREFIX_BAD_MAGIC : rdm1_mpa_measure(bytes, available, size);
 }
 
-/* Senders try to give each FPDU a segment of its own. */
+/* A segment starts with an FPDU if it holds exactly one: senders try to align FPDUs with segments. */
 static bool opens(void *half G_GNUC_UNUSED, struct rdm1_span segment)
 {
     uint32_t size = 0;
@@ -149,7 +150,7 @@ static void read_tagged(struct rdm1_event *event, const struct rdm1_ddp *ddp, co
 
     *t = (struct rdm1_transfer){.data = ddp->payload, .last = ddp->last};
     t->continues = previous->tagged && !previous->last && previous->opcode == ddp->opcode;
-    /* What was cut off was still seen to move; what the capture lost was not. */
+    /* Data that the snap length cut off is known to have moved. Data in lost packets is not. */
     if (damage != RDM1_CUT_PACKETS && damage != RDM1_OVER_LIMIT)
         t->data.length = t->data.captured;
     if (ddp->opcode == RDM1_RDMAP_WRITE) {
@@ -162,7 +163,7 @@ static void read_tagged(struct rdm1_event *event, const struct rdm1_ddp *ddp, co
     }
 }
 
-/* A Terminate may quote the header of what it refuses. */
+/* Identifies the refused operation from the DDP header that a Terminate may quote. */
 static void read_refused(struct rdm1_refusal *refusal, struct rdm1_span quoted)
 {
     struct rdm1_ddp ddp;
@@ -206,7 +207,7 @@ static void read_terminate(struct rdm1_event *event, struct rdm1_span terminate)
         read_refused(&event->refusal, rdm1_span_after(terminate, XDR_WORD));
 }
 
-/* Whether they are taken out, which needs the position of the first. */
+/* Whether markers are removed at this position. That needs the position of the first marker. */
 static bool has_markers(const struct rdm1_half *half, int64_t position)
 {
     const struct sender *sender = sender_of(half, half->side);
@@ -215,9 +216,9 @@ static bool has_markers(const struct rdm1_half *half, int64_t position)
 }
 
 /*
- * Without the set-up, a marker may lie anywhere in an FPDU, and shift all that follows. It is a word that
- * gives its own distance from the FPDU's start (RFC 5044 section 4.3), so nothing is trusted from such a word
- * on. Returns whether it had to look for one.
+ * Truncates an FPDU at what may be a marker. Without the set-up, a marker may lie anywhere in an FPDU and
+ * shift all that follows. A marker is a word that holds its own offset from the FPDU's start (RFC 5044
+ * section 4.3). Returns whether the FPDU had to be searched.
  */
 static bool cut_at_marker(struct rdm1_half *half, struct rdm1_record *fpdu)
 {
@@ -293,18 +294,24 @@ static void record(void *half, const struct rdm1_record *whole)
     take_fpdu(half, &event, &fpdu);
 }
 
-/* Only the stream's own CRC could say whose fault that is, so it is nobody's. */
+/*
+ * Bytes that are not an FPDU count as a gap in the capture: only MPA's CRC could show that the sender is at
+ * fault.
+ */
 static void junk(void *owner, const uint8_t *bytes G_GNUC_UNUSED, uint32_t count)
 {
     struct rdm1_half *half = owner;
 
-    /* After a cut, the search may have taken data for the start of an FPDU. */
+    /* After a cut packet, the search may have mistaken data for the start of an FPDU. */
     if (half->search_cause != RDM1_CUT_PACKETS)
         half->search_cause = RDM1_CAPTURE_LOSS;
     rdm1_stream_gap(half, RDM1_HOLE_AFTER_UNVERIFIED, count);
 }
 
-/* The search passes over RDMA Writes, and over the rest of a Send. */
+/*
+ * The search finds only the starts of untagged messages, so skipped bytes may be RDMA Writes or the rest of a
+ * Send.
+ */
 static void part(void *owner, enum rdm1_part what, const uint8_t *bytes, uint32_t size)
 {
     struct rdm1_half *half = owner;
@@ -316,7 +323,9 @@ static void part(void *owner, enum rdm1_part what, const uint8_t *bytes, uint32_
                       (struct rdm1_missing){half->search_cause, .operations = true});
 }
 
-/* When the FPDU after a hole goes on with the same transfer, the offsets say how much of the hole was data.
+/*
+ * Whether a hole holds only data of the current transfer. If the next FPDU continues that transfer, the
+ * tagged offsets show how much of the hole was its data.
  */
 static bool holds_only_data(const struct rdm1_half *half, const struct rdm1_hole *hole)
 {
@@ -357,12 +366,18 @@ static void lose(struct rdm1_half *half, const struct rdm1_hole *hole)
         sender->transfer = (struct rdm1_ddp){0};
 }
 
-/* A receiver may ask for a marker at every 512th byte of what it is sent; no length counts them. */
+/*
+ * Feeds the deframer, without markers. A receiver may ask for a marker at every 512th byte of the stream, and
+ * no length field counts them.
+ */
 static void feed(struct rdm1_half *half, struct rdm1_span rest, int64_t position)
 {
     struct sender *sender = sender_of(half, half->side);
 
-    /* The first comes before the first FPDU, and so tells of them when the receiver's set-up is not seen. */
+    /*
+     * The first marker precedes the first FPDU, and so reveals markers if the receiver's set-up was not
+     * captured.
+     */
     if (position == sender->first_fpdu && rest.captured >= XDR_WORD && sender->markers == MARKERS_UNKNOWN)
         sender->markers = xdr_load32(rest.bytes) == 0 ? MARKERS : NO_MARKERS;
     if (!has_markers(half, position)) {

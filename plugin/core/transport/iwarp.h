@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* iWARP on a TCP stream: from MPA's set-up and FPDUs to the operations of RDMAP (RFC 5040). */
+/* iWARP on a TCP stream: turns MPA's start-up frames and FPDUs into the operations of RDMAP (RFC 5040). */
 #ifndef RDM1_TRANSPORT_IWARP_H
 #define RDM1_TRANSPORT_IWARP_H
 

@@ -2,11 +2,11 @@
 #include "merged.h"
 
 enum {
-    /* In each direction. A few can be the network's doing. */
+    /* This many stale ACKs are needed in each direction, since the network itself can cause a few. */
     STALE_ACKS = 8
 };
 
-/* Returns true. */
+/* Marks the capture as merged, and notifies the sink the first time. Always returns true. */
 static bool declare(struct rdm1_context *context, struct rdm1_connection *connection, int64_t lag_ns)
 {
     struct rdm1_event event = {
@@ -48,10 +48,12 @@ bool rdm1_merged_repeat(struct rdm1_context *context, struct rdm1_connection *co
                         struct rdm1_merged_signs *own, const struct rdm1_merged_signs *other,
                         const struct rdm1_packet *packet)
 {
-    /* The original may be too old to be remembered, or have been cut into other segments at the other end. */
+    /*
+     * The original may be too old to be remembered, or the other tap may have seen it in different segments.
+     */
     if (context->lag_ns > 0)
         return true;
-    /* Without an IP id it may be a resend after a lost ACK. */
+    /* Without an IP ID, the packet may be a retransmission after a lost ACK. */
     return packet->ip_id != 0 ? rdm1_merged_request(context, connection, packet)
                               : rdm1_merged_in_both_directions(context, connection, own, other, packet);
 }

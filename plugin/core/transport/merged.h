@@ -1,42 +1,45 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Recordings of two vantage points that were merged, by clocks that differ by more than the window for
- * copies. Every packet then comes again after a lag. That is taken to be so only once a packet has come again
- * that no sender would repeat; from then on, the later recording's packets are passed over.
+ * Detects a capture that merges the recordings of two taps whose clocks differ by more than RDM1_COPY_WINDOW.
+ * Every packet then appears again after a lag. That is assumed only once a packet appears again that no
+ * sender would retransmit; from then on, the later recording's packets are ignored.
  */
 #ifndef RDM1_TRANSPORT_MERGED_H
 #define RDM1_TRANSPORT_MERGED_H
 
 #include "context.h"
 
-/* What one direction of a connection has shown of that. */
+/* The signs of merged recordings in one direction of a connection. */
 struct rdm1_merged_signs {
-    int64_t repeat_age_ns; /* of its latest packet without an IP id that came again after its ACK */
-    /* How far it had been acknowledged at the last two checkpoints, which lie a window apart. */
+    /* The age of the latest packet that appeared again, in the cases that need both directions to agree. */
+    int64_t repeat_age_ns;
+    /* The ACKed position at the last two checkpoints, which are one order window apart. */
     int64_t acked[2], checkpoint_ns;
     uint32_t stale_acks;
 };
 
 #define RDM1_NO_MERGED_SIGNS ((struct rdm1_merged_signs){.acked = {RDM1_NO_POSITION, RDM1_NO_POSITION}})
 
-/* Sets the packet's `copy`. Returns whether it is the later recording's. */
+/* Sets the packet's `copy` and `age_ns`. Returns whether the packet is from the later recording. */
 bool rdm1_merged_check(struct rdm1_context *context, struct rdm1_packet *packet);
 
-/* Each of the next four is for a packet of `connection`, and returns whether to pass over it. */
+/* Each of the next four examines a packet of `connection`, and returns whether to ignore it. */
 
-/* A REQ or a SYN, of a connection that has long been set up or has ended. */
+/* For a REQ or SYN on a connection that was set up long ago, or has ended. */
 bool rdm1_merged_request(struct rdm1_context *context, struct rdm1_connection *connection,
                          const struct rdm1_packet *packet);
-/* A packet that has been acknowledged already. */
+/* For a packet that has already been ACKed. */
 bool rdm1_merged_repeat(struct rdm1_context *context, struct rdm1_connection *connection,
                         struct rdm1_merged_signs *own, const struct rdm1_merged_signs *other,
                         const struct rdm1_packet *packet);
-/* A packet that has come before. It counts once one of the other direction has come again after the same
- * time. */
+/*
+ * For a packet that has appeared before. This counts only once a packet in the other direction has appeared
+ * again after the same lag.
+ */
 bool rdm1_merged_in_both_directions(struct rdm1_context *context, struct rdm1_connection *connection,
                                     struct rdm1_merged_signs *own, const struct rdm1_merged_signs *other,
                                     const struct rdm1_packet *packet);
-/* It acknowledges up to `position` of the direction `own`, which has been acknowledged up to `acked`. */
+/* For an ACK of `position` in the direction `own`, which was already ACKed up to `acked`. */
 bool rdm1_merged_ack(struct rdm1_context *context, struct rdm1_connection *connection,
                      struct rdm1_merged_signs *own, const struct rdm1_merged_signs *other, int64_t position,
                      int64_t acked);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The bytes of iWARP's framing (RFC 5044), and of the DDP header that opens each FPDU (RFC 5041). */
+/* Decodes iWARP's MPA framing (RFC 5044), and the DDP header at the start of each FPDU (RFC 5041). */
 #ifndef RDM1_TRANSPORT_MPA_H
 #define RDM1_TRANSPORT_MPA_H
 
@@ -13,7 +13,7 @@ enum {
     RDM1_MPA_AT_FLAGS = 16,
     RDM1_MPA_WANTS_MARKERS = 0x80,
     RDM1_MPA_REJECTS = 0x20,
-    /* These two include MPA's length field. */
+    /* These two sizes include MPA's length field. */
     RDM1_DDP_TAGGED_SIZE = 16,
     RDM1_DDP_UNTAGGED_SIZE = 20,
 };
@@ -32,9 +32,9 @@ enum rdm1_rdmap_opcode {
 struct rdm1_ddp {
     bool tagged, last;
     unsigned opcode;
-    uint32_t handle;        /* that it is for, or that it invalidates */
-    uint64_t offset;        /* in that memory, or in the message */
-    uint32_t queue, number; /* untagged only */
+    uint32_t handle;        /* the STag of the target buffer, or the STag to invalidate */
+    uint64_t offset;        /* the tagged offset, or the offset in an untagged message */
+    uint32_t queue, number; /* the queue number and MSN of an untagged message */
     struct rdm1_span payload;
 };
 
@@ -43,13 +43,16 @@ static inline bool rdm1_rdmap_is_send(unsigned opcode)
     return opcode >= RDM1_RDMAP_SEND && opcode <= RDM1_RDMAP_SEND_SE_INVALIDATE;
 }
 
-/* Whether these bytes open an MPA request or reply, as far as they go. */
+/* Whether the available bytes match the start of an MPA request or reply. */
 bool rdm1_mpa_starts_up(const uint8_t *bytes, size_t available);
-/* Of a request, a reply or an FPDU. */
+/* Reads the size of an MPA request, an MPA reply or an FPDU. */
 enum rdm1_prefix rdm1_mpa_measure(const uint8_t *bytes, size_t available, uint32_t *size);
-/* False when the header was not all captured. */
+/* Returns false if the header was not captured in full. */
 bool rdm1_ddp_read(struct rdm1_ddp *ddp, struct rdm1_span fpdu);
-/* Only the first segment of an untagged message has enough fixed bits to be told from data. */
+/*
+ * Whether these bytes start an untagged message. No other DDP segment has enough fixed bits to be
+ * distinguished from data.
+ */
 bool rdm1_ddp_opens_message(const uint8_t bytes[RDM1_DDP_UNTAGGED_SIZE]);
 
 #endif

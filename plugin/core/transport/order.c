@@ -1,23 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "order.h"
 
-/* Even one recorder's two directions may be stamped this far apart, with no ACK that shows it. */
+/* Even one recorder may stamp its two directions this far apart, with no ACK to reveal it. */
 #define TAP_JITTER (RDM1_MILLISECOND / 10)
 
 enum {
-    /* How many of the peer's events are searched for a reply that has come before its call. */
+    /* The most queued events of the peer that are searched for a reply that came before its call. */
     MAX_SEARCHED = 64
 };
 
 struct waiting {
-    struct rdm1_event event; /* first, so that an event leads to its link */
+    struct rdm1_event event; /* first, so that a pointer to the event is a pointer to this struct */
     GList link;
     int64_t since;
     size_t size;
     enum rdm1_need need;
-    bool yields; /* to the peer's requests that lie within TAP_JITTER after it */
+    bool yields; /* the peer's requests up to TAP_JITTER after this event may be delivered first */
     struct rdm1_message message;
-    uint32_t frames[]; /* and then the bytes */
+    uint32_t frames[]; /* followed by the event's bytes */
 };
 
 void rdm1_order_init(struct rdm1_order *order, struct rdm1_context *context,
@@ -46,7 +46,9 @@ static bool carries_data(const struct rdm1_event *event)
     return event->kind == RDM1_EVENT_WRITE || event->kind == RDM1_EVENT_READ_RESPONSE;
 }
 
-/* A request that was held behind a hole goes ahead of the responses and acknowledgements that came after it.
+/*
+ * The queue entry to insert the event before, or NULL for the tail. A request that was held behind a hole
+ * goes before the responses and ACKs that were captured after it.
  */
 static GList *place_for(const struct rdm1_order_side *side, const struct rdm1_event *event)
 {
@@ -136,7 +138,10 @@ static void report_missing(struct rdm1_order *order, const struct rdm1_event *at
     sink->take(sink->context, &event, 0);
 }
 
-/* Should the connection turn out to carry RPC after all, this is missing from it. */
+/*
+ * Drops an event of an unrecognised connection. If the connection turns out to carry RPC, the event counts as
+ * missing.
+ */
 static void pass_over(struct rdm1_order *order, const struct rdm1_event *event)
 {
     struct rdm1_order_side *side = &order->sides[event->side];
@@ -209,14 +214,14 @@ static enum rdm1_need offer(struct rdm1_order *order, struct rdm1_event *event, 
     return RDM1_NEEDS_NOTHING;
 }
 
-/* Whether it is a NAK for the operation at the position that it acknowledges, which it has received. */
+/* Whether the event is a NAK for an operation that its sender has received, at the position `acked`. */
 static bool refuses(const struct rdm1_order *order, const struct rdm1_event *event)
 {
     return event->kind == RDM1_EVENT_RNR_NAK ||
            (event->kind == RDM1_EVENT_REFUSAL && rdm1_has_queue_pairs(order->connection->transport));
 }
 
-/* The peer's position up to which everything comes before this event. */
+/* The peer's position up to which everything must be delivered before this event. */
 static int64_t follows(const struct rdm1_order *order, const struct rdm1_event *event)
 {
     return order->one_way ? RDM1_NO_POSITION : event->acked + refuses(order, event);
@@ -233,20 +238,22 @@ static bool follows_waiting(const struct rdm1_order *order, const struct rdm1_ev
 {
     const struct waiting *other = head_of(order, !event->side);
 
-    /* A segment's ACK is queued ahead of the segment's own data. */
+    /* A TCP segment's ACK is queued before the segment's own data. */
     if (other && other->event.kind == RDM1_EVENT_ACK && other->link.next) {
         const struct rdm1_event *data = other->link.next->data;
         if (data->frame == other->event.frame && is_request(data) && data->end <= follows(order, event))
             return true;
     }
-    /* A NAK, and each packet of a Read's response, comes before all of the request's PSNs are acknowledged.
+    /*
+     * A NAK or a Read response comes before all the request's PSNs are ACKed, so compare with the request's
+     * first PSN.
      */
     if (other && is_request(&other->event) && (refuses(order, event) || other->event.kind == RDM1_EVENT_READ))
         return other->event.position < follows(order, event);
     return other && other->event.end + !is_request(&other->event) <= follows(order, event);
 }
 
-/* A close that has not been seen, or a Send of which more is on its way. */
+/* Whether the event answers a close that has not been delivered, or NAKs a Send that is not complete yet. */
 static bool answers_unseen(const struct rdm1_order *order, const struct rdm1_event *event)
 {
     const struct rdm1_order_side *peer = &order->sides[!event->side];
@@ -262,8 +269,8 @@ static bool is_blocked(const struct rdm1_order *order, const struct rdm1_event *
 }
 
 /*
- * Whether `later` is a request that was certainly sent after `event`, so that all that could excuse the event
- * lies before it. Inside the order window only an ACK proves that.
+ * Whether `later` is a request that was certainly sent after `event`, so that anything that could justify the
+ * event lies before it. Within the order window, only an ACK proves that.
  */
 static bool confirms(const struct rdm1_event *later, const struct rdm1_event *event)
 {
@@ -271,7 +278,10 @@ static bool confirms(const struct rdm1_event *later, const struct rdm1_event *ev
            (later->acked >= event->end || later->ns - event->ns > RDM1_ORDER_WINDOW);
 }
 
-/* Whether the file's order says the same. That stands if the window passes without a sign of skew. */
+/*
+ * Whether the file's order puts the request `later` after `w`. That is trusted if the order window passes
+ * with no sign of clock skew.
+ */
 static bool seems_later(const struct rdm1_order *order, const struct rdm1_event *later,
                         const struct waiting *w)
 {
@@ -279,7 +289,7 @@ static bool seems_later(const struct rdm1_order *order, const struct rdm1_event 
            later->frame > w->event.frame && (!w->yields || later->ns - w->event.ns > TAP_JITTER);
 }
 
-/* Whether a request of the peer's has come since the event, with nothing that excuses it. */
+/* Whether the peer has sent a request since the event, without justifying the event. */
 static bool peer_has_gone_on(const struct rdm1_order *order, const struct waiting *w)
 {
     const struct rdm1_order_side *peer = &order->sides[!w->event.side];
@@ -320,7 +330,10 @@ static bool has_expired(const struct rdm1_order *order, const struct waiting *w)
     return rdm1_window_passed(w->since, order->context->ns);
 }
 
-/* By a request of the peer's that was sent earlier than it was captured, and that still waits itself. */
+/*
+ * Whether a queued request of the peer, which was sent earlier than it was captured, could still justify the
+ * event.
+ */
 static bool may_be_excused(const struct rdm1_order *order, const struct waiting *w)
 {
     const struct rdm1_event *event = &w->event;
@@ -341,7 +354,10 @@ static bool same_xid(const struct rdm1_event *a, const struct rdm1_event *b)
            a->send.message->xid == b->send.message->xid;
 }
 
-/* `forced` is why it can wait no longer, if so. */
+/*
+ * Tries to deliver an event that waits for something from the peer. `forced` is the reason that it can wait
+ * no longer, or RDM1_CERTAIN.
+ */
 static bool try_needy(struct rdm1_order *order, struct waiting *w, enum rdm1_evidence_gap forced)
 {
     const struct rdm1_order_side *peer = &order->sides[!w->event.side];
@@ -351,10 +367,13 @@ static bool try_needy(struct rdm1_order *order, struct waiting *w, enum rdm1_evi
         return false;
     if (w->need == RDM1_NEEDS_DATA)
         return (forced || has_expired(order, w) || peer->ended) && pass_on(order, w, RDM1_CERTAIN);
-    /* An earlier reply that waits for its call's data may bring the credit that this call needs. */
+    /* An earlier reply that waits for its call's Read data may bring the credit that this call needs. */
     if (other && other->need == RDM1_NEEDS_DATA && other->event.frame < w->event.frame)
         return false;
-    /* When each needs the other, either may be at fault; but a reply cannot have come before its own call. */
+    /*
+     * If each event needs the other, either end may be at fault. With the same XID they are a call and its
+     * reply, whose order is certain.
+     */
     if (order->skewed && other && other->need == RDM1_NEEDS_MESSAGE)
         return (w->event.side == 1) == (order->connection->client == 1) &&
                pass_on(order, w, same_xid(&w->event, &other->event) ? RDM1_CERTAIN : RDM1_OUT_OF_ORDER);
@@ -374,7 +393,7 @@ static bool try_blocked(struct rdm1_order *order, struct waiting *w, bool forced
     int peer_side = !w->event.side;
     struct rdm1_order_side *peer = &order->sides[peer_side];
     const struct waiting *other = head_of(order, peer_side);
-    /* A direction that did not show within one window is not waited for again. */
+    /* A direction that did not appear within one order window is not waited for again. */
     bool due = forced || has_expired(order, w) ||
                (!order->connection->seen[peer_side] && peer->overdue != RDM1_NO_POSITION);
 
@@ -390,7 +409,7 @@ static bool try_blocked(struct rdm1_order *order, struct waiting *w, bool forced
             order->calls->overdue(order->owner, peer_side, from, peer->overdue);
         return true;
     }
-    /* Acknowledgements that contradict each other give no order. */
+    /* ACKs that contradict each other give no order. */
     if (follows_waiting(order, &w->event))
         return follows_waiting(order, &other->event) && pass_on(order, w, RDM1_OUT_OF_ORDER);
     return due && answers_unseen(order, &w->event) && pass_on(order, w, RDM1_CERTAIN);
@@ -479,7 +498,7 @@ static bool is_rpc(const struct rdm1_event *event, enum rdm1_rpc_type type)
     return event->kind == RDM1_EVENT_SEND && rdm1_rpc_type(event->send.message) == type;
 }
 
-/* Whether the event is a call whose reply is held already, for want of it. */
+/* Whether the event is a call whose reply is already queued and waiting for it. */
 static bool follows_its_reply(const struct rdm1_order *order, const struct rdm1_event *event)
 {
     const struct waiting *head = head_of(order, !event->side);
@@ -503,7 +522,7 @@ void rdm1_order_add(struct rdm1_order *order, struct rdm1_event *event)
         order->sides[event->side].acked = MAX(order->sides[event->side].acked, event->acked);
     if (!idle && !order->skewed)
         order->skewed = follows_its_reply(order, event);
-    /* To know of a missing range early only makes the rules more careful. */
+    /* A missing range skips the queue: knowing of it early only makes the rules more cautious. */
     if (event->kind == RDM1_EVENT_SET_UP || (event->kind == RDM1_EVENT_MISSING && order->open) ||
         (idle && order->connection->id == 0)) {
         offer(order, event, false);
@@ -524,7 +543,7 @@ void rdm1_order_merge(struct rdm1_order *order, struct rdm1_order *other,
     other->sides[0] = (struct rdm1_order_side){0};
     for (GList *link = side->queue.head; link; link = link->next)
         ((struct waiting *)link->data)->event.side = 1;
-    /* Of the side that it did not know, each can only have had a close. */
+    /* Each order can have queued only a close for the side that it did not know. */
     while (own.head)
         push(order, g_queue_pop_head_link(&own)->data);
     for (struct waiting *w; (w = head_of(other, 1)); push(order, w)) {

@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Passes a connection's events on in an order in which they can have happened. Nearly always that is the
- * capture's, and they go straight through. An event waits
+ * Delivers a connection's events in an order in which they can have happened. That is nearly always the
+ * capture's order, and the events pass straight through. An event is queued in two cases.
  *
- * - for what it acknowledges, which a tap with a later clock may still show; after a window, that is missing;
- * - on a queue pair, when it would be at fault unless the peer had sent something that has not been seen. A
- *   TCP segment says what its sender had received, but here only the peer's next request shows whether the
- *   capture lost one. A tap that is microseconds late may show the excuse after the event, so the event is
- *   held until an ACK proves the order or the window has passed.
+ * 1. It ACKs data that has not been seen, which a tap with a later clock may still show. After the order
+ * window, that data counts as missing.
+ *
+ * 2. On a queue pair, it would be a violation unless the peer had sent something that has not been seen. A
+ * TCP segment says what its sender had received, but on a queue pair only the peer's next PSN shows whether
+ * the capture lost a request. A tap that is microseconds late may also show that request after the event. So
+ * the event waits until an ACK proves the order, or the order window has passed.
  */
 #ifndef RDM1_TRANSPORT_ORDER_H
 #define RDM1_TRANSPORT_ORDER_H
@@ -20,28 +22,28 @@ enum {
 };
 
 struct rdm1_order_calls {
-    /* The range has been waited for in vain; the owner says what it could hold. */
+    /* The range did not appear within the order window. The owner emits it as missing. */
     void (*overdue)(void *owner, int side, int64_t from, int64_t end);
-    /* The rest of the set-up has been waited for in vain; the owner calls rdm1_order_open. */
+    /* The rest of the set-up did not appear within the order window. The owner must call rdm1_order_open. */
     void (*open)(void *owner);
-    /* Whether packets of this side's have been seen, and are held behind a hole. */
+    /* Whether packets of this side are held behind a hole. */
     bool (*holds)(void *owner, int side);
-    /* Whether that side's packets are being delivered just now, so that more may follow at once. */
+    /* Whether this side's packets are being delivered right now, so that more events may follow at once. */
     bool (*delivers)(void *owner, int side);
 };
 
 struct rdm1_order_side {
     GQueue queue;
     int64_t shown;                         /* every event before this position has been added */
-    int64_t overdue;                       /* and those before this one are no longer waited for */
-    int64_t released;                      /* the end of the last packet that was passed on */
-    uint32_t released_frame;               /* and its frame */
-    int64_t acked;                         /* the most that any of its events has acknowledged */
-    const struct rdm1_event *last_request; /* in the queue */
-    uint32_t repaired;                     /* how many in the queue are */
+    int64_t overdue;                       /* events before this position are no longer waited for */
+    int64_t released;                      /* the end of the last request that was delivered */
+    uint32_t released_frame;               /* the frame of that request */
+    int64_t acked;                         /* the highest position that this side's events have ACKed */
+    const struct rdm1_event *last_request; /* the last request in the queue, or NULL */
+    uint32_t repaired;                     /* the number of `repaired` events in the queue */
     bool ended, close_released;
-    bool inside_send;                 /* whose last packet has not been seen */
-    struct rdm1_missing unrecognised; /* what went by before the connection was known for RPC */
+    bool inside_send;                 /* the last packet of a Send has not been seen yet */
+    struct rdm1_missing unrecognised; /* the range that passed before the connection was recognised as RPC */
     int64_t unrecognised_end;
     struct rdm1_reads reads;
 };
@@ -51,9 +53,9 @@ struct rdm1_order {
     struct rdm1_connection *connection;
     const struct rdm1_order_calls *calls;
     void *owner;
-    bool open;    /* until then, all but the set-up waits */
-    bool skewed;  /* something has come before what it answers, so the capture's order proves nothing */
-    bool one_way; /* side 1's queue pair is not known, so acknowledgements refer to nothing */
+    bool open;    /* until this is set, all events but the set-up are queued */
+    bool skewed;  /* an answer was captured before its request, so the capture's order proves nothing */
+    bool one_way; /* side 1's QP is not known, so ACKs cannot be matched with packets */
     bool releasing;
     struct rdm1_order_side sides[2];
 };
@@ -63,24 +65,26 @@ void rdm1_order_init(struct rdm1_order *order, struct rdm1_context *context,
 void rdm1_order_clear(struct rdm1_order *order);
 void rdm1_order_open(struct rdm1_order *order);
 
-/* It may change the event, and copies it if it must wait. */
+/* Delivers an event, or queues a copy if it must wait. The event may be modified. */
 void rdm1_order_add(struct rdm1_order *order, struct rdm1_event *event);
 static inline void rdm1_order_shown(struct rdm1_order *order, int side, int64_t position)
 {
     order->sides[side].shown = MAX(order->sides[side].shown, position);
 }
 
-/* The time of the earliest Send of this side that is held, or RDM1_NEVER. */
+/* The time of the earliest queued Send from this side, or RDM1_NEVER. */
 int64_t rdm1_order_held_since(const struct rdm1_order *order, int side);
 
-/* Passes on all that need wait no longer. Returns whether time alone could release more. */
+/*
+ * Delivers every event that need not wait any longer. Returns whether the passing of time could release more.
+ */
 bool rdm1_order_release(struct rdm1_order *order);
-/* Passes on everything: nothing more will come. */
+/* Delivers every queued event, at the end of the flow. */
 void rdm1_order_drain(struct rdm1_order *order);
 
 /*
- * Side 0 of `other` becomes side 1 of `order`. Each had counted the positions that it acknowledges by itself,
- * so `position_of` is asked for them anew.
+ * Makes side 0 of `other` side 1 of `order`. Each had its own numbering for the positions that it ACKs, so
+ * `position_of` converts them.
  */
 void rdm1_order_merge(struct rdm1_order *order, struct rdm1_order *other,
                       int64_t (*position_of)(void *owner, int side, int64_t position));

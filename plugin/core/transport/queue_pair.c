@@ -5,17 +5,19 @@
 #include "core/net/ib.h"
 #include "reasons.h"
 
-/* After a disconnect, what was on its way has come by then. */
+/* Packets that were in flight at a disconnect arrive within this time. */
 #define STRAGGLE_TIME RDM1_SECOND
 
 enum {
     MIN_MTU = 256,
     MAX_MTU = 4096,
-    /* A sender goes back less far than this, and a capture that loses more in a row is of little use. */
+    /*
+     * A sender retransmits from fewer PSNs back than this, and a capture that loses more in a row is of
+     * little use.
+     */
     MAX_REWIND = 1 << 18,
     MAX_LEAP = 1 << 20,
-    /* How far an acknowledgement may be from what was sent, and still show which queue pairs belong together.
-     */
+    /* How far an ACK's PSN may be from the PSNs sent, and still show that two queue pairs belong together. */
     MAX_ACK_LAG = 4096,
     MAX_ACK_LEAD = 64,
 };
@@ -67,7 +69,10 @@ static struct rdm1_missing missing(struct rdm1_flow *flow, int side, const struc
     if (count == 0)
         return (struct rdm1_missing){.cause = hole->cause};
 
-    /* What a response answers was a Read, and what comes before the rest of a Write belongs to that. */
+    /*
+     * PSNs that have Read responses belong to a Read, and the PSN before the middle of a Write belongs to
+     * that Write.
+     */
     count -= overlap(hole, qp->responses_from, qp->responses_end) +
              (next && next->kind == RDM1_IB_WRITE && !next->first);
     return (struct rdm1_missing){hole->cause, (uint32_t)CLAMP(count, 0, UINT32_MAX), true,
@@ -86,7 +91,9 @@ static void deliver_send(struct rdm1_flow *flow, struct rdm1_queue_pair *qp, str
         .invalidated = ib->invalidated,
     };
     flow->order.sides[event->side].inside_send = !ib->last;
-    /* Its start lies in a range that has been told, but a reply may be what ends here. */
+    /*
+     * The Send's first packet lies in a missing range. Emit this packet anyway, since a reply may end here.
+     */
     if (!rdm1_send_add(flow, &qp->send, event, packet->payload, ib->first, ib->last)) {
         event->kind = RDM1_EVENT_OTHER;
         rdm1_order_add(&flow->order, event);
@@ -129,7 +136,7 @@ static void deliver(struct rdm1_flow *flow, int side, const struct rdm1_run *run
 
     rdm1_run_event(&event, flow, side, RDM1_EVENT_OTHER, run);
     event.asks_ack = ib->asks_ack || ib->kind == RDM1_IB_READ_REQUEST;
-    /* It may have been held since before the peer's positions were known. */
+    /* The packet may have been held since before the peer's positions were known. */
     event.acked = MIN(event.acked, flow->directions[!side].sequencer.acked);
     if (ib->kind == RDM1_IB_SEND) {
         deliver_send(flow, qp, &event, run->packet);
@@ -150,11 +157,11 @@ static void finish(struct rdm1_flow *flow)
 {
     int side = flow->directions[0].closed;
 
-    /* A datagram that was cut may have been its disconnect, after which no reply is due. */
+    /* A management datagram that was cut may have been a DREQ, after which no reply is due. */
     for (int s = 0; s < 2 && flow->context->cut_management_frame > flow->last_frame; s++)
         if (!flow->directions[s].closed)
             rdm1_flow_missing(flow, s, INT64_MAX, (struct rdm1_missing){RDM1_CUT_PACKETS, .messages = 1});
-    /* One side has closed, and the other has not been seen to. */
+    /* If only one side was seen to close, infer the other's close. */
     if (!flow->directions[!side].closed || flow->directions[side].closed)
         return;
 
@@ -272,7 +279,7 @@ static int64_t renumber(void *flow, int side, int64_t position)
 void rdm1_reliable_merge(struct rdm1_reliable *r, struct rdm1_reliable *other)
 {
     struct rdm1_flow *flow = &r->flow;
-    /* What each side has acknowledged so far. */
+    /* The position that each side has ACKed so far. */
     int64_t acked[2] = {flow->directions[1].sequencer.acked, other->flow.directions[1].sequencer.acked};
     bool closed[2] = {flow->directions[0].closed || other->flow.directions[1].closed,
                       flow->directions[1].closed || other->flow.directions[0].closed};
@@ -299,7 +306,7 @@ void rdm1_reliable_merge(struct rdm1_reliable *r, struct rdm1_reliable *other)
             rdm1_flow_acked(flow, side, renumber(flow, !side, acked[side]), false);
 }
 
-/* A Read request takes a number for each packet of its response. */
+/* The end position of a Read request, which occupies one PSN for each packet of its response. */
 static int64_t end_of_read(struct rdm1_reliable *r, int side, int64_t position, const struct rdm1_ib *ib)
 {
     struct rdm1_queue_pair *qp = &r->queue_pairs[side];
@@ -314,7 +321,10 @@ static int64_t end_of_read(struct rdm1_reliable *r, int side, int64_t position, 
     return position + packets_for(ib->access.length, mtu != 0 ? mtu : MAX_MTU);
 }
 
-/* Every packet of a message but its last is full. */
+/*
+ * Records the path MTU, which every packet of a message but its last fills, and so completes the length of
+ * any Read.
+ */
 static void learn_mtu(struct rdm1_reliable *r, uint32_t mtu)
 {
     r->flow.full_size = mtu;
@@ -349,7 +359,7 @@ static void take_request(struct rdm1_reliable *r, int side, struct rdm1_packet *
     uint32_t xid = 0;
     bool call = false;
 
-    /* The numbers that it passes over may all be the last Read's, so nothing will fill them. */
+    /* The skipped PSNs may all belong to the last Read, in which case no packet will fill them. */
     if (position > qp->read_position && qp->read_end != INT32_MIN) {
         if (position <= qp->read_end)
             rdm1_sequencer_flush(sequencer, position);
@@ -363,7 +373,7 @@ static void take_request(struct rdm1_reliable *r, int side, struct rdm1_packet *
         packet->payload.captured = MIN(packet->payload.captured, RDM1_DATA_PEEK);
     if (flow->order.one_way && read_call_type(packet, &xid, &call) && call)
         qp->calls[qp->call_count++ % RDM1_RECENT_CALLS] = xid;
-    /* A Read that is asked for again from its middle is still the same Read. */
+    /* A Read request that is retransmitted from the middle of the Read is not a new operation. */
     if (sequencer->started && position < sequencer->next)
         run.end = MIN(run.end, sequencer->next);
     rdm1_flow_add(flow, side, &run);
@@ -383,7 +393,9 @@ static void take_response(struct rdm1_reliable *r, int side, const struct rdm1_p
             flow, side,
             &(struct rdm1_resend){RDM1_NO_POSITION, RDM1_NO_POSITION, .size = packet->payload.length},
             rdm1_sendings_find(&reader->responses, position));
-    /* Between two responses lie the numbers of the reader's other requests. */
+    /*
+     * A jump in PSN is a gap only inside a response: between two responses lie the reader's other requests.
+     */
     if (position > reader->responses_highest && reader->responses_highest != INT32_MIN &&
         (reader->inside_response || !packet->ib.first))
         note_psn_gap(flow);
@@ -411,7 +423,7 @@ static void take_acknowledgement(struct rdm1_reliable *r, int side, const struct
     struct rdm1_flow *flow = &r->flow;
     unsigned kind = packet->ib.syndrome & RDM1_SYNDROME_KIND, code = packet->ib.syndrome & RDM1_SYNDROME_CODE;
     bool nak = kind == RDM1_SYNDROME_RNR_NAK || kind == RDM1_SYNDROME_NAK;
-    /* A NAK carries the number that its sender still expects. One that was cut could be either. */
+    /* A NAK carries the PSN that its sender expects next. A packet that was cut could be an ACK or a NAK. */
     int64_t acked = position_of(&r->queue_pairs[!side], packet->ib.psn) + (!nak && !packet->ib.cut);
 
     if (rdm1_flow_is_stale(flow, side, acked))
@@ -428,7 +440,9 @@ static void take_acknowledgement(struct rdm1_reliable *r, int side, const struct
         event.refusal = (struct rdm1_refusal){"NAK", rdm1_nak_reason(code), .code = rdm1_nak_code(code)};
     } else if (nak) {
         struct rdm1_sequencer *sender = &flow->directions[!side].sequencer;
-        /* Without an IP id, only a resend in between tells a NAK from a copy of the last. */
+        /*
+         * Without an IP ID, only a retransmission in between distinguishes a new NAK from a copy of the last.
+         */
         news = !packet->copy || (packet->ip_id == 0 && sender->nak_position == acked && sender->due != acked);
         if (news)
             rdm1_sequencer_nak(sender, acked, kind == RDM1_SYNDROME_RNR_NAK);
@@ -452,7 +466,7 @@ void rdm1_reliable_packet(struct rdm1_reliable *r, int side, struct rdm1_packet 
         take_response(r, side, packet);
     else if (ib->kind == RDM1_IB_ACK)
         take_acknowledgement(r, side, packet);
-    /* Every notification is like the last, so without an IP id none can be called a copy. */
+    /* All CNPs look alike, so without an IP ID none can be dismissed as a copy. */
     if (ib->kind == RDM1_IB_CONGESTION && (!packet->copy || packet->ip_id == 0))
         rdm1_flow_congested(&r->flow, !side);
     else if (packet->marked && !packet->copy)

@@ -33,7 +33,7 @@ void rdm1_reads_clear(struct rdm1_reads *reads)
         drop_oldest(reads);
 }
 
-/* A response carries a sequence number of its request's. It may be asked for again, so the request stays. */
+/* Finds a response's request by PSN. The request stays in the list, since it may be retransmitted. */
 static const struct request *by_position(struct rdm1_reads *reads, const struct rdm1_event *event,
                                          uint64_t *start)
 {
@@ -54,7 +54,9 @@ static const struct request *by_position(struct rdm1_reads *reads, const struct 
         return request;
     }
 
-    /* Only the last packet was captured. It belongs here if an MTU makes it end the Read. */
+    /*
+     * Only the last packet was captured. It belongs to this request if some valid MTU makes it end the Read.
+     */
     *start = (uint64_t)request->source.length - t->data.length;
     uint64_t mtu = *start / index;
     return mtu * index == *start && mtu >= 256 && mtu <= 4096 && (mtu & (mtu - 1)) == 0 ? request : NULL;
@@ -66,7 +68,7 @@ static bool has_sink(const struct request *request, const struct rdm1_transfer *
            t->sink_offset - request->sink_offset < request->source.length;
 }
 
-/* Whether its response may have been lost, and its buffer have gone to a later request. */
+/* Whether the request's response may have been lost, and its sink buffer reused by a later request. */
 static bool may_be_over(const struct rdm1_reads *reads, const struct request *request,
                         const struct rdm1_transfer *t)
 {
@@ -78,7 +80,10 @@ static bool may_be_over(const struct rdm1_reads *reads, const struct request *re
     return reads->requests_missing > request->position;
 }
 
-/* Responses come in the order of their requests, and only once. */
+/*
+ * Finds an iWARP response's request by its sink buffer. Responses come once each, in the order of their
+ * requests.
+ */
 static const struct request *by_sink(struct rdm1_reads *reads, const struct rdm1_transfer *t, uint64_t *start)
 {
     guint older = 0;

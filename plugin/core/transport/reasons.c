@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* InfiniBand, volume 1, 12.6.7.2. Those about an alternate path have no entry. */
+/* InfiniBand, volume 1, 12.6.7.2. The reasons about an alternate path have no entry. */
 const char *rdm1_reject_reason(uint32_t code)
 {
     static const char *const reasons[] = {
@@ -125,7 +125,7 @@ enum rdm1_refusal_code rdm1_terminate_code(uint32_t layer, uint32_t type, uint32
     return code < sizeof untagged ? untagged[code] : RDM1_CODE_UNKNOWN;
 }
 
-/* InfiniBand, volume 1, 9.7.5.2.8: 10, 20, 30, 40, 60, 80, 120 us and so on, and 0 stands for 32. */
+/* InfiniBand, volume 1, 9.7.5.2.8: 10, 20, 30, 40, 60, 80, 120 us and so on. Code 0 stands for 32. */
 int64_t rdm1_rnr_wait_ns(uint32_t code)
 {
     code = code == 0 ? 32 : code;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The codes of rejects, NAKs and Terminates, in words. Each gives static text, for an unknown code too. */
+/*
+ * The meanings of the codes in REJs, NAKs and Terminates. Each text is static, and an unknown code has one
+ * too.
+ */
 #ifndef RDM1_TRANSPORT_REASONS_H
 #define RDM1_TRANSPORT_REASONS_H
 
@@ -21,7 +24,7 @@ const char *rdm1_nak_reason(uint32_t code);
 const char *rdm1_terminate_reason(uint32_t layer, uint32_t type, uint32_t code);
 enum rdm1_refusal_code rdm1_nak_code(uint32_t code);
 enum rdm1_refusal_code rdm1_terminate_code(uint32_t layer, uint32_t type, uint32_t code);
-/* How long the timer code of an RNR NAK asks the sender to wait. */
+/* The wait that the timer code of an RNR NAK asks for. */
 int64_t rdm1_rnr_wait_ns(uint32_t code);
 
 #endif

@@ -37,7 +37,7 @@ bool rdm1_opens_frame(struct rdm1_span bytes)
     return false;
 }
 
-/* A chain of plausible frames that runs to the end of these bytes. */
+/* Whether the bytes hold a chain of plausible RDM1 frames that runs to their end. */
 static bool holds_chain(const uint8_t *bytes, size_t size)
 {
     size_t start = rdm1_frame_find(bytes, size, ANY_LENGTH);
@@ -61,12 +61,15 @@ static bool opens_iwarp(struct rdm1_span segment)
         return false;
     if (rdm1_mpa_starts_up(segment.bytes, segment.captured))
         return true;
-    segment.length = UINT32_MAX; /* the FPDU may go on in the next */
+    segment.length = UINT32_MAX; /* the FPDU may continue in the next segment */
     return rdm1_ddp_opens_message(segment.bytes) && rdm1_ddp_read(&ddp, segment) &&
            rdm1_rdmap_is_send(ddp.opcode) && rdm1_send_is_rpc(ddp.payload);
 }
 
-/* A call over plain TCP. What it carries later is its own business, even a file full of RDM1 frames. */
+/*
+ * Whether the payload starts an RPC call over plain TCP. Such a flow is never claimed, even if it later
+ * carries a file full of RDM1 frames.
+ */
 static bool opens_rpc_record(struct rdm1_span payload)
 {
     return payload.captured >= 4 * XDR_WORD && (payload.bytes[0] & 0x7f) == 0 &&
@@ -74,7 +77,7 @@ static bool opens_rpc_record(struct rdm1_span payload)
            xdr_load32(payload.bytes + 3 * XDR_WORD) == RDM1_RPC_VERSION;
 }
 
-/* Likewise HTTP, rsync and the many others that open with a line of text. */
+/* Whether the payload starts with a line of text, as HTTP, rsync and many other protocols do. */
 static bool opens_text(struct rdm1_span payload)
 {
     uint32_t at = 0;
@@ -108,7 +111,7 @@ static enum rdm1_guess extend_probe(struct rdm1_opening *o, const struct rdm1_pa
     return RDM1_UNDECIDED_KEEP;
 }
 
-/* Of a segment that opens nothing. */
+/* Classifies a segment that starts neither an RDM1 frame nor an iWARP message. */
 static enum rdm1_guess judge_other(struct rdm1_opening *o, const struct rdm1_opening *peer,
                                    const struct rdm1_packet *segment)
 {
@@ -125,7 +128,7 @@ static enum rdm1_guess judge_other(struct rdm1_opening *o, const struct rdm1_ope
         if (peer->junk || opens_text(payload))
             return RDM1_IS_FOREIGN;
     }
-    /* It may be a faulty frame, or have overtaken the first segment. */
+    /* The segment may hold a faulty RDM1 frame, or may have overtaken the first segment. */
     return o->junk ? RDM1_UNDECIDED : RDM1_UNDECIDED_KEEP;
 }
 
@@ -146,6 +149,6 @@ enum rdm1_guess rdm1_guess(struct rdm1_opening openings[2], int side, const stru
         guess = opens_iwarp(payload) ? RDM1_IS_IWARP : judge_other(o, &openings[!side], segment);
     if (guess == RDM1_UNDECIDED || (guess == RDM1_UNDECIDED_KEEP && o->probe_size == 0))
         o->passed += payload.length;
-    /* By now even the longest frame would have ended. */
+    /* Give up once even the longest RDM1 frame would have ended. */
     return o->passed > 2 * (uint64_t)max_frame && guess <= RDM1_UNDECIDED_KEEP ? RDM1_IS_FOREIGN : guess;
 }

@@ -13,7 +13,7 @@ static bool is_rpc(const struct rdm1_message *m)
         return false;
     if (m->proc == RDMA_NOMSG)
         return m->reads.segments + m->reply.segments > 0;
-    /* A call goes on with the RPC version, a reply with MSG_ACCEPTED or MSG_DENIED. */
+    /* After the message type, a call has the RPC version, and a reply has MSG_ACCEPTED or MSG_DENIED. */
     return m->proc == RDMA_MSG && rdm1_payload_word(m, 2, &word) &&
            (rdm1_rpc_type(m) == RDM1_RPC_CALL ? word == RDM1_RPC_VERSION : word <= 1 && m->credit > 0);
 }
@@ -31,7 +31,7 @@ static void complete(struct rdm1_flow *flow, struct rdm1_event *event, struct rd
     const struct rdm1_observer *observer = &flow->context->observer;
     struct rdm1_message m;
 
-    /* An empty Send is how an iWARP initiator may say that it is ready to receive (RFC 6581). */
+    /* An iWARP initiator may signal that it is ready to receive with an empty Send (RFC 6581). */
     if (bytes.length == 0) {
         event->kind = RDM1_EVENT_OTHER;
         rdm1_order_add(&flow->order, event);

@@ -1,30 +1,35 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* RDMA Sends, on any native transport: putting their packets together, and telling RPC from other uses. */
+/*
+ * RDMA Sends on any native transport: reassembles their packets, and distinguishes RPC from other protocols.
+ */
 #ifndef RDM1_TRANSPORT_SEND_H
 #define RDM1_TRANSPORT_SEND_H
 
 #include "flow.h"
 
 enum {
-    /* RFC 8797 cannot announce more than 256 KiB. A longer Send is checked by its start. */
+    /* RFC 8797 cannot announce more than 256 KiB. Of a Send above this size, only the start is checked. */
     RDM1_MAX_SEND_KEPT = 1 << 20
 };
 
-/* A Send of several packets. All zero between Sends. */
+/* A Send of several packets that is being reassembled. All zero between Sends. */
 struct rdm1_partial_send {
-    GByteArray *bytes; /* its captured start */
+    GByteArray *bytes; /* the captured bytes, up to the first gap */
     GArray *frames;
     uint32_t length;
     enum rdm1_evidence_gap damage;
     int64_t position;
 };
 
-/* Whether a Send is plainly RPC-over-RDMA. From the first that is, every Send is checked, however faulty. */
+/*
+ * Whether a Send is clearly RPC-over-RDMA. After the first such Send, all of a connection's Sends are
+ * checked, however faulty.
+ */
 bool rdm1_send_is_rpc(struct rdm1_span send);
 
 /*
- * Takes the part of a Send that `event` describes, in which event->send has all but the message. A part
- * that belongs to no first one is passed over, and gives false.
+ * Adds one packet or FPDU of a Send. event->send must be filled in, except for the message. Returns false,
+ * and ignores the bytes, if the Send's first part was not seen.
  */
 bool rdm1_send_add(struct rdm1_flow *flow, struct rdm1_partial_send *partial, struct rdm1_event *event,
                    struct rdm1_span bytes, bool first, bool last);

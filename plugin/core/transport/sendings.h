@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Which frame first carried each position, so that a packet that is sent again can link to it. */
+/* Remembers the frame that first carried each position, so that a retransmission can link to its original. */
 #ifndef RDM1_TRANSPORT_SENDINGS_H
 #define RDM1_TRANSPORT_SENDINGS_H
 
@@ -7,18 +7,18 @@
 #include <stdint.h>
 
 enum {
-    /* The latest packets, at least this many, are remembered. No sender goes back further. */
+    /* At least this many of the latest packets are remembered. No sender retransmits from further back. */
     RDM1_REMEMBERED_SENDINGS = 1 << 15
 };
 
-/* All zero when it is empty. */
+/* All zero when empty. */
 struct rdm1_sendings {
     GArray *packets;
 };
 
-/* Does nothing unless the packet lies after all earlier ones. */
+/* Adds a packet, unless it overlaps or precedes an earlier one. */
 void rdm1_sendings_add(struct rdm1_sendings *sendings, int64_t position, int64_t end, uint32_t frame);
-/* 0 when the capture lacks the first sending, or it has been forgotten. */
+/* Returns 0 if the capture lacks the first transmission, or if that has been forgotten. */
 uint32_t rdm1_sendings_find(const struct rdm1_sendings *sendings, int64_t position);
 void rdm1_sendings_clear(struct rdm1_sendings *sendings);
 

@@ -35,7 +35,7 @@ static void note_complete(struct rdm1_sequencer *s, int64_t ns, uint32_t frame)
     s->complete_frame = MAX(s->complete_frame, frame);
 }
 
-/* Whether the receiver has said that it lacks the packet at `next`, and never that it got it. */
+/* Whether the receiver has shown that it lacks the packet at `next`, and has not ACKed it since. */
 static bool is_unreceived(const struct rdm1_sequencer *s)
 {
     return s->unreceived != RDM1_NO_POSITION && s->unreceived >= s->acked && s->unreceived <= s->next;
@@ -122,7 +122,10 @@ static void skip(struct rdm1_sequencer *s, int64_t end, enum rdm1_evidence_gap c
     s->calling = false;
 }
 
-/* Delivers what it holds, and gives up on the holes before `limit`. `repair` is what has just filled one. */
+/*
+ * Delivers the held packets, and gives up on the holes before `limit`. `repair` is the packet that has just
+ * filled a hole, or NULL.
+ */
 static void release(struct rdm1_sequencer *s, int64_t limit, enum rdm1_evidence_gap cause,
                     const struct rdm1_run *repair)
 {
@@ -140,7 +143,10 @@ static void release(struct rdm1_sequencer *s, int64_t limit, enum rdm1_evidence_
         } else if (held && resumes <= s->next && (!s->going_back || limit > s->next)) {
             held->run.repaired = repair && repair->repaired;
             held->run.delay_ns = repair ? MAX(repair->ns + repair->delay_ns - held->run.ns, 0) : 0;
-            /* A packet behind a hole that the network never repaired has not reached its receiver yet. */
+            /*
+             * A packet behind a hole that the network never repaired has not been delivered to its receiver
+             * yet.
+             */
             if (!repair && is_unreceived(s) && s->unreceived < s->next)
                 held->run.delay_ns = MAX(s->context->ns - held->run.ns, 0);
             note_complete(s, held->run.ns, held->run.frame);
@@ -152,13 +158,13 @@ static void release(struct rdm1_sequencer *s, int64_t limit, enum rdm1_evidence_
     s->going_back = false;
 }
 
-/* A packet that is not new, or comes after a later one. */
+/* Handles a packet that was seen before, or that comes after a later one. */
 static void count_resend(struct rdm1_sequencer *s, const struct rdm1_run *run)
 {
     const struct rdm1_packet *packet = run->packet;
     bool asked_for = run->position >= s->due && run->position < s->nak_end;
 
-    /* Without an IP id, a quick resend looks just like a copy. */
+    /* Without an IP ID, a quick retransmission looks just like a copy that the capture made. */
     if (packet->copy && !(asked_for && packet->ip_id == 0))
         return;
 
@@ -187,7 +193,7 @@ static void take_in_order(struct rdm1_sequencer *s, struct rdm1_run *run, bool f
     }
     if (!fills)
         note_complete(s, run->ns, run->frame);
-    /* After a NAK it is certain that the receiver did not have it sooner. */
+    /* After a NAK, it is certain that the receiver did not have the packet sooner. */
     run->repaired = fills && !s->going_back;
     deliver(s, run);
 }
@@ -252,7 +258,7 @@ void rdm1_sequencer_acked(struct rdm1_sequencer *s, int64_t position)
 {
     if (s->started && position == s->next && position == s->highest)
         note_complete(s, s->context->ns, s->context->frame);
-    /* TCP has no NAK, but repeats its acknowledgement. */
+    /* TCP has no NAK, but a duplicate ACK says the same. */
     else if (position == s->acked && position == s->next && position < s->highest &&
              rdm1_window_passed(s->hole_ns, s->context->ns))
         s->unreceived = position;

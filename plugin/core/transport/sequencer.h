@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Puts what one side sends in order, on TCP and on a queue pair alike. A packet that comes after a hole is
- * held. If the hole is filled, the network had lost or reordered it; if the peer acknowledges it, the capture
- * lost it.
+ * Puts one side's packets in sequence, on TCP and on a queue pair alike. A packet that comes after a hole is
+ * held. If the hole is filled, the network had lost or reordered the missing packets; if the peer ACKs it,
+ * the capture lost them.
  */
 #ifndef RDM1_TRANSPORT_SEQUENCER_H
 #define RDM1_TRANSPORT_SEQUENCER_H
@@ -10,13 +10,16 @@
 #include "context.h"
 
 enum {
-    /* Several times the largest TCP window that Linux uses by default. */
+    /* The most bytes held behind a hole: several times the largest TCP window that Linux uses by default. */
     RDM1_MAX_BEHIND_HOLE = 32 << 20,
-    /* A capture of one direction has no acknowledgement to wait for. */
+    /* The most packets held behind a hole while no ACK has been seen, as in a capture of one direction. */
     RDM1_MAX_UNACKNOWLEDGED_BEHIND_HOLE = 8,
 };
 
-/* A packet, and the positions that it takes. The last four are set on delivery, as in struct rdm1_event. */
+/*
+ * A packet, and the positions that it occupies. The last four members are set on delivery, as in struct
+ * rdm1_event.
+ */
 struct rdm1_run {
     const struct rdm1_packet *packet;
     int64_t position, end;
@@ -29,11 +32,11 @@ struct rdm1_run {
 struct rdm1_hole {
     int64_t position, end;
     enum rdm1_evidence_gap cause;
-    const struct rdm1_run *next; /* what starts at its end, if that has been seen */
+    const struct rdm1_run *next; /* the packet that starts at the hole's end, or NULL */
 };
 
 struct rdm1_sequencer_calls {
-    /* The run may begin before `from`, where its new positions do. */
+    /* Delivers a packet. Its new positions begin at `from`; any before that were delivered already. */
     void (*deliver)(void *owner, const struct rdm1_run *run, int64_t from);
     void (*skip)(void *owner, const struct rdm1_hole *hole);
     void (*resent)(void *owner, const struct rdm1_packet *packet, struct rdm1_resend *resend);
@@ -45,10 +48,11 @@ struct rdm1_sequencer {
     struct rdm1_context *context;
     bool started;
     int64_t first, next, highest;
-    int64_t acked;      /* or RDM1_NO_POSITION */
-    int64_t lost;       /* holes before this position are the capture's */
-    bool acks_may_lead; /* an acknowledgement may come before what it is for, so it proves no loss at once */
-    bool calling; /* deliver or skip, which may give up on holes; nothing more comes out until it returns */
+    int64_t acked;      /* the position that the peer has ACKed, or RDM1_NO_POSITION */
+    int64_t lost;       /* holes before this position are the capture's loss */
+    bool acks_may_lead; /* an ACK may be captured before its packet, so it does not prove a loss at once */
+    /* A `deliver` or `skip` callback is running, so nothing more is released until it returns. */
+    bool calling;
 
     GSequence *held;
     size_t held_bytes;
@@ -57,9 +61,11 @@ struct rdm1_sequencer {
     /* The latest packet to show that the sender had sent nothing beyond `next`. */
     int64_t complete_ns;
     uint32_t complete_frame;
-    int64_t
-        unreceived; /* the receiver has shown that it lacks this position, in a hole; or RDM1_NO_POSITION */
-    /* After a NAK the sender goes back: where its next resend is due, and how far it had got. */
+    int64_t unreceived; /* a position that the receiver has shown it lacks, or RDM1_NO_POSITION */
+    /*
+     * Go-back-N after a NAK: the NAKed position, where the next retransmission is due, and how far the sender
+     * had got.
+     */
     int64_t nak_position, due, nak_end;
     bool not_ready, going_back;
 };
@@ -73,29 +79,29 @@ enum rdm1_placement {
 void rdm1_sequencer_init(struct rdm1_sequencer *sequencer, struct rdm1_context *context,
                          const struct rdm1_sequencer_calls *calls, void *owner);
 void rdm1_sequencer_clear(struct rdm1_sequencer *sequencer);
-/* Before anything is added. */
+/* Sets the first position. Call it before adding a packet. */
 void rdm1_sequencer_start(struct rdm1_sequencer *sequencer, int64_t position);
 
 enum rdm1_placement rdm1_sequencer_add(struct rdm1_sequencer *sequencer, struct rdm1_run *run);
-/* A TCP segment without data says that its sender has got this far. */
+/* Notes that the sender has reached this position, as a TCP segment without data shows. */
 void rdm1_sequencer_reach(struct rdm1_sequencer *sequencer, int64_t position);
-/* The last packet that was delivered turns out to take every position up to this one. */
+/* Extends the last delivered packet, which has turned out to occupy every position up to `end`. */
 void rdm1_sequencer_extend(struct rdm1_sequencer *sequencer, int64_t end);
-/* The peer acknowledges all before this position, perhaps not for the first time. */
+/* Notes an ACK for everything before this position. It may be a duplicate ACK. */
 void rdm1_sequencer_acked(struct rdm1_sequencer *sequencer, int64_t position);
-/* Whether packets that were sent are missing, although the receiver may have got them. */
+/* Whether the capture lacks packets that the receiver may have got. */
 bool rdm1_sequencer_has_open_hole(const struct rdm1_sequencer *sequencer);
-/* Whose loss a hole at `next` is, if the capture's: RDM1_CAPTURE_LOSS or RDM1_MISSING_TIME. */
+/* The gap for a hole at `next` that is the capture's loss: RDM1_CAPTURE_LOSS or RDM1_MISSING_TIME. */
 enum rdm1_evidence_gap rdm1_sequencer_loss(const struct rdm1_sequencer *sequencer);
-/* Holes before this position will not be filled. */
+/* Gives up on the holes before this position. */
 void rdm1_sequencer_give_up(struct rdm1_sequencer *sequencer, int64_t position);
-/* The peer asks for all from this position again. */
+/* Notes a NAK, which asks for everything from this position again. `not_ready` marks an RNR NAK. */
 void rdm1_sequencer_nak(struct rdm1_sequencer *sequencer, int64_t position, bool not_ready);
 
-/* Whether it holds packets only so that they are delivered when they are sent again. */
+/* Whether packets are held only because a NAK has asked for their retransmission. */
 bool rdm1_sequencer_awaits_resend(const struct rdm1_sequencer *sequencer);
 void rdm1_sequencer_stop_awaiting(struct rdm1_sequencer *sequencer);
-/* Gives up on every hole before `position`, and before any packet that it holds. */
+/* Gives up on every hole before `position`, and on every hole before a held packet. */
 void rdm1_sequencer_flush(struct rdm1_sequencer *sequencer, int64_t position);
 
 #endif

@@ -15,28 +15,30 @@ struct kept {
     uint8_t bytes[];
 };
 
-/* What is known of a pair of ports until there is a stream. */
+/* The state of a TCP flow until it is recognised and gets a stream. */
 struct handshake {
     GList link;
     bool foreign;
     int client;
     bool heard[2], acks[2], reset[2];
     uint32_t acked[2];
-    /* When each side sent its SYN, or RDM1_NEVER if it did so twice; and when it first acknowledged the
-     * other's. */
+    /*
+     * When each side sent its SYN, or RDM1_NEVER if it retransmitted it; and when it first ACKed the peer's
+     * SYN.
+     */
     int64_t syn_ns[2], answer_ns[2];
     struct rdm1_opening openings[2];
     GQueue backlog;
     struct rdm1_early_frames early;
-    struct rdm1_connection *asked; /* a SYN to RPC-over-RDMA's own port has a number at once */
+    struct rdm1_connection *asked; /* the connection for a SYN to port 20049, which is numbered at once */
 };
 
 struct pair {
-    struct rdm1_ends key; /* the lower end first; UDP is marked in its port */
+    struct rdm1_ends key; /* the lower end first, with UDP_MARK in its port for UDP */
     struct rdm1_sockets *sockets;
     struct rdm1_stream *stream;
     struct handshake *handshake; /* NULL once there is a stream */
-    bool requested;              /* the client's SYN has been seen, which a late tap shows after the close */
+    bool requested;              /* the client's SYN has been seen; a late tap may show it after the close */
     bool synchronised[2];
     uint32_t first[2];
 };
@@ -131,7 +133,7 @@ static void new_stream(struct pair *pair, enum rdm1_transport transport)
         rdm1_flow_recognise(&pair->stream->flow);
 }
 
-/* Gives the stream what the flow showed before the current packet. */
+/* Creates the stream, and replays the segments and ACKs from before the current packet into it. */
 static void open_stream(struct pair *pair, enum rdm1_transport transport)
 {
     struct handshake *h = pair->handshake;
@@ -157,7 +159,7 @@ static void open_stream(struct pair *pair, enum rdm1_transport transport)
     drop_handshake(pair);
 }
 
-/* A connection that was asked for and never made is a connection too. */
+/* Creates a flow for a connection attempt that failed, so that it is analysed like any other. */
 static struct rdm1_flow *open_attempt(struct pair *pair)
 {
     uint32_t first_frame = pair->handshake->asked ? pair->handshake->asked->set_up.frame : 0;
@@ -177,7 +179,7 @@ static struct rdm1_flow *open_attempt(struct pair *pair)
     return flow;
 }
 
-/* The connection that a SYN asked for will have no stream. */
+/* Ends the connection that a SYN requested, because it will never have a stream. */
 static void end_request(struct rdm1_context *context, struct handshake *h, int64_t ns)
 {
     if (h->asked)
@@ -185,7 +187,7 @@ static void end_request(struct rdm1_context *context, struct handshake *h, int64
     g_clear_pointer(&h->asked, rdm1_connection_unref);
 }
 
-/* `ns` is until when the connection may have been open. */
+/* Ends and forgets a flow, which may have been open until `ns`. */
 static void retire(struct pair *pair, int64_t ns)
 {
     if (pair->stream) {
@@ -234,7 +236,10 @@ static bool starts_anew(const struct pair *pair, int side, const struct rdm1_pac
     if (!pair->synchronised[side])
         return flow || pair->handshake->openings[0].passed + pair->handshake->openings[1].passed > 0 ||
                pair->handshake->foreign;
-    /* The same number again is the same SYN, unless the connection is over: then a test was replayed. */
+    /*
+     * A SYN with the same sequence number is a retransmission, unless the connection has closed: then a test
+     * was replayed.
+     */
     return pair->first[side] != packet->tcp.seq + 1 ||
            (flow && (flow->directions[0].closed || flow->directions[1].closed) &&
             !(packet->tcp.flags & RDM1_ACK) && pair->requested);
@@ -250,7 +255,7 @@ static void synchronise(struct pair *pair, int side, uint32_t first)
     pair->first[side] = o->first = first;
 }
 
-/* A SYN that is repeated may never be answered, so the sink hears of it before there is a stream. */
+/* Emits a set-up event for a retransmitted SYN, which may never be answered and so never get a stream. */
 static void report_repeated_request(struct rdm1_context *context, struct rdm1_connection *c)
 {
     struct rdm1_event event = {RDM1_EVENT_SET_UP, c->client,         c,
@@ -277,7 +282,7 @@ static void take_handshake(struct pair *pair, int side, const struct rdm1_packet
         h->syn_ns[side] = h->syn_ns[side] == 0 ? packet->ns : RDM1_NEVER;
     if (ack && packet->payload.length == 0 && h->answer_ns[side] == 0 && (syn || !h->acks[side]))
         h->answer_ns[side] = packet->ns;
-    /* The client speaks first, so until it has, it can acknowledge only the server's SYN. */
+    /* The client sends data first, so until it has, its ACK can only be for the server's SYN. */
     if (ack && (syn || (side == h->client && tcp->seq == pair->first[side])))
         synchronise(pair, !side, tcp->ack);
     if (syn && !ack && packet->ends.end[1].port == RDM1_RPC_PORT && context->options.native) {
@@ -293,7 +298,10 @@ static void take_handshake(struct pair *pair, int side, const struct rdm1_packet
     h->heard[side] = true;
 }
 
-/* A reset that answers a SYN has no sequence number of its own (RFC 9293 section 3.10.7.1). */
+/*
+ * Whether the packet is a reset that answers a SYN. Such a reset has sequence number 0 (RFC 9293 section
+ * 3.10.7.1).
+ */
 static bool rejects(const struct pair *pair, int side, const struct rdm1_packet *packet)
 {
     return (packet->tcp.flags & (RDM1_RST | RDM1_ACK)) == (RDM1_RST | RDM1_ACK) &&
@@ -302,7 +310,7 @@ static bool rejects(const struct pair *pair, int side, const struct rdm1_packet 
            (pair->synchronised[!side] ? packet->tcp.ack == pair->first[!side] : packet->tcp.seq == 0);
 }
 
-/* Whether it is the SYN that a reset has answered already, on a tap whose clock is early. */
+/* Whether the packet is a SYN whose reset was captured first, by a tap with an early clock. */
 static bool was_rejected(const struct pair *pair, int side, const struct rdm1_packet *packet)
 {
     const struct handshake *h = pair->handshake;
@@ -333,7 +341,10 @@ static void keep(struct pair *pair, int side, const struct rdm1_packet *packet)
     GQueue *backlog = &pair->handshake->backlog;
     size_t size = sizeof(struct kept) + packet->payload.captured;
 
-    /* What is not kept is missing, as if the capture had lost it. Other traffic must not use up the limit. */
+    /*
+     * A segment that is not kept counts as lost by the capture. Unrecognised traffic may use only a small
+     * part of the memory limit.
+     */
     if (backlog->length >= RDM1_MAX_BACKLOG || context->held_bytes + size > RDM1_MAX_HELD_BYTES / 32)
         return;
 
@@ -380,7 +391,7 @@ static void take_early_segment(struct pair *pair, int side, const struct rdm1_pa
     struct handshake *h = pair->handshake;
 
     g_queue_unlink(&sockets->others, &h->link);
-    /* What has ended is the first to be forgotten. */
+    /* A flow that has ended is the first to be forgotten. */
     if (packet->tcp.flags & (RDM1_FIN | RDM1_RST))
         g_queue_push_head_link(&sockets->others, &h->link);
     else
@@ -443,7 +454,7 @@ static struct pair *take_datagram(struct rdm1_sockets *sockets, struct pair *pai
 
     struct rdm1_flow *flow = &pair->stream->flow;
     rdm1_flow_begin_packet(flow, side);
-    /* A datagram has no ACK, so only its IP id can tell the later recording's from one that is sent again. */
+    /* UDP has no ACKs, so only the IP ID distinguishes a later recording's copy from a retransmission. */
     if (packet->ip_id != 0 && packet->age_ns > 0)
         packet->copy |= rdm1_merged_in_both_directions(sockets->context, flow->connection,
                                                        &flow->directions[side].merged_signs,

@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "stream.h"
 
-/* After a FIN, the rest of the peer's frame, or a reply, would have come by then. */
+/* After a FIN, the rest of the peer's record, or a reply, would have come within this time. */
 #define STRAGGLE_TIME RDM1_SECOND
 
 enum {
-    /* The frame of a reply to NULL; an FPDU is larger. */
+    /* The smallest RDM1 frame that holds a message, a reply to NULL. An FPDU is larger. */
     MIN_MESSAGE_SIZE = 60,
-    /* No window is larger (RFC 7323), and none of a test link's comes near the second. */
+    /* No TCP window exceeds MAX_WINDOW (RFC 7323), and no test link's window comes near MAX_LIKELY_WINDOW. */
     MAX_WINDOW = 1 << 30,
     MAX_STRAGGLE = 1 << 24,
-    /* On Ethernet, with timestamps. */
+    /* The MSS on Ethernet, with TCP timestamps. */
     SMALLEST_MSS = 1448,
     MAX_IDS_BEHIND = 4096,
 };
@@ -103,7 +103,7 @@ static void deliver(struct rdm1_flow *flow, int side, const struct rdm1_run *run
         rdm1_run_event(&event, flow, side, RDM1_EVENT_CLOSE, run);
         event.frame = run->packet->frame;
         event.position = run->end - 1;
-        /* It acknowledges one sequence number more than the capture shows: the peer's FIN. */
+        /* The segment ACKs one sequence number more than the capture shows, which is the peer's FIN. */
         event.close.answers = peer->started && run->acked == peer->highest + 1;
         add_close(half, &event, RDM1_CLOSED_FIN);
     }
@@ -143,7 +143,7 @@ static void resume(struct rdm1_flow *flow, int side, const struct rdm1_hole *hol
         rdm1_deframer_lose(&half->deframer, (uint64_t)(hole->end - hole->position), hole->cause);
 }
 
-/* One side has closed, and the other has not been seen to. */
+/* If only one side was seen to close, infers the other's close. */
 static void finish(struct rdm1_flow *flow)
 {
     int side = flow->directions[0].closed;
@@ -212,11 +212,11 @@ static void take_reset(struct rdm1_half *half, int64_t position)
     rdm1_sequencer_flush(peer, RDM1_NO_POSITION);
 
     struct rdm1_event event = rdm1_flow_event(flow, half->side, RDM1_EVENT_CLOSE);
-    /* It has said how it ends already, with its FIN. */
+    /* This side's FIN has already described any unfinished record. */
     if (flow->directions[half->side].closed)
         rdm1_deframer_start(&half->deframer);
     add_close(half, &event, RDM1_CLOSED_RESET);
-    /* The rest of the peer's frame may still be on its way. */
+    /* A reset closes the peer's side too, unless the rest of the peer's record may still be on its way. */
     struct rdm1_half *other = &half->stream->halves[!half->side];
     if (!flow->directions[!half->side].closed && !rdm1_deframer_inside(&other->deframer)) {
         event = rdm1_flow_event(flow, !half->side, RDM1_EVENT_CLOSE);
@@ -226,7 +226,7 @@ static void take_reset(struct rdm1_half *half, int64_t position)
     rdm1_flow_closed(flow, !half->side);
 }
 
-/* A keep-alive repeats the last byte, and a probe of a closed window offers one that cannot be taken. */
+/* Whether the segment is a keep-alive, which repeats the last byte, or a zero-window probe. */
 static bool is_probe(const struct rdm1_stream *stream, int side, const struct rdm1_run *run)
 {
     const struct rdm1_sequencer *sequencer = &stream->flow.directions[side].sequencer;
@@ -236,8 +236,8 @@ static bool is_probe(const struct rdm1_stream *stream, int side, const struct rd
 }
 
 /*
- * Segmentation offload cuts the same bytes differently at the two ends, so their copies do not look alike.
- * But a retransmission has a new IP id.
+ * Whether the segment is another tap's copy. Segmentation offload splits the same bytes differently at the
+ * two ends, so copies do not look alike; but a retransmission has a new IP ID.
  */
 static bool is_recut_copy(struct rdm1_half *half, const struct rdm1_run *run)
 {
@@ -303,7 +303,7 @@ void rdm1_stream_segment(struct rdm1_stream *stream, int side, const struct rdm1
     rdm1_flow_open(flow);
     if (news && flow->order.sides[side].acked < run.acked) {
         struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_ACK);
-        /* TCP acknowledges every second full-sized segment at once (RFC 9293 section 3.8.6.3). */
+        /* TCP ACKs every second full-sized segment at once (RFC 9293 section 3.8.6.3). */
         bool prompt = acked_before != RDM1_NO_POSITION && peer->largest >= SMALLEST_MSS &&
                       run.acked - acked_before >= 2 * (int64_t)peer->largest;
         event.ack_timing = run.end > position ? RDM1_ACK_CARRIED : prompt ? RDM1_ACK_PROMPT : RDM1_ACK_BARE;
@@ -311,7 +311,7 @@ void rdm1_stream_segment(struct rdm1_stream *stream, int side, const struct rdm1
     }
     if (flags & RDM1_RST)
         take_reset(half, position);
-    /* In the handshake, ECE only agrees to use ECN. */
+    /* In the handshake, ECE only negotiates ECN. */
     if (!packet->copy && (flags & (RDM1_ECE | RDM1_SYN)) == RDM1_ECE)
         rdm1_flow_congested(flow, !side);
     if (!packet->copy && packet->marked)
@@ -336,7 +336,7 @@ bool rdm1_stream_fits(const struct rdm1_stream *stream, int side, const struct r
     const struct rdm1_direction *own = &flow->directions[side];
     int64_t position = position_near(&stream->halves[side], packet->tcp.seq);
 
-    /* Nearly every segment is the next one, and acknowledges all that its peer has sent. */
+    /* The fast path: nearly every segment is the next one, and ACKs all that its peer has sent. */
     if (position == own->sequencer.highest &&
         packet->tcp.ack == (uint32_t)flow->directions[!side].sequencer.highest && !own->closed)
         return true;
@@ -346,7 +346,9 @@ bool rdm1_stream_fits(const struct rdm1_stream *stream, int side, const struct r
         return false;
     if (packet->payload.length == 0 || !own->closed || !flow->directions[!side].closed)
         return true;
-    /* After the close there can only be what was on its way, or what has still to be acknowledged. */
+    /*
+     * After the close, only data that was in flight or is still unacknowledged can belong to this connection.
+     */
     return packet->ns - flow->close_ns < STRAGGLE_TIME ||
            (position >= own->sequencer.acked && position <= own->sequencer.highest);
 }

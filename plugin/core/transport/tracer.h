@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* For a front end that edits packets: which flow a packet is in, and where a stream's records lie. */
+/*
+ * Callbacks for a front end that edits packets: they give each packet's flow, and the positions of a stream's
+ * records.
+ */
 #ifndef RDM1_TRANSPORT_TRACER_H
 #define RDM1_TRANSPORT_TRACER_H
 
@@ -8,38 +11,41 @@
 
 enum rdm1_traced_kind {
     RDM1_TRACED_RECORD,  /* an RDM1 frame, an MPA request or reply, or an FPDU without its markers */
-    RDM1_TRACED_JUNK,    /* a finding quotes these bytes, which stand where an RDM1 frame must begin */
-    RDM1_TRACED_SKIPPED, /* by the search for a record */
+    RDM1_TRACED_JUNK,    /* bytes that stand where an RDM1 frame must begin, and that a finding quotes */
+    RDM1_TRACED_SKIPPED, /* bytes that the search for a record skipped */
 };
 
 struct rdm1_traced {
     enum rdm1_traced_kind kind;
     struct rdm1_span bytes;
-    /* Byte number `offset` of them lies at this position of the stream. */
+    /* Byte number `offset` of `bytes` lies at this position of the stream. */
     uint32_t offset;
     int64_t position;
-    int64_t first_marker;  /* the position of iWARP's first marker; 0 when markers are not taken out */
-    bool may_hold_markers; /* the engine has yet to see enough bytes in a row without one */
-    bool cut_at_marker;    /* a marker that was not taken out follows the captured bytes */
+    int64_t first_marker;  /* the position of iWARP's first marker; 0 if markers are not removed */
+    bool may_hold_markers; /* the engine has not yet seen enough bytes in a row without a marker */
+    bool cut_at_marker;    /* a marker that was not removed follows the captured bytes */
 };
 
-/* All four functions are required. The connection need not be known for RPC-over-RDMA yet. */
+/* All four callbacks are required. The connection need not be recognised as RPC-over-RDMA yet. */
 struct rdm1_tracer {
-    /* Before the transports take a packet, and with NULL when they are done with it. */
+    /* Called before the transports handle a packet, and again with NULL afterwards. */
     void (*current)(void *context, const struct rdm1_packet *packet);
-    /* The current packet is this side's. */
+    /* The current packet was sent by this side of the connection. */
     void (*sender)(void *context, struct rdm1_connection *connection, int side);
-    /* The current TCP segment's flow may yet be recognised. If it is `kept`, it will be read then. */
+    /*
+     * The current TCP segment's flow may still be recognised. If the segment is `kept`, it will be decoded
+     * then.
+     */
     void (*undecided)(void *context, bool kept);
     void (*stream)(void *context, struct rdm1_connection *connection, int side,
                    const struct rdm1_traced *traced);
     void *context;
 };
 
-/* What a transport still holds of one side's packets, so that the listeners have not been told of them. */
+/* The packets of one side that a transport still holds, and that the listeners have therefore not seen. */
 struct rdm1_held {
-    int64_t position; /* no request or stream byte before this one; INT64_MAX when none at all */
-    uint32_t frame;   /* no Read response before this one; 0 when none at all */
+    int64_t position; /* no request or stream byte before this position is held; INT64_MAX if none at all */
+    uint32_t frame;   /* no Read response before this frame is held; 0 if none at all */
 };
 
 struct rdm1_held rdm1_transport_held(const struct rdm1_connection *connection, int side);

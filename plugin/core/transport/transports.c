@@ -26,7 +26,7 @@ struct rdm1_transports *rdm1_transports_new(const struct rdm1_transport_options 
     return t;
 }
 
-/* Those that have ended first. */
+/* Returns a flow to end next, closed flows first; NULL if there is none. */
 static struct rdm1_flow *any_flow(struct rdm1_context *context)
 {
     GQueue *list = context->closed.head ? &context->closed

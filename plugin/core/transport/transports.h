@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The way into this layer: it gives each packet to its transport, keeps the clock, and ends flows. */
+/*
+ * The entry point of the transport layer. It passes each packet to its transport, keeps the clock, and ends
+ * flows.
+ */
 #ifndef RDM1_TRANSPORT_TRANSPORTS_H
 #define RDM1_TRANSPORT_TRANSPORTS_H
 
@@ -8,31 +11,31 @@
 struct rdm1_transports *rdm1_transports_new(const struct rdm1_transport_options *options,
                                             const struct rdm1_event_sink *sink,
                                             const struct rdm1_observer *observer);
-/* It tells the sink nothing more. */
+/* Frees the transports without sending more events to the sink. */
 void rdm1_transports_free(struct rdm1_transports *transports);
 
 struct rdm1_moment {
     uint32_t frame;
     int64_t ns;
-    uint32_t port_mtu;   /* of the packet's interface, or 0 */
+    uint32_t port_mtu;   /* the MTU of the packet's interface, or 0 */
     uint32_t file_frame; /* as in struct rdm1_context */
 };
 
-/* Time passes. It comes before every packet of the capture, whatever that holds. */
+/* Advances the clock. Call it before every packet of the capture, whatever the packet holds. */
 void rdm1_transports_advance(struct rdm1_transports *transports, const struct rdm1_moment *moment);
-/* Whether a packet belongs to a flow of RPC-over-RDMA. */
+/* Whether a packet belongs to an RPC-over-RDMA flow. */
 enum rdm1_claim {
     RDM1_UNCLAIMED,
     RDM1_CLAIMED,
     RDM1_CLAIMED_AS_RDM1,
 };
 
-/* A `forced` packet is RDM1's, whatever it holds. */
+/* Handles a packet. A `forced` packet is treated as RDM1, whatever it holds. */
 enum rdm1_claim rdm1_transports_packet(struct rdm1_transports *transports, struct rdm1_packet *packet,
                                        bool forced);
-/* At the end of the capture. */
+/* Ends every flow, at the end of the capture. */
 void rdm1_transports_finish(struct rdm1_transports *transports);
-/* The first frame with a management datagram that was cut too short to be read, or 0. */
+/* The first frame with a management datagram that was cut too short to be decoded, or 0. */
 uint32_t rdm1_transports_unread_set_up(const struct rdm1_transports *transports);
 
 #endif

@@ -39,7 +39,7 @@ static uint32_t link_type_of(const packet_info *pinfo)
         return RDM1_LINK_UNKNOWN;
 
     unsigned encapsulation = (unsigned)pinfo->rec->rec_header.packet_header.pkt_encap;
-    /* Wireshark has taken ERF's own headers off. */
+    /* Wireshark has already removed ERF's own headers. */
     if (encapsulation == WTAP_ENCAP_ERF)
         return rdm1_erf_link_type(pinfo->pseudo_header->erf.phdr.type);
     return encapsulation < G_N_ELEMENTS(links) && links[encapsulation] ? links[encapsulation]
@@ -79,7 +79,10 @@ tvbuff_t *locate_source(const packet_info *pinfo, uint8_t number)
     return source ? get_data_source_tvb(source) : NULL;
 }
 
-/* Whether the engine has come as far as Wireshark. InfiniBand puts queue pairs in the ports. */
+/*
+ * Whether the engine has unwrapped the packet as far as Wireshark has. For InfiniBand, pinfo's ports are QP
+ * numbers.
+ */
 static bool is_innermost(const packet_info *pinfo, const struct rdm1_packet *packet)
 {
     return pinfo->ptype == PT_IBQP
@@ -98,7 +101,10 @@ static bool has_addresses(const packet_info *pinfo, struct rdm1_span header)
            memcmp(at + source->len, destination->data, (size_t)source->len) == 0;
 }
 
-/* No dissector says where the IP header was, so it is known by its addresses, and by where it leads. */
+/*
+ * Searches the data sources for the innermost IP header. No dissector records its offset, so it is recognised
+ * by its addresses and by the ports that follow it.
+ */
 static bool find_ip(const packet_info *pinfo, struct located *located)
 {
     struct rdm1_packet packet;
@@ -122,7 +128,9 @@ static bool find_ip(const packet_info *pinfo, struct located *located)
     return false;
 }
 
-/* Inside ESP, or in an exported PDU, no IP header stands before the payload, so it is given one. */
+/*
+ * Builds IP and transport headers for a payload that has none before it, as inside ESP or in an exported PDU.
+ */
 static struct rdm1_span with_headers(packet_info *pinfo, const struct handed *handed)
 {
     struct rdm1_span payload = span_of(handed->payload);
@@ -131,7 +139,7 @@ static struct rdm1_span with_headers(packet_info *pinfo, const struct handed *ha
     uint8_t *ip = wmem_alloc0(pinfo->pool, size + payload.captured), *transport = ip + ip_size;
     uint8_t *addresses = ip + (v4 ? IPV4_SOURCE_AT : IPV6_SOURCE_AT);
 
-    /* Lengths stay 0, as with segmentation offload. */
+    /* The length fields stay 0, as with segmentation offload. */
     ip[0] = v4 ? 0x45 : 0x60;
     ip[v4 ? 9 : 6] = handed->tcp ? IP_PROTO_TCP : IP_PROTO_UDP;
     memcpy(addresses, pinfo->net_src.data, (size_t)pinfo->net_src.len);
@@ -186,7 +194,7 @@ void locate(packet_info *pinfo, const struct handed *handed, struct located *loc
         next = rdm1_unwrap(packet, RDM1_LINK_RAW, captured->bytes, NULL);
     }
     captured->unwrapped = next == RDM1_NEXT_PAYLOAD ? packet : NULL;
-    /* The InfiniBand dissector sets that port type, also on a port of the user's choice. */
+    /* The InfiniBand dissector sets PT_IBQP, even for RoCE on a UDP port of the user's choice. */
     if (pinfo->ptype == PT_IBQP && !framed)
         captured->hint = RDM1_HINT_ROCE;
     else if (handed && handed->forced)

@@ -17,7 +17,10 @@ static const char *value_name(const header_field_info *field, uint32_t value)
 
 const char *procedure_name(const struct rdm1_procedure *procedure, char name[RDM1_NAME_SIZE])
 {
-    /* The NFS dissector learns callback programs as it goes, so their names would depend on the pass. */
+    /*
+     * The NFS dissector registers callback programs as it meets them, so Wireshark's names for those would
+     * depend on the pass.
+     */
     bool ours = rdm1_operation_name(procedure) || procedure->operation != 0 ||
                 procedure->program >= RDM1_TRANSIENT_PROGRAMS;
     const rpc_prog_info_value *program =

@@ -19,7 +19,10 @@ enum {
 static int export_taps[2];
 static dissector_handle_t rpc_handle;
 
-/* Without the plugin, a reply finds its call by TCP's ports. A packet has only one of the two queue pairs. */
+/*
+ * The tags for an exported PDU. Without the plugin, RPC matches a reply with its call by ports. A packet
+ * names only one of its two QPs, so fixed ports stand in for them.
+ */
 static exp_pdu_data_t *export_tags(const packet_info *pinfo, const struct message_result *message, bool call)
 {
     packet_info shown = *pinfo;
@@ -53,7 +56,10 @@ bool rpc_knows_call(const struct message_result *reply)
     return rpc_conversation_latest(reply->connection, !reply->side, reply->head.xid) != 0;
 }
 
-/* Decided once, because the programs that RPC knows can grow as the capture is read. */
+/*
+ * Chooses the message's conversation. This is done once, because RPC can learn more programs as the capture
+ * is read.
+ */
 static void choose_conversation(struct message_result *message, tvbuff_t *rpc)
 {
     struct exchange *exchange = message->exchange;
@@ -64,7 +70,7 @@ static void choose_conversation(struct message_result *message, tvbuff_t *rpc)
     message->handed_off = true;
     if (call && tvb_captured_length(rpc) >= 4 * XDR_WORD)
         program = tvb_get_ntohl(rpc, 3 * XDR_WORD);
-    /* RPC would show the call of an unknown program as a continuation. */
+    /* A call to an unknown program gets no conversation, since RPC would show it as a continuation. */
     if (exchange && exchange->conversation != 0)
         message->conversation = exchange->conversation;
     else if (!call && !message->analysed)

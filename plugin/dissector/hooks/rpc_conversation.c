@@ -2,20 +2,25 @@
 #include "rpc_conversation.h"
 
 enum {
-    /* RPC keeps a conversation's XIDs in a tree, which costs each message more as it grows. */
+    /*
+     * The most XIDs in one conversation. RPC keeps them in a tree, which slows each message down as it grows.
+     */
     MAX_XIDS = 128
 };
 
 struct requester {
     struct rdm1_ends key;
-    GHashTable *latest;    /* each XID's conversation */
-    uint32_t conversation; /* for the next XID, unless it is full or has that one */
+    GHashTable *latest;    /* the latest conversation of each XID */
+    uint32_t conversation; /* the conversation for the next XID, unless it is full or already has that XID */
     uint32_t room;
 };
 
 static GHashTable *requesters;
 static uint32_t last_conversation;
-/* A conversation's number stands in a port: looking one up by ID costs twice as much. */
+/*
+ * The address of every private conversation. Its number is stored as a port, since a lookup by ID takes twice
+ * as long.
+ */
 static address nowhere = ADDRESS_INIT_NONE;
 
 static void requester_free(gpointer data)
@@ -43,7 +48,7 @@ void rpc_conversation_register(void)
     register_cleanup_routine(close_capture);
 }
 
-/* Queue pairs go by their hosts, since a reply may come before it is known which two belong together. */
+/* Queue pairs are keyed by their hosts alone, since a reply may come before its two QPs are paired. */
 static struct requester *requester_of(const struct rdm1_connection *connection, int side)
 {
     struct rdm1_ends key = side == 0 ? connection->ends : rdm1_reversed(&connection->ends);

@@ -16,7 +16,9 @@ enum {
 static int proto_rdm1, proto_data;
 static heur_dissector_t on_queue_pairs, on_iwarp;
 
-/* With RPC disabled, Wireshark shows its message as data, and the plugin is about to show it as what it is.
+/*
+ * Hides the Data item that Wireshark adds while RPC is disabled, since the plugin is about to dissect those
+ * bytes.
  */
 static void hide_data(packet_info *pinfo, proto_tree *tree, const proto_node *last_before)
 {
@@ -30,7 +32,10 @@ static void hide_data(packet_info *pinfo, proto_tree *tree, const proto_node *la
         wmem_list_remove_frame(pinfo->layers, wmem_list_tail(pinfo->layers));
 }
 
-/* Its reassembly fails its own assertions on some healthy traffic, and nothing here rests on that. */
+/*
+ * Calls RPCoRDMA with RPC disabled. Its exceptions are ignored: its reassembly fails its own assertions on
+ * some healthy traffic, and the plugin does not use that reassembly.
+ */
 static bool call_without_rpc(heur_dissector_t theirs, tvbuff_t *tvb, packet_info *pinfo, proto_tree *tree,
                              void *data)
 {
@@ -45,7 +50,7 @@ static bool call_without_rpc(heur_dissector_t theirs, tvbuff_t *tvb, packet_info
     }
     CATCH_BOUNDS_AND_DISSECTOR_ERRORS
     {
-        pinfo->fd->visited = visited; /* it clears that for a while */
+        pinfo->fd->visited = visited; /* RPCoRDMA clears this flag temporarily */
     }
     FINALLY
     {
@@ -55,7 +60,7 @@ static bool call_without_rpc(heur_dissector_t theirs, tvbuff_t *tvb, packet_info
     return accepted;
 }
 
-/* Whether nothing but padding and checksums follows it. On iWARP another FPDU may. */
+/* Whether only padding and checksums follow this tvb in the packet. On iWARP another FPDU may follow. */
 static bool is_last(tvbuff_t *tvb)
 {
     return tvb_reported_length(tvb_get_ds_tvb(tvb)) - (unsigned)tvb_raw_offset(tvb) -
@@ -68,7 +73,7 @@ static compat_bool dissect(heur_dissector_t theirs, tvbuff_t *tvb, packet_info *
 {
     if (!proto_is_protocol_enabled(find_protocol_by_id(proto_rdm1)))
         return theirs(tvb, pinfo, tree, data);
-    /* Now, before another heuristic takes file data for a packet of its own. */
+    /* Feed the engine now, before another heuristic mistakes file data for a packet of its own. */
     feed(pinfo, NULL);
     if (feed_mode() == FEED_RELAY)
         return true;
@@ -80,11 +85,13 @@ static compat_bool dissect(heur_dissector_t theirs, tvbuff_t *tvb, packet_info *
     if (call_without_rpc(theirs, tvb, pinfo, tree, data)) {
         hide_data(pinfo, tree, last);
     } else {
-        /* The layer that the heuristic's caller has added stands for a header that this packet lacks. */
+        /*
+         * Remove the layer that the heuristic's caller added, since this packet has no RPC-over-RDMA header.
+         */
         wmem_list_remove_frame(pinfo->layers, wmem_list_tail(pinfo->layers));
         call_data_dissector(tvb, pinfo, tree);
     }
-    /* Here and not in the postdissector, which comes too late for frame.protocols. */
+    /* Show the results here, since the postdissector runs too late for frame.protocols. */
     if (is_last(tvb))
         show(pinfo, tree, false);
     return true;
@@ -101,8 +108,9 @@ static compat_bool dissect_on_iwarp(tvbuff_t *tvb, packet_info *pinfo, proto_tre
 }
 
 /*
- * A heuristic of the plugin's own would not do: whichever accepts a packet moves to the head of the list, and
- * after one that calls RPCoRDMA and declines, RPCoRDMA would see the packet twice.
+ * Replaces RPCoRDMA's heuristic with a wrapper. A separate heuristic would not work: whichever accepts a
+ * packet moves to the head of the list, and after one that calls RPCoRDMA and declines, RPCoRDMA would see
+ * the packet twice.
  */
 static heur_dissector_t wrap(const char *name, heur_dissector_t ours)
 {

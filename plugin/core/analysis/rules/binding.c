@@ -14,13 +14,13 @@ static bool applies(const struct rdm1_judge *judge)
            !judge->call->nfs.rpc.wrapped && !judge->call->errors && judge->errors == 0;
 }
 
-/* Whether the walk has stopped because the capture lacks bytes, and not because the message does. */
+/* The evidence gap that stopped the walk, or RDM1_CERTAIN if the walk has not run out of captured bytes. */
 static enum rdm1_evidence_gap damage_at(const struct rdm1_judge *judge, const struct rdm1_nfs_walk *walk)
 {
     return xdr_inside(&walk->cursor) ? RDM1_CERTAIN : judge->event->send.damage;
 }
 
-/* Why the walk did not reach a chunk's item. */
+/* The evidence gap that kept the walk from reaching a chunk's data item. */
 static enum rdm1_evidence_gap chunk_unreached(const struct rdm1_judge *judge,
                                               const struct rdm1_nfs_walk *walk)
 {
@@ -29,7 +29,7 @@ static enum rdm1_evidence_gap chunk_unreached(const struct rdm1_judge *judge,
     return unknown && xdr_inside(&walk->cursor) ? RDM1_UNKNOWN_OPERATION : damage_at(judge, walk);
 }
 
-/* The capture does not show the item that a chunk holds. */
+/* Records that the checks of a chunk were skipped, because the capture does not show its data item. */
 static void leave_unjudged(struct rdm1_judge *judge, enum rdm1_chunk_kind kind, enum rdm1_evidence_gap gap)
 {
     rdm1_can_judge(judge, RULE_INELIGIBLE_ITEM, gap);
@@ -39,16 +39,16 @@ static void leave_unjudged(struct rdm1_judge *judge, enum rdm1_chunk_kind kind, 
         rdm1_can_judge(judge, RULE_WRITE_CHUNK_IGNORED, gap);
 }
 
-/* A call on its way through its operations. */
+/* The state of a walk through a call's operations, with the chunks that are still to be matched. */
 struct arguments {
     struct rdm1_judge *judge;
     const struct rdm1_message *m;
     struct rdm1_nfs_walk walk;
-    struct rdm1_chunk read; /* the next that holds data, if `reading` */
+    struct rdm1_chunk read; /* the next Read chunk that holds data; valid if `reading` */
     bool reading;
-    uint64_t removed; /* by the Read chunks so far */
+    uint64_t removed; /* bytes that earlier Read chunks took out of the message */
     struct rdm1_chunk write;
-    /* The first operation that asks for more than there is room for. */
+    /* The first operation that asks for more data than its reply has room for. */
     const char *oversized;
     uint32_t asked;
     uint64_t room;
@@ -74,14 +74,17 @@ static void report_misplaced(struct arguments *a, uint64_t item)
               rdm1_nfs_walk_name(&a->walk), a->walk.layout->argument_item, item);
 }
 
-/* The walk stands at an item, `item` bytes into the whole message. Returns false after a finding. */
+/*
+ * Matches the next Read chunk with the DDP-eligible item at offset `item` of the unreduced message. Returns
+ * false if it raised a finding.
+ */
 static bool check_item(struct arguments *a, uint64_t item)
 {
     struct rdm1_nfs_walk *walk = &a->walk;
     uint64_t padded = xdr_round_up(walk->item_length);
 
     if (a->read.position > item && walk->cursor.at + padded <= a->m->payload_length)
-        return true; /* it is inline, and the chunk comes later */
+        return true; /* this item is inline, and the chunk belongs to a later one */
     if (a->read.position != item) {
         report_misplaced(a, item);
         return false;
@@ -116,12 +119,12 @@ static void report_stray_chunk(struct arguments *a, uint64_t item)
                   a->read.bytes, a->read.position, rdm1_nfs_walk_name(walk));
 }
 
-/* Walks the current operation to its end. Returns false when the walk cannot go on, or after a finding. */
+/* Walks the current operation to its end. Returns false if the walk cannot continue, or raised a finding. */
 static bool check_read_chunks(struct arguments *a)
 {
     struct rdm1_nfs_walk *walk = &a->walk;
     bool compound = rdm1_nfs_is_compound(&walk->procedure);
-    /* Before version 4, a procedure without a layout is known to have no item. */
+    /* Before NFSv4, a procedure whose layout names no item is known to have no DDP-eligible argument. */
     bool itemless = !compound && !walk->layout->argument_item;
     uint64_t item = 0;
 
@@ -137,7 +140,7 @@ static bool check_read_chunks(struct arguments *a)
         report_stray_chunk(a, item);
         return false;
     }
-    /* A cut inside the item that ends the call hides only file data or link text. */
+    /* If the capture cut the call inside its last item, only file data or link text is missing. */
     return itemless || walk->stop == RDM1_NFS_AT_END ||
            (item != 0 && walk->remaining == 0 && walk->cursor.at == a->m->payload_length);
 }
@@ -218,7 +221,7 @@ bool rdm1_binding_may_decline(const struct rdm1_call *call)
            !rdm1_nfs_layout(p, p->number)->result_item;
 }
 
-/* Returns false after a finding. */
+/* Matches a returned Write chunk with the result item at the walk. Returns false if it raised an error. */
 static bool check_result(struct rdm1_judge *judge, struct rdm1_nfs_walk *walk,
                          const struct rdm1_chunk *returned, const struct rdm1_offer *offer)
 {
@@ -288,7 +291,7 @@ void rdm1_binding_reply(const struct rdm1_binding *binding, struct rdm1_judge *j
                            returned.bytes > 0 ? chunk_unreached(judge, &walk) : damage_at(judge, &walk));
             return;
         }
-        /* An empty chunk asks for its result inline. */
+        /* A Write chunk with no segments asks for its result to be sent inline. */
         if (offered.count > 0 && !check_result(judge, &walk, &returned, offer))
             return;
     }

@@ -5,7 +5,7 @@
 
 #include "core/codec/xdr.h"
 
-/* A reply that the capture lacks may have granted any number, and so allows every later call. */
+/* A reply that the capture lacks may have granted any number of credits, and so allows every later call. */
 static enum rdm1_evidence_gap hides_grant(const struct rdm1_evidence *evidence, int requester)
 {
     return rdm1_hides_message(evidence, !requester, RDM1_NO_POSITION);
@@ -49,7 +49,7 @@ bool rdm1_credits_call(struct rdm1_credits *credits, struct rdm1_judge *judge)
 {
     const struct rdm1_event *event = judge->event;
     enum rdm1_evidence_gap unseen = hides_grant(judge->evidence, event->side);
-    /* Only a connection's true first call has a credit without a grant. */
+    /* The initial credit counts only if the capture shows that this is really the connection's first call. */
     uint64_t limit = MAX(credits->limit, unseen == RDM1_CERTAIN);
 
     credits->calls++;
@@ -59,7 +59,9 @@ bool rdm1_credits_call(struct rdm1_credits *credits, struct rdm1_judge *judge)
     else if (rdm1_can_judge_absence(judge, RULE_CREDIT_OVERRUN, unseen))
         report_overrun(credits, judge);
 
-    /* Every connection spends its only credit on its first call. After a late start, the grants seen count.
+    /*
+     * The first call of a connection always takes its only credit, which is not worth a note. If the capture
+     * began late, starvation is judged by the grants that it shows.
      */
     if (credits->calls < limit || (credits->calls == 1 && credits->grant_frame == 0) ||
         (unseen != RDM1_CERTAIN && (unseen != RDM1_LATE_START || credits->grant_frame == 0)))
@@ -86,7 +88,9 @@ void rdm1_credits_reply(struct rdm1_credits *credits, struct rdm1_judge *judge, 
     credits->replies += calls;
     credits->granted = grant;
     credits->grant_frame = event->frame;
-    /* A grant of 0 is reported once; holding the requester to it would blame every later call. */
+    /*
+     * A grant of 0 counts as 1. It has its own finding, and would otherwise make every later call an overrun.
+     */
     credits->limit = MAX(credits->limit, credits->replies + MAX(grant, 1));
     if (credits->starved && credits->calls < credits->limit)
         change->starved_ns = rdm1_credits_settle(credits, event->ns);

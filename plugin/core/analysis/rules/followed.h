@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Small tables of the files that a rule follows. Which files they hold does not depend on the handles'
- * values. */
+/*
+ * A small, fixed table of the files that a rule tracks. Replacement does not depend on the values of the file
+ * handles, so that scrubbing a capture does not change its findings.
+ */
 #ifndef RDM1_RULES_FOLLOWED_H
 #define RDM1_RULES_FOLLOWED_H
 
@@ -8,9 +10,9 @@
 #include <stdint.h>
 
 /*
- * The entry with this handle, or else a free one, or else the one to replace. Each entry opens with its
- * handle, which is 0 while it is free. The same entry is replaced many times in a row, so that the others
- * last when more files take turns than fit.
+ * Returns the entry for `handle`, or else a free entry, or else the entry to replace. Each entry begins with
+ * its handle, which is 0 while the entry is free. The same entry is replaced many times in a row, so that the
+ * others survive when more files are in use than the table holds.
  */
 static inline void *rdm1_followed_entry(void *entries, size_t count, size_t size, uint64_t handle,
                                         uint32_t *misses)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What lies between messages: junk from a peer, and what the capture lacks. */
+/* Findings about the bytes between messages: junk from a peer, and gaps in the capture. */
 #ifndef RDM1_RULES_FRAMING_H
 #define RDM1_RULES_FRAMING_H
 
@@ -11,12 +11,14 @@ enum rdm1_limit_kind {
     RDM1_LIMIT_CALLS
 };
 
-/* The event is a missing range. */
+/* Raises the note, if any, for the current RDM1_EVENT_MISSING. */
 void rdm1_report_gap(struct rdm1_judge *judge);
-/* `ending` is what cut an unfinished frame short. */
+/*
+ * Raises a framing error. `ending` says what interrupted an unfinished RDM1 frame: "the connection closed".
+ */
 void rdm1_report_junk(struct rdm1_judge *judge, const struct rdm1_junk *junk, uint32_t frame,
                       const char *ending);
-/* Once in a capture for each kind. */
+/* Raises limit_reached, once in a capture for each kind of limit. */
 void rdm1_report_limit(struct rdm1_judge *judge, enum rdm1_limit_kind kind);
 
 #endif

@@ -37,7 +37,7 @@ static void report_bad_header(const struct rdm1_message *m, struct rdm1_judge *j
                   fault->value, fault->at, left);
 }
 
-/* Returns true when the payload is an RPC message, or was not captured. */
+/* Returns true if the payload is an RPC message, or if too little was captured to know. */
 static bool check_payload(const struct rdm1_message *m, struct rdm1_judge *judge)
 {
     uint32_t xid = 0, type = 0;
@@ -56,7 +56,9 @@ static bool check_payload(const struct rdm1_message *m, struct rdm1_judge *judge
                   "the payload is no RPC message: its type is %u, not CALL (0) or REPLY (1)%s", type, hint);
         return false;
     }
-    /* Without its type, it may be no RPC message at all. */
+    /*
+     * The XIDs are compared only if the RPC message type was captured; otherwise this may not be RPC at all.
+     */
     if (rdm1_rpc_type(m) != RDM1_RPC_UNKNOWN && rdm1_payload_word(m, 0, &xid) && xid != m->xid)
         rdm1_find(judge, RULE_XID_MISMATCH, m->decoded, XDR_WORD,
                   "the header's XID is 0x%08x, but the RPC message's is 0x%08x%s", m->xid, xid, hint);
@@ -66,10 +68,13 @@ static bool check_payload(const struct rdm1_message *m, struct rdm1_judge *judge
     return true;
 }
 
-/* `reach` starts as the length of the message without its chunks, and grows by each earlier chunk. */
+/*
+ * `reach` is the highest valid position: at first the length of the reduced message, and then that plus each
+ * earlier chunk.
+ */
 static void check_positions(const struct rdm1_message *m, uint64_t reach, struct rdm1_judge *judge)
 {
-    /* Where the chunks cannot be put in order, only what lies beyond them all is certain. */
+    /* If the list is too long to sort, only a position beyond all the chunks is certainly wrong. */
     bool ordered = !m->reads.unordered || m->reads.segments <= RDM1_MAX_UNORDERED_ENTRIES;
 
     if (!ordered)
@@ -128,7 +133,7 @@ void rdm1_check_message(const struct rdm1_message *m, enum rdm1_role role, struc
 {
     bool fixed = m->decoded >= RDM1_FIXED_SIZE;
 
-    /* ERR_VERS rightly repeats the version that it refuses. */
+    /* An ERR_VERS reply correctly repeats the version that it refuses. */
     if (fixed && m->version != RPCRDMA_VERSION && m->error_code != ERR_VERS) {
         if (m->status != RDM1_CUT)
             rdm1_find(judge, RULE_BAD_VERSION, RDM1_AT_VERSION, XDR_WORD, "the version is %u, not 1",

@@ -8,9 +8,9 @@
 enum {
     MIN_SYNC_WRITES = 10,
     SMALL_PIECE = 8 << 10,
-    /* A file that takes this many pieces is large. */
+    /* A file counts as large after this many sequential READs or WRITEs. */
     MIN_PIECES = 32,
-    /* Pieces that are in flight together are answered in any order. */
+    /* Operations that are in flight together are answered in any order, so allow this much disorder. */
     MAX_PIECES_APART = 128,
 };
 
@@ -40,7 +40,7 @@ static void add_piece(struct rdm1_pieces *pieces, const struct rdm1_judge *judge
         return;
     if (file->handle != call->file_handle)
         *file = (struct rdm1_followed_file){call->file_handle, .end = call->offset};
-    /* Pieces all over a file are the application's choice, and no limit's. */
+    /* Small random I/O is the application's choice, and does not point to a size limit. */
     uint64_t distance = call->offset < file->end ? file->end - call->offset : call->offset - file->end;
     if (distance > (uint64_t)MAX_PIECES_APART * call->count)
         *file = (struct rdm1_followed_file){call->file_handle, .end = call->offset};

@@ -6,14 +6,14 @@
 #include "followed.h"
 #include "server_state.h"
 
-/* Linux waits for up to 15 s before it tries again. */
+/* Linux waits for up to 15 s before it retries. */
 #define MAX_BACKOFF (16 * RDM1_SECOND)
-/* A client that gets nothing done at all may be heard from only as often as it renews its lease. */
+/* A client that makes no progress at all may send a call only when it renews its lease. */
 #define MAX_SILENCE (64 * RDM1_SECOND)
 
 enum kind {
-    TRY_AGAIN,    /* the status asks for just that */
-    LOST_SESSION, /* or client ID */
+    TRY_AGAIN,    /* the status tells the client to retry */
+    LOST_SESSION, /* the session or the client ID is lost */
     BAD_STATEID,
     STALE_HANDLE,
     TESTED_STATEID,
@@ -21,13 +21,16 @@ enum kind {
     KINDS
 };
 
-/* One recovery makes several refusals within moments, so only refusals that lie apart count as rounds. */
+/*
+ * The rounds that make a loop, by kind. One recovery draws several refusals within moments, so refusals that
+ * are close together count as one round.
+ */
 static const uint32_t min_rounds[KINDS] = {1, 5, 3, 3, 3, 3};
 
 static const struct status {
     uint32_t status;
     enum kind kind;
-    bool clients; /* the client has the fault, or fails to recover from it */
+    bool clients; /* the client is at fault, or fails to recover */
     const char *meaning, *advice;
 } statuses[] = {
     {RDM1_NFS4ERR_GRACE, TRY_AGAIN, false, "The server is in its grace period, and accepts only reclaims",
@@ -71,14 +74,16 @@ struct loop {
     const struct status *about;
     uint64_t key;
     uint32_t status, failed_operation;
-    struct rdm1_finding first; /* a draft on its first call, with a reference to its connection */
+    /* A draft of the finding, on the first call; it holds a reference to its connection. */
+    struct rdm1_finding first;
     struct rdm1_finding
-        *finding; /* open; NULL until the loop has lasted long enough, and if another stands for it */
+        /* The open finding; NULL while the loop is too short, or if another loop's finding covers it. */
+        *finding;
     bool reported;
-    uint64_t refusals, rounds, others; /* `others` are the loops that its finding stands for too */
+    uint64_t refusals, rounds, others; /* `others` counts the other loops that this loop's finding covers */
     int64_t round_ns;                  /* when the latest round began */
-    uint64_t successes;                /* the link's, at the latest refusal */
-    uint64_t from, to;                 /* the bytes that the latest COMMIT left to be written again */
+    uint64_t successes;                /* the link's count of successes at the latest refusal */
+    uint64_t from, to;                 /* the byte range that must be written again after the latest COMMIT */
     char remark[160];
 };
 
@@ -156,7 +161,7 @@ static void end_loop(struct rdm1_loops *loops, guint index, struct rdm1_judge *j
     g_ptr_array_remove_index(loops->candidates, index);
 }
 
-/* How long after a refusal the next try may come. */
+/* How long after a refusal a call may come and still count as a retry. */
 static int64_t patience(const struct rdm1_loops *loops, const struct loop *loop)
 {
     if (loop->about->kind == LOST_SESSION)
@@ -164,7 +169,10 @@ static int64_t patience(const struct rdm1_loops *loops, const struct loop *loop)
     return loop->about->kind == TRY_AGAIN && loop->refusals > 1 ? MAX_SILENCE : MAX_BACKOFF;
 }
 
-/* What must be the same in each try. The capture may have cut off the end of the arguments. */
+/*
+ * The key that identifies the retries of one request. If the capture cut off the arguments, the file handle
+ * and the operation must do.
+ */
 static uint64_t key_of(const struct rdm1_nfs_call *call, enum kind kind)
 {
     if (kind == TRY_AGAIN || kind == BAD_STATEID)
@@ -174,8 +182,10 @@ static uint64_t key_of(const struct rdm1_nfs_call *call, enum kind kind)
     return kind == LOST_SESSION ? 0 : kind == TESTED_STATEID ? call->stateid : call->file_handle;
 }
 
-/* Ends the loops that the client has given up, and those that this reply ends. `refusal` is the reply's, or
- * NULL. */
+/*
+ * Ends the loops that the client has abandoned, and those that this reply ends. `refusal` describes the
+ * reply's status if that can cause a loop, and is otherwise NULL.
+ */
 static void end_loops(struct rdm1_loops *loops, struct rdm1_judge *judge, const struct rdm1_nfs_reply *reply,
                       const struct status *refusal)
 {
@@ -193,8 +203,10 @@ static void end_loops(struct rdm1_loops *loops, struct rdm1_judge *judge, const 
                      loops->successes > loop->successes ? "then the client moved on to other work"
                                                         : "then the client gave up");
         } else if (answered) {
-            /* The wait for the try that succeeds is lost time too; the time that the server then takes is
-             * not. */
+            /*
+             * The loop lasts until the successful retry is sent. The server's time for that retry is not part
+             * of it.
+             */
             loop->first.until_ns = MAX(loop->first.until_ns, call->exchange.first_ns);
             end_loop(loops, i, judge,
                      reply->status == RDM1_NFS_OK ? "then succeeded" : "then failed with another status");
@@ -202,7 +214,7 @@ static void end_loops(struct rdm1_loops *loops, struct rdm1_judge *judge, const 
     }
 }
 
-/* NULL when there are too many of its kind. */
+/* Finds or adds the loop for judge->call. Returns NULL if there are too many loops of that kind. */
 static struct loop *loop_for(struct rdm1_loops *loops, const struct rdm1_judge *judge,
                              const struct status *about, const struct rdm1_nfs_reply *reply)
 {
@@ -234,7 +246,7 @@ static struct loop *loop_for(struct rdm1_loops *loops, const struct rdm1_judge *
     return loop;
 }
 
-/* Adds what the calls of other clients, or callbacks, say of the reason. */
+/* Adds a remark if a delegation recall, or another client with the same owner, explains the loop. */
 static void explain(struct loop *loop, const struct rdm1_judge *judge)
 {
     char host[RDM1_ENDPOINT_TEXT_SIZE];
@@ -267,8 +279,7 @@ static void add_refusal(struct rdm1_loops *loops, struct loop *loop, struct rdm1
         loop->rounds++;
         loop->round_ns = judge->call->exchange.first_ns;
     }
-    /* The calls with which a client recovers are refused too, but the text counts only the first call's kind.
-     */
+    /* The client's recovery calls are refused too, but the text counts only refusals like the first. */
     loop->refusals += loop->about->kind != LOST_SESSION ||
                       (reply->status == loop->status && reply->failed_operation == loop->failed_operation);
     loop->first.until_ns = judge->ns;
@@ -277,8 +288,10 @@ static void add_refusal(struct rdm1_loops *loops, struct loop *loop, struct rdm1
     report(loops, loop, judge, "the loop is still going on");
 }
 
-/* Follows a file's unstable WRITEs. Returns those for which the call, a COMMIT, gives another verifier; or
- * NULL. */
+/*
+ * Tracks a file's unstable WRITEs. If the call is a COMMIT that returns a different verifier, returns the
+ * WRITEs that were lost; otherwise NULL.
+ */
 static const struct rdm1_uncommitted *lost_writes(struct rdm1_loops *loops, const struct rdm1_nfs_call *call,
                                                   const struct rdm1_nfs_reply *reply)
 {
@@ -327,7 +340,7 @@ void rdm1_loops_check(struct rdm1_loops *loops, struct rdm1_judge *judge, const 
                             : NULL;
     if (!loop)
         return;
-    /* A server that loses other bytes each time lets the client get on. */
+    /* If the server loses a different range each time, the client is making progress. */
     if (lost && loop->refusals > 0 && (lost->to <= loop->from || lost->from >= loop->to))
         return;
     if (lost) {

@@ -28,10 +28,10 @@ void rdm1_check_reply_is_whole(struct rdm1_judge *judge, const struct rdm1_nfs_r
     enum rdm1_nfs_ending how = reply->end.how;
     char name[RDM1_NAME_SIZE];
 
-    /* A cut in a READ's data hides no fixed part. */
+    /* If the capture cut only a READ's data, the fixed part of the result was checked. */
     if (how == RDM1_NFS_CUT && reply->read_bytes == 0)
         rdm1_can_judge(judge, RULE_MALFORMED_RPC, judge->event->send.damage);
-    /* A long reply of which no byte has been seen, as on RDM1, ends at 0. */
+    /* end.at is 0 for a long reply of which no byte was captured, as is always so on RDM1. */
     if ((how != RDM1_NFS_ENDS_EARLY && how != RDM1_NFS_LACKS_DATA && how != RDM1_NFS_LACKS_FAILURE_ARM) ||
         reply->end.at == 0 || m->status != RDM1_WHOLE || is_explained(judge))
         return;

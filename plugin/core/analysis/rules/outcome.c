@@ -11,7 +11,7 @@ static void report_error(struct rdm1_judge *judge, enum rdm1_rule_id fault, enum
 
     draft.at = RDM1_FIXED_SIZE;
     draft.size = XDR_WORD;
-    /* Without its call, nothing says that the refusal was not called for. */
+    /* If the capture lacks the call, the refusal may have been justified. */
     draft.provoked_by_peer =
         !call || call->errors > 0 || call->unservable || call->offer_unknown || fault != RULE_COUNT;
     if (m->error_code == ERR_CHUNK)
@@ -27,7 +27,7 @@ static void report_error(struct rdm1_judge *judge, enum rdm1_rule_id fault, enum
                   "ERR_VERS has version %u, but the call that it refuses had %u", m->version, call->version);
 }
 
-/* Whether the responder had a reason to say that it could not decode the arguments. */
+/* Whether the call gave the responder a reason to answer GARBAGE_ARGS. */
 static bool has_garbage(const struct rdm1_call *call)
 {
     const struct rdm1_nfs_call *nfs = &call->nfs;
@@ -49,7 +49,7 @@ static void check_rpc_status(struct rdm1_judge *judge, enum rdm1_evidence_gap un
     char name[RDM1_NAME_SIZE];
 
     draft.provoked_by_peer = status == RDM1_RPC_GARBAGE_ARGS && has_garbage(judge->call);
-    /* Not for another program: Linux answers an oversize SETACL of NFSACL so. */
+    /* Only NFS is checked, because Linux answers an oversize NFSACL SETACL with an RPC error. */
     if (exchange->procedure.program != RDM1_NFS_PROGRAM && exchange->procedure.program != 0)
         return;
     if (status == RDM1_RPC_NO_STATUS)

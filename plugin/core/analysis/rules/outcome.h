@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a reply says of its call: an RDMA_ERROR, an RPC error, an NFS status, or a success that must not be.
+/*
+ * Checks how a reply answers its call: with an RDMA_ERROR, an RPC error, an NFS status, or a success where
+ * the call had to be refused.
  */
 #ifndef RDM1_RULES_OUTCOME_H
 #define RDM1_RULES_OUTCOME_H
@@ -7,8 +9,9 @@
 #include "core/analysis/judge.h"
 
 /*
- * The event is a reply, to judge->call if that is known. `fault` is why the call had to be refused, or
- * RULE_COUNT; `unsure` is why it may answer another call with the same XID.
+ * Checks `reply`, the current event. judge->call is its call, or NULL. `fault` is the rule that obliged the
+ * responder to refuse the call, or RULE_COUNT. `unsure` is the gap, if any, that could hide another call with
+ * the same XID.
  */
 void rdm1_outcome_check(struct rdm1_judge *judge, const struct rdm1_nfs_reply *reply, enum rdm1_rule_id fault,
                         enum rdm1_evidence_gap unsure);

@@ -13,20 +13,20 @@ enum {
     OPCODE_PRIORITY_PAUSE = 0x0101,
     PRIORITIES = 8,
     BITS_IN_QUANTUM = 512,
-    /* Where the file does not give the port's rate. A pause then also ends when both ends send again. */
+    /* The rate to assume if the file does not give the port's. A pause then also ends when both ends send. */
     ASSUMED_RATE_MBPS = 10000,
     MIN_PERCENT = 5,
     MARKS_TEXT_SIZE = 48,
 };
 
-/* A switch that trusts DSCP takes its top three bits for the priority, unless it is told otherwise. */
+/* By default, a switch that trusts DSCP uses its top three bits as the priority. */
 static bool has_priority(const struct rdm1_marks *marks, unsigned priority)
 {
     return marks->priority == priority || (marks->dscp != RDM1_UNMARKED && marks->dscp >> 3 == priority &&
                                            (marks->dscp >= 8 || marks->priority == RDM1_UNMARKED));
 }
 
-/* For how many quanta the frame stops the connection's traffic; -1 if it does not concern that. */
+/* The number of quanta for which a pause frame stops the connection's traffic; -1 if it does not apply. */
 static int quanta_for(const struct rdm1_connection *c, struct rdm1_span body, uint8_t *priority)
 {
     uint32_t opcode = body.captured >= 4 ? xdr_load16(body.bytes) : 0;
@@ -66,7 +66,7 @@ void rdm1_pauses_frame(struct rdm1_pauses *p, struct rdm1_capture_state *capture
     uint8_t priority = RDM1_UNMARKED;
     int quanta = quanta_for(connection, frame->body, &priority);
 
-    /* Only its own sender lifts a pause. */
+    /* Only the sender of a pause can lift it. */
     if (quanta < 0 || (quanta == 0 && memcmp(p->mac, frame->marks.mac, sizeof p->mac) != 0))
         return;
     end_pause(p, capture, link, frame->ns);
@@ -97,7 +97,7 @@ void rdm1_pauses_packet(struct rdm1_pauses *p, struct rdm1_capture_state *captur
         p->sent_during[sender]++;
 }
 
-/* The side whose packets come from the address that sent the pauses, or RDM1_NO_SIDE. */
+/* The side whose source MAC address is that of the pause frames, or RDM1_NO_SIDE. */
 static int pausing_side(const struct rdm1_pauses *p)
 {
     for (int side = 0; side < 2; side++)
@@ -119,7 +119,10 @@ void rdm1_pauses_finish(struct rdm1_pauses *p, struct rdm1_judge *judge, const s
 
     const struct rdm1_connection *c = p->first.connection;
     int pauser = pausing_side(p);
-    /* A switch's address says nothing of the direction, but the sender that it stops falls silent. */
+    /*
+     * If a switch sent the pauses, its address does not show the direction. The end that sent less during the
+     * pauses is then taken to be the one that was paused.
+     */
     p->first.side = pauser != RDM1_NO_SIDE
                         ? !pauser
                         : p->client ^ (p->sent_during[RDM1_SERVER] <= p->sent_during[RDM1_CLIENT]);
@@ -141,7 +144,7 @@ void rdm1_pauses_clear(struct rdm1_pauses *p)
     g_clear_pointer(&p->first.connection, rdm1_connection_unref);
 }
 
-/* "DSCP 26 and VLAN priority 3". Returns `text`. */
+/* Formats marks as "DSCP 26 and VLAN priority 3". Returns `text`. */
 static const char *marks_text(const struct rdm1_marks *marks, char text[MARKS_TEXT_SIZE])
 {
     int size = marks->dscp != RDM1_UNMARKED ? g_snprintf(text, MARKS_TEXT_SIZE, "DSCP %u", marks->dscp) : 0;
@@ -152,7 +155,7 @@ static const char *marks_text(const struct rdm1_marks *marks, char text[MARKS_TE
     return text;
 }
 
-/* A capture may show the tags of one direction only, so a mark that is absent differs from none. */
+/* A capture may show the VLAN tags of one direction only, so an absent mark is not a difference. */
 static bool differ(uint8_t a, uint8_t b)
 {
     return a != b && a != RDM1_UNMARKED && b != RDM1_UNMARKED;

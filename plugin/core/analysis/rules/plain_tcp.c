@@ -10,7 +10,7 @@
 enum {
     /* The record mark (RFC 5531 section 11), and a call's header up to its procedure. */
     RECORD_START_SIZE = 7 * XDR_WORD,
-    /* A retransmission, or a copy that the capture made, repeats one of this many. */
+    /* How many recent XIDs are kept, so that a retransmission or a duplicate in the capture counts once. */
     RECENT_XIDS = 32,
 };
 
@@ -18,7 +18,7 @@ struct pair {
     struct rdm1_ends hosts; /* the client first */
     uint64_t calls, rdma_calls;
     uint32_t xids[RECENT_XIDS];
-    struct rdm1_finding *finding; /* open */
+    struct rdm1_finding *finding; /* open until the end of the capture */
 };
 
 static void pair_free(gpointer data)
@@ -48,7 +48,7 @@ static void describe(struct pair *pair)
         pair->finding->connection->ends.end[1].port, pair->calls, rdm1_plural(pair->calls), pair->rdma_calls);
 }
 
-/* NULL when there are too many. */
+/* Finds or adds the entry for two hosts. Returns NULL if the table is full. */
 static struct pair *pair_of(struct rdm1_capture_state *capture, const struct rdm1_ends *ends)
 {
     struct rdm1_ends hosts = rdm1_hosts(ends);
@@ -65,7 +65,7 @@ static struct pair *pair_of(struct rdm1_capture_state *capture, const struct rdm
     return pair;
 }
 
-/* A finding lies on a connection. This one has no number, since it carries no RPC-over-RDMA. */
+/* Every finding needs a connection. This one gets no number, since it carries no RPC-over-RDMA. */
 static void open_finding(struct rdm1_capture_state *capture, struct pair *pair,
                          const struct rdm1_plain_segment *segment)
 {
@@ -93,7 +93,7 @@ static void count_call(struct rdm1_capture_state *capture, const struct rdm1_pla
     if (!pair->finding)
         open_finding(capture, pair, segment);
     pair->finding->until_ns = segment->ns;
-    /* The text is exact when the finding is closed. */
+    /* To save time the text is updated only at powers of two, and again when the finding is closed. */
     if ((pair->calls & (pair->calls - 1)) == 0)
         describe(pair);
 }
@@ -106,7 +106,7 @@ void rdm1_plain_tcp_segment(struct rdm1_capture_state *capture, const struct rdm
             count_call(capture, segment, xdr_load32(rest.bytes + XDR_WORD));
 }
 
-/* The GID of RoCE v1 holds an IPv4 address as ::ffff:a.b.c.d. */
+/* Converts a RoCE v1 GID of the form ::ffff:a.b.c.d to its IPv4 address. */
 static struct rdm1_endpoint as_ip_host(struct rdm1_endpoint host)
 {
     static const uint8_t mapped[12] = {[10] = 0xff, 0xff};
@@ -130,7 +130,7 @@ void rdm1_plain_tcp_count_rdma(struct rdm1_capture_state *capture, const struct 
 
 static void close_finding(gpointer hosts G_GNUC_UNUSED, gpointer pair, gpointer capture)
 {
-    /* Nothing says which IP addresses a LID has, so its calls may be any pair's. */
+    /* The capture does not map LIDs to IP addresses, so calls between LIDs count for every pair of hosts. */
     ((struct pair *)pair)->rdma_calls += ((const struct rdm1_capture_state *)capture)->calls_between_lids;
     describe(pair);
     rdm1_close(&(struct rdm1_judge){.capture = capture}, &((struct pair *)pair)->finding);

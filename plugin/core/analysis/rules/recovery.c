@@ -7,12 +7,12 @@
 #include "retries.h"
 
 enum {
-    /* What passes for full-sized where no path MTU is known, as on TCP. */
+    /* A packet of this size counts as full-sized when the path MTU is not known, as on TCP. */
     LARGE_PACKET = 1200,
     DETAIL_SIZE = 200,
 };
 
-/* The oldest packet that is being sent again. */
+/* The oldest packet that is being retransmitted. */
 struct stuck {
     struct rdm1_retries retries;
     uint32_t first_frame, last_frame;
@@ -22,9 +22,9 @@ struct stuck {
     struct rdm1_operation operation;
 };
 
-/* The Send that the receiver is not ready for. */
+/* The Send that is drawing RNR NAKs. */
 struct not_ready {
-    uint32_t naks; /* 0: none is */
+    uint32_t naks; /* 0 when there is no such Send */
     int64_t position, first_ns, last_ns, wait_ns;
     struct rdm1_finding *finding;
     char send[RDM1_OPERATION_TEXT_SIZE], detail[DETAIL_SIZE];
@@ -33,10 +33,11 @@ struct not_ready {
 struct rdm1_trouble {
     struct stuck stuck;
     struct not_ready not_ready;
-    struct rdm1_finding *exhausted;   /* open, since an ACK may still come */
-    int64_t nak_position, resent_end; /* of the last sequence NAK, and how far resends have got since */
+    struct rdm1_finding *exhausted; /* the finding stays open, since a late ACK would withdraw it */
+    /* The position of the last sequence NAK, and the end of the retransmissions since. */
+    int64_t nak_position, resent_end;
     uint64_t resent, naks, notices;
-    int64_t network_ns; /* of the time lost, what RNR NAKs did not cause */
+    int64_t network_ns; /* the part of the lost time that RNR NAKs did not cause */
     struct rdm1_finding *resent_note, *congestion_note;
 };
 
@@ -111,7 +112,7 @@ void rdm1_recovery_finish(struct rdm1_recovery *r, struct rdm1_judge *judge, int
 
     if (!t)
         return;
-    /* The Send never got through. */
+    /* A Send that is still drawing RNR NAKs was delayed until the end. */
     if (t->not_ready.finding) {
         struct rdm1_finding *finding = rdm1_finding_ref(t->not_ready.finding);
         end_not_ready(&t->not_ready, judge);
@@ -129,7 +130,7 @@ void rdm1_recovery_discount_resends(struct rdm1_recovery *r, const struct rdm1_j
 {
     struct rdm1_trouble *t = r->trouble;
 
-    /* A NAK is the network's doing, however often the capture shows it. */
+    /* A NAK proves a real loss, even in a capture that shows packets twice. */
     if (!t || t->naks > 0)
         return;
     rdm1_totals_of(judge->connection)->resent_packets -= t->resent;
@@ -138,7 +139,7 @@ void rdm1_recovery_discount_resends(struct rdm1_recovery *r, const struct rdm1_j
     rdm1_withdraw(judge, &t->resent_note);
 }
 
-/* The packet that was being sent again has got through. */
+/* Resets the retry count, because the retransmitted packet has reached the peer. */
 static void clear_retries(struct rdm1_recovery *r, const struct rdm1_judge *judge)
 {
     r->trouble->stuck.retries.sendings = 0;
@@ -184,7 +185,7 @@ void rdm1_recovery_replied(struct rdm1_recovery *r, const struct rdm1_judge *jud
         clear_retries(r, judge);
 }
 
-/* One for each side. Its text has the final figures when it is closed. */
+/* Opens or extends one side's note. close_note puts the final figures in its text. */
 static void open_note(struct rdm1_judge *judge, const struct rdm1_trouble *t, int side,
                       struct rdm1_finding **note, enum rdm1_rule_id rule)
 {
@@ -205,11 +206,17 @@ static void count_sending(struct rdm1_recovery *r, const struct rdm1_operation *
     const struct rdm1_resend *resend = &event->resend;
     struct stuck *stuck = &r->trouble->stuck;
     bool read = op && op->kind == RDM1_EVENT_READ && rdm1_has_queue_pairs(event->connection->transport);
-    /* A sender goes back to its oldest packet, so a Read that it no longer starts with has got through. */
+    /*
+     * A sender retransmits from its oldest unacknowledged PSN. If that has moved on within an RDMA Read, the
+     * earlier responses have arrived.
+     */
     bool moved_on = is_stuck_read(stuck, event->connection) && resend->position > stuck->position &&
                     resend->position < stuck->operation.end;
 
-    /* A response that the capture shows may still never have reached the reader. */
+    /*
+     * Ignore a packet that is already ACKed, unless it is an RDMA Read: a response that the capture shows may
+     * still have been lost on its way to the reader.
+     */
     if (resend->position < r->acked && !read)
         return;
     if (stuck->retries.sendings == 0 || resend->position < stuck->position || moved_on ||
@@ -258,7 +265,7 @@ static void take_sequence_nak(struct rdm1_trouble *t, struct rdm1_judge *judge)
     const struct rdm1_event *event = judge->event;
 
     rdm1_totals_of(event->connection)->sequence_naks++;
-    /* Soft-RoCE adds one to an RNR NAK. */
+    /* Soft-RoCE follows an RNR NAK with a sequence NAK, which is no sign of loss. */
     if (t->not_ready.naks > 0)
         return;
     t->naks++;
@@ -347,7 +354,7 @@ void rdm1_recovery_take(struct rdm1_recovery *r, const struct rdm1_operations *o
         take_sequence_nak(r->trouble, judge);
 }
 
-/* If large packets seem to be what the path drops, writes the sentence that says so. */
+/* Writes a sentence about the path MTU into `text` if the path seems to drop only large packets. */
 static void suspect_mtu(const struct rdm1_recovery *r, const struct rdm1_connection *c,
                         char text[DETAIL_SIZE])
 {
@@ -419,7 +426,10 @@ int64_t rdm1_recovery_check_retries(struct rdm1_recovery *r, struct rdm1_judge *
     if (!r->trouble->exhausted && judge->ns < deadline)
         return deadline;
 
-    /* A lost reply would have shown that a Read got through, and a missing direction its acknowledgement. */
+    /*
+     * A reply that the capture lacks could show that the RDMA Read completed, and a missing direction could
+     * hold the ACK.
+     */
     enum rdm1_evidence_gap hidden =
         is_stuck_read(stuck, c) ? rdm1_hides_message(judge->evidence, side, stuck->position) : RDM1_CERTAIN;
     if (!r->trouble->exhausted &&

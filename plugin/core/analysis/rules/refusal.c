@@ -14,9 +14,9 @@ static const char adapter_advice[] = "The fault is inside the refusing end: read
 static const char size_advice[] =
     "Compare the sender's inline threshold with the receive size that its peer posts.";
 
-/* Why an operation was refused, as far as the code and the capture tell. */
+/* Why an operation was refused, as far as the error code and the capture show. */
 struct explanation {
-    bool refusers; /* the fault is the refusing end's, and not that of the operation's sender */
+    bool refusers; /* the refusing end is at fault, and not the sender of the operation */
     const char *advice;
     char reason[REASON_SIZE];
 };
@@ -104,8 +104,7 @@ static struct explanation explain_send(const struct rdm1_judge *judge, const str
         size);
 }
 
-/* How many of its sender's RDMA Reads were without their whole response when this one was sent, with itself.
- */
+/* The number of RDMA Reads that were outstanding when `read` was sent, including `read`. */
 static uint32_t reads_outstanding(const struct rdm1_operations *operations, const struct rdm1_operation *read)
 {
     const struct rdm1_operation *op = NULL;
@@ -116,7 +115,7 @@ static uint32_t reads_outstanding(const struct rdm1_operations *operations, cons
     return count;
 }
 
-/* The code says that the request itself was wrong, and not the memory that it names. */
+/* Explains an error code that blames the request itself, and not the memory that it names. */
 static struct explanation explain_request(const struct rdm1_judge *judge,
                                           const struct rdm1_operations *operations,
                                           const struct rdm1_operation *op)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The one table of findings: it feeds the expert items, rdm1check --list-rules and the docs. */
+/* The table of all findings. The expert items, rdm1check --list-rules and the docs are made from it. */
 #ifndef RDM1_RULES_RULE_H
 #define RDM1_RULES_RULE_H
 
@@ -12,7 +12,7 @@ enum rdm1_severity {
     RDM1_ERROR,   /* a peer certainly broke the protocol, or the link certainly failed */
 };
 
-/* The order is that of lists, and means nothing else. */
+/* Findings are listed in this order. The values have no other meaning. */
 enum rdm1_rule_id {
     RULE_BAD_MAGIC,
     RULE_FRAME_TOO_LONG,
@@ -89,13 +89,13 @@ enum rdm1_rule_id {
 };
 
 enum rdm1_topic {
-    RDM1_VIOLATION, /* a peer did not keep to the protocol */
-    RDM1_REFUSAL,   /* a responder turned a message down */
-    RDM1_LINK,      /* why the link failed or was slow */
-    RDM1_CAPTURE,   /* what the capture lacks */
+    RDM1_VIOLATION, /* a peer broke the protocol */
+    RDM1_REFUSAL,   /* a responder refused a message */
+    RDM1_LINK,      /* the link failed or was slow */
+    RDM1_CAPTURE,   /* the capture is incomplete */
 };
 
-/* What a finding does to the calls of its link. The diagnosis ranks findings by it. */
+/* The effect of a finding on the calls of its link. The diagnosis ranks findings by it. */
 enum rdm1_effect {
     RDM1_NO_EFFECT,
     RDM1_ENDS_LINK,
@@ -103,13 +103,16 @@ enum rdm1_effect {
     RDM1_STALLS,
 };
 
-/* The packets in which a rule finds its fault, so that the loss of one turns the rule off. */
+/*
+ * The kinds of packet that a rule examines. If the capture lacks such packets, the rule's coverage is
+ * partial.
+ */
 enum rdm1_packet_class {
     RDM1_IN_CALLS = 1,
     RDM1_IN_REPLIES = 2,
     RDM1_IN_TRANSFERS = 4, /* RDMA Reads and Writes */
     RDM1_IN_SET_UP = 8,
-    RDM1_IN_ACKS = 16, /* with NAKs, resends and closes */
+    RDM1_IN_ACKS = 16, /* ACKs, NAKs, retransmissions and closes */
     RDM1_IN_MESSAGES = RDM1_IN_CALLS | RDM1_IN_REPLIES,
     RDM1_IN_ANY_PACKET = 31,
 };
@@ -118,16 +121,16 @@ struct rdm1_rule {
     const char *name;
     const char *reference;
     enum rdm1_severity severity;
-    unsigned found_in; /* of enum rdm1_packet_class */
+    unsigned found_in; /* a set of enum rdm1_packet_class */
     const char *summary;
     const char *blames; /* for the manual: the end that a finding names, if not simply the packet's sender */
-    const char *advice; /* what to look at next, unless the finding has better advice of its own */
+    const char *advice; /* what to look at next; a finding may override it */
     enum rdm1_topic topic;
     enum rdm1_effect effect;
-    bool of_framing;    /* the protocol rdm1 shows it, and not rfc8166 */
+    bool of_framing;    /* the finding is a field of the protocol rdm1, not of rfc8166 */
     bool must_refuse;   /* a responder must not carry out a call with this fault */
-    bool reply_repeats; /* the reply to a call with this fault may lawfully have it too */
-    bool always_fails;  /* it occurs only when the user has asked for the check */
+    bool reply_repeats; /* a reply may have this fault because its call had it */
+    bool always_fails;  /* the rule runs only if the user asks for it, so it fails at any severity */
 };
 
 extern const struct rdm1_rule rdm1_rules[RULE_COUNT];
@@ -146,7 +149,7 @@ static inline bool rdm1_rule_set_has(const struct rdm1_rule_set *set, enum rdm1_
     return set->words[rule / 32] >> rule % 32 & 1;
 }
 
-/* RULE_COUNT when no rule has that name. */
+/* Looks a rule up by its name. Returns RULE_COUNT if there is none. */
 enum rdm1_rule_id rdm1_rule_named(const char *name);
 /* "rdm1" or "rfc8166": the protocol whose `finding` field and expert item show it. */
 const char *rdm1_rule_protocol(enum rdm1_rule_id rule);

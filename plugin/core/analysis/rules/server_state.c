@@ -17,7 +17,7 @@ struct rdm1_server_state {
     uint32_t recall_count, owner_count;
 };
 
-/* The hosts of the judge's connection, that of `side` first. */
+/* The hosts of the judge's connection, with the host of `side` first. */
 static struct rdm1_ends hosts_from(const struct rdm1_judge *judge, int side)
 {
     struct rdm1_ends hosts = rdm1_hosts(&judge->connection->ends);

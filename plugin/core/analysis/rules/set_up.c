@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "set_up.h"
 
-/* The answer to a first repeat may still be on its way when the capture ends. */
+/* The answer to a request's first retransmission may still be on its way when the capture ends. */
 #define ANSWER_TIME RDM1_SECOND
 /* A server that is starting up may miss a request or two. */
 #define REQUEST_DEADLINE (RDM1_DEFAULT_STALL_MS * RDM1_MILLISECOND)

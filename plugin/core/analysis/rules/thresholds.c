@@ -7,7 +7,7 @@ uint32_t rdm1_threshold(const struct rdm1_capture_state *capture, const struct r
         return capture->options.inline_threshold;
 
     uint32_t send = c->set_up.announced[side].send_size, receive = c->set_up.announced[!side].receive_size;
-    /* One announcement alone is still an upper bound. */
+    /* If only one peer announced its size, that is still an upper bound. */
     return send != 0 && receive != 0 ? MIN(send, receive) : MAX(send, receive);
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a connection's private data allows (RFC 8797): how large a Send may be, and remote invalidation. */
+/* Rules that depend on a connection's private data (RFC 8797): inline thresholds and remote invalidation. */
 #ifndef RDM1_RULES_THRESHOLDS_H
 #define RDM1_RULES_THRESHOLDS_H
 
@@ -10,19 +10,21 @@ enum {
 };
 
 struct rdm1_thresholds {
-    bool over_default[2]; /* has been reported */
+    bool over_default[2]; /* over_default_threshold has been raised for that side */
 };
 
-/* The most that `side` may send in one message; 0 when that is not known. */
+/* The inline threshold for messages from `side`, or 0 if it is not known. */
 uint32_t rdm1_threshold(const struct rdm1_capture_state *capture, const struct rdm1_connection *connection,
                         int side);
-/* RDM1_CERTAIN unless it is the capture that lacks some of the private data. */
+/* The evidence gap that hides some of the connection's private data, or RDM1_CERTAIN. */
 enum rdm1_evidence_gap rdm1_threshold_unknown(const struct rdm1_capture_state *capture,
                                               const struct rdm1_connection *connection);
 
-/* The event is any message. */
+/* Checks the size of the current message. */
 void rdm1_thresholds_check(struct rdm1_thresholds *thresholds, struct rdm1_judge *judge);
-/* The event is a reply that invalidates. `unknown` is why the handles of its call are not those of `offer`.
+/*
+ * Checks the current event, a reply sent with Send With Invalidate. `unknown` is the gap, if any, that makes
+ * `offer` an unreliable list of the call's handles.
  */
 void rdm1_check_invalidate(struct rdm1_judge *judge, const struct rdm1_offer *offer,
                            enum rdm1_evidence_gap unknown);
