@@ -1,6 +1,5 @@
 # All of rdm1check but its main function, so that the generator of its manual can link the option table.
-add_library(rdm1_check STATIC batch.c capture.c input.c options.c preferences.c
-                              report_html.c report_json.c report_junit.c report_text.c result.c
+add_library(rdm1_check STATIC batch.c capture.c input.c options.c preferences.c report.c result.c
                               follow/certainty.c follow/follow.c follow/lines.c follow/pipe_clock.c
                               tshark/stage.c tshark/tshark.c)
 find_package(Threads REQUIRED)

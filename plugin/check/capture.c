@@ -11,7 +11,7 @@ enum {
 };
 
 /* One file of the capture. */
-struct member {
+struct capture_file {
     struct input input;
     bool by_tshark;
     char *reason;     /* why the file needs tshark; NULL if the options ask for tshark */
@@ -21,7 +21,7 @@ struct member {
 /* A file that is being read, with the next item to feed from it. */
 struct reading {
     guint index;
-    struct member *member;
+    struct capture_file *file;
     struct source *source; /* NULL if the file could not be opened */
     enum source_item item;
     GError *error;
@@ -30,34 +30,34 @@ struct reading {
 struct capture {
     struct result *result;
     const struct options *options;
-    GArray *members;
+    GArray *files;
     GStringChunk *descriptions;
     struct feed feed;
     bool unread; /* some packet may hold a tunnel that only Wireshark can decode */
 };
 
-static struct member *member_at(const struct capture *capture, guint index)
+static struct capture_file *file_at(const struct capture *capture, guint index)
 {
-    return &g_array_index(capture->members, struct member, index);
+    return &g_array_index(capture->files, struct capture_file, index);
 }
 
 /* Opens a file of the capture, and reads its first item. */
-static struct reading *reading_new(const struct capture *capture, struct member *member, guint index)
+static struct reading *reading_new(const struct capture *capture, struct capture_file *file, guint index)
 {
     struct reading *reading = g_new(struct reading, 1);
-    struct input *input = &member->input;
+    struct input *input = &file->input;
 
-    *reading = (struct reading){index, member, .item = SOURCE_END};
+    *reading = (struct reading){index, file, .item = SOURCE_END};
     if (input_start(input, &reading->error))
         reading->source =
-            member->by_tshark
+            file->by_tshark
                 ? tshark_open(input, capture->options->for_tshark, capture->descriptions, &reading->error)
                 : reader_new(&(struct file_stream){"the file", input_read, input}, capture->descriptions);
     if (reading->source) {
         reading->source->file = index;
         reading->item = source_next(reading->source, &reading->error);
-    } else if (member->reason) {
-        g_prefix_error(&reading->error, "%s. That needs tshark, but ", member->reason);
+    } else if (file->reason) {
+        g_prefix_error(&reading->error, "%s. That needs tshark, but ", file->reason);
     }
     return reading;
 }
@@ -68,19 +68,19 @@ static void reading_free(gpointer data)
 
     if (reading->source)
         source_close(reading->source);
-    input_rest(&reading->member->input);
+    input_release(&reading->file->input);
     g_clear_error(&reading->error);
     g_free(reading);
 }
 
 /* If the reading's error says that only Wireshark reads the file, marks the file for tshark and returns true.
  */
-static bool hand_over(struct reading *reading)
+static bool switch_to_tshark(struct reading *reading)
 {
     if (!g_error_matches(reading->error, FILE_ERROR, FILE_ERROR_FOREIGN))
         return false;
-    reading->member->by_tshark = true;
-    reading->member->reason = g_strdup(reading->error->message);
+    reading->file->by_tshark = true;
+    reading->file->reason = g_strdup(reading->error->message);
     g_clear_error(&reading->error);
     return true;
 }
@@ -88,26 +88,26 @@ static bool hand_over(struct reading *reading)
 /*
  * Finds the time of a file's first packet. Errors are ignored here, since the real reading meets them again.
  */
-static void find_first_time(const struct capture *capture, struct member *member)
+static void find_first_time(const struct capture *capture, struct capture_file *file)
 {
     for (bool again = true; again;) {
-        struct reading *reading = reading_new(capture, member, 0);
+        struct reading *reading = reading_new(capture, file, 0);
 
-        member->first_ns = INT64_MAX;
+        file->first_ns = INT64_MAX;
         for (; reading->item != SOURCE_END && reading->item != SOURCE_PACKET;
              reading->item = source_next(reading->source, &reading->error))
             if (reading->item == SOURCE_STATISTICS)
-                member->first_ns = reading->source->statistics.ns;
+                file->first_ns = reading->source->statistics.ns;
         if (reading->item == SOURCE_PACKET)
-            member->first_ns = reading->source->packet.ns;
-        again = hand_over(reading);
+            file->first_ns = reading->source->packet.ns;
+        again = switch_to_tshark(reading);
         reading_free(reading);
     }
 }
 
 static gint by_first_time(gconstpointer first, gconstpointer second)
 {
-    const struct member *a = first, *b = second;
+    const struct capture_file *a = first, *b = second;
 
     return a->first_ns < b->first_ns ? -1 : a->first_ns > b->first_ns;
 }
@@ -115,18 +115,18 @@ static gint by_first_time(gconstpointer first, gconstpointer second)
 /* Feeds the reading's item to the engine, and reads the next. */
 static void advance(struct capture *capture, struct reading *reading)
 {
-    const struct member *member = reading->member;
+    const struct capture_file *file = reading->file;
 
     if (feed_item(&capture->feed, reading->source, reading->item) == RDM1_FED_UNREAD) {
         capture->unread = true;
-        if (!member->by_tshark && !feed_check_link_type(&reading->source->packet, &reading->error)) {
+        if (!file->by_tshark && !feed_check_link_type(&reading->source->packet, &reading->error)) {
             reading->item = SOURCE_END;
             return;
         }
     }
     if (capture->feed.frame % PACKETS_PER_UPDATE == 1) {
         capture->result->permille =
-            (unsigned)(1000 * (reading->index + input_share(&member->input)) / capture->members->len);
+            (unsigned)(1000 * (reading->index + input_fraction_read(&file->input)) / capture->files->len);
         capture->result->packets = capture->feed.frame;
     }
     reading->item = source_next(reading->source, &reading->error);
@@ -148,11 +148,11 @@ static struct reading *next_to_feed(struct capture *capture, GPtrArray *readings
     for (guint i = 0; i < readings->len; i++)
         if (!earliest || time_of(readings->pdata[i]) < time_of(earliest))
             earliest = readings->pdata[i];
-    if (*opened == capture->members->len ||
-        (earliest && member_at(capture, *opened)->first_ns >= time_of(earliest)))
+    if (*opened == capture->files->len ||
+        (earliest && file_at(capture, *opened)->first_ns >= time_of(earliest)))
         return earliest;
 
-    struct reading *reading = reading_new(capture, member_at(capture, *opened), *opened);
+    struct reading *reading = reading_new(capture, file_at(capture, *opened), *opened);
     ++*opened;
     g_ptr_array_add(readings, reading);
     return reading;
@@ -162,16 +162,16 @@ static struct reading *next_to_feed(struct capture *capture, GPtrArray *readings
  * Records how a file ended. An empty file is not an error, and a file that is cut short is checked as far as
  * it goes.
  */
-static void take_ending(struct result *result, const struct member *member, const GError *error)
+static void take_ending(struct result *result, const struct capture_file *file, const GError *error)
 {
-    bool interrupted = member->input.is_pipe && signals_stop_asked();
+    bool interrupted = file->input.is_pipe && signals_stop_asked();
 
     result->interrupted |= interrupted;
     if (g_error_matches(error, FILE_ERROR, FILE_ERROR_CUT_SHORT))
         result->cut_short |= !interrupted;
     else if (error && !g_error_matches(error, FILE_ERROR, FILE_ERROR_EMPTY) && !result->error)
         result->error =
-            g_strchomp(result->path_count > 1 ? g_strdup_printf("%s: %s", member->input.path, error->message)
+            g_strchomp(result->path_count > 1 ? g_strdup_printf("%s: %s", file->input.path, error->message)
                                               : g_strdup(error->message));
 }
 
@@ -179,7 +179,7 @@ static void take_ending(struct result *result, const struct member *member, cons
  * Feeds all the files to a new engine. Returns false if a file turns out to need tshark, after which all must
  * be read again.
  */
-static bool read_members(struct capture *capture)
+static bool read_files(struct capture *capture)
 {
     struct result *result = capture->result;
     g_autoptr(GPtrArray) readings = g_ptr_array_new_with_free_func(reading_free);
@@ -200,9 +200,9 @@ static bool read_members(struct capture *capture)
         }
         if (reading->source)
             feed_item(&capture->feed, reading->source, SOURCE_END);
-        result->by_tshark |= reading->member->by_tshark;
-        done = !hand_over(reading);
-        take_ending(result, reading->member, reading->error);
+        result->by_tshark |= reading->file->by_tshark;
+        done = !switch_to_tshark(reading);
+        take_ending(result, reading->file, reading->error);
         g_ptr_array_remove(readings, reading);
     }
     rdm1_engine_finish(capture->feed.engine);
@@ -219,13 +219,13 @@ static void look_in_tunnels(struct capture *capture)
     struct result *result = capture->result;
     struct result second = {result->paths, .path_count = result->path_count};
 
-    for (guint i = 0; i < capture->members->len; i++) {
-        if (!input_can_restart(&member_at(capture, i)->input))
+    for (guint i = 0; i < capture->files->len; i++) {
+        if (!input_can_restart(&file_at(capture, i)->input))
             return;
-        member_at(capture, i)->by_tshark = true;
+        file_at(capture, i)->by_tshark = true;
     }
     capture->result = &second;
-    read_members(capture);
+    read_files(capture);
     capture->result = result;
     if (second.report->connection_count > 0) {
         result_clear(result);
@@ -238,30 +238,30 @@ static void look_in_tunnels(struct capture *capture)
 
 void capture_check(struct result *result, const struct options *options)
 {
-    struct capture capture = {result, options, g_array_new(FALSE, FALSE, sizeof(struct member)),
+    struct capture capture = {result, options, g_array_new(FALSE, FALSE, sizeof(struct capture_file)),
                               .descriptions = g_string_chunk_new(256)};
     bool by_tshark = options->for_tshark->len > 0;
     gint64 started = g_get_monotonic_time();
 
     for (size_t i = 0; i < result->path_count; i++) {
-        struct member member = {.by_tshark = by_tshark};
-        input_init(&member.input, result->paths[i]);
+        struct capture_file file = {.by_tshark = by_tshark};
+        input_init(&file.input, result->paths[i]);
         if (result->path_count > 1)
-            find_first_time(&capture, &member);
-        g_array_append_val(capture.members, member);
+            find_first_time(&capture, &file);
+        g_array_append_val(capture.files, file);
     }
-    g_array_sort(capture.members, by_first_time);
-    while (!read_members(&capture))
+    g_array_sort(capture.files, by_first_time);
+    while (!read_files(&capture))
         continue;
     if (capture.unread && result->report->connection_count == 0 && !result->error && !result->by_tshark &&
         !result->interrupted)
         look_in_tunnels(&capture);
-    for (guint i = 0; i < capture.members->len; i++) {
-        result->paths[i] = (char *)member_at(&capture, i)->input.path;
-        input_clear(&member_at(&capture, i)->input);
-        g_free(member_at(&capture, i)->reason);
+    for (guint i = 0; i < capture.files->len; i++) {
+        result->paths[i] = (char *)file_at(&capture, i)->input.path;
+        input_clear(&file_at(&capture, i)->input);
+        g_free(file_at(&capture, i)->reason);
     }
-    g_array_unref(capture.members);
+    g_array_unref(capture.files);
     g_string_chunk_free(capture.descriptions);
     result->seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
     result->permille = 1000;

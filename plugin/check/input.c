@@ -71,7 +71,7 @@ bool input_start(struct input *input, GError **error)
     return !*error;
 }
 
-void input_rest(struct input *input)
+void input_release(struct input *input)
 {
     if (!input->is_pipe && !g_str_equal(input->path, "-"))
         close_input(input);
@@ -124,7 +124,7 @@ ssize_t input_read(void *context, void *bytes, size_t size)
     return count;
 }
 
-double input_share(const struct input *input)
+double input_fraction_read(const struct input *input)
 {
     return input->size > 0 ? MIN((double)lseek(input->fd, 0, SEEK_CUR) / (double)input->size, 1) : 0;
 }

@@ -30,7 +30,7 @@ bool input_can_restart(const struct input *input);
 /* Opens the input, or goes back to its start. */
 bool input_start(struct input *input, GError **error);
 /* Closes the input if it can be opened again, since a set may have thousands of files. */
-void input_rest(struct input *input);
+void input_release(struct input *input);
 
 /*
  * The milliseconds for which a pipe is still read after a stop signal, or -1 before such a signal. A recorder
@@ -40,6 +40,6 @@ int input_time_left(void);
 /* Works like read(2). A pipe ends when input_time_left reaches 0. */
 ssize_t input_read(void *context, void *bytes, size_t size);
 /* The fraction of a file that this process or tshark has read. */
-double input_share(const struct input *input);
+double input_fraction_read(const struct input *input);
 
 #endif

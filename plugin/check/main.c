@@ -17,7 +17,7 @@ static bool errors_go_with_output(void)
            out.st_ino == err.st_ino;
 }
 
-static enum verdict check(GString *out, const struct options *options)
+static enum rdm1_verdict check(GString *out, const struct options *options)
 {
     size_t count = options->join ? 1 : options->file_count;
     g_autofree struct result *results = g_new0(struct result, count);
@@ -41,7 +41,7 @@ static enum verdict check(GString *out, const struct options *options)
     else
         report_text(out, results, count);
 
-    enum verdict verdict = overall_verdict(results, count);
+    enum rdm1_verdict verdict = overall_verdict(results, count);
     for (size_t i = 0; i < count; i++) {
         g_autofree char *name = result_name(&results[i]);
         if (results[i].error && !quiet)
@@ -70,5 +70,5 @@ int main(int argc, char **argv)
         status = (int)check(out, &options);
     options_clear(&options);
     fputs(out->str, stdout);
-    return finish_printing() == EXIT_SUCCESS ? status : VERDICT_ERROR;
+    return finish_printing() == EXIT_SUCCESS ? status : RDM1_NO_VERDICT;
 }

@@ -149,7 +149,7 @@ const struct cli_program rdm1check_program = {
     .failure_status = RDM1_NO_VERDICT,
 };
 
-static bool check_together(const struct options *options, GError **error)
+static bool check_combinations(const struct options *options, GError **error)
 {
     unsigned dashes = 0;
 
@@ -191,7 +191,7 @@ bool options_parse(struct options *options, int argc, char **argv, GError **erro
         return false;
     options->files = words.operands;
     options->file_count = words.operand_count;
-    return check_together(options, error);
+    return check_combinations(options, error);
 }
 
 void options_clear(struct options *options)

@@ -15,7 +15,4 @@ void report_json(FILE *out, const struct result *results, size_t count, bool ind
 void rules_text(GString *out);
 void rules_json(FILE *out);
 
-/* Appends the verdict and the diagnosis, which the JUnit report includes too. */
-void text_opening(GString *out, const struct result *result);
-
 #endif

@@ -11,17 +11,15 @@ void result_clear(struct result *result)
 
 void result_judge(struct result *result, const struct options *options)
 {
-    const struct rdm1_circumstances circumstances = {result->cut_short, options->min_coverage,
-                                                     options->judged};
+    const struct rdm1_verdict_inputs inputs = {result->cut_short, options->min_coverage, options->judged};
 
-    result->verdict = result->error
-                          ? VERDICT_ERROR
-                          : (enum verdict)rdm1_report_verdict(result->report, &circumstances, &result->error);
+    result->verdict =
+        result->error ? RDM1_NO_VERDICT : rdm1_report_verdict(result->report, &inputs, &result->error);
 }
 
-enum verdict overall_verdict(const struct result *results, size_t count)
+enum rdm1_verdict overall_verdict(const struct result *results, size_t count)
 {
-    enum verdict worst = VERDICT_PASS;
+    enum rdm1_verdict worst = RDM1_PASS;
 
     for (size_t i = 0; i < count; i++)
         worst = MAX(worst, results[i].verdict);

@@ -6,18 +6,11 @@
 #include "core/report/verdict.h"
 #include "options.h"
 
-/* These are the exit statuses; of several captures, the highest counts. */
-enum verdict {
-    VERDICT_PASS = RDM1_PASS,
-    VERDICT_FAIL = RDM1_FAIL,
-    VERDICT_ERROR = RDM1_NO_VERDICT,
-};
-
 struct result {
     char **paths; /* several with --join, which sorts them by time */
     size_t path_count;
     struct rdm1_report *report;
-    enum verdict verdict;
+    enum rdm1_verdict verdict;
     char *error; /* why the capture, or part of it, was not checked */
     bool cut_short, interrupted, by_tshark;
     double seconds;
@@ -29,7 +22,7 @@ struct result {
 void result_clear(struct result *result);
 /* Sets the verdict. The report must be complete. */
 void result_judge(struct result *result, const struct options *options);
-enum verdict overall_verdict(const struct result *results, size_t count);
+enum rdm1_verdict overall_verdict(const struct result *results, size_t count);
 
 /* Returns "a.pcapng" or "a.pcapng and 3 more", to be freed with g_free. */
 char *result_name(const struct result *result);

@@ -1,4 +1,4 @@
-add_library(rdm1 MODULE analysis_tree.c diagnosis_window.c feed.c findings.c frame_tree.c info.c interfaces.c kept.c
+add_library(rdm1 MODULE analysis_tree.c diagnosis_window.c feed.c findings.c header_tree.c info.c interfaces.c kept.c
                         listener.c payload.c plugin.c preferences.c protocols.c reassembly_tree.c report.c
                         response_times.c results.c show.c statistics.c tables.c verbs.c
                         hooks/locate.c hooks/procedure.c hooks/rpc.c hooks/rpc_conversation.c hooks/rpcordma.c)

@@ -128,7 +128,7 @@ void feed(packet_info *pinfo, const struct handed *handed)
         rdm1_relay_write(&capture->relay, &located.captured);
     else if (rdm1_engine_feed(capture->engine, &located.captured) == RDM1_FED_RDM1 &&
              mode != FEED_REPORT_ONLY)
-        results_of(pinfo->num)->framed = true;
+        results_of(pinfo->num)->is_rdm1 = true;
     capture->listening.pinfo = NULL;
     if (ends_redissection())
         feed_finish();

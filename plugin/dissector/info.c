@@ -4,11 +4,11 @@
 #include "analysis_tree.h"
 #include "hooks/procedure.h"
 
-static void begin_entry(struct info *info, bool framed)
+static void begin_entry(struct info *info, bool is_rdm1)
 {
     if (info->entries++ > 0) {
         col_append_str(info->columns, COL_INFO, " ; ");
-    } else if (framed) {
+    } else if (is_rdm1) {
         col_set_str(info->columns, COL_PROTOCOL, "RDM1");
         col_clear(info->columns, COL_INFO);
     }
@@ -27,11 +27,11 @@ static void append_finding(const struct info *info, const struct rdm1_finding *f
                         finding->state == RDM1_FINDING_WITHDRAWN ? " withdrawn" : "");
 }
 
-void info_lone_finding(struct info *info, const struct rdm1_finding *finding)
+void info_packet_finding(struct info *info, const struct rdm1_finding *finding)
 {
-    if (info->framed)
+    if (info->is_rdm1)
         begin_entry(info, true);
-    append_finding(info, finding, info->framed ? "" : " ");
+    append_finding(info, finding, info->is_rdm1 ? "" : " ");
 }
 
 void info_findings(const struct info *info, const struct message_result *message)
@@ -40,22 +40,22 @@ void info_findings(const struct info *info, const struct message_result *message
         append_finding(info, f->finding, " ");
 }
 
-void info_begin_message(struct info *info, bool framed, bool from_peer)
+void info_begin_message(struct info *info, bool is_rdm1, bool from_peer)
 {
     if (!info->columns)
         return;
-    begin_entry(info, framed);
+    begin_entry(info, is_rdm1);
     if (from_peer && info->entries == 1)
         col_clear(info->columns, COL_INFO);
     if (from_peer)
         col_append_str(info->columns, COL_INFO, "[From the peer] ");
     /* Set a fence, because the RPC dissector clears the column. */
-    if (framed || from_peer || info->entries > 1)
+    if (is_rdm1 || from_peer || info->entries > 1)
         col_set_fence(info->columns, COL_INFO);
 }
 
-static void name_message(column_info *columns, const struct message_result *result,
-                         const struct rdm1_message *m)
+static void describe_message(column_info *columns, const struct message_result *result,
+                             const struct rdm1_message *m)
 {
     const struct exchange *exchange = result->exchange;
     const char *proc = rdm1_proc_name(m->proc);
@@ -96,8 +96,8 @@ void info_not_kept(const struct info *info, const struct message_result *message
     col_append_str(info->columns, COL_INFO, " [Data not kept]");
 }
 
-void info_name_frame(const struct info *info, bool named, const struct message_result *result,
-                     const struct rdm1_message *m, uint64_t chunk_bytes)
+void info_name_message(const struct info *info, bool named, const struct message_result *result,
+                       const struct rdm1_message *m, uint64_t chunk_bytes)
 {
     const struct exchange *exchange = result->exchange;
 
@@ -105,7 +105,7 @@ void info_name_frame(const struct info *info, bool named, const struct message_r
         return;
     if (!named) {
         col_set_str(info->columns, COL_PROTOCOL, "RDM1");
-        name_message(info->columns, result, m);
+        describe_message(info->columns, result, m);
     } else if (chunk_bytes > 0) {
         append_operation(info, exchange);
     }

@@ -295,7 +295,7 @@ static void add_finding(uint32_t frame, const struct rdm1_finding *finding, enum
  * Shows a finding's new state on the current packet, since a single pass cannot return to the finding's own
  * packet.
  */
-static void add_news(const struct listening *l, const struct rdm1_finding *finding)
+static void show_on_current_packet(const struct listening *l, const struct rdm1_finding *finding)
 {
     uint32_t current = current_frame(l);
 
@@ -313,7 +313,7 @@ static void on_finding(void *context, struct rdm1_finding *finding)
 
     if (finding->revision > 0) {
         if (finding->state != RDM1_FINDING_CLOSED && rdm1_rules[finding->rule].severity != RDM1_NOTE)
-            add_news(context, finding);
+            show_on_current_packet(context, finding);
         return;
     }
     results_hold_finding(finding);
@@ -321,7 +321,7 @@ static void on_finding(void *context, struct rdm1_finding *finding)
         add_finding(finding->call_frame, finding, SHOWN_ON_LATER_PASSES);
     if (!message) {
         add_finding(finding->frame, finding, SHOWN_ALWAYS);
-        add_news(context, finding);
+        show_on_current_packet(context, finding);
         return;
     }
 

@@ -31,21 +31,21 @@ struct missing_data payload_missing(const struct message_result *result, const s
     return missing;
 }
 
-void payload_add_fields(proto_tree *tree, tvbuff_t *frame, const struct rdm1_message *m,
+void payload_add_fields(proto_tree *tree, tvbuff_t *tvb, const struct rdm1_message *m,
                         const struct missing_data *missing)
 {
     int start = (int)(RDM1_PREFIX_SIZE + m->decoded);
     uint32_t captured = rdm1_payload(m).captured;
 
     if (captured > 0)
-        proto_tree_add_item(tree, hf_payload, frame, start, (int)captured, ENC_NA);
+        proto_tree_add_item(tree, hf_payload, tvb, start, (int)captured, ENC_NA);
     if (missing->bytes == 0)
         return;
-    generated(proto_tree_add_uint64_format_value(tree, hf_chunk_bytes, frame, 0, 0, missing->bytes,
+    generated(proto_tree_add_uint64_format_value(tree, hf_chunk_bytes, tvb, 0, 0, missing->bytes,
                                                  "%" PRIu64 " bytes, which an RDM1 stream does not carry",
                                                  missing->bytes));
     if (missing->position < captured)
-        proto_tree_add_item(tree, hf_displaced, frame, start + (int)missing->position,
+        proto_tree_add_item(tree, hf_displaced, tvb, start + (int)missing->position,
                             (int)(captured - missing->position), ENC_NA);
 }
 

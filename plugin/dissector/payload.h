@@ -22,7 +22,7 @@ struct missing_data payload_missing(const struct message_result *result, const s
 struct rdm1_span payload_rpc_message(const struct rdm1_message *message, const struct missing_data *missing);
 
 /* `tvb` starts with the RDM1 prefix. */
-void payload_add_fields(proto_tree *tree, tvbuff_t *frame, const struct rdm1_message *message,
+void payload_add_fields(proto_tree *tree, tvbuff_t *tvb, const struct rdm1_message *message,
                         const struct missing_data *missing);
 
 #endif

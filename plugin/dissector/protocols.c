@@ -12,7 +12,7 @@
 #include "feed.h"
 #include "fields.h"
 #include "findings.h"
-#include "frame_tree.h"
+#include "header_tree.h"
 #include "hooks/rpc.h"
 #include "hooks/rpcordma.h"
 #include "interfaces.h"
@@ -30,7 +30,7 @@ static dissector_handle_t forced_handle, claimed_handle;
  * Whether the user has turned the heuristic off or assigned a port to another protocol. The postdissector
  * must respect both.
  */
-static bool user_objects(const struct rdm1_packet *packet)
+static bool is_excluded_by_user(const struct rdm1_packet *packet)
 {
     bool tcp = packet->transport == RDM1_TCP;
     dissector_table_t ports = find_dissector_table(tcp ? "tcp.port" : "udp.port");
@@ -58,7 +58,7 @@ static bool claim_flow(packet_info *pinfo, const struct rdm1_packet *packet, boo
     const struct rdm1_endpoint *ends = packet->ends.end;
     address source = address_of(&ends[0]), destination = address_of(&ends[1]);
 
-    if (!handed && user_objects(packet))
+    if (!handed && is_excluded_by_user(packet))
         return false;
 
     conversation_t *conversation = find_conversation(
@@ -90,7 +90,7 @@ static int dissect(tvbuff_t *tvb, packet_info *pinfo, proto_tree *tree, void *da
     feed(pinfo, &(struct handed){tvb, pinfo->ptype == PT_TCP ? data : NULL, forced});
 
     const struct packet_results *packet = results_find(pinfo->num);
-    if (!packet || !packet->framed || !packet->connection || !has_ports(pinfo, packet->connection))
+    if (!packet || !packet->is_rdm1 || !packet->connection || !has_ports(pinfo, packet->connection))
         return 0;
     show(pinfo, tree, true);
     return (int)tvb_captured_length(tvb);
@@ -129,7 +129,7 @@ void protocols_register(void)
 
     int proto_rfc8166 =
         proto_register_protocol("RPC-over-RDMA analysis (RFC 8166)", "RPC-over-RDMA (RFC8166)", "rfc8166");
-    frame_tree_register(proto_rdm1);
+    header_tree_register(proto_rdm1);
     payload_register(proto_rdm1);
     reassembly_tree_register(proto_rdm1, proto_rfc8166);
     analysis_tree_register(proto_rfc8166);

@@ -25,15 +25,15 @@ static void add_frames(proto_tree *tree, int field, tvbuff_t *tvb, const uint32_
         add_generated(tree, field, tvb, frames[i]);
 }
 
-void reassembly_tree_add_frame(proto_tree *tree, tvbuff_t *frame, const struct reassembly *reassembly)
+void reassembly_tree_add_carriers(proto_tree *tree, tvbuff_t *tvb, const struct reassembly *reassembly)
 {
     /* The message came from IP fragments, and the IP dissector has already listed them. */
     if (reassembly->frame_count == 0)
         return;
 
     proto_item *item =
-        generated(proto_tree_add_uint(tree, hf_reassembly, frame, 0, 0, reassembly->frame_count));
-    add_frames(proto_item_add_subtree(item, ett_reassembly), hf_carried_in, frame, reassembly->frames,
+        generated(proto_tree_add_uint(tree, hf_reassembly, tvb, 0, 0, reassembly->frame_count));
+    add_frames(proto_item_add_subtree(item, ett_reassembly), hf_carried_in, tvb, reassembly->frames,
                reassembly->frame_count);
 }
 
@@ -64,7 +64,7 @@ void reassembly_tree_add_not_kept(proto_tree *root, tvbuff_t *message)
 
 void reassembly_tree_register(int rdm1, int rfc8166)
 {
-    static hf_register_info frames[] = {
+    static hf_register_info framing[] = {
         FIELD(hf_parts[RDM1_PART_OF_FRAME], "Part of an RDM1 frame", "rdm1.part", FT_BYTES, BASE_NONE, NULL,
               "Bytes of an RDM1 frame that spans packets"),
         FIELD(hf_parts[RDM1_PART_SKIPPED], "Bytes in no RDM1 frame", "rdm1.skipped", FT_BYTES, BASE_NONE,
@@ -93,7 +93,7 @@ void reassembly_tree_register(int rdm1, int rfc8166)
               NULL),
     };
 
-    fields_register(rdm1, frames, G_N_ELEMENTS(frames));
+    fields_register(rdm1, framing, G_N_ELEMENTS(framing));
     fields_register(rfc8166, messages, G_N_ELEMENTS(messages));
     subtree_register(&ett_reassembly);
 }

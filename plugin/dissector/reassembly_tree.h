@@ -11,7 +11,7 @@
 void reassembly_tree_register(int rdm1, int rfc8166);
 
 void reassembly_tree_add_part(proto_tree *root, tvbuff_t *packet, const struct part_result *part);
-void reassembly_tree_add_frame(proto_tree *tree, tvbuff_t *frame, const struct reassembly *reassembly);
+void reassembly_tree_add_carriers(proto_tree *tree, tvbuff_t *tvb, const struct reassembly *reassembly);
 void reassembly_tree_add_not_kept(proto_tree *root, tvbuff_t *message);
 void reassembly_tree_add_rpc(proto_tree *root, tvbuff_t *message, const struct rpc_result *rpc);
 

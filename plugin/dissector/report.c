@@ -36,7 +36,7 @@ static tap_packet_status feed_filtered(void *data, packet_info *pinfo, epan_diss
     struct located located;
 
     locate(pinfo, NULL, &located);
-    if (results && results->framed)
+    if (results && results->is_rdm1)
         located.captured.hint = RDM1_HINT_RDM1;
     rdm1_engine_feed(printed->engine, &located.captured);
     return TAP_PACKET_REDRAW;
@@ -50,9 +50,10 @@ static tap_packet_status ask_for_draw(void *data _U_, packet_info *pinfo _U_, ep
 
 char *report_diagnosis(const struct rdm1_report *report)
 {
-    g_autofree char *objection = NULL;
-    enum rdm1_verdict verdict = rdm1_report_verdict(report, &(struct rdm1_circumstances){0}, &objection);
-    g_autofree char *summary = rdm1_text_summary(report, objection);
+    g_autofree char *no_verdict_reason = NULL;
+    enum rdm1_verdict verdict =
+        rdm1_report_verdict(report, &(struct rdm1_verdict_inputs){0}, &no_verdict_reason);
+    g_autofree char *summary = rdm1_text_summary(report, no_verdict_reason);
     GString *text = g_string_new(NULL);
 
     rdm1_append_line(text, "%s: %s", rdm1_verdict_word(verdict), summary);

@@ -156,7 +156,7 @@ struct packet_results {
     struct result *last; /* the last result of a circular list */
     const struct rdm1_connection *connection;
     uint8_t source; /* the number of the data source that offsets refer to */
-    bool framed;    /* the packet's flow was already recognised as RDM1 when it was fed */
+    bool is_rdm1;   /* the packet's flow was already recognised as RDM1 when it was fed */
     uint8_t side;   /* the side of the connection that sent the packet */
     bool psn_gap;
 };

@@ -8,7 +8,7 @@
 #include "core/codec/encoding.h"
 #include "fields.h"
 #include "findings.h"
-#include "frame_tree.h"
+#include "header_tree.h"
 #include "hooks/locate.h"
 #include "hooks/rpc.h"
 #include "info.h"
@@ -75,18 +75,18 @@ static void show_analysis(struct view *view, const struct message_result *result
         add_xid(view, tree, result->head.xid);
     analysis_tree_add_message(tree, view->tvb, result, PINFO_FD_VISITED(view->pinfo));
     for (const struct finding_result *f = result->findings; f; f = f->sibling) {
-        bool of_frame = rdm1_rules[f->finding->rule].of_framing;
-        if (of_frame || analysis_tree_enabled())
-            finding_show(f->finding, tvb, message, view->pinfo, of_frame && framing ? framing : tree);
+        bool of_framing = rdm1_rules[f->finding->rule].of_framing;
+        if (of_framing || analysis_tree_enabled())
+            finding_show(f->finding, tvb, message, view->pinfo, of_framing && framing ? framing : tree);
     }
 }
 
-static void show_lone_finding(struct view *view, const struct rdm1_finding *finding)
+static void show_packet_finding(struct view *view, const struct rdm1_finding *finding)
 {
-    bool of_frame = rdm1_rules[finding->rule].of_framing;
+    bool of_framing = rdm1_rules[finding->rule].of_framing;
     proto_tree *tree = NULL;
 
-    if (of_frame && !rdm1_is_native(finding->connection->transport)) {
+    if (of_framing && !rdm1_is_native(finding->connection->transport)) {
         proto_item *item = proto_tree_add_item(view->root, proto_rdm1, view->tvb, 0, 0, ENC_NA);
         proto_item_append_text(item, ", %s", rdm1_rules[finding->rule].name);
         tree = proto_item_add_subtree(item, ett_rdm1);
@@ -95,7 +95,7 @@ static void show_lone_finding(struct view *view, const struct rdm1_finding *find
                    ? view->analysis
                    : add_analysis(view, finding->connection);
     }
-    if (of_frame || analysis_tree_enabled())
+    if (of_framing || analysis_tree_enabled())
         finding_show(finding, view->tvb, -1, view->pinfo, tree);
 }
 
@@ -170,8 +170,8 @@ static bool hand_to_rpc(struct view *view, tvbuff_t *rpc, struct message_result 
     return named;
 }
 
-static proto_tree *add_frame(const struct view *view, tvbuff_t *tvb, const struct message_result *result,
-                             const struct rdm1_message *m, const struct missing_data *missing)
+static proto_tree *add_rdm1_frame(const struct view *view, tvbuff_t *tvb, const struct message_result *result,
+                                  const struct rdm1_message *m, const struct missing_data *missing)
 {
     proto_tree *tree =
         proto_item_add_subtree(proto_tree_add_item(view->root, proto_rdm1, tvb, 0, -1, ENC_NA), ett_rdm1);
@@ -181,9 +181,9 @@ static proto_tree *add_frame(const struct view *view, tvbuff_t *tvb, const struc
         proto_item_append_text(tree, ", %s", rdm1_proc_name(m->proc));
     if (m->decoded >= RDM1_AT_VERSION)
         proto_item_append_text(tree, ", XID 0x%08x", m->xid);
-    frame_tree_add(tree, tvb, m);
+    header_tree_add(tree, tvb, m);
     if (result->reassembly)
-        reassembly_tree_add_frame(tree, tvb, result->reassembly);
+        reassembly_tree_add_carriers(tree, tvb, result->reassembly);
     payload_add_fields(tree, tvb, m, missing);
     if (result->head.from_peer)
         generated(proto_tree_add_string(tree, hf_sender, tvb, 0, 0,
@@ -214,7 +214,7 @@ static void show_message(struct view *view, struct message_result *result)
     uint32_t start = message_prefix(result) + (in_place ? result->offset : 0);
     uint32_t captured = available(result);
     const uint8_t *bytes = captured > 0 ? tvb_get_ptr(tvb, (int)start, (int)captured) : (const uint8_t *)"";
-    bool framed = !message_is_native(result), named = false;
+    bool is_rdm1 = !message_is_native(result), named = false;
     struct rdm1_message m;
 
     if (result->lossy)
@@ -225,11 +225,11 @@ static void show_message(struct view *view, struct message_result *result)
     struct missing_data missing = payload_missing(result, &m);
     bool here = has_rpc_here(result, &m);
     show_analysis(view, result, tvb, (int)start,
-                  view->root && framed ? add_frame(view, tvb, result, &m, &missing) : NULL);
+                  view->root && is_rdm1 ? add_rdm1_frame(view, tvb, result, &m, &missing) : NULL);
     if (captured < result->captured)
         reassembly_tree_add_not_kept(view->root, tvb);
-    if (framed || here)
-        info_begin_message(&view->info, framed, result->head.from_peer);
+    if (is_rdm1 || here)
+        info_begin_message(&view->info, is_rdm1, result->head.from_peer);
     if (here) {
         struct rdm1_span rpc = payload_rpc_message(&m, &missing);
         named = hand_to_rpc(
@@ -238,11 +238,11 @@ static void show_message(struct view *view, struct message_result *result)
             result, result->head.from_peer,
             missing.bytes > 0 || captured < result->captured || (m.captured < m.length && !result->cut));
     }
-    if (framed)
-        info_name_frame(&view->info, named, result, &m, missing.bytes);
+    if (is_rdm1)
+        info_name_message(&view->info, named, result, &m, missing.bytes);
     if (captured < result->captured)
         info_not_kept(&view->info, result);
-    if (framed)
+    if (is_rdm1)
         info_findings(&view->info, result);
 }
 
@@ -283,9 +283,9 @@ static void show_result(struct view *view, struct result *result, bool handed)
         show_rpc(view, (const struct rpc_result *)result);
         break;
     case RESULT_FINDING:
-        show_lone_finding(view, ((const struct finding_result *)result)->finding);
-        if (view->info.framed)
-            info_lone_finding(&view->info, ((const struct finding_result *)result)->finding);
+        show_packet_finding(view, ((const struct finding_result *)result)->finding);
+        if (view->info.is_rdm1)
+            info_packet_finding(&view->info, ((const struct finding_result *)result)->finding);
         break;
     case RESULT_PART:
         if (!handed && part->part == RDM1_PART_REPEATED)
@@ -319,7 +319,7 @@ static void show_resend(const struct view *view, const struct resend_result *res
 }
 
 /* Adds every packet's connection and XIDs, and the Info text that the RPC dissector would have cleared. */
-static void show_rest(struct view *view)
+static void show_packet_fields(struct view *view)
 {
     const struct packet_results *packet = results_find(view->pinfo->num);
 
@@ -340,8 +340,8 @@ static void show_rest(struct view *view)
             add_xid(view, view->analysis, result->xid);
         if (result->kind == RESULT_RESEND)
             show_resend(view, (const struct resend_result *)result);
-        if (finding && !view->info.framed)
-            info_lone_finding(&view->info, finding);
+        if (finding && !view->info.is_rdm1)
+            info_packet_finding(&view->info, finding);
         if (message && (result->kind == RESULT_ANALYSIS || message_is_native(message)))
             info_findings(&view->info, message);
     }
@@ -355,7 +355,7 @@ void show(packet_info *pinfo, proto_tree *root, bool handed)
         return;
 
     struct view view = {pinfo, root, locate_source(pinfo, packet->source), packet->connection,
-                        .info = {pinfo->cinfo, .framed = handed}};
+                        .info = {pinfo->cinfo, .is_rdm1 = handed}};
     if (!view.tvb ||
         (view.connection && rdm1_is_native(view.connection->transport) && !analysis_tree_enabled()))
         return;
@@ -367,7 +367,7 @@ void show(packet_info *pinfo, proto_tree *root, bool handed)
     }
     info_end(&view.info);
     if (view.root || pinfo->cinfo)
-        show_rest(&view);
+        show_packet_fields(&view);
     statistics_tap(pinfo);
 }
 

@@ -210,11 +210,11 @@ void table_add_finding(struct table *table, const struct rdm1_finding *finding)
 static void count_findings(struct table *table, const packet_info *pinfo, const struct result *result)
 {
     const struct message_result *message = results_analysed(result);
-    const struct rdm1_finding *lone =
+    const struct rdm1_finding *packet_finding =
         result->kind == RESULT_FINDING ? ((const struct finding_result *)result)->finding : NULL;
 
-    if (lone && lone->frame == pinfo->num)
-        table_add_finding(table, lone);
+    if (packet_finding && packet_finding->frame == pinfo->num)
+        table_add_finding(table, packet_finding);
     for (const struct finding_result *f = message ? message->findings : NULL; f; f = f->sibling)
         table_add_finding(table, f->finding);
 }

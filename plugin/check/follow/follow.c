@@ -85,11 +85,11 @@ static void take_ending(struct result *result, const GError *error)
  * Turns a pass into no verdict if a finding is still suspected. The capture does not prove the finding, so it
  * cannot fail either.
  */
-static void take_suspicion(struct result *result, const struct rdm1_finding *suspected)
+static void withhold_pass_if_suspected(struct result *result, const struct rdm1_finding *suspected)
 {
-    if (!suspected || result->verdict != VERDICT_PASS)
+    if (!suspected || result->verdict != RDM1_PASS)
         return;
-    result->verdict = VERDICT_ERROR;
+    result->verdict = RDM1_NO_VERDICT;
     result->error =
         g_strdup_printf("%s is suspected in frame %u, but the recorder wrote nothing that proves it; "
                         "record with rdm1cap, which says how long a link was silent",
@@ -128,7 +128,7 @@ void follow_check(struct result *result, const struct options *options)
     result->seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
     result_judge(result, options);
     if (f.clock) {
-        take_suspicion(result, pipe_clock_suspicion(f.clock));
+        withhold_pass_if_suspected(result, pipe_clock_suspicion(f.clock));
         pipe_clock_free(f.clock);
     }
     rdm1_engine_free(f.feed.engine);

@@ -12,16 +12,16 @@
 #include "stage.h"
 
 enum {
-    COMPLAINT_LINES = 3,
-    MAX_TALK = 64 << 10,
+    SUMMARY_LINES = 3,
+    MAX_ERROR_BYTES = 64 << 10,
 };
 
 struct tshark {
     struct source source;
     const struct stage *stage;
     struct child child;
-    int talk; /* a memfd that collects tshark's standard error */
-    GThread *feeder;
+    int errors; /* a memfd that collects tshark's standard error */
+    GThread *copier;
     struct rdm1_relay relay;
     char greeting[sizeof RDM1_RELAY_GREETING + 32];
 };
@@ -55,7 +55,7 @@ static bool spawn(struct tshark *tshark, const GPtrArray *preferences, const int
 }
 
 /* Copies the input pipe to tshark through a second pipe, starting with the bytes that were read already. */
-static gpointer feed(gpointer data)
+static gpointer copy_input(gpointer data)
 {
     struct input *input = data;
     char bytes[1 << 16];
@@ -84,12 +84,12 @@ static bool run(struct tshark *tshark, struct input *input, const GPtrArray *pre
         return false;
     tshark->relay.file = fdopen(out[0], "r");
     if (!input->is_pipe || g_unix_open_pipe(in, FD_CLOEXEC, error))
-        spawn(tshark, preferences, (const int[]){in[0], out[1], tshark->talk}, error);
+        spawn(tshark, preferences, (const int[]){in[0], out[1], tshark->errors}, error);
     close(out[1]);
     if (in[1] >= 0) {
         close(in[0]);
         input->destination = in[1];
-        tshark->feeder = g_thread_new("feeder", feed, input);
+        tshark->copier = g_thread_new("feeder", copy_input, input);
     }
     return !*error;
 }
@@ -100,47 +100,47 @@ static void tshark_close(struct source *source)
 
     child_signal(&tshark->child, SIGKILL);
     child_wait(&tshark->child);
-    if (tshark->feeder)
-        g_thread_join(tshark->feeder);
+    if (tshark->copier)
+        g_thread_join(tshark->copier);
     if (tshark->relay.file)
         fclose(tshark->relay.file);
-    if (tshark->talk >= 0)
-        close(tshark->talk);
+    if (tshark->errors >= 0)
+        close(tshark->errors);
     g_byte_array_unref(tshark->relay.bytes);
     g_free(tshark);
 }
 
 /* Joins the first lines of tshark's standard error into one line about the user's file. */
-static char *complaint_in(const char *talk)
+static char *summarise_errors(const char *errors)
 {
-    g_auto(GStrv) lines = g_strsplit(talk, "\n", -1);
-    GString *complaint = g_string_new(NULL);
+    g_auto(GStrv) lines = g_strsplit(errors, "\n", -1);
+    GString *summary = g_string_new(NULL);
     unsigned kept = 0;
 
-    for (char **line = lines; *line && kept < COMPLAINT_LINES; line++) {
+    for (char **line = lines; *line && kept < SUMMARY_LINES; line++) {
         if (*g_strstrip(*line) && !g_str_has_prefix(*line, "Running as user"))
-            g_string_append_printf(complaint, kept++ ? " %s" : "%s", *line);
+            g_string_append_printf(summary, kept++ ? " %s" : "%s", *line);
     }
-    g_string_replace(complaint, "tshark: ", "", 0);
-    g_string_replace(complaint, "standard input", "file", 0);
-    g_string_replace(complaint, "file \"-\"", "file", 0);
-    return g_string_free(complaint, FALSE);
+    g_string_replace(summary, "tshark: ", "", 0);
+    g_string_replace(summary, "standard input", "file", 0);
+    g_string_replace(summary, "file \"-\"", "file", 0);
+    return g_string_free(summary, FALSE);
 }
 
-static void explain_failure(const struct stage *stage, int status, const char *talk, GError **error)
+static void explain_failure(const struct stage *stage, int status, const char *errors, GError **error)
 {
-    g_autofree char *complaint = complaint_in(talk);
-    bool no_plugin = strstr(talk, "\"rfc8166,relay");
+    g_autofree char *summary = summarise_errors(errors);
+    bool no_plugin = strstr(errors, "\"rfc8166,relay");
 
     if (WIFSIGNALED(status))
         g_set_error(error, CHECK_ERROR, 0, "tshark was ended by signal %d (%s). %s", WTERMSIG(status),
-                    g_strsignal(WTERMSIG(status)), complaint);
-    else if (no_plugin && strstr(talk, "Running as user"))
+                    g_strsignal(WTERMSIG(status)), summary);
+    else if (no_plugin && strstr(errors, "Running as user"))
         g_set_error(error, CHECK_ERROR, 0,
                     "tshark did not load the plugin: with user or group 0 it loads only those installed "
                     "system-wide, and this process may not change its ids. Install rdm1 system-wide, or run "
                     "with another user and group");
-    else if (no_plugin && strstr(talk, "failed to map segment"))
+    else if (no_plugin && strstr(errors, "failed to map segment"))
         g_set_error(error, CHECK_ERROR, 0,
                     "tshark could not map the plugin from %s; if that is mounted noexec, set TMPDIR to "
                     "another folder",
@@ -148,9 +148,9 @@ static void explain_failure(const struct stage *stage, int status, const char *t
     else if (no_plugin)
         g_set_error(error, CHECK_ERROR, 0,
                     "%s did not load the plugin %s, which needs Wireshark " WIRESHARK_SERIES ". It said: %s",
-                    stage->tshark, stage->plugin, complaint);
-    else if (*complaint)
-        g_set_error(error, CHECK_ERROR, 0, "tshark: %s", complaint);
+                    stage->tshark, stage->plugin, summary);
+    else if (*summary)
+        g_set_error(error, CHECK_ERROR, 0, "tshark: %s", summary);
     else
         g_set_error(error, CHECK_ERROR, 0,
                     "tshark exited with status %d before it had passed on every packet", WEXITSTATUS(status));
@@ -160,25 +160,26 @@ static void explain_failure(const struct stage *stage, int status, const char *t
  * Reaps tshark, and sets an error unless it has relayed every packet. `ended` says that the end record has
  * come.
  */
-static void judge_end(struct tshark *tshark, bool ended, GError **error)
+static void check_exit(struct tshark *tshark, bool ended, GError **error)
 {
-    g_autoptr(GRegex) our_bug =
+    g_autoptr(GRegex) plugin_bug =
         g_regex_new("Dissector bug, protocol (rdm1|rfc8166|verbs).*", G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *said = g_malloc0(MAX_TALK + 1);
+    g_autofree char *raw_errors = g_malloc0(MAX_ERROR_BYTES + 1);
 
     fclose(g_steal_pointer(&tshark->relay.file));
     child_wait(&tshark->child);
 
     const int status = tshark->child.status;
-    g_autofree char *talk = g_utf8_make_valid(said, MAX(pread(tshark->talk, said, MAX_TALK, 0), 0));
-    if (g_regex_match(our_bug, talk, 0, &match)) {
+    g_autofree char *errors =
+        g_utf8_make_valid(raw_errors, MAX(pread(tshark->errors, raw_errors, MAX_ERROR_BYTES, 0), 0));
+    if (g_regex_match(plugin_bug, errors, 0, &match)) {
         g_autofree char *line = g_match_info_fetch(match, 0);
         g_set_error(error, CHECK_ERROR, 0, "the plugin failed: %s", line);
-    } else if (ended && WIFEXITED(status) && strstr(talk, "cut short")) {
+    } else if (ended && WIFEXITED(status) && strstr(errors, "cut short")) {
         g_set_error_literal(error, FILE_ERROR, FILE_ERROR_CUT_SHORT, "the file is cut short");
     } else if (!ended || status != 0) {
-        explain_failure(tshark->stage, status, talk, error);
+        explain_failure(tshark->stage, status, errors, error);
     }
 }
 
@@ -203,7 +204,7 @@ static enum source_item tshark_next(struct source *source, GError **error)
         source->statistics = tshark->relay.statistics;
         return SOURCE_STATISTICS;
     }
-    judge_end(tshark, relayed == RDM1_RELAYED_END, error);
+    check_exit(tshark, relayed == RDM1_RELAYED_END, error);
     return SOURCE_END;
 }
 
@@ -219,8 +220,8 @@ struct source *tshark_open(struct input *input, const GPtrArray *preferences, GS
     tshark->source = (struct source){.next = tshark_next, .close = tshark_close};
     tshark->stage = stage;
     tshark->relay = (struct rdm1_relay){.descriptions = descriptions, .bytes = g_byte_array_new()};
-    tshark->talk = memfd_create("tshark", MFD_CLOEXEC);
-    if (tshark->talk < 0)
+    tshark->errors = memfd_create("tshark", MFD_CLOEXEC);
+    if (tshark->errors < 0)
         g_set_error(error, CHECK_ERROR, 0, "cannot run tshark: %s", g_strerror(errno));
     else if (run(tshark, input, preferences, error))
         return &tshark->source;

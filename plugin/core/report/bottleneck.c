@@ -53,7 +53,7 @@ static enum rdm1_share leading_share(const double *ns, double busy_ns)
  * Whether the link is mostly idle between quick calls. The longest few gaps may only separate the runs of a
  * test, or a mount from its use, so they are left out unless the calls are very quick.
  */
-static bool waits_for_client(const struct rdm1_timeline *timeline, double idle_ns, double busy_ns)
+static bool is_mostly_idle(const struct rdm1_timeline *timeline, double idle_ns, double busy_ns)
 {
     double call_ns = timeline->until_last_reply.depth_ns / (double)timeline->replies;
 
@@ -74,7 +74,7 @@ enum rdm1_bottleneck rdm1_bottleneck_of(const struct rdm1_report *report, const 
         return RDM1_LOOPING;
     if (link->timeline.replies < MIN_REPLIES || busy_ns <= 0)
         return RDM1_TOO_FEW_CALLS;
-    if (!full && waits_for_client(&link->timeline, idle_ns, busy_ns))
+    if (!full && is_mostly_idle(&link->timeline, idle_ns, busy_ns))
         return link->link.path.least_ns[RDM1_CLIENT] != RDM1_NEVER ? RDM1_BY_CLIENT : RDM1_CANNOT_TELL;
     switch (leading_share(spent->share_ns, busy_ns)) {
     case RDM1_SHARE_ROUND_TRIP:

@@ -410,7 +410,7 @@ static void put_findings(struct chart *c, const struct rdm1_finding *cause)
                 put_marks(c, rule, &marks);
 }
 
-static void take_in(struct chart *c, int64_t from_ns, int64_t to_ns)
+static void extend_time_range(struct chart *c, int64_t from_ns, int64_t to_ns)
 {
     c->from_ns = MIN(c->from_ns, from_ns);
     c->to_ns = MAX(c->to_ns, MAX(to_ns, from_ns + 1000));
@@ -432,11 +432,11 @@ void rdm1_chart(GString *out, const struct rdm1_report *report, const struct rdm
     g_ptr_array_set_size(links, (gint)MIN(links->len, LINKS_SHOWN));
     for (guint i = 0; i < links->len; i++) {
         const struct rdm1_timeline *t = &((const struct rdm1_link_totals *)links->pdata[i])->timeline;
-        take_in(&c, t->origin_ns, t->swept_ns);
+        extend_time_range(&c, t->origin_ns, t->swept_ns);
     }
     for (guint i = 0; i < report->findings->len; i++) {
         const struct rdm1_finding *finding = report->findings->pdata[i];
-        take_in(&c, finding->ns, finding->until_ns);
+        extend_time_range(&c, finding->ns, finding->until_ns);
     }
     if (c.from_ns == RDM1_NEVER)
         return;

@@ -11,12 +11,12 @@
 /* A recovery that is quicker than this is routine, and explains nothing that a person would notice. */
 #define NOTICEABLE_NS (100 * RDM1_MILLISECOND)
 /* A peer reacts to a fault within this time. */
-#define AFTERMATH_NS (3 * RDM1_SECOND)
+#define REACTION_NS (3 * RDM1_SECOND)
 
 const struct rdm1_line_name rdm1_line_names[RDM1_DIAGNOSIS_LINES] = {
     {"Cause", "cause"}, {"Also", "also"}, {"Then", "then"}, {"Speed", "speed"}, {"Next", "next"}};
 
-struct story {
+struct diagnosis_state {
     const struct rdm1_report *report;
     const struct rdm1_finding *cause;
     const struct rdm1_finding *note;     /* a note that describes most of a link's calls, or NULL */
@@ -60,7 +60,7 @@ static uint64_t unanswered(const struct rdm1_connection *c)
                : 0;
 }
 
-static void find_next_connection(struct story *s)
+static void find_next_connection(struct diagnosis_state *s)
 {
     for (guint i = 0; i < s->report->connections->len && !s->next; i++) {
         const struct rdm1_connection *later = s->report->connections->pdata[i];
@@ -100,7 +100,7 @@ static void append_place(GString *text, const struct rdm1_report *report, const 
                            rdm1_host_text(&c->ends.end[server_of(c)], server));
 }
 
-static void append_cause(GString *text, const struct story *s)
+static void append_cause(GString *text, const struct diagnosis_state *s)
 {
     const struct rdm1_rule *rule = &rdm1_rules[s->cause->rule];
     g_autoptr(GString) ending = g_string_new(NULL);
@@ -122,7 +122,7 @@ static void append_cause(GString *text, const struct story *s)
 }
 
 /* A client that fails to connect may be reconnecting because the server dropped an earlier connection. */
-static void append_earlier_connection(GString *list, const struct story *s)
+static void append_earlier_connection(GString *list, const struct diagnosis_state *s)
 {
     const struct rdm1_connection *earlier = NULL;
 
@@ -142,7 +142,7 @@ static void append_earlier_connection(GString *list, const struct story *s)
  * A regular expression for the adapter counters that are relevant to the cause, or else to the bottleneck.
  * NULL if none are.
  */
-static const char *telling_counters(const struct story *s)
+static const char *relevant_counters(const struct diagnosis_state *s)
 {
     static const char loss[] = "seq|duplicate|timeout|retry|retrans|discard|drop|icrc|symbol|rcv_err|downed";
     static const char receives[] = "rnr|out_of_buffer", congestion[] = "cnp|ecn|discard";
@@ -161,9 +161,9 @@ static const char *telling_counters(const struct story *s)
     return bottleneck == RDM1_BY_TRANSFER || bottleneck == RDM1_BY_PAUSES ? congestion : NULL;
 }
 
-static void append_counters(GString *list, const struct story *s)
+static void append_counters(GString *list, const struct diagnosis_state *s)
 {
-    const char *words = s->report->counters->len > 0 ? telling_counters(s) : NULL;
+    const char *words = s->report->counters->len > 0 ? relevant_counters(s) : NULL;
     g_autoptr(GString) risen = g_string_new(NULL);
 
     for (guint i = 0; words && i < s->report->counters->len; i++) {
@@ -176,7 +176,7 @@ static void append_counters(GString *list, const struct story *s)
         rdm1_append_item(list, "; ", "the adapter counted %s", risen->str);
 }
 
-static void append_other_trouble(GString *list, const struct story *s)
+static void append_other_trouble(GString *list, const struct diagnosis_state *s)
 {
     const struct rdm1_finding *second = s->cause ? rdm1_report_second_cause(s->report, s->cause) : NULL;
 
@@ -190,7 +190,7 @@ static void append_other_trouble(GString *list, const struct story *s)
     append_counters(list, s);
 }
 
-static uint64_t calls_sent_again(const struct story *s)
+static uint64_t retransmitted_calls(const struct diagnosis_state *s)
 {
     uint64_t count = 0;
 
@@ -201,10 +201,10 @@ static uint64_t calls_sent_again(const struct story *s)
     return count;
 }
 
-static void append_reconnection(GString *list, const struct story *s)
+static void append_reconnection(GString *list, const struct diagnosis_state *s)
 {
     const struct rdm1_report *report = s->report;
-    uint64_t resent = calls_sent_again(s);
+    uint64_t resent = retransmitted_calls(s);
 
     if (s->failed_attempts > 0)
         rdm1_append_item(list, "; ", "%s%" PRIu64 " more attempt%s to connect failed",
@@ -218,7 +218,7 @@ static void append_reconnection(GString *list, const struct story *s)
                                resent, resent == 1 ? " was" : "s were");
 }
 
-static void append_fate(GString *list, const struct story *s)
+static void append_outcome(GString *list, const struct diagnosis_state *s)
 {
     const struct rdm1_connection *c = s->connection;
     uint64_t waiting = unanswered(c);
@@ -236,7 +236,7 @@ static void append_fate(GString *list, const struct story *s)
         return;
     }
     /* An orderly close with no call outstanding is an unmount, not a consequence of the cause. */
-    if (was_closed(c) && waiting == 0 && calls_sent_again(s) == 0)
+    if (was_closed(c) && waiting == 0 && retransmitted_calls(s) == 0)
         return;
     if (rdm1_totals_of(c)->close_reason == RDM1_CLOSED_RETRIES && s->cause->rule != RULE_RETRIES_EXHAUSTED)
         rdm1_append_item(list, "; ", "the retries ran out");
@@ -245,7 +245,7 @@ static void append_fate(GString *list, const struct story *s)
     append_reconnection(list, s);
 }
 
-static void append_delay(GString *list, const struct story *s)
+static void append_delay(GString *list, const struct diagnosis_state *s)
 {
     char name[RDM1_NAME_SIZE], lost[RDM1_DURATION_SIZE];
 
@@ -265,7 +265,7 @@ static void append_delay(GString *list, const struct story *s)
 }
 
 /* The number of other connections that have a failing finding of the same rule as the cause. */
-static uint64_t connections_like_it(const struct story *s)
+static uint64_t connections_with_same_failure(const struct diagnosis_state *s)
 {
     g_autoptr(GHashTable) others = g_hash_table_new(NULL, NULL);
 
@@ -282,12 +282,12 @@ static uint64_t connections_like_it(const struct story *s)
     return g_hash_table_size(others);
 }
 
-static void append_repeats(GString *list, const struct story *s)
+static void append_repeats(GString *list, const struct diagnosis_state *s)
 {
     enum rdm1_rule_id rule = s->cause->rule;
     bool ends = rdm1_rules[rule].effect == RDM1_ENDS_LINK || rule == RULE_UNANSWERED_CALL;
     uint64_t failing = s->report->failing[rule],
-             others = ends ? connections_like_it(s) : failing - (failing > 0);
+             others = ends ? connections_with_same_failure(s) : failing - (failing > 0);
     const char *and = list->len > 0 ? "and " : "";
 
     if (others > 0 && ends)
@@ -298,7 +298,7 @@ static void append_repeats(GString *list, const struct story *s)
                          rdm1_plural(others));
 }
 
-static void append_consequences(GString *list, const struct story *s)
+static void append_consequences(GString *list, const struct diagnosis_state *s)
 {
     enum rdm1_rule_id rule = s->cause->rule;
     const struct rdm1_totals *totals = rdm1_totals_of(s->connection);
@@ -311,10 +311,10 @@ static void append_consequences(GString *list, const struct story *s)
     /* A connection that ends long after the cause is over has ended for another reason. */
     bool lasted = rule == RULE_HUNG_CALL || rule == RULE_UNANSWERED_CALL ||
                   rdm1_rules[rule].effect == RDM1_ENDS_LINK ||
-                  totals->last_ns - s->cause->until_ns < AFTERMATH_NS;
+                  totals->last_ns - s->cause->until_ns < REACTION_NS;
 
     if (lasted && (of_link || totals->close_reason != RDM1_OPEN))
-        append_fate(list, s);
+        append_outcome(list, s);
     if (s->report->messages == 0)
         rdm1_append_item(list, "; ", "no message was ever exchanged");
     if (of_link && rule != RULE_STALLED_CALL && rule != RULE_RETRY_LOOP)
@@ -322,7 +322,7 @@ static void append_consequences(GString *list, const struct story *s)
     append_repeats(list, s);
 }
 
-static char *advice(const struct story *s)
+static char *advice(const struct diagnosis_state *s)
 {
     const struct rdm1_rule *rule = &rdm1_rules[s->cause->rule];
 
@@ -336,7 +336,8 @@ static char *advice(const struct story *s)
 }
 
 /* Builds one sentence with `append`. Returns NULL if that has nothing to say. */
-static char *sentence(void (*append)(GString *text, const struct story *s), const struct story *s)
+static char *sentence(void (*append)(GString *text, const struct diagnosis_state *s),
+                      const struct diagnosis_state *s)
 {
     GString *text = g_string_new(NULL);
 
@@ -369,7 +370,7 @@ static const struct rdm1_link_totals *link_of(const struct rdm1_report *report,
 
 struct rdm1_diagnosis rdm1_diagnose(const struct rdm1_report *report)
 {
-    struct story s = {report, rdm1_report_cause(report), .note = prevailing_note(report)};
+    struct diagnosis_state s = {report, rdm1_report_cause(report), .note = prevailing_note(report)};
 
     s.cause = s.cause ? s.cause : s.note;
     s.link = link_of(report, s.cause);

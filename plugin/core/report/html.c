@@ -82,7 +82,7 @@ static void put_opening(GString *out, const struct rdm1_html_capture *capture,
                         const struct rdm1_diagnosis *diagnosis)
 {
     const struct rdm1_coverage *coverage = &capture->report->coverage;
-    g_autofree char *summary = rdm1_text_summary(capture->report, capture->objection);
+    g_autofree char *summary = rdm1_text_summary(capture->report, capture->no_verdict_reason);
     char from[RDM1_TIME_SIZE], to[RDM1_TIME_SIZE];
 
     element(out, "h1", "%s %s", rdm1_verdict_word(capture->verdict), capture->name);

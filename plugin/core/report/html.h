@@ -9,8 +9,8 @@
 struct rdm1_html_capture {
     const char *name;
     enum rdm1_verdict verdict;
-    const char *objection; /* why there is no verdict, or NULL */
-    const char *remark;    /* a remark on how the file was read, or NULL */
+    const char *no_verdict_reason; /* why there is no verdict, or NULL */
+    const char *remark;            /* a remark on how the file was read, or NULL */
     const struct rdm1_report *report;
 };
 

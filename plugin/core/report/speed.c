@@ -165,9 +165,9 @@ static void advise_on_round_trip(GString *text, const struct rdm1_link_totals *l
 }
 
 /* The link's note that explains the bottleneck further, or NULL. */
-static const struct rdm1_finding *note_on(const struct rdm1_report *report,
-                                          const struct rdm1_link_totals *link,
-                                          enum rdm1_bottleneck bottleneck)
+static const struct rdm1_finding *note_for_bottleneck(const struct rdm1_report *report,
+                                                      const struct rdm1_link_totals *link,
+                                                      enum rdm1_bottleneck bottleneck)
 {
     switch (bottleneck) {
     case RDM1_BY_SERVER:
@@ -196,7 +196,7 @@ char *rdm1_speed_advice(const struct rdm1_report *report, const struct rdm1_link
                            "client's CPU and locks.",
     };
     enum rdm1_bottleneck bottleneck = rdm1_bottleneck_of(report, link);
-    const struct rdm1_finding *note = note_on(report, link, bottleneck);
+    const struct rdm1_finding *note = note_for_bottleneck(report, link, bottleneck);
     GString *text = g_string_new(fixed[bottleneck]);
 
     if (bottleneck == RDM1_BY_SERVER)

@@ -47,15 +47,15 @@ static void append_totals(GString *line, const struct rdm1_report *report)
                            rdm1_plural(report->connection_count));
 }
 
-char *rdm1_text_summary(const struct rdm1_report *report, const char *objection)
+char *rdm1_text_summary(const struct rdm1_report *report, const char *no_verdict_reason)
 {
     const struct rdm1_coverage *coverage = &report->coverage;
     g_autofree char *share = rdm1_coverage_share(coverage);
-    GString *line = g_string_new(objection);
+    GString *line = g_string_new(no_verdict_reason);
 
-    if (!objection)
+    if (!no_verdict_reason)
         append_totals(line, report);
-    if (!objection && rdm1_coverage_is_partial(coverage))
+    if (!no_verdict_reason && rdm1_coverage_is_partial(coverage))
         rdm1_append_item(line, "; ", "partial: %s", share);
     if (coverage->still_waiting > 0)
         rdm1_append_item(line, "; ", "%" PRIu64 " call%s still waiting at the last packet",

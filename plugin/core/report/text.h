@@ -13,7 +13,7 @@
  * The summary that follows PASS or FAIL, to be freed with g_free. `no_verdict_reason` is NULL if there is a
  * verdict.
  */
-char *rdm1_text_summary(const struct rdm1_report *report, const char *objection);
+char *rdm1_text_summary(const struct rdm1_report *report, const char *no_verdict_reason);
 /* Appends the diagnosis, and advice on recording a better capture. */
 void rdm1_text_diagnosis(GString *out, const struct rdm1_report *report);
 void rdm1_text_findings(GString *out, const struct rdm1_report *report);

@@ -45,16 +45,16 @@ static char *explain_no_message(const struct rdm1_report *report, bool cut_short
     return g_string_free(text, FALSE);
 }
 
-static char *objection_to(const struct rdm1_report *report, const struct rdm1_circumstances *circumstances)
+static char *find_no_verdict_reason(const struct rdm1_report *report,
+                                    const struct rdm1_verdict_inputs *inputs)
 {
     const struct rdm1_coverage *coverage = &report->coverage;
-    double wanted = circumstances->min_coverage;
+    double wanted = inputs->min_coverage;
 
     if (report->messages == 0 && !fails_from(report, RDM1_WARNING) && report->failing[RULE_NFS_ON_TCP] == 0)
-        return explain_no_message(report, circumstances->cut_short);
-    if (circumstances->judged && !report->judged_end_seen)
-        return g_strdup_printf("--judge names %s, which is not an end of any connection",
-                               circumstances->judged);
+        return explain_no_message(report, inputs->cut_short);
+    if (inputs->judged && !report->judged_end_seen)
+        return g_strdup_printf("--judge names %s, which is not an end of any connection", inputs->judged);
     if (fails_from(report, RDM1_NOTE) ||
         (rdm1_coverage_percent(coverage) >= wanted && (wanted < 100 || !rdm1_coverage_is_partial(coverage))))
         return NULL;
@@ -65,10 +65,10 @@ static char *objection_to(const struct rdm1_report *report, const struct rdm1_ci
 }
 
 enum rdm1_verdict rdm1_report_verdict(const struct rdm1_report *report,
-                                      const struct rdm1_circumstances *circumstances, char **objection)
+                                      const struct rdm1_verdict_inputs *inputs, char **no_verdict_reason)
 {
-    *objection = objection_to(report, circumstances);
-    return *objection ? RDM1_NO_VERDICT : fails_from(report, RDM1_NOTE) ? RDM1_FAIL : RDM1_PASS;
+    *no_verdict_reason = find_no_verdict_reason(report, inputs);
+    return *no_verdict_reason ? RDM1_NO_VERDICT : fails_from(report, RDM1_NOTE) ? RDM1_FAIL : RDM1_PASS;
 }
 
 const char *rdm1_verdict_word(enum rdm1_verdict verdict)

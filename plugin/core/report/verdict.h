@@ -13,7 +13,7 @@ enum rdm1_verdict {
 };
 
 /* Inputs to the verdict that are not part of the report. */
-struct rdm1_circumstances {
+struct rdm1_verdict_inputs {
     bool cut_short;      /* the file ends inside a packet */
     double min_coverage; /* the percentage of calls that must be fully judged for a pass */
     const char *judged;  /* the value of --judge, or NULL */
@@ -23,7 +23,7 @@ struct rdm1_circumstances {
  * With RDM1_NO_VERDICT, sets *no_verdict_reason to text that is to be freed with g_free; otherwise to NULL.
  */
 enum rdm1_verdict rdm1_report_verdict(const struct rdm1_report *report,
-                                      const struct rdm1_circumstances *circumstances, char **objection);
+                                      const struct rdm1_verdict_inputs *inputs, char **no_verdict_reason);
 /* Returns "PASS", "FAIL" or "NOT CHECKED". */
 const char *rdm1_verdict_word(enum rdm1_verdict verdict);
 /* Returns text such as "78% of 124 calls fully judged", to be freed with g_free. */

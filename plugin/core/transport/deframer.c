@@ -176,8 +176,8 @@ static uint32_t open_record(struct rdm1_deframer *d, struct rdm1_span span, uint
 }
 
 /* Skips `count` missing bytes. Returns whether they went beyond the current record. */
-static bool pass_over(struct rdm1_deframer *d, uint64_t count, enum rdm1_evidence_gap cause,
-                      bool ends_segment)
+static bool skip_missing(struct rdm1_deframer *d, uint64_t count, enum rdm1_evidence_gap cause,
+                         bool ends_segment)
 {
     uint32_t inside = (uint32_t)MIN(count, rdm1_deframer_remaining(d));
 
@@ -196,7 +196,7 @@ static bool pass_over(struct rdm1_deframer *d, uint64_t count, enum rdm1_evidenc
 
 void rdm1_deframer_lose(struct rdm1_deframer *d, uint64_t count, enum rdm1_evidence_gap cause)
 {
-    pass_over(d, count, cause, true);
+    skip_missing(d, count, cause, true);
 }
 
 void rdm1_deframer_feed(struct rdm1_deframer *d, struct rdm1_span span, uint32_t frame, int64_t position)
@@ -226,6 +226,6 @@ void rdm1_deframer_feed(struct rdm1_deframer *d, struct rdm1_span span, uint32_t
     uint32_t beyond = span.length - MIN(span.length, rdm1_deframer_remaining(d));
     if (d->size > 0)
         note_packet(d, frame);
-    if (pass_over(d, span.length, RDM1_CUT_PACKETS, true))
+    if (skip_missing(d, span.length, RDM1_CUT_PACKETS, true))
         d->format->gap(d->owner, searching ? RDM1_HOLE_UNREMARKABLE : RDM1_HOLE_CUT_START, beyond);
 }

@@ -222,7 +222,7 @@ static struct entry take_direction(struct rdm1_fabric *fabric, const struct rdm1
     return towards;
 }
 
-static void report_set_up(struct rdm1_reliable *r, int side)
+static void emit_set_up(struct rdm1_reliable *r, int side)
 {
     struct rdm1_event event = rdm1_flow_event(&r->flow, side, RDM1_EVENT_SET_UP);
 
@@ -279,7 +279,7 @@ static void take_request(struct rdm1_fabric *fabric, const struct rdm1_packet *p
         r->flow.full_size = request->mtu;
     if (request->port == RDM1_RPC_PORT)
         rdm1_flow_recognise(&r->flow);
-    report_set_up(r, client.side);
+    emit_set_up(r, client.side);
 }
 
 static void take_reply(struct rdm1_fabric *fabric, const struct rdm1_packet *packet,
@@ -298,7 +298,7 @@ static void take_reply(struct rdm1_fabric *fabric, const struct rdm1_packet *pac
     set_id(fabric, server.reliable, !server.side, reply->remote_id);
     server.reliable->flow.connection->client = !server.side;
     server.reliable->flow.connection->set_up.answered = true;
-    report_set_up(server.reliable, server.side);
+    emit_set_up(server.reliable, server.side);
 }
 
 /*

@@ -56,7 +56,7 @@ void rdm1_flow_missing(struct rdm1_flow *flow, int side, int64_t end, struct rdm
     rdm1_order_add(&flow->order, &event);
 }
 
-static void announce(struct rdm1_direction *d, const struct rdm1_hole *hole, bool skipped)
+static void emit_hole(struct rdm1_direction *d, const struct rdm1_hole *hole, bool skipped)
 {
     struct rdm1_flow *flow = d->flow;
     struct rdm1_missing missing = flow->calls->missing(flow, d->side, hole, skipped);
@@ -95,7 +95,7 @@ static void skip(void *owner, const struct rdm1_hole *hole)
 {
     struct rdm1_direction *d = owner;
 
-    announce(d, hole, true);
+    emit_hole(d, hole, true);
     if (d->flow->calls->resume)
         d->flow->calls->resume(d->flow, d->side, hole);
     rdm1_order_shown(&d->flow->order, d->side, hole->end);
@@ -121,7 +121,7 @@ static void resent(void *owner, const struct rdm1_packet *packet, struct rdm1_re
         resend->full_sized = resend->size >= MAX(d->largest, MIN_FULL_SEGMENT);
     else
         resend->full_sized = d->flow->full_size != 0 && resend->size >= d->flow->full_size;
-    rdm1_flow_resent(d->flow, d->side, resend, rdm1_sendings_find(&d->sendings, resend->position));
+    rdm1_flow_resent(d->flow, d->side, resend, rdm1_transmissions_find(&d->transmissions, resend->position));
 }
 
 /*
@@ -138,7 +138,7 @@ static void overdue(void *owner, int side, int64_t from, int64_t end)
     rdm1_sequencer_give_up(&flow->directions[side].sequencer, end);
     from = MAX(from, flow->order.sides[side].shown);
     if (from < end)
-        announce(&flow->directions[side], &(struct rdm1_hole){from, end, cause, NULL}, false);
+        emit_hole(&flow->directions[side], &(struct rdm1_hole){from, end, cause, NULL}, false);
 }
 
 static void open_late(void *owner)
@@ -153,7 +153,7 @@ static bool holds(void *owner, int side)
 
 static bool delivers(void *owner, int side)
 {
-    return ((const struct rdm1_flow *)owner)->directions[side].sequencer.calling;
+    return ((const struct rdm1_flow *)owner)->directions[side].sequencer.in_callback;
 }
 
 static struct rdm1_progress progress(const void *source, int side)
@@ -245,7 +245,7 @@ void rdm1_flow_free(struct rdm1_flow *flow)
     flow->calls->clear(flow);
     for (int side = 0; side < 2; side++) {
         rdm1_sequencer_clear(&flow->directions[side].sequencer);
-        rdm1_sendings_clear(&flow->directions[side].sendings);
+        rdm1_transmissions_clear(&flow->directions[side].transmissions);
     }
     rdm1_order_clear(&flow->order);
     flow->connection->source = NULL;
@@ -365,7 +365,7 @@ static void set_base(struct rdm1_direction *d, int64_t position)
     d->base = position;
     rdm1_order_shown(&d->flow->order, d->side, position);
     if (d->flow->order.open)
-        rdm1_flow_report_start(d->flow, d->side);
+        rdm1_flow_emit_missing_start(d->flow, d->side);
 }
 
 void rdm1_flow_start(struct rdm1_flow *flow, int side, int64_t position)
@@ -383,7 +383,7 @@ void rdm1_flow_start(struct rdm1_flow *flow, int side, int64_t position)
     rdm1_order_shown(&flow->order, side, position);
 }
 
-void rdm1_flow_report_start(struct rdm1_flow *flow, int side)
+void rdm1_flow_emit_missing_start(struct rdm1_flow *flow, int side)
 {
     const struct rdm1_direction *d = &flow->directions[side];
     enum rdm1_evidence_gap cause = flow->order.one_way && side == 1 ? RDM1_ONE_DIRECTION : RDM1_LATE_START;
@@ -399,7 +399,7 @@ void rdm1_flow_open(struct rdm1_flow *flow)
         return;
     for (int side = 0; side < 2; side++)
         if (!flow->directions[side].start_known)
-            rdm1_flow_report_start(flow, side);
+            rdm1_flow_emit_missing_start(flow, side);
     rdm1_order_open(&flow->order);
 }
 
@@ -444,22 +444,22 @@ enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_
     flow->connection->marks[side] = run->packet->marks;
     d->largest = MAX(d->largest, run->packet->payload.length);
     if (flow->context->observer.resent)
-        rdm1_sendings_add(&d->sendings, run->position, run->end, run->packet->frame);
+        rdm1_transmissions_add(&d->transmissions, run->position, run->end, run->packet->frame);
     return rdm1_sequencer_add(&d->sequencer, run);
 }
 
 bool rdm1_flow_acked(struct rdm1_flow *flow, int side, int64_t position, bool prompt)
 {
     struct rdm1_direction *peer = &flow->directions[!side];
-    bool news = position > peer->sequencer.acked;
+    bool is_new = position > peer->sequencer.acked;
 
-    if (news && !peer->sequencer.started && peer->base == RDM1_NO_POSITION && !flow->order.one_way)
+    if (is_new && !peer->sequencer.started && peer->base == RDM1_NO_POSITION && !flow->order.one_way)
         set_base(peer, position);
-    if (news && prompt && position > peer->sequencer.highest)
+    if (is_new && prompt && position > peer->sequencer.highest)
         peer->promptly_acked = position;
     peer->sequencer.acks_may_lead = flow->order.skewed;
     rdm1_sequencer_acked(&peer->sequencer, position);
-    return news;
+    return is_new;
 }
 
 void rdm1_flow_congested(struct rdm1_flow *flow, int side)

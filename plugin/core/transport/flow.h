@@ -8,8 +8,8 @@
 
 #include "merged.h"
 #include "order.h"
-#include "sendings.h"
 #include "sequencer.h"
+#include "transmissions.h"
 
 enum {
     /*
@@ -59,7 +59,7 @@ struct rdm1_direction {
     int64_t promptly_acked; /* the highest position that a bare, prompt ACK has acknowledged */
     uint32_t largest;       /* the largest payload so far */
     struct rdm1_merged_signs merged_signs;
-    struct rdm1_sendings sendings; /* kept only for an observer */
+    struct rdm1_transmissions transmissions; /* kept only for an observer */
 };
 
 struct rdm1_flow {
@@ -119,7 +119,7 @@ void rdm1_flow_start(struct rdm1_flow *flow, int side, int64_t position);
  * range.
  */
 void rdm1_flow_open(struct rdm1_flow *flow);
-void rdm1_flow_report_start(struct rdm1_flow *flow, int side);
+void rdm1_flow_emit_missing_start(struct rdm1_flow *flow, int side);
 /*
  * Whether an ACK from `side` for `position` is from the later of two merged recordings, and so must be
  * ignored.

@@ -35,27 +35,27 @@ static size_t find(const uint8_t *bytes, size_t available)
     return rdm1_frame_find(bytes, available, ANY_LENGTH);
 }
 
-static void record(void *owner, const struct rdm1_record *frame)
+static void record(void *owner, const struct rdm1_record *rdm1_frame)
 {
     const struct rdm1_half *half = owner;
     struct rdm1_flow *flow = &half->stream->flow;
     struct rdm1_connection *c = flow->connection;
     const struct rdm1_observer *observer = &flow->context->observer;
-    struct rdm1_span body = rdm1_span_after(frame->bytes, RDM1_PREFIX_SIZE);
+    struct rdm1_span body = rdm1_span_after(rdm1_frame->bytes, RDM1_PREFIX_SIZE);
     enum rdm1_encoding forced = flow->context->options.encoding, unsettled = c->encoding;
     struct rdm1_message message;
     struct rdm1_event event;
 
-    rdm1_stream_trace(half, (struct rdm1_traced){RDM1_TRACED_RECORD, .bytes = frame->bytes});
-    rdm1_record_event(&event, half, RDM1_EVENT_SEND, frame);
-    event.send = (struct rdm1_send){&message, frame->damage, .unverified = frame->unverified};
+    rdm1_stream_trace(half, (struct rdm1_traced){RDM1_TRACED_RECORD, .bytes = rdm1_frame->bytes});
+    rdm1_record_event(&event, half, RDM1_EVENT_SEND, rdm1_frame);
+    event.send = (struct rdm1_send){&message, rdm1_frame->damage, .unverified = rdm1_frame->unverified};
     if (c->encoding == RDM1_UNSETTLED)
         c->encoding_frame = event.frame;
     if (forced != RDM1_UNSETTLED)
         rdm1_decode_forced(&message, body.bytes, body.captured, body.length, forced);
     else
         event.send.mixed = rdm1_decode_detect(&message, body.bytes, body.captured, body.length,
-                                              frame->unverified ? &unsettled : &c->encoding);
+                                              rdm1_frame->unverified ? &unsettled : &c->encoding);
     if (observer->send)
         event.send.user = observer->send(observer->context, &event);
     rdm1_order_add(&flow->order, &event);

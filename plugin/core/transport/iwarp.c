@@ -80,25 +80,26 @@ static size_t find(const uint8_t *bytes, size_t available)
     return at;
 }
 
-static void take_startup(struct rdm1_half *half, struct rdm1_event *event, struct rdm1_span frame)
+static void take_startup(struct rdm1_half *half, struct rdm1_event *event, struct rdm1_span startup)
 {
     struct rdm1_flow *flow = &half->stream->flow;
     struct rdm1_connection *c = flow->connection;
     struct sender *sender = sender_of(half, half->side);
-    bool request = frame.bytes[9] == 'q';
+    bool request = startup.bytes[9] == 'q';
 
     c->client = request ? half->side : !half->side;
     c->start_seen |= request;
     if (c->ends.end[!c->client].port == RDM1_RPC_PORT)
         rdm1_flow_recognise(flow);
     sender_of(half, !half->side)->markers =
-        frame.bytes[RDM1_MPA_AT_FLAGS] & RDM1_MPA_WANTS_MARKERS ? MARKERS : NO_MARKERS;
+        startup.bytes[RDM1_MPA_AT_FLAGS] & RDM1_MPA_WANTS_MARKERS ? MARKERS : NO_MARKERS;
     sender->first_fpdu = event->end;
-    if ((frame.bytes[RDM1_MPA_AT_FLAGS] & MPA_ENHANCED) && frame.captured >= RDM1_MPA_STARTUP_SIZE + XDR_WORD)
-        c->set_up.max_reads[half->side] = xdr_load16(frame.bytes + RDM1_MPA_STARTUP_SIZE) & MPA_IRD_MASK;
-    rdm1_take_private_data(flow, half->side, rdm1_span_after(frame, RDM1_MPA_STARTUP_SIZE));
+    if ((startup.bytes[RDM1_MPA_AT_FLAGS] & MPA_ENHANCED) &&
+        startup.captured >= RDM1_MPA_STARTUP_SIZE + XDR_WORD)
+        c->set_up.max_reads[half->side] = xdr_load16(startup.bytes + RDM1_MPA_STARTUP_SIZE) & MPA_IRD_MASK;
+    rdm1_take_private_data(flow, half->side, rdm1_span_after(startup, RDM1_MPA_STARTUP_SIZE));
     event->kind = RDM1_EVENT_SET_UP;
-    if (!request && (frame.bytes[RDM1_MPA_AT_FLAGS] & RDM1_MPA_REJECTS)) {
+    if (!request && (startup.bytes[RDM1_MPA_AT_FLAGS] & RDM1_MPA_REJECTS)) {
         event->kind = RDM1_EVENT_CLOSE;
         event->close = (struct rdm1_close){RDM1_CLOSED_REJECTED,
                                            .rejection = "the listening program rejected the MPA request"};

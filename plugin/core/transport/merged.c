@@ -7,7 +7,7 @@ enum {
 };
 
 /* Marks the capture as merged, and notifies the sink the first time. Always returns true. */
-static bool declare(struct rdm1_context *context, struct rdm1_connection *connection, int64_t lag_ns)
+static bool declare_merged(struct rdm1_context *context, struct rdm1_connection *connection, int64_t lag_ns)
 {
     struct rdm1_event event = {
         RDM1_EVENT_MERGED,       0, connection, context->frame, .ns = context->ns, .acked = RDM1_NO_POSITION,
@@ -30,7 +30,7 @@ bool rdm1_merged_request(struct rdm1_context *context, struct rdm1_connection *c
                          const struct rdm1_packet *packet)
 {
     return connection->id != 0 && !packet->copy && packet->age_ns > 0 &&
-           declare(context, connection, packet->age_ns);
+           declare_merged(context, connection, packet->age_ns);
 }
 
 bool rdm1_merged_in_both_directions(struct rdm1_context *context, struct rdm1_connection *connection,
@@ -41,7 +41,7 @@ bool rdm1_merged_in_both_directions(struct rdm1_context *context, struct rdm1_co
         return false;
     own->repeat_age_ns = packet->age_ns;
     return other->repeat_age_ns > 0 && ABS(other->repeat_age_ns - packet->age_ns) < RDM1_COPY_WINDOW &&
-           declare(context, connection, packet->age_ns);
+           declare_merged(context, connection, packet->age_ns);
 }
 
 bool rdm1_merged_repeat(struct rdm1_context *context, struct rdm1_connection *connection,
@@ -72,5 +72,5 @@ bool rdm1_merged_ack(struct rdm1_context *context, struct rdm1_connection *conne
     own->stale_acks += own->stale_acks < STALE_ACKS;
     /* The later recording has only just begun, so the lag is about as long as the capture. */
     return (context->lag_ns > 0 || MIN(own->stale_acks, other->stale_acks) == STALE_ACKS) &&
-           declare(context, connection, context->ns - context->first_ns);
+           declare_merged(context, connection, context->ns - context->first_ns);
 }

@@ -15,7 +15,7 @@ struct waiting {
     int64_t since;
     size_t size;
     enum rdm1_need need;
-    bool yields; /* the peer's requests up to TAP_JITTER after this event may be delivered first */
+    bool allows_jitter; /* the peer's requests up to TAP_JITTER after this event may be delivered first */
     struct rdm1_message message;
     uint32_t frames[]; /* followed by the event's bytes */
 };
@@ -128,8 +128,8 @@ void rdm1_order_clear(struct rdm1_order *order)
     }
 }
 
-static void report_missing(struct rdm1_order *order, const struct rdm1_event *at, int side, int64_t end,
-                           struct rdm1_missing missing)
+static void emit_missing(struct rdm1_order *order, const struct rdm1_event *at, int side, int64_t end,
+                         struct rdm1_missing missing)
 {
     const struct rdm1_event_sink *sink = &order->context->sink;
     struct rdm1_event event = {RDM1_EVENT_MISSING, side,       order->connection,         at->frame,
@@ -142,7 +142,7 @@ static void report_missing(struct rdm1_order *order, const struct rdm1_event *at
  * Drops an event of an unrecognised connection. If the connection turns out to carry RPC, the event counts as
  * missing.
  */
-static void pass_over(struct rdm1_order *order, const struct rdm1_event *event)
+static void drop_unrecognised(struct rdm1_order *order, const struct rdm1_event *event)
 {
     struct rdm1_order_side *side = &order->sides[event->side];
     bool send = event->kind == RDM1_EVENT_SEND, missing = event->kind == RDM1_EVENT_MISSING;
@@ -162,7 +162,7 @@ static void note_late(struct rdm1_order *order, const struct rdm1_event *event)
     const struct rdm1_order_side *peer = &order->sides[!event->side];
 
     order->skewed = true;
-    report_missing(order, event, !event->side, MAX(peer->shown, event->acked) + 1, missing);
+    emit_missing(order, event, !event->side, MAX(peer->shown, event->acked) + 1, missing);
 }
 
 static unsigned needs_of(const struct rdm1_order *order, const struct rdm1_event *event)
@@ -171,20 +171,20 @@ static unsigned needs_of(const struct rdm1_order *order, const struct rdm1_event
            (order->calls->holds(order->owner, !event->side) ? RDM1_NEEDS_HELD : 0);
 }
 
-static enum rdm1_need offer(struct rdm1_order *order, struct rdm1_event *event, bool may_wait)
+static enum rdm1_need deliver(struct rdm1_order *order, struct rdm1_event *event, bool may_wait)
 {
     const struct rdm1_event_sink *sink = &order->context->sink;
     struct rdm1_order_side *side = &order->sides[event->side], *peer = &order->sides[!event->side];
     bool queue_pairs = rdm1_has_queue_pairs(order->connection->transport), request = is_request(event);
 
     if (order->connection->id == 0) {
-        pass_over(order, event);
+        drop_unrecognised(order, event);
         return RDM1_NEEDS_NOTHING;
     }
     for (int s = 0; s < 2; s++) {
         struct rdm1_order_side *early = &order->sides[s];
         if (early->unrecognised.messages > 0)
-            report_missing(order, event, s, early->unrecognised_end, early->unrecognised);
+            emit_missing(order, event, s, early->unrecognised_end, early->unrecognised);
         early->unrecognised.messages = 0;
     }
     if (event->kind == RDM1_EVENT_MISSING && event->end < INT64_MAX)
@@ -286,11 +286,11 @@ static bool seems_later(const struct rdm1_order *order, const struct rdm1_event 
                         const struct waiting *w)
 {
     return later && is_request(later) && !order->skewed && !later->repaired &&
-           later->frame > w->event.frame && (!w->yields || later->ns - w->event.ns > TAP_JITTER);
+           later->frame > w->event.frame && (!w->allows_jitter || later->ns - w->event.ns > TAP_JITTER);
 }
 
 /* Whether the peer has sent a request since the event, without justifying the event. */
-static bool peer_has_gone_on(const struct rdm1_order *order, const struct waiting *w)
+static bool peer_sent_later_request(const struct rdm1_order *order, const struct waiting *w)
 {
     const struct rdm1_order_side *peer = &order->sides[!w->event.side];
 
@@ -298,16 +298,16 @@ static bool peer_has_gone_on(const struct rdm1_order *order, const struct waitin
            (!order->skewed && peer->released_frame > w->event.frame);
 }
 
-static bool pass_on(struct rdm1_order *order, struct waiting *w, enum rdm1_evidence_gap unconfirmed)
+static bool deliver_queued(struct rdm1_order *order, struct waiting *w, enum rdm1_evidence_gap unconfirmed)
 {
     if (unconfirmed != RDM1_CERTAIN)
         w->event.unconfirmed = unconfirmed;
-    offer(order, &w->event, false);
+    deliver(order, &w->event, false);
     discard(order, w);
     return true;
 }
 
-static bool try_free(struct rdm1_order *order, struct waiting *w)
+static bool try_unblocked(struct rdm1_order *order, struct waiting *w)
 {
     const struct waiting *other = head_of(order, !w->event.side);
 
@@ -316,8 +316,8 @@ static bool try_free(struct rdm1_order *order, struct waiting *w)
         (other && other->need == RDM1_NEEDS_MESSAGE &&
          (confirms(&w->event, &other->event) || seems_later(order, &w->event, other))))
         return false;
-    w->event.reordered = w->yields && !order->skewed;
-    w->need = offer(order, &w->event, true);
+    w->event.reordered = w->allows_jitter && !order->skewed;
+    w->need = deliver(order, &w->event, true);
     w->event.reordered = false;
     if (w->need != RDM1_NEEDS_NOTHING)
         return false;
@@ -334,7 +334,7 @@ static bool has_expired(const struct rdm1_order *order, const struct waiting *w)
  * Whether a queued request of the peer, which was sent earlier than it was captured, could still justify the
  * event.
  */
-static bool may_be_excused(const struct rdm1_order *order, const struct waiting *w)
+static bool may_be_justified(const struct rdm1_order *order, const struct waiting *w)
 {
     const struct rdm1_event *event = &w->event;
     const struct rdm1_order_side *peer = &order->sides[!event->side];
@@ -358,7 +358,7 @@ static bool same_xid(const struct rdm1_event *a, const struct rdm1_event *b)
  * Tries to deliver an event that waits for something from the peer. `forced` is the reason that it can wait
  * no longer, or RDM1_CERTAIN.
  */
-static bool try_needy(struct rdm1_order *order, struct waiting *w, enum rdm1_evidence_gap forced)
+static bool try_awaiting_peer(struct rdm1_order *order, struct waiting *w, enum rdm1_evidence_gap forced)
 {
     const struct rdm1_order_side *peer = &order->sides[!w->event.side];
     const struct waiting *other = head_of(order, !w->event.side);
@@ -366,7 +366,7 @@ static bool try_needy(struct rdm1_order *order, struct waiting *w, enum rdm1_evi
     if (w->need == RDM1_NEEDS_NOTHING)
         return false;
     if (w->need == RDM1_NEEDS_DATA)
-        return (forced || has_expired(order, w) || peer->ended) && pass_on(order, w, RDM1_CERTAIN);
+        return (forced || has_expired(order, w) || peer->ended) && deliver_queued(order, w, RDM1_CERTAIN);
     /* An earlier reply that waits for its call's Read data may bring the credit that this call needs. */
     if (other && other->need == RDM1_NEEDS_DATA && other->event.frame < w->event.frame)
         return false;
@@ -376,16 +376,18 @@ static bool try_needy(struct rdm1_order *order, struct waiting *w, enum rdm1_evi
      */
     if (order->skewed && other && other->need == RDM1_NEEDS_MESSAGE)
         return (w->event.side == 1) == (order->connection->client == 1) &&
-               pass_on(order, w, same_xid(&w->event, &other->event) ? RDM1_CERTAIN : RDM1_OUT_OF_ORDER);
-    if (other && other->need == RDM1_NEEDS_MESSAGE && w->yields && w->event.frame < other->event.frame)
-        return pass_on(order, w, same_xid(&w->event, &other->event) ? RDM1_CERTAIN : RDM1_OUT_OF_ORDER);
+               deliver_queued(order, w,
+                              same_xid(&w->event, &other->event) ? RDM1_CERTAIN : RDM1_OUT_OF_ORDER);
+    if (other && other->need == RDM1_NEEDS_MESSAGE && w->allows_jitter && w->event.frame < other->event.frame)
+        return deliver_queued(order, w,
+                              same_xid(&w->event, &other->event) ? RDM1_CERTAIN : RDM1_OUT_OF_ORDER);
 
-    bool due = (forced || has_expired(order, w) || peer->ended) && peer_has_gone_on(order, w);
-    if (due && !w->yields)
-        return w->yields = true;
+    bool due = (forced || has_expired(order, w) || peer->ended) && peer_sent_later_request(order, w);
+    if (due && !w->allows_jitter)
+        return w->allows_jitter = true;
     if (due || confirms(peer->last_request, &w->event))
-        return pass_on(order, w, may_be_excused(order, w) ? RDM1_OUT_OF_ORDER : RDM1_CERTAIN);
-    return (forced || peer->ended) && pass_on(order, w, forced ? forced : RDM1_EARLY_END);
+        return deliver_queued(order, w, may_be_justified(order, w) ? RDM1_OUT_OF_ORDER : RDM1_CERTAIN);
+    return (forced || peer->ended) && deliver_queued(order, w, forced ? forced : RDM1_EARLY_END);
 }
 
 static bool try_blocked(struct rdm1_order *order, struct waiting *w, bool forced)
@@ -411,8 +413,8 @@ static bool try_blocked(struct rdm1_order *order, struct waiting *w, bool forced
     }
     /* ACKs that contradict each other give no order. */
     if (follows_waiting(order, &w->event))
-        return follows_waiting(order, &other->event) && pass_on(order, w, RDM1_OUT_OF_ORDER);
-    return due && answers_unseen(order, &w->event) && pass_on(order, w, RDM1_CERTAIN);
+        return follows_waiting(order, &other->event) && deliver_queued(order, w, RDM1_OUT_OF_ORDER);
+    return due && answers_unseen(order, &w->event) && deliver_queued(order, w, RDM1_CERTAIN);
 }
 
 static bool step(struct rdm1_order *order, enum rdm1_evidence_gap forced)
@@ -433,11 +435,13 @@ static bool step(struct rdm1_order *order, enum rdm1_evidence_gap forced)
             order->calls->open(order->owner);
         return order->open;
     }
-    return try_free(order, first) || (second && try_free(order, second)) ||
-           try_needy(order, first, RDM1_CERTAIN) || (second && try_needy(order, second, RDM1_CERTAIN)) ||
-           try_blocked(order, first, forced) || (second && try_blocked(order, second, forced)) ||
-           (forced && (try_needy(order, first, forced) || (second && try_needy(order, second, forced)) ||
-                       pass_on(order, first, forced)));
+    return try_unblocked(order, first) || (second && try_unblocked(order, second)) ||
+           try_awaiting_peer(order, first, RDM1_CERTAIN) ||
+           (second && try_awaiting_peer(order, second, RDM1_CERTAIN)) || try_blocked(order, first, forced) ||
+           (second && try_blocked(order, second, forced)) ||
+           (forced &&
+            (try_awaiting_peer(order, first, forced) ||
+             (second && try_awaiting_peer(order, second, forced)) || deliver_queued(order, first, forced)));
 }
 
 static void release(struct rdm1_order *order, enum rdm1_evidence_gap forced)
@@ -468,7 +472,7 @@ bool rdm1_order_release(struct rdm1_order *order)
     for (int side = 0; side < 2; side++) {
         const struct waiting *w = head_of(order, side);
         if (w && (!order->open || w->need == RDM1_NEEDS_DATA ||
-                  (w->need == RDM1_NEEDS_MESSAGE && peer_has_gone_on(order, w)) ||
+                  (w->need == RDM1_NEEDS_MESSAGE && peer_sent_later_request(order, w)) ||
                   follows_unseen(order, &w->event) || answers_unseen(order, &w->event)))
             return true;
     }
@@ -488,7 +492,7 @@ void rdm1_order_open(struct rdm1_order *order)
             struct waiting *w = link->data;
             link = link->next;
             if (w->event.kind == RDM1_EVENT_MISSING)
-                pass_on(order, w, RDM1_CERTAIN);
+                deliver_queued(order, w, RDM1_CERTAIN);
         }
     }
 }
@@ -525,8 +529,8 @@ void rdm1_order_add(struct rdm1_order *order, struct rdm1_event *event)
     /* A missing range skips the queue: knowing of it early only makes the rules more cautious. */
     if (event->kind == RDM1_EVENT_SET_UP || (event->kind == RDM1_EVENT_MISSING && order->open) ||
         (idle && order->connection->id == 0)) {
-        offer(order, event, false);
-    } else if (!idle || is_blocked(order, event) || offer(order, event, true) != RDM1_NEEDS_NOTHING) {
+        deliver(order, event, false);
+    } else if (!idle || is_blocked(order, event) || deliver(order, event, true) != RDM1_NEEDS_NOTHING) {
         enqueue(order, event);
         release(order, RDM1_CERTAIN);
     }

@@ -6,7 +6,7 @@
 #include "reasons.h"
 
 /* Packets that were in flight at a disconnect arrive within this time. */
-#define STRAGGLE_TIME RDM1_SECOND
+#define LINGER_TIME RDM1_SECOND
 
 enum {
     MIN_MTU = 256,
@@ -16,7 +16,7 @@ enum {
      * little use.
      */
     MAX_REWIND = 1 << 18,
-    MAX_LEAP = 1 << 20,
+    MAX_PSN_JUMP = 1 << 20,
     /* How far an ACK's PSN may be from the PSNs sent, and still show that two queue pairs belong together. */
     MAX_ACK_LAG = 4096,
     MAX_ACK_LEAD = 64,
@@ -167,7 +167,7 @@ static void finish(struct rdm1_flow *flow)
 
     struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_CLOSE);
     event.close = (struct rdm1_close){RDM1_CLOSED_DISCONNECT, .implied = true};
-    if (flow->last_ns - flow->close_ns < STRAGGLE_TIME)
+    if (flow->last_ns - flow->close_ns < LINGER_TIME)
         event.unconfirmed = RDM1_EARLY_END;
     rdm1_order_add(&flow->order, &event);
 }
@@ -176,7 +176,7 @@ static void clear(struct rdm1_flow *flow)
 {
     for (int side = 0; side < 2; side++) {
         rdm1_send_clear(flow->context, &reliable_of(flow)->queue_pairs[side].send);
-        rdm1_sendings_clear(&reliable_of(flow)->queue_pairs[side].responses);
+        rdm1_transmissions_clear(&reliable_of(flow)->queue_pairs[side].responses);
     }
 }
 
@@ -227,14 +227,14 @@ bool rdm1_reliable_fits(const struct rdm1_reliable *r, int side, const struct rd
 
     if (packet->ib.kind == RDM1_IB_CONGESTION)
         return true;
-    if (r->flow.directions[side].closed && packet->ns - r->flow.close_ns > STRAGGLE_TIME)
+    if (r->flow.directions[side].closed && packet->ns - r->flow.close_ns > LINGER_TIME)
         return false;
     if (!s->started)
         return true;
     return position >= s->first - (d->start_known ? !request : MAX_REWIND) &&
            (position >= s->next - MAX_REWIND ||
             (!closing && !rdm1_window_passed(r->flow.last_ns, packet->ns))) &&
-           position <= s->highest + (closing ? MAX_ACK_LAG : MAX_LEAP);
+           position <= s->highest + (closing ? MAX_ACK_LAG : MAX_PSN_JUMP);
 }
 
 static bool read_call_type(const struct rdm1_packet *packet, uint32_t *xid, bool *call)
@@ -285,11 +285,11 @@ void rdm1_reliable_merge(struct rdm1_reliable *r, struct rdm1_reliable *other)
                       flow->directions[1].closed || other->flow.directions[0].closed};
     struct rdm1_direction *d = &flow->directions[1];
 
-    rdm1_sendings_clear(&r->queue_pairs[1].responses);
+    rdm1_transmissions_clear(&r->queue_pairs[1].responses);
     r->queue_pairs[1] = other->queue_pairs[0];
     other->queue_pairs[0] = (struct rdm1_queue_pair){0};
     *d = other->flow.directions[0];
-    other->flow.directions[0].sendings = (struct rdm1_sendings){0};
+    other->flow.directions[0].transmissions = (struct rdm1_transmissions){0};
     rdm1_sequencer_init(&other->flow.directions[0].sequencer, flow->context, NULL, NULL);
     d->flow = flow;
     d->side = 1;
@@ -300,7 +300,7 @@ void rdm1_reliable_merge(struct rdm1_reliable *r, struct rdm1_reliable *other)
     flow->directions[0].closed = closed[0];
     d->closed = closed[1];
     if (flow->order.open)
-        rdm1_flow_report_start(flow, 1);
+        rdm1_flow_emit_missing_start(flow, 1);
     for (int side = 0; side < 2; side++)
         if (acked[side] != RDM1_NO_POSITION)
             rdm1_flow_acked(flow, side, renumber(flow, !side, acked[side]), false);
@@ -315,7 +315,7 @@ static int64_t end_of_read(struct rdm1_reliable *r, int side, int64_t position, 
     if (position >= r->flow.directions[side].sequencer.highest && (mtu == 0 || ib->cut)) {
         qp->read_position = position;
         qp->read_length = ib->access.length;
-        qp->read_end = position + (ib->cut ? MAX_LEAP : packets_for(ib->access.length, MIN_MTU));
+        qp->read_end = position + (ib->cut ? MAX_PSN_JUMP : packets_for(ib->access.length, MIN_MTU));
         qp->read_cause = ib->cut ? RDM1_CUT_PACKETS : RDM1_LATE_START;
     }
     return position + packets_for(ib->access.length, mtu != 0 ? mtu : MAX_MTU);
@@ -392,7 +392,7 @@ static void take_response(struct rdm1_reliable *r, int side, const struct rdm1_p
         rdm1_flow_resent(
             flow, side,
             &(struct rdm1_resend){RDM1_NO_POSITION, RDM1_NO_POSITION, .size = packet->payload.length},
-            rdm1_sendings_find(&reader->responses, position));
+            rdm1_transmissions_find(&reader->responses, position));
     /*
      * A jump in PSN is a gap only inside a response: between two responses lie the reader's other requests.
      */
@@ -400,7 +400,7 @@ static void take_response(struct rdm1_reliable *r, int side, const struct rdm1_p
         (reader->inside_response || !packet->ib.first))
         note_psn_gap(flow);
     if (flow->context->observer.resent)
-        rdm1_sendings_add(&reader->responses, position, position + 1, packet->frame);
+        rdm1_transmissions_add(&reader->responses, position, position + 1, packet->frame);
     reader->inside_response = !packet->ib.last;
     reader->responses_from = position == reader->responses_end ? reader->responses_from : position;
     reader->responses_end = position + 1;
@@ -429,13 +429,13 @@ static void take_acknowledgement(struct rdm1_reliable *r, int side, const struct
     if (rdm1_flow_is_stale(flow, side, acked))
         return;
 
-    bool news = rdm1_flow_acked(flow, side, acked, true);
+    bool is_new = rdm1_flow_acked(flow, side, acked, true);
     struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_ACK);
 
     event.acked = acked;
     event.ack_timing = nak ? RDM1_ACK_CARRIED : RDM1_ACK_PROMPT;
     if (kind == RDM1_SYNDROME_NAK && code != RDM1_NAK_SEQUENCE_ERROR) {
-        news = !packet->copy;
+        is_new = !packet->copy;
         event.kind = RDM1_EVENT_REFUSAL;
         event.refusal = (struct rdm1_refusal){"NAK", rdm1_nak_reason(code), .code = rdm1_nak_code(code)};
     } else if (nak) {
@@ -443,13 +443,14 @@ static void take_acknowledgement(struct rdm1_reliable *r, int side, const struct
         /*
          * Without an IP ID, only a retransmission in between distinguishes a new NAK from a copy of the last.
          */
-        news = !packet->copy || (packet->ip_id == 0 && sender->nak_position == acked && sender->due != acked);
-        if (news)
+        is_new =
+            !packet->copy || (packet->ip_id == 0 && sender->nak_position == acked && sender->due != acked);
+        if (is_new)
             rdm1_sequencer_nak(sender, acked, kind == RDM1_SYNDROME_RNR_NAK);
         event.kind = kind == RDM1_SYNDROME_NAK ? RDM1_EVENT_SEQUENCE_NAK : RDM1_EVENT_RNR_NAK;
         event.rnr_wait_ns = rdm1_rnr_wait_ns(code);
     }
-    if (news)
+    if (is_new)
         rdm1_order_add(&flow->order, &event);
 }
 

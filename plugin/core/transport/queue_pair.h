@@ -29,8 +29,8 @@ struct rdm1_queue_pair {
     enum rdm1_evidence_gap read_cause;
     /* The responses to this QP's Reads: the latest run without a hole, and the highest position so far. */
     int64_t responses_from, responses_end, responses_highest;
-    bool inside_response;           /* the latest response packet was not the last of its Read */
-    struct rdm1_sendings responses; /* kept only for an observer */
+    bool inside_response;                /* the latest response packet was not the last of its Read */
+    struct rdm1_transmissions responses; /* kept only for an observer */
     /* The XIDs of the latest calls, for finding the other direction. */
     uint32_t calls[RDM1_RECENT_CALLS], call_count;
 };

@@ -102,9 +102,9 @@ static void deliver(struct rdm1_sequencer *s, struct rdm1_run *run)
 
     s->next = run->end;
     run->frame = s->latest_frame = MAX(s->latest_frame, run->frame);
-    s->calling = true;
+    s->in_callback = true;
     s->calls->deliver(s->owner, run, from);
-    s->calling = false;
+    s->in_callback = false;
 }
 
 static void skip(struct rdm1_sequencer *s, int64_t end, enum rdm1_evidence_gap cause)
@@ -117,9 +117,9 @@ static void skip(struct rdm1_sequencer *s, int64_t end, enum rdm1_evidence_gap c
     s->next = end;
     s->highest = MAX(s->highest, end);
     s->hole_ns = s->context->ns;
-    s->calling = true;
+    s->in_callback = true;
     s->calls->skip(s->owner, &hole);
-    s->calling = false;
+    s->in_callback = false;
 }
 
 /*
@@ -129,7 +129,7 @@ static void skip(struct rdm1_sequencer *s, int64_t end, enum rdm1_evidence_gap c
 static void release(struct rdm1_sequencer *s, int64_t limit, enum rdm1_evidence_gap cause,
                     const struct rdm1_run *repair)
 {
-    if (s->calling)
+    if (s->in_callback)
         return;
     while (s->next < s->highest || s->held_count > 0) {
         struct held *held = first_held(s);

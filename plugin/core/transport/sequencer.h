@@ -52,7 +52,7 @@ struct rdm1_sequencer {
     int64_t lost;       /* holes before this position are the capture's loss */
     bool acks_may_lead; /* an ACK may be captured before its packet, so it does not prove a loss at once */
     /* A `deliver` or `skip` callback is running, so nothing more is released until it returns. */
-    bool calling;
+    bool in_callback;
 
     GSequence *held;
     size_t held_bytes;

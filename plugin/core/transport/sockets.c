@@ -227,7 +227,8 @@ static struct pair *tcp_pair_new(struct rdm1_sockets *sockets, const struct rdm1
     return pair;
 }
 
-static bool starts_anew(const struct pair *pair, int side, const struct rdm1_packet *packet, bool fits)
+static bool starts_new_connection(const struct pair *pair, int side, const struct rdm1_packet *packet,
+                                  bool fits)
 {
     const struct rdm1_flow *flow = pair->stream ? &pair->stream->flow : NULL;
 
@@ -256,7 +257,7 @@ static void synchronise(struct pair *pair, int side, uint32_t first)
 }
 
 /* Emits a set-up event for a retransmitted SYN, which may never be answered and so never get a stream. */
-static void report_repeated_request(struct rdm1_context *context, struct rdm1_connection *c)
+static void emit_repeated_request(struct rdm1_context *context, struct rdm1_connection *c)
 {
     struct rdm1_event event = {RDM1_EVENT_SET_UP, c->client,         c,
                                context->frame,    .ns = context->ns, .acked = RDM1_NO_POSITION};
@@ -293,7 +294,7 @@ static void take_handshake(struct pair *pair, int side, const struct rdm1_packet
     if (h->asked) {
         h->asked->set_up.answered |= ack;
         rdm1_recognise(context, h->asked, &h->early);
-        report_repeated_request(context, h->asked);
+        emit_repeated_request(context, h->asked);
     }
     h->heard[side] = true;
 }
@@ -418,7 +419,7 @@ static struct pair *take_segment(struct rdm1_sockets *sockets, struct pair *pair
     bool opens = !packet->copy && (packet->payload.length > 0 || (packet->tcp.flags & (RDM1_SYN | RDM1_RST)));
     bool fits = pair && pair->stream && rdm1_stream_fits(pair->stream, side, packet);
 
-    if (pair && opens && starts_anew(pair, side, packet, fits)) {
+    if (pair && opens && starts_new_connection(pair, side, packet, fits)) {
         retire(pair, pair->stream ? pair->stream->flow.last_ns : packet->ns);
         pair = NULL;
     }
@@ -469,8 +470,8 @@ static struct pair *take_datagram(struct rdm1_sockets *sockets, struct pair *pai
     return pair;
 }
 
-static bool is_later_recordings(struct rdm1_context *context, const struct pair *pair,
-                                struct rdm1_packet *packet)
+static bool is_from_later_recording(struct rdm1_context *context, const struct pair *pair,
+                                    struct rdm1_packet *packet)
 {
     return rdm1_merged_check(context, packet) ||
            (pair && pair->stream && packet->transport == RDM1_TCP &&
@@ -506,7 +507,7 @@ bool rdm1_sockets_packet(struct rdm1_sockets *sockets, struct rdm1_packet *packe
         pair = g_hash_table_lookup(sockets->pairs, &key);
     }
     if ((!pair || udp || pair->stream || !pair->handshake->foreign || (packet->tcp.flags & RDM1_SYN)) &&
-        is_later_recordings(sockets->context, pair, packet))
+        is_from_later_recording(sockets->context, pair, packet))
         return false;
     pair = udp ? take_datagram(sockets, pair, &key, side, packet, forced)
                : take_segment(sockets, pair, &key, side, packet, forced);

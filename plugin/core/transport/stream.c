@@ -2,14 +2,14 @@
 #include "stream.h"
 
 /* After a FIN, the rest of the peer's record, or a reply, would have come within this time. */
-#define STRAGGLE_TIME RDM1_SECOND
+#define LINGER_TIME RDM1_SECOND
 
 enum {
     /* The smallest RDM1 frame that holds a message, a reply to NULL. An FPDU is larger. */
     MIN_MESSAGE_SIZE = 60,
     /* No TCP window exceeds MAX_WINDOW (RFC 7323), and no test link's window comes near MAX_LIKELY_WINDOW. */
     MAX_WINDOW = 1 << 30,
-    MAX_STRAGGLE = 1 << 24,
+    MAX_LIKELY_WINDOW = 1 << 24,
     /* The MSS on Ethernet, with TCP timestamps. */
     SMALLEST_MSS = 1448,
     MAX_IDS_BEHIND = 4096,
@@ -155,7 +155,7 @@ static void finish(struct rdm1_flow *flow)
     struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_CLOSE);
     bool reset = half->stream->halves[!side].reset;
     event.close.implied = true;
-    if (!reset && !flow->directions[side].closed && flow->last_ns - flow->close_ns < STRAGGLE_TIME)
+    if (!reset && !flow->directions[side].closed && flow->last_ns - flow->close_ns < LINGER_TIME)
         event.unconfirmed = RDM1_EARLY_END;
     add_close(half, &event, reset ? RDM1_CLOSED_RESET : RDM1_CLOSED_FIN);
 }
@@ -239,7 +239,7 @@ static bool is_probe(const struct rdm1_stream *stream, int side, const struct rd
  * Whether the segment is another tap's copy. Segmentation offload splits the same bytes differently at the
  * two ends, so copies do not look alike; but a retransmission has a new IP ID.
  */
-static bool is_recut_copy(struct rdm1_half *half, const struct rdm1_run *run)
+static bool is_resegmented_copy(struct rdm1_half *half, const struct rdm1_run *run)
 {
     const struct rdm1_sequencer *sequencer = &half->stream->flow.directions[half->side].sequencer;
     const struct rdm1_packet *packet = run->packet;
@@ -257,7 +257,7 @@ static void take_data(struct rdm1_half *half, struct rdm1_run *run)
     const struct rdm1_packet *packet = run->packet;
     struct rdm1_packet copy;
 
-    if (!run->packet->copy && is_recut_copy(half, run)) {
+    if (!run->packet->copy && is_resegmented_copy(half, run)) {
         copy = *run->packet;
         copy.copy = true;
         run->packet = &copy;
@@ -284,7 +284,7 @@ void rdm1_stream_segment(struct rdm1_stream *stream, int side, const struct rdm1
                            .acked = RDM1_NO_POSITION};
     const struct rdm1_direction *peer = &flow->directions[!side];
     int64_t acked_before = peer->sequencer.acked;
-    bool news = false;
+    bool is_new = false;
 
     half->copies_seen |= packet->copy;
     half->zero_window = packet->tcp.zero_window;
@@ -292,16 +292,16 @@ void rdm1_stream_segment(struct rdm1_stream *stream, int side, const struct rdm1
         run.acked = position_of(&stream->halves[!side], packet->tcp.ack);
         if (rdm1_flow_is_stale(flow, side, run.acked) && run.end <= flow->directions[side].sequencer.next)
             return;
-        news = rdm1_flow_acked(flow, side, run.acked,
-                               run.end == position && !(flags & RDM1_RST) &&
-                                   position == flow->directions[side].sequencer.next);
+        is_new = rdm1_flow_acked(flow, side, run.acked,
+                                 run.end == position && !(flags & RDM1_RST) &&
+                                     position == flow->directions[side].sequencer.next);
     }
     if (run.end > run.position && !(flags & RDM1_RST))
         take_data(half, &run);
     else if (!(flags & RDM1_RST))
         rdm1_sequencer_reach(&flow->directions[side].sequencer, position);
     rdm1_flow_open(flow);
-    if (news && flow->order.sides[side].acked < run.acked) {
+    if (is_new && flow->order.sides[side].acked < run.acked) {
         struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_ACK);
         /* TCP ACKs every second full-sized segment at once (RFC 9293 section 3.8.6.3). */
         bool prompt = acked_before != RDM1_NO_POSITION && peer->largest >= SMALLEST_MSS &&
@@ -324,9 +324,10 @@ static bool position_fits(const struct rdm1_direction *d, int64_t position)
 
     if (!s->started)
         return true;
-    return position >= s->first - (d->start_known ? 1 : MAX_STRAGGLE) && position >= s->next - MAX_WINDOW &&
+    return position >= s->first - (d->start_known ? 1 : MAX_LIKELY_WINDOW) &&
+           position >= s->next - MAX_WINDOW &&
            position <= s->highest + (d->flow->directions[0].closed || d->flow->directions[1].closed
-                                         ? MAX_STRAGGLE
+                                         ? MAX_LIKELY_WINDOW
                                          : MAX_WINDOW);
 }
 
@@ -349,6 +350,6 @@ bool rdm1_stream_fits(const struct rdm1_stream *stream, int side, const struct r
     /*
      * After the close, only data that was in flight or is still unacknowledged can belong to this connection.
      */
-    return packet->ns - flow->close_ns < STRAGGLE_TIME ||
+    return packet->ns - flow->close_ns < LINGER_TIME ||
            (position >= own->sequencer.acked && position <= own->sequencer.highest);
 }

@@ -84,18 +84,18 @@ static void keep_to_limits(struct rdm1_context *context)
 enum rdm1_claim rdm1_transports_packet(struct rdm1_transports *t, struct rdm1_packet *packet, bool forced)
 {
     const struct rdm1_tracer *tracer = t->context.options.tracer;
-    bool framed = false;
+    bool is_rdm1 = false;
 
     if (tracer)
         tracer->current(tracer->context, packet);
     if (!rdm1_has_queue_pairs(packet->transport))
-        framed = rdm1_sockets_packet(t->sockets, packet, forced);
+        is_rdm1 = rdm1_sockets_packet(t->sockets, packet, forced);
     else if (t->context.options.native)
         rdm1_fabric_packet(t->fabric, packet);
     keep_to_limits(&t->context);
     if (tracer)
         tracer->current(tracer->context, NULL);
-    return framed                                      ? RDM1_CLAIMED_AS_RDM1
+    return is_rdm1                                     ? RDM1_CLAIMED_AS_RDM1
            : t->context.claimed_frame == packet->frame ? RDM1_CLAIMED
                                                        : RDM1_UNCLAIMED;
 }

@@ -186,16 +186,16 @@ void locate(packet_info *pinfo, const struct handed *handed, struct located *loc
 
     enum rdm1_header_kind next = rdm1_unwrap(packet, captured->link_type, captured->bytes, NULL);
     bool datagram = next == RDM1_NEXT_PAYLOAD && packet->transport == RDM1_UDP;
-    bool framed =
+    bool is_rdm1 =
         datagram && packet->payload.captured >= XDR_WORD && xdr_load32(packet->payload.bytes) == RDM1_MAGIC;
-    if ((next == RDM1_NEXT_UNKNOWN || (datagram && !framed && !is_innermost(pinfo, packet))) &&
+    if ((next == RDM1_NEXT_UNKNOWN || (datagram && !is_rdm1 && !is_innermost(pinfo, packet))) &&
         find_inner(pinfo, handed, located)) {
         captured->link_type = RDM1_LINK_RAW;
         next = rdm1_unwrap(packet, RDM1_LINK_RAW, captured->bytes, NULL);
     }
     captured->unwrapped = next == RDM1_NEXT_PAYLOAD ? packet : NULL;
     /* The InfiniBand dissector sets PT_IBQP, even for RoCE on a UDP port of the user's choice. */
-    if (pinfo->ptype == PT_IBQP && !framed)
+    if (pinfo->ptype == PT_IBQP && !is_rdm1)
         captured->hint = RDM1_HINT_ROCE;
     else if (handed && handed->forced)
         captured->hint = RDM1_HINT_RDM1;

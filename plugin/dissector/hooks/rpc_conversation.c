@@ -21,7 +21,7 @@ static uint32_t last_conversation;
  * The address of every private conversation. Its number is stored as a port, since a lookup by ID takes twice
  * as long.
  */
-static address nowhere = ADDRESS_INIT_NONE;
+static address no_address = ADDRESS_INIT_NONE;
 
 static void requester_free(gpointer data)
 {
@@ -80,7 +80,7 @@ uint32_t rpc_conversation_for(const struct rdm1_connection *connection, int side
     struct requester *requester = requester_of(connection, side);
 
     if (requester->room == 0 || latest_of(requester, xid) == requester->conversation) {
-        conversation_new(0, &nowhere, &nowhere, CONVERSATION_IWARP_MPA, ++last_conversation, 0, 0);
+        conversation_new(0, &no_address, &no_address, CONVERSATION_IWARP_MPA, ++last_conversation, 0, 0);
         requester->conversation = last_conversation;
         requester->room = MAX_XIDS;
     }
@@ -97,8 +97,8 @@ struct rpc_conversation_saved rpc_conversation_enter(packet_info *pinfo, uint32_
     /* For this port type RPC looks only at the packet's own conversation, and expects no record marks. */
     pinfo->ptype = PT_IWARP_MPA;
     pinfo->can_desegment = 0;
-    conversation_set_conv_addr_port_endpoints(pinfo, &nowhere, &nowhere, CONVERSATION_IWARP_MPA, conversation,
-                                              0);
+    conversation_set_conv_addr_port_endpoints(pinfo, &no_address, &no_address, CONVERSATION_IWARP_MPA,
+                                              conversation, 0);
     return saved;
 }
 

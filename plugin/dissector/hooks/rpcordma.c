@@ -36,7 +36,7 @@ static void hide_data(packet_info *pinfo, proto_tree *tree, const proto_node *la
  * Calls RPCoRDMA with RPC disabled. Its exceptions are ignored: its reassembly fails its own assertions on
  * some healthy traffic, and the plugin does not use that reassembly.
  */
-static bool call_without_rpc(heur_dissector_t theirs, tvbuff_t *tvb, packet_info *pinfo, proto_tree *tree,
+static bool call_without_rpc(heur_dissector_t original, tvbuff_t *tvb, packet_info *pinfo, proto_tree *tree,
                              void *data)
 {
     bool enabled = proto_is_protocol_enabled(find_protocol_by_id(rpc_protocol()));
@@ -46,7 +46,7 @@ static bool call_without_rpc(heur_dissector_t theirs, tvbuff_t *tvb, packet_info
     proto_set_decoding(rpc_protocol(), false);
     TRY
     {
-        accepted = theirs(tvb, pinfo, tree, data);
+        accepted = original(tvb, pinfo, tree, data);
     }
     CATCH_BOUNDS_AND_DISSECTOR_ERRORS
     {
@@ -68,11 +68,11 @@ static bool is_last(tvbuff_t *tvb)
            MAX_TRAILERS;
 }
 
-static compat_bool dissect(heur_dissector_t theirs, tvbuff_t *tvb, packet_info *pinfo, proto_tree *tree,
+static compat_bool dissect(heur_dissector_t original, tvbuff_t *tvb, packet_info *pinfo, proto_tree *tree,
                            void *data)
 {
     if (!proto_is_protocol_enabled(find_protocol_by_id(proto_rdm1)))
-        return theirs(tvb, pinfo, tree, data);
+        return original(tvb, pinfo, tree, data);
     /* Feed the engine now, before another heuristic mistakes file data for a packet of its own. */
     feed(pinfo, NULL);
     if (feed_mode() == FEED_RELAY)
@@ -81,8 +81,8 @@ static compat_bool dissect(heur_dissector_t theirs, tvbuff_t *tvb, packet_info *
     const struct packet_results *packet = results_find(pinfo->num);
     const proto_node *last = tree ? tree->last_child : NULL;
     if (!packet || !packet->connection || !analysis_tree_enabled())
-        return theirs(tvb, pinfo, tree, data);
-    if (call_without_rpc(theirs, tvb, pinfo, tree, data)) {
+        return original(tvb, pinfo, tree, data);
+    if (call_without_rpc(original, tvb, pinfo, tree, data)) {
         hide_data(pinfo, tree, last);
     } else {
         /*
@@ -115,11 +115,11 @@ static compat_bool dissect_on_iwarp(tvbuff_t *tvb, packet_info *pinfo, proto_tre
 static heur_dissector_t wrap(const char *name, heur_dissector_t ours)
 {
     heur_dtbl_entry_t *entry = find_heur_dissector_by_unique_short_name(name);
-    heur_dissector_t theirs = entry ? entry->dissector : NULL;
+    heur_dissector_t original = entry ? entry->dissector : NULL;
 
     if (entry)
         entry->dissector = ours;
-    return theirs;
+    return original;
 }
 
 void rpcordma_handoff(int proto)

@@ -3,15 +3,15 @@
 
 #include <inttypes.h>
 
-#include "followed.h"
+#include "file_table.h"
 
 enum {
     MIN_SYNC_WRITES = 10,
-    SMALL_PIECE = 8 << 10,
+    SMALL_IO_SIZE = 8 << 10,
     /* A file counts as large after this many sequential READs or WRITEs. */
-    MIN_PIECES = 32,
+    MIN_SEQUENTIAL_IOS = 32,
     /* Operations that are in flight together are answered in any order, so allow this much disorder. */
-    MAX_PIECES_APART = 128,
+    MAX_IOS_APART = 128,
 };
 
 static struct rdm1_finding draft_on_call(const struct rdm1_judge *judge, enum rdm1_rule_id rule, int side)
@@ -29,27 +29,27 @@ static struct rdm1_finding draft_on_call(const struct rdm1_judge *judge, enum rd
                                  .procedure = exchange->procedure};
 }
 
-static void add_piece(struct rdm1_pieces *pieces, const struct rdm1_judge *judge)
+static void add_io(struct rdm1_io_sizes *sizes, const struct rdm1_judge *judge)
 {
     const struct rdm1_nfs_call *call = &judge->call->nfs;
-    struct rdm1_followed_file *file = rdm1_followed_entry(pieces->files, RDM1_FOLLOWED_FILES, sizeof *file,
-                                                          call->file_handle, &pieces->misses);
+    struct rdm1_sequential_run *file = rdm1_file_table_entry(sizes->files, RDM1_TRACKED_FILES, sizeof *file,
+                                                             call->file_handle, &sizes->misses);
 
-    pieces->largest = MAX(pieces->largest, call->count);
-    if (pieces->largest > SMALL_PIECE || call->count == 0)
+    sizes->largest = MAX(sizes->largest, call->count);
+    if (sizes->largest > SMALL_IO_SIZE || call->count == 0)
         return;
     if (file->handle != call->file_handle)
-        *file = (struct rdm1_followed_file){call->file_handle, .end = call->offset};
+        *file = (struct rdm1_sequential_run){call->file_handle, .end = call->offset};
     /* Small random I/O is the application's choice, and does not point to a size limit. */
     uint64_t distance = call->offset < file->end ? file->end - call->offset : call->offset - file->end;
-    if (distance > (uint64_t)MAX_PIECES_APART * call->count)
-        *file = (struct rdm1_followed_file){call->file_handle, .end = call->offset};
+    if (distance > (uint64_t)MAX_IOS_APART * call->count)
+        *file = (struct rdm1_sequential_run){call->file_handle, .end = call->offset};
     if (call->offset < file->end)
         return;
     file->end = call->offset + call->count;
-    pieces->count = MAX(pieces->count, file->count + 1);
-    if (++file->count == MIN_PIECES && !pieces->first.connection)
-        pieces->first = draft_on_call(judge, RULE_SMALL_TRANSFERS, !judge->call->side);
+    sizes->count = MAX(sizes->count, file->count + 1);
+    if (++file->count == MIN_SEQUENTIAL_IOS && !sizes->first.connection)
+        sizes->first = draft_on_call(judge, RULE_SMALL_TRANSFERS, !judge->call->side);
 }
 
 void rdm1_io_pattern_add(struct rdm1_io_pattern *io, const struct rdm1_judge *judge,
@@ -60,11 +60,11 @@ void rdm1_io_pattern_add(struct rdm1_io_pattern *io, const struct rdm1_judge *ju
     bool write = call->io == RDM1_NFS_IO_WRITE;
 
     io->waited_ns += waited_ns;
-    io->pieces[0].stated_limit = MAX(io->pieces[0].stated_limit, reply->max_read);
-    io->pieces[1].stated_limit = MAX(io->pieces[1].stated_limit, reply->max_write);
+    io->sizes[0].stated_limit = MAX(io->sizes[0].stated_limit, reply->max_read);
+    io->sizes[1].stated_limit = MAX(io->sizes[1].stated_limit, reply->max_write);
     if ((!write && call->io != RDM1_NFS_IO_READ) || reply->status != RDM1_NFS_OK)
         return;
-    add_piece(&io->pieces[write], judge);
+    add_io(&io->sizes[write], judge);
     if (!write || call->stable == RDM1_NFS_UNSTABLE)
         return;
     if (io->sync_writes++ == 0)
@@ -74,16 +74,16 @@ void rdm1_io_pattern_add(struct rdm1_io_pattern *io, const struct rdm1_judge *ju
     io->sync_waited_ns += waited_ns;
 }
 
-static void check_pieces(const struct rdm1_pieces *pieces, struct rdm1_judge *judge, const char *operation)
+static void check_sizes(const struct rdm1_io_sizes *sizes, struct rdm1_judge *judge, const char *operation)
 {
     char limit[64] = "the capture shows no limit from the server";
 
-    if (!pieces->first.connection || pieces->largest > SMALL_PIECE || pieces->stated_limit > SMALL_PIECE)
+    if (!sizes->first.connection || sizes->largest > SMALL_IO_SIZE || sizes->stated_limit > SMALL_IO_SIZE)
         return;
-    if (pieces->stated_limit != 0)
-        g_snprintf(limit, sizeof limit, "the server stated a limit of %" PRIu64, pieces->stated_limit);
-    rdm1_raise(judge, &pieces->first, "one file moved in %" PRIu64 " %ss of at most %u bytes; %s",
-               pieces->count, operation, pieces->largest, limit);
+    if (sizes->stated_limit != 0)
+        g_snprintf(limit, sizeof limit, "the server stated a limit of %" PRIu64, sizes->stated_limit);
+    rdm1_raise(judge, &sizes->first, "one file moved in %" PRIu64 " %ss of at most %u bytes; %s",
+               sizes->count, operation, sizes->largest, limit);
 }
 
 void rdm1_io_pattern_finish(struct rdm1_io_pattern *io, struct rdm1_judge *judge)
@@ -97,13 +97,13 @@ void rdm1_io_pattern_finish(struct rdm1_io_pattern *io, struct rdm1_judge *judge
                    io->sync_writes, io->sync_bytes / io->sync_writes,
                    rdm1_duration((int64_t)(io->sync_waited_ns / (double)io->sync_writes), each),
                    100 * io->sync_waited_ns / io->waited_ns);
-    check_pieces(&io->pieces[0], judge, "READ");
-    check_pieces(&io->pieces[1], judge, "WRITE");
+    check_sizes(&io->sizes[0], judge, "READ");
+    check_sizes(&io->sizes[1], judge, "WRITE");
 }
 
 void rdm1_io_pattern_clear(struct rdm1_io_pattern *io)
 {
     rdm1_connection_unref(io->first_sync.connection);
-    rdm1_connection_unref(io->pieces[0].first.connection);
-    rdm1_connection_unref(io->pieces[1].first.connection);
+    rdm1_connection_unref(io->sizes[0].first.connection);
+    rdm1_connection_unref(io->sizes[1].first.connection);
 }

@@ -9,17 +9,17 @@
 
 enum {
     /* How many files are tracked at a time, for READ and for WRITE each. */
-    RDM1_FOLLOWED_FILES = 4
+    RDM1_TRACKED_FILES = 4
 };
 
 /* The sizes of a link's READs, or of its WRITEs. */
-struct rdm1_pieces {
+struct rdm1_io_sizes {
     uint64_t stated_limit; /* the largest size that the server says it allows, or 0 */
     uint32_t largest;
     uint64_t count; /* the length of the longest run of sequential operations on one file */
-    struct rdm1_followed_file {
+    struct rdm1_sequential_run {
         uint64_t handle, end, count;
-    } files[RDM1_FOLLOWED_FILES];
+    } files[RDM1_TRACKED_FILES];
     uint32_t misses;
     struct rdm1_finding first; /* a draft of the finding; it holds a reference to its connection */
 };
@@ -28,7 +28,7 @@ struct rdm1_io_pattern {
     double waited_ns, sync_waited_ns;
     uint64_t sync_writes, sync_bytes;
     struct rdm1_finding first_sync; /* a draft of the finding; it holds a reference to its connection */
-    struct rdm1_pieces pieces[2];   /* [0] for READs, [1] for WRITEs */
+    struct rdm1_io_sizes sizes[2];  /* [0] for READs, [1] for WRITEs */
 };
 
 /* Counts the exchange of judge->call, whose reply is `reply`. The exchange's times must be final. */

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "followed.h"
+#include "file_table.h"
 #include "server_state.h"
 
 /* Linux waits for up to 15 s before it retries. */
@@ -295,8 +295,8 @@ static void add_refusal(struct rdm1_loops *loops, struct loop *loop, struct rdm1
 static const struct rdm1_uncommitted *lost_writes(struct rdm1_loops *loops, const struct rdm1_nfs_call *call,
                                                   const struct rdm1_nfs_reply *reply)
 {
-    struct rdm1_uncommitted *file = rdm1_followed_entry(loops->files, RDM1_UNCOMMITTED_FILES, sizeof *file,
-                                                        call->file_handle, &loops->misses);
+    struct rdm1_uncommitted *file = rdm1_file_table_entry(loops->files, RDM1_UNCOMMITTED_FILES, sizeof *file,
+                                                          call->file_handle, &loops->misses);
     bool known = file->handle == call->file_handle;
 
     if (call->io == RDM1_NFS_IO_COMMIT) {

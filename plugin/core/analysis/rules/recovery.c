@@ -142,7 +142,7 @@ void rdm1_recovery_discount_resends(struct rdm1_recovery *r, const struct rdm1_j
 /* Resets the retry count, because the retransmitted packet has reached the peer. */
 static void clear_retries(struct rdm1_recovery *r, const struct rdm1_judge *judge)
 {
-    r->trouble->stuck.retries.sendings = 0;
+    r->trouble->stuck.retries.transmissions = 0;
     if (r->trouble->exhausted)
         r->gave_up_ns = RDM1_NEVER;
     rdm1_withdraw(judge, &r->trouble->exhausted);
@@ -162,9 +162,9 @@ void rdm1_recovery_acked(struct rdm1_recovery *r, const struct rdm1_operations *
     uint32_t large = c->set_up.path_mtu != 0 ? c->set_up.path_mtu : LARGE_PACKET;
 
     r->acked = position;
-    if (!r->large_passed && operations->longest >= large) {
+    if (!r->full_size_acked && operations->longest >= large) {
         const struct rdm1_operation *op = rdm1_operations_at(operations, position - 1);
-        r->large_passed = op && op->kind != RDM1_EVENT_READ && op->end == position && op->length >= large;
+        r->full_size_acked = op && op->kind != RDM1_EVENT_READ && op->end == position && op->length >= large;
     }
     if (!t)
         return;
@@ -200,8 +200,8 @@ static void open_note(struct rdm1_judge *judge, const struct rdm1_trouble *t, in
     *note = rdm1_open(judge, &draft, "%s", text);
 }
 
-static void count_sending(struct rdm1_recovery *r, const struct rdm1_operation *op,
-                          const struct rdm1_event *event)
+static void count_transmission(struct rdm1_recovery *r, const struct rdm1_operation *op,
+                               const struct rdm1_event *event)
 {
     const struct rdm1_resend *resend = &event->resend;
     struct stuck *stuck = &r->trouble->stuck;
@@ -210,8 +210,8 @@ static void count_sending(struct rdm1_recovery *r, const struct rdm1_operation *
      * A sender retransmits from its oldest unacknowledged PSN. If that has moved on within an RDMA Read, the
      * earlier responses have arrived.
      */
-    bool moved_on = is_stuck_read(stuck, event->connection) && resend->position > stuck->position &&
-                    resend->position < stuck->operation.end;
+    bool read_progressed = is_stuck_read(stuck, event->connection) && resend->position > stuck->position &&
+                           resend->position < stuck->operation.end;
 
     /*
      * Ignore a packet that is already ACKed, unless it is an RDMA Read: a response that the capture shows may
@@ -219,7 +219,7 @@ static void count_sending(struct rdm1_recovery *r, const struct rdm1_operation *
      */
     if (resend->position < r->acked && !read)
         return;
-    if (stuck->retries.sendings == 0 || resend->position < stuck->position || moved_on ||
+    if (stuck->retries.transmissions == 0 || resend->position < stuck->position || read_progressed ||
         (resend->position > stuck->position &&
          event->ns - stuck->retries.last_ns > event->connection->set_up.ack_timeout_ns)) {
         *stuck = (struct stuck){.first_frame = op ? op->frame : event->frame,
@@ -257,7 +257,7 @@ static void take_resend(struct rdm1_recovery *r, const struct rdm1_operation *op
     t->network_ns = rdm1_later(t->network_ns, resend->waited_ns);
     open_note(judge, t, event->side, &t->resent_note, RULE_PACKETS_RESENT);
     if (resend->position != RDM1_NO_POSITION)
-        count_sending(r, op, event);
+        count_transmission(r, op, event);
 }
 
 static void take_sequence_nak(struct rdm1_trouble *t, struct rdm1_judge *judge)
@@ -373,7 +373,7 @@ static void suspect_mtu(const struct rdm1_recovery *r, const struct rdm1_connect
             "path's MTU "
             "is probably below %u",
             mtu);
-    else if (stuck->full_sized && r->acked != RDM1_NO_POSITION && !r->large_passed)
+    else if (stuck->full_sized && r->acked != RDM1_NO_POSITION && !r->full_size_acked)
         g_snprintf(text, DETAIL_SIZE,
                    ", though smaller packets were acknowledged. The path's MTU is probably below %u",
                    stuck->size);
@@ -393,7 +393,7 @@ static void report_exhausted(struct rdm1_recovery *r, struct rdm1_judge *judge, 
         "%s sent %s %u times in %s, the last in frame %u, and %s%s",
         rdm1_host_text(&c->ends.end[side], sender),
         rdm1_operation_text(stuck->has_operation ? &stuck->operation : NULL, c->transport, what),
-        retries->sendings, rdm1_duration(retries->last_ns - retries->first_ns, took), stuck->last_frame,
+        retries->transmissions, rdm1_duration(retries->last_ns - retries->first_ns, took), stuck->last_frame,
         is_stuck_read(stuck, c) ? "never got all its data" : "none was acknowledged", mtu);
     const struct rdm1_finding draft = {
         RULE_RETRIES_EXHAUSTED,

@@ -11,7 +11,7 @@ struct rdm1_recovery {
     int64_t resent_ns;            /* the time of the latest retransmitted request */
     int64_t lost_ns;              /* the total time lost to recovery */
     int64_t gave_up_ns;           /* when the side ran out of retries, or RDM1_NEVER */
-    bool large_passed;            /* a full-sized packet has been acknowledged */
+    bool full_size_acked;         /* a full-sized packet has been acknowledged */
     struct rdm1_trouble *trouble; /* NULL until the first NAK, retransmission or congestion notification */
 };
 

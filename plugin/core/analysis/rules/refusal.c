@@ -16,15 +16,15 @@ static const char size_advice[] =
 
 /* Why an operation was refused, as far as the error code and the capture show. */
 struct explanation {
-    bool refusers; /* the refusing end is at fault, and not the sender of the operation */
+    bool blames_refuser; /* the refusing end is at fault, and not the sender of the operation */
     const char *advice;
     char reason[REASON_SIZE];
 };
 
 G_GNUC_PRINTF(3, 4)
-static struct explanation explained(bool refusers, const char *advice, const char *format, ...)
+static struct explanation explained(bool blames_refuser, const char *advice, const char *format, ...)
 {
-    struct explanation explanation = {refusers, .advice = advice};
+    struct explanation explanation = {blames_refuser, .advice = advice};
     va_list arguments;
 
     va_start(arguments, format);
@@ -145,14 +145,14 @@ static struct explanation explain_access(const struct rdm1_operations *operation
                                          const struct rdm1_operation *op)
 {
     const struct rdm1_operation *send = NULL;
-    const char *hedge =
+    const char *caveat =
         op->offer_in_doubt ? "; but the capture may lack a call that offered the memory again" : "";
 
     for (uint32_t back = 0; (send = rdm1_operations_latest(operations, back)); back++)
         if (send->invalidates && send->invalidated == op->number && send->end <= op->position &&
             op->conduct != RDM1_KEPT_TO_RULES)
             return explained(false, NULL, "The sender had invalidated handle 0x%08x itself, in frame %u%s",
-                             op->number, send->frame, hedge);
+                             op->number, send->frame, caveat);
     if (op->conduct == RDM1_KEPT_TO_RULES)
         return explained(
             true, withdrawn_advice,
@@ -161,7 +161,7 @@ static struct explanation explain_access(const struct rdm1_operations *operation
             op->offer_in_doubt ? "probably " : "", op->number);
     if (op->conduct == RDM1_BROKE_RULES)
         return explained(false, NULL, "No pending call offers that memory of handle 0x%08x%s", op->number,
-                         hedge);
+                         caveat);
     return explained(
         true, NULL,
         "The capture lacks the call that may have offered handle 0x%08x, so either end may be at fault",
@@ -203,7 +203,7 @@ void rdm1_refusal_report(struct rdm1_judge *judge, const struct rdm1_operations 
                            ? "the response to its own RDMA Read"
                            : rdm1_operation_text(op, event->connection->transport, text);
 
-    draft.side = explanation.refusers ? event->side : !event->side;
+    draft.side = explanation.blames_refuser ? event->side : !event->side;
     draft.advice = explanation.advice;
     draft.has_xid = op && op->has_xid;
     draft.xid = op ? op->xid : 0;

@@ -15,7 +15,7 @@ void rdm1_retries_add(struct rdm1_retries *r, const struct rdm1_connection *c, i
         r->intervals[r->interval_count++] = ns - r->timed_ns;
     r->timed_ns = timed_out ? ns : r->timed_ns;
     r->last_ns = ns;
-    r->sendings++;
+    r->transmissions++;
 }
 
 /* The sender's actual ACK timeout. InfiniBand allows up to four times the value in the REQ. */
@@ -35,12 +35,12 @@ static uint32_t retries_used(const struct rdm1_retries *r, const struct rdm1_con
     /* An interval of two timeouts means that the capture lost one transmission. */
     for (uint32_t i = 0; rdm1_has_queue_pairs(c->transport) && i < r->interval_count; i++)
         timed += 1U + (r->intervals[i] > timeout / 4 * 7);
-    return c->set_up.ack_timeout_known ? timed : MAX(timed, r->sendings - 1);
+    return c->set_up.ack_timeout_known ? timed : MAX(timed, r->transmissions - 1);
 }
 
 int64_t rdm1_retries_deadline(const struct rdm1_retries *r, const struct rdm1_connection *c, bool closing)
 {
-    if (r->sendings == 0)
+    if (r->transmissions == 0)
         return RDM1_NEVER;
 
     int64_t timeout = timeout_of(r, c);

@@ -11,7 +11,7 @@ enum {
 };
 
 struct rdm1_retries {
-    uint32_t sendings; /* in the capture, including the first; 0 when no packet is being retransmitted */
+    uint32_t transmissions; /* in the capture, including the first; 0 when no packet is being retransmitted */
     int64_t first_ns, last_ns;
     /* The intervals between those transmissions that are at least about one ACK timeout apart. */
     int64_t intervals[RDM1_MAX_RETRIES], timed_ns;

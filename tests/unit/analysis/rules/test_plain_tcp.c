@@ -15,34 +15,34 @@ static struct peers *on_tcp(void)
     return set_up(p);
 }
 
-static enum rdm1_verdict verdict(const char **objection)
+static enum rdm1_verdict verdict(const char **no_verdict_reason)
 {
     char *text = NULL;
-    enum rdm1_verdict given = rdm1_report_verdict(report(), &(struct rdm1_circumstances){0}, &text);
+    enum rdm1_verdict given = rdm1_report_verdict(report(), &(struct rdm1_verdict_inputs){0}, &text);
 
-    *objection = text ? scratch_keep(text, g_free) : "";
+    *no_verdict_reason = text ? scratch_keep(text, g_free) : "";
     return given;
 }
 
 CASE(a_capture_with_nothing_else_gets_no_verdict_and_says_why)
 {
     struct peers *p = on_tcp();
-    const char *objection = NULL;
+    const char *no_verdict_reason = NULL;
 
     send_bytes(p, CLIENT, JOIN(record(1, getattr3()), record(2, read3(1))));
     resend(p, CLIENT, ALL);
-    assert_int_equal(verdict(&objection), RDM1_NO_VERDICT);
+    assert_int_equal(verdict(&no_verdict_reason), RDM1_NO_VERDICT);
     assert_contains(
-        objection,
+        no_verdict_reason,
         "NFS from 192.0.2.2 to 192.0.2.1 runs on plain TCP (port 2049): 2 calls on TCP, and 0 on RDMA");
     policy.denied[RULE_NFS_ON_TCP] = true;
-    assert_int_equal(verdict(&objection), RDM1_FAIL);
+    assert_int_equal(verdict(&no_verdict_reason), RDM1_FAIL);
 }
 
 CASE_ON(EVERY_TRANSPORT, it_is_the_cause_once_most_of_the_pairs_calls_go_that_way)
 {
     struct peers *p = on_tcp();
-    const char *objection = NULL;
+    const char *no_verdict_reason = NULL;
 
     granted(transport);
     send_bytes(p, CLIENT, record(1, getattr3()));
@@ -50,7 +50,7 @@ CASE_ON(EVERY_TRANSPORT, it_is_the_cause_once_most_of_the_pairs_calls_go_that_wa
     assert_string_equal(diagnosis_line(RDM1_LINE_CAUSE), "");
     send_bytes(p, CLIENT, record(2, getattr3()));
     assert_contains(diagnosis_line(RDM1_LINE_CAUSE), "plain TCP");
-    assert_int_equal(verdict(&objection), RDM1_PASS);
+    assert_int_equal(verdict(&no_verdict_reason), RDM1_PASS);
 }
 
 CASE(null_and_other_programs_do_not_count)

@@ -3,8 +3,8 @@
  * A small, fixed table of the files that a rule tracks. Replacement does not depend on the values of the file
  * handles, so that scrubbing a capture does not change its findings.
  */
-#ifndef RDM1_RULES_FOLLOWED_H
-#define RDM1_RULES_FOLLOWED_H
+#ifndef RDM1_RULES_FILE_TABLE_H
+#define RDM1_RULES_FILE_TABLE_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -14,8 +14,8 @@
  * its handle, which is 0 while the entry is free. The same entry is replaced many times in a row, so that the
  * others survive when more files are in use than the table holds.
  */
-static inline void *rdm1_followed_entry(void *entries, size_t count, size_t size, uint64_t handle,
-                                        uint32_t *misses)
+static inline void *rdm1_file_table_entry(void *entries, size_t count, size_t size, uint64_t handle,
+                                          uint32_t *misses)
 {
     enum {
         MISSES_IN_A_ROW = 64

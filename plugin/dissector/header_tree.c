@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "frame_tree.h"
+#include "header_tree.h"
 
 #include "core/base/printable.h"
 #include "core/codec/frame.h"
@@ -149,7 +149,7 @@ static void add_words(proto_tree *tree, tvbuff_t *tvb, const struct rdm1_message
         add(tree, fields[i], tvb, at, XDR_WORD);
 }
 
-void frame_tree_add(proto_tree *tree, tvbuff_t *tvb, const struct rdm1_message *m)
+void header_tree_add(proto_tree *tree, tvbuff_t *tvb, const struct rdm1_message *m)
 {
     const int fixed[] = {hf_xid, hf_version, hf_credit, hf_proc};
     const int padding[] = {hf_align, hf_threshold};
@@ -183,7 +183,7 @@ void frame_tree_add(proto_tree *tree, tvbuff_t *tvb, const struct rdm1_message *
         FIELD((fields).segment.offset, "Offset", prefix ".offset", FT_UINT64, BASE_HEX, NULL,                \
               "The address within the registered memory")
 
-void frame_tree_register(int proto)
+void header_tree_register(int proto)
 {
     static const value_string procs[] = {{RDMA_MSG, "RDMA_MSG"},     {RDMA_NOMSG, "RDMA_NOMSG"},
                                          {RDMA_MSGP, "RDMA_MSGP"},   {RDMA_DONE, "RDMA_DONE"},
