@@ -22,7 +22,7 @@ FAULTY = [
     ("calls", "no call: RDMA_ERROR|error_from_requester", "reply=refuse"),
     ("first_credit", "credit_overrun", "assumes=2"),
     ("first_credit", "credit_overrun", "flood"),
-    ("grant", "call 3 in flight", "extra=1"),
+    ("grant", "3 calls are in flight", "extra=1"),
     ("lowered_grant", "credit_overrun", "never_lowers"),
     ("reply_version", "before any good reply: call", "version=take"),
     ("reply_version", "before any good reply: RDMA_ERROR", "version=refuse"),
