@@ -67,7 +67,7 @@ static void print_commands(FILE *out, const struct cli_program *program)
         if (!(*command)->name)
             continue;
         if (!any)
-            fputs("\nSubcommands, each with a --help of its own:\n", out);
+            fputs("\nSubcommands (each has its own --help):\n", out);
         any = true;
 
         g_autofree char *head = g_strconcat("  ", (*command)->name, NULL);

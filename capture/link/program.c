@@ -87,11 +87,11 @@ static const struct cli_command conform_command = {
     .name = "conform",
     .synopsis = "--connect|--listen HOST:PORT [OPTION...] [-- COMMAND...]",
     .summary = "test a server or a client against RFC 8166, case by case",
-    .notes = "The suite sends faulty messages, so use it on test servers only.\n"
+    .notes = "The suite sends invalid messages, so use it on test servers only.\n"
              "\n"
-             "With --connect, COMMAND starts the server, and starts it again after a crash.\n"
-             "With --listen, it starts the client afresh for each case, and fails the case if\n"
-             "it dies of a signal, or exits non-zero other than to refuse a bad reply.\n"
+             "With --connect, COMMAND starts the server; it is run again after a crash.\n"
+             "With --listen, COMMAND starts the client and is run for each case. The case fails\n"
+             "if the client dies of a signal, or exits non-zero except to refuse a bad reply.\n"
              "COMMAND finds HOST:PORT in $RDM1_ADDRESS.\n"
              "\n"
              "Examples:\n"
@@ -100,7 +100,7 @@ static const struct cli_command conform_command = {
              "  rdm1link conform --rdma --connect server --export /scratch\n"
              "  rdm1link conform --listen 0 -- sh -c 'exec ./client $RDM1_ADDRESS'\n"
              "\n"
-             "Exit status: 0 it conforms, 1 it failed a must, 2 no verdict or a usage error.\n",
+             "Exit status: 0 the peer conforms, 1 it broke a MUST, 2 no verdict or usage error.\n",
     .groups = conform_groups,
     .run = run_conform,
     .takes_child = true,
@@ -109,7 +109,7 @@ static const struct cli_command conform_command = {
 static const struct cli_command serve_command = {
     .name = "serve",
     .synopsis = "--listen HOST:PORT [OPTION...]",
-    .summary = "answer RPC NULL calls over RDM1, until it is interrupted",
+    .summary = "answer RPC NULL calls over RDM1 until interrupted",
     .notes = "Examples:\n"
              "  rdm1link serve --listen 20049\n"
              "  rdm1link serve --listen '[::1]:20049' --udp --grant 4 -w serve.pcapng\n",
@@ -121,7 +121,8 @@ static const struct cli_command ping_command = {
     .name = "ping",
     .synopsis = "--connect HOST:PORT [OPTION...]",
     .summary = "send RPC NULL calls, and print rate and latency",
-    .notes = "With --rdma it calls a real NFS/RDMA server, and first prints what that offers.\n"
+    .notes = "With --rdma, ping calls an NFS/RDMA server, and first prints its inline\nthresholds, credit "
+             "grant and NFS versions.\n"
              "\n"
              "Examples:\n"
              "  rdm1link ping --connect 20049 --count 10000 --window 16 --size 4096\n"
@@ -139,8 +140,8 @@ static const struct cli_command bridge_command = {
     .name = "bridge",
     .synopsis = "--listen HOST:PORT --connect HOST:PORT --rdm1 SIDE [OPTION...]",
     .summary = "convert between RPC over TCP and RDM1, or relay and record RDM1",
-    .notes = "It joins each connection that it accepts to a new one, until it is interrupted.\n"
-             "It has no authentication, and the server sees its address, not the client's.\n"
+    .notes = "For each connection that it accepts, the bridge opens one to --connect.\n"
+             "There is no authentication, and the server sees the bridge as its client.\n"
              "\n"
              "Examples:\n"
              "  rdm1link bridge --listen 20049 --connect 2049 --rdm1 listen    # for a server\n"

@@ -15,10 +15,10 @@ static void print_version(void)
 
 const struct cli_program rdm1cap_program = {
     .name = "rdm1cap",
-    .summary = "Records a link as pcapng that names the RDMA adapter and port behind it.\n"
-               "Only the user who ran it, also under sudo, can read the files that it writes.\n"
-               "FILTER is a capture filter, as for tcpdump. With a COMMAND, it records while\n"
-               "that runs, and returns its status.\n",
+    .summary = "Records packets as pcapng, with metadata on the RDMA adapter and port.\n"
+               "Its files are readable only by the user who ran it, even under sudo.\n"
+               "FILTER is a capture filter, as for tcpdump. With a COMMAND, rdm1cap records\nwhile the "
+               "COMMAND runs, and exits with the COMMAND's status.\n",
     .notes = "Examples:\n"
              "  rdm1cap -i eth0 -w roce.pcapng udp port 4791\n"
              "  rdm1cap -i mlx5_0:1 -w adapter.pcapng\n"

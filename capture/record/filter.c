@@ -33,8 +33,8 @@ bool filter_compile_for_port(struct bpf_program *program, const char *text, cons
     /* libpcap compiles a test of the kernel's metadata, which then silently matches nothing here. */
     for (const struct bpf_insn *at = program->bf_insns; at < program->bf_insns + program->bf_len; at++)
         if (BPF_CLASS(at->code) == BPF_LD && BPF_MODE(at->code) == BPF_ABS && at->k >= KERNEL_DATA)
-            return usage_error(error, "bad filter '%s': an adapter cannot tell inbound, outbound or ifindex",
-                               text);
+            return usage_error(
+                error, "bad filter '%s': inbound, outbound and ifindex do not work on an adapter", text);
     return true;
 }
 

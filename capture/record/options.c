@@ -33,9 +33,11 @@ const struct cli_group recording_options = {
         {"duration", "SECONDS", READ(cli_amount, duration_ns), .amount = {"seconds", 0.01, 1e9, 1e9},
          .help = "stop after this long"},
         {"headers-only", READ(cli_flag, headers_only),
-         .help = "keep all that rdm1check reads, and leave out the file data", .more = "See SHARING."},
+         .help = "keep every header that rdm1check reads, and leave out the file data",
+         .more = "See SHARING."},
         {"force", READ(cli_flag, force), .help = "replace FILE, or remove the files of an earlier rotation",
-         .more = "A file numbered 10000 or higher is removed only if it says that rotation wrote it."},
+         .more = "A file numbered 10000 or higher is removed only if its section comment shows that "
+                 "rdm1cap's rotation wrote it."},
         {0},
     },
 };
@@ -44,15 +46,15 @@ const struct cli_group interface_options = {
     "The interface",
     (const struct cli_option[]){
         {"snapshot-length", "BYTES", .letter = 's', READ(cli_number, snaplen), .max = PCAPNG_MAX_SNAPLEN,
-         .help = "how much of each packet to keep; the default, and the meaning of 0, is 262144"},
+         .help = "the number of bytes to keep of each packet; the default is 262144, which 0 also selects"},
         {"buffer-size", "KIB", .letter = 'B', READ(cli_number, buffer_kib), .min = 1, .max = MAX_BUFFER_KIB,
-         .help = "the size of the capture buffer; the default is 32768, and on an adapter as much as its "
-                 "queues hold",
+         .help = "the size of the capture buffer; the default is 32768, or on an adapter the most that its "
+                 "queues can hold",
          .more = "Raise it if packets are dropped."},
         {"no-promiscuous-mode", .letter = 'p', READ(cli_flag, no_promiscuous),
          .help = "do not make the interface promiscuous"},
         {"device", "NAME[:PORT]", READ(cli_text, device), .completer = COMPLETE_DEVICES,
-         .help = "the RDMA port to describe; the default is the one behind the interface"},
+         .help = "the RDMA port to name in the metadata; the default is the port that carries the interface"},
         {0},
     },
 };
@@ -61,11 +63,11 @@ const struct cli_group rotation_options = {
     "Rotation",
     (const struct cli_option[]){
         {"rotate-size", "MB", READ(cli_amount, rotate_bytes), .amount = {"megabytes", 0.01, 1e9, 1e6},
-         .help = "start a new file before one would pass this many million bytes",
+         .help = "start a new file before the current one exceeds this many million bytes",
          .more = "With rotation, `trace.pcapng` stands for `trace-00001.pcapng`, `trace-00002.pcapng` and so "
                  "on."},
         {"rotate-seconds", "SECONDS", READ(cli_amount, rotate_ns), .amount = {"seconds", 0.01, 1e9, 1e9},
-         .help = "start a new file this often, with packets or without"},
+         .help = "start a new file at this interval, even if no packets arrive"},
         {"keep", "N", READ(cli_number, keep), .min = 1, .max = INT32_MAX,
          .help = "keep only the newest N files of this recording"},
         {0},

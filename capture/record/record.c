@@ -295,7 +295,7 @@ static int finish(struct recording *r, GError *source_error)
     if (!r->options->quiet && !r->reader_gone)
         say_summary(r, &totals);
     if (r->end.early)
-        say("--%s ended the recording early: %s ran on, and its later packets are not in the capture",
+        say("--%s ended the recording early: %s kept running, and its later packets are not in the capture",
             r->end.early, r->options->command[0]);
     return status;
 }

@@ -41,10 +41,10 @@ static char *explain_denial(const char *call)
 
     if (geteuid() == 0)
         return g_strdup_printf(
-            "no permission (%s); it takes CAP_NET_RAW on the host, which a user namespace cannot "
+            "no permission (%s); capturing needs CAP_NET_RAW on the host, which a user namespace cannot "
             "grant: run as the host's root, or give the container that capability",
             call);
-    return g_strdup_printf("no permission (%s); it takes CAP_NET_RAW: %s", call, remedy);
+    return g_strdup_printf("no permission (%s); capturing needs CAP_NET_RAW: %s", call, remedy);
 }
 
 static char *explain_locked_memory(const char *call)

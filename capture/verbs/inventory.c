@@ -168,6 +168,6 @@ const struct verbs_port *verbs_port_named(const struct verbs_inventory *inventor
                     names);
     else
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_NODEV, "there is no RDMA port %s; %s%s", name,
-                    all->len ? "there are " : "there is none at all", names);
+                    all->len ? "there are " : "this host has none", names);
     return NULL;
 }

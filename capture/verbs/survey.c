@@ -28,7 +28,7 @@ static void leave_out(struct verbs_inventory *inventory, const char *name, const
     va_start(arguments, format);
     char *why = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    add_problem(inventory, "%s is left out: %s", name, why);
+    add_problem(inventory, "%s is skipped: %s", name, why);
     g_hash_table_insert(inventory->left_out, g_strdup(name), why);
 }
 

@@ -16,7 +16,7 @@ DEVIATIONS = {
     "readlink_data": "from byte 0 on is 4 bytes late",
     "write_and_reply_chunk": "claims 3064 bytes, of which the server has written 60",
     "long_call_with_data": "NFS4ERR_BADXDR",
-    "ineligible_item": "carried the LOOKUP out",
+    "ineligible_item": "executed the LOOKUP",
 }
 
 

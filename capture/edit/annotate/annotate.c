@@ -27,15 +27,15 @@ static const struct cli_group annotate_options = {
     "Options of annotate",
     (const struct cli_option[]){
         {"device", "NAME[:PORT]", READ(cli_text, device), .completer = COMPLETE_DEVICES,
-         .help = "the RDMA port; by default it is found from the names of the capture's interfaces"},
+         .help = "the RDMA port to add; by default it is found from the names of the capture's interfaces"},
         {"from", "DEVICES.json", READ(cli_text, from), .names_file = true,
          .help = "use the devices that `rdm1cap devices --json` listed on another host"},
         {"interface", "NAME|NUMBER", .letter = 'i', READ(cli_text, interface),
-         .help = "annotate only this interface of the capture", .more = "The first has number 0."},
+         .help = "annotate only this interface of the capture", .more = "Interfaces are numbered from 0."},
         {"replace", READ(cli_flag, replace),
-         .help = "replace a port that was measured, or add another host's",
-         .more = "The error counters of a replaced port are removed. Without this option, either is refused "
-                 "with status 1."},
+         .help = "allow replacing a port that was measured while recording, or adding a port of another host",
+         .more = "The error counters of a replaced port are removed. Without this option, annotate refuses "
+                 "both with exit status 1."},
         {"force", READ(cli_flag, files.force), .help = "overwrite OUT"},
         {0},
     },

@@ -19,7 +19,7 @@ static const struct cli_group scrub_options = {
     "Options of scrub",
     (const struct cli_option[]){
         {"map", "FILE", CLI_READ(cli_text, struct request, map), .names_file = true,
-         .help = "save which address became which; keep this file to yourself"},
+         .help = "save each address and its replacement; do not share this file"},
         {"force", CLI_READ(cli_flag, struct request, files.force), .help = "overwrite OUT and the map"},
         {0},
     },

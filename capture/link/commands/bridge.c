@@ -153,16 +153,16 @@ static bool wind_down(struct bridge *b, struct side *side)
 static const char *stall_reason(struct bridge *b, const struct side *side)
 {
     if (has_output(side))
-        return "it does not read";
+        return "the peer does not read";
     if (side->ended)
         return NULL;
     if (other(b, side)->ended)
-        return "the other side has closed, and it neither answers nor closes";
+        return "the other side has closed, and this peer neither answers nor closes";
     if (side->framed && converter_full(b->converter))
-        return "it does not answer";
+        return "the peer does not answer";
     if (b->converter && wants_input(b, side) &&
         (side->framed ? link_unread(&side->connection->link) > 0 : b->converter->reader.inside))
-        return "it stopped inside a message";
+        return "the peer stopped inside a message";
     return NULL;
 }
 

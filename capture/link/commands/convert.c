@@ -71,7 +71,7 @@ static void hold_call(struct converter *c, uint32_t xid)
     if (fits(c, call))
         outbox_push(&c->held, g_steal_pointer(&call));
     else
-        fail_call(c, xid, "the call is too large for a frame");
+        fail_call(c, xid, "the call is too large for an RDM1 frame");
 }
 
 static void pass_reply(struct converter *c, uint32_t xid)
@@ -86,8 +86,8 @@ static void pass_reply(struct converter *c, uint32_t xid)
 
     GByteArray *reply = rpcrdma_reply(offer, grant, c->record);
     if (!fits(c, reply)) {
-        peer_complain(&c->rdm1->endpoint, "sent ERR_CHUNK for XID 0x%08x: the reply is too large for a frame",
-                      xid);
+        peer_complain(&c->rdm1->endpoint,
+                      "sent ERR_CHUNK for XID 0x%08x: the reply is too large for an RDM1 frame", xid);
         g_byte_array_unref(reply);
         reply = rpcrdma_refuse(xid, RPCRDMA_VERSION, grant);
     }

@@ -30,7 +30,7 @@ struct fault_test {
     struct connection *connection;
     uint32_t next_xid, grant;
     unsigned printed;
-    bool responded; /* the server has responded to a healthy call after the fault */
+    bool responded; /* the server has responded to a valid call after the fault */
 };
 
 static void print_arrival(struct fault_test *t, const struct arrival *arrival)
@@ -49,8 +49,8 @@ static void print_arrival(struct fault_test *t, const struct arrival *arrival)
 }
 
 /*
- * Waits until `count` XIDs from `xid` up are answered, and prints each message but a healthy call's SUCCESS.
- * LINK_INVALID means that a healthy call was refused.
+ * Waits until `count` XIDs from `xid` up are answered, and prints each message but a valid call's SUCCESS.
+ * LINK_INVALID means that a valid call was refused.
  */
 static enum link_result await(struct fault_test *t, uint32_t xid, uint32_t count, bool healthy)
 {
@@ -210,9 +210,9 @@ static void watch_reaction(struct fault_test *t, uint32_t xid, uint32_t calls)
     t->printed = 0;
     if (result != LINK_OK)
         print_outcome(t, "server", result);
-    /* The healthy call must not be a second fault: the unanswered message may hold the only credit. */
+    /* The valid call must not be a second fault: the unanswered message may hold the only credit. */
     if (!broken && (result == LINK_OK || (result == LINK_TIMEOUT && t->grant > calls)))
-        call_after_fault(t, "a healthy call afterwards", t->next_xid++);
+        call_after_fault(t, "a valid call afterwards", t->next_xid++);
 }
 
 static void close_and_pause(struct fault_test *t, int ms)
@@ -254,7 +254,7 @@ static bool check_survival(struct fault_test *t)
             break;
         close_and_pause(t, RETRY_MS);
     }
-    print_outcome(t, udp ? "a healthy call from a new port" : "a healthy call on a new connection", result);
+    print_outcome(t, udp ? "a valid call from a new port" : "a valid call on a new connection", result);
     /* A server that has answered since the fault was not hung by the fault. */
     return is_response(result) || (result == LINK_TIMEOUT && t->responded) ||
            report_death(t, udp ? "answers no call" : "answers no new connection");
@@ -266,9 +266,9 @@ bool fault_run(const struct run *run, struct connection *connection)
     struct fault_test t = {run, connection, rpc_first_xid(), .grant = 1};
     g_autoptr(GByteArray) bytes = g_byte_array_new();
 
-    if (!require(&t, "the healthy call before the fault", exchange_healthy(&t, t.next_xid++)))
+    if (!require(&t, "the valid call before the fault", exchange_healthy(&t, t.next_xid++)))
         return false;
-    fprintf(run->report, "a healthy call: answered, grants %u\n", t.grant);
+    fprintf(run->report, "a valid call: answered, grants %u\n", t.grant);
 
     uint32_t xid = t.next_xid, calls = plan_calls(&t);
     if (calls == 0)

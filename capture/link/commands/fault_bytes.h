@@ -7,7 +7,7 @@
 
 /* These two append RDM1 frames to `out`, which are broken if the fault is in the framing. */
 void fault_bytes_healthy(GByteArray *out, const struct options *options, uint32_t xid);
-/* For a fault of the credits, the bytes are `calls` healthy calls, with XIDs from `xid` up. */
+/* For a fault of the credits, the bytes are `calls` valid calls, with XIDs from `xid` up. */
 void fault_bytes(GByteArray *out, const struct options *options, uint32_t xid, uint32_t calls);
 
 #endif

@@ -58,7 +58,7 @@ static const struct cli_group listening = {
     "Listening (conform, serve, bridge)",
     (const struct cli_option[]){
         {"listen", "HOST:PORT", READ(cli_text, listen_text),
-         .help = "where to listen; a bare port means loopback, and port 0 takes a free one"},
+         .help = "the address to listen on; a bare port means loopback, and port 0 picks a free port"},
         {0},
     },
 };
@@ -67,7 +67,7 @@ static const struct cli_group connecting = {
     "Connecting (conform, ping, bridge)",
     (const struct cli_option[]){
         {"connect", "HOST:PORT", READ(cli_text, connect_text),
-         .help = "where to connect; a bare port means loopback"},
+         .help = "the address to connect to; a bare port means loopback"},
         {0},
     },
 };
@@ -80,8 +80,9 @@ static const struct cli_group calling = {
         {"program", "N", READ(cli_number, program), .max = INT_MAX, .preset = "100003",
          .help = "the RPC program whose NULL procedure is called"},
         {"program-version", "N", READ(cli_number, program_version), .max = INT_MAX,
-         .help = "that program's version; the default is 3",
-         .more = "If the server lacks NFS version 3, `ping --rdma` calls the highest version that it has."},
+         .help = "the version of the RPC program; the default is 3",
+         .more = "If the server lacks NFS version 3, `ping --rdma` calls the highest version that the server "
+                 "offers."},
         {0},
     },
 };
@@ -94,19 +95,21 @@ static const struct cli_group cases = {
         {"skip", "NAME[,NAME...]", READ(read_names, skip), .completer = COMPLETE_CASES,
          .help = "report these cases as skipped"},
         {"list", READ(cli_flag, list),
-         .help = "list the cases: name, peer, level, reference, and what is sent",
-         .more = "With `--connect`, `--listen` or `--rdma`, it lists only those that such a run has."},
+         .help = "list each case's name, peer, level and reference, and the message that it sends",
+         .more = "With `--connect`, `--listen` or `--rdma`, only the cases of that kind of run are listed."},
         {"export", "PATH", READ(cli_text, export_path),
-         .help = "with `--rdma`: a folder, from the server's NFSv4 root, in which the suite may make files",
-         .more = "It removes them again, and touches no others. Without this option, the cases on files are "
+         .help = "with `--rdma`: a directory, given from the server's NFSv4 root, in which the suite may "
+                 "create files",
+         .more = "The suite removes its files afterwards, and touches no others. Without this option, the "
+                 "cases that need files are "
                  "skipped."},
         {"expect", "FILE", READ(read_path, expect_paths), .names_file = true,
-         .help = "cases that are known to fail, and do not change the exit status",
-         .more = "The file has a name on each line, and `#` begins a comment. A listed case that passes is "
-                 "reported as news. The option can be repeated."},
+         .help = "a list of cases that are known to fail; their failure does not change the exit status",
+         .more = "The file has one case name on each line, and `#` begins a comment. A listed case that "
+                 "passes is marked as `news`. The option can be repeated."},
         {"format", "FORMAT", READ(cli_choice, format),
          .choices = (const char *const[]){"text", "json", "junit", NULL}, .preset = "text",
-         .help = "the form of the report: `text`, `json` or `junit`"},
+         .help = "the format of the report: `text`, `json` or `junit`"},
         {0},
     },
 };
@@ -115,18 +118,18 @@ static const struct cli_group pinging = {
     "Round trips (ping)",
     (const struct cli_option[]){
         {"count", "N", .letter = 'c', READ(cli_number, count), .min = 1, .max = 100000000, .preset = "100",
-         .help = "calls to send"},
+         .help = "the number of calls to send"},
         {"window", "N", READ(cli_number, window), .min = 1, .max = MAX_GRANT, .preset = "1",
-         .help = "calls in flight, as far as credits allow"},
+         .help = "the most calls in flight; the server's credit grant also limits them"},
         {"size", "BYTES", READ(cli_number, size), .max = 1 << 30,
          .help = "pad each RPC call with zeros to this size; without padding it has 40 bytes"},
         {"fault", "NAME", READ(read_fault, fault),
          .completer = "\"$1\" ping --list-faults 2>/dev/null | cut -d ' ' -f 1",
-         .help = "break the rule that rdm1check knows by this name, and show how the server reacts",
-         .more = "A healthy exchange comes first. Afterwards a healthy call on a new connection, which is "
-                 "not recorded, checks that the server has survived."},
+         .help = "provoke the rdm1check finding of this name, and show how the server reacts",
+         .more = "A valid call is sent first. After the fault, another valid call on a new connection, which "
+                 "is not recorded, checks that the server has survived."},
         {"list-faults", READ(cli_flag, list_faults),
-         .help = "list the names for `--fault`, with what each sends"},
+         .help = "list the names for `--fault`, and the message that each sends"},
         {0},
     },
 };
@@ -145,9 +148,9 @@ static const struct cli_group serving = {
     "Serving (serve, bridge)",
     (const struct cli_option[]){
         {"grant", "N", READ(cli_number, grant), .min = 1, .max = MAX_GRANT, .preset = "32",
-         .help = "the credits to grant, and for a bridge also to ask for"},
+         .help = "the number of credits to grant; a bridge also requests this many"},
         {"max-connections", "N", READ(cli_number, max_connections), .min = 1, .max = 4096, .preset = "256",
-         .help = "connections, or UDP peers, at once"},
+         .help = "the most connections, or UDP peers, to serve at once"},
         {0},
     },
 };
@@ -156,7 +159,7 @@ static const struct cli_group datagrams = {
     "UDP (serve, ping, bridge)",
     (const struct cli_option[]){
         {"udp", READ(cli_flag, udp), .help = "carry RDM1 over UDP",
-         .more = "The plain side of a bridge stays on TCP."},
+         .more = "A bridge still uses TCP on its side for plain RPC."},
         {0},
     },
 };
@@ -166,9 +169,10 @@ static const struct cli_group waiting = {
     (const struct cli_option[]){
         {"connect-timeout", "MS", READ(cli_number, connect_timeout_ms), .min = 1, .max = INT_MAX,
          .preset = "10000",
-         .help = "the time to resolve a name and connect, trying again while nothing listens"},
+         .help = "how long to spend resolving the name and connecting; a refused connection is retried"},
         {"timeout", "MS", READ(cli_number, timeout_ms), .min = 1, .max = INT_MAX,
-         .help = "the wait for a reply (ping: 5000, conform: 2000), or for a peer that has stalled (30000)",
+         .help = "how long to wait for a reply (default: 5000 for ping, 2000 for conform), or for a stalled "
+                 "peer (default: 30000)",
          .more = "`conform` also waits this long for a COMMAND to end. For `serve` and `bridge`, a peer has "
                  "stalled when it stops inside a message or does not read; an idle TCP connection never "
                  "times out."},
@@ -182,14 +186,15 @@ static const struct cli_group framing = {
         {"encoding", "NAME", READ(read_choice_from_1, encoding),
          .choices = (const char *const[]){"compact", "xdr", NULL},
          .help = "the header encoding of calls: `compact`, which is the default, or `xdr`",
-         .more =
-             "A reply has the encoding of its call, and a listener calls in the one that its peer has used."},
+         .more = "A reply uses the encoding of its call. On an accepted connection, calls use the encoding "
+                 "that the peer has used."},
         {"max-frame", "BYTES", READ(cli_number, max_frame), .min = 1 << 16, .max = 1 << 30,
-         .help = "the largest message; the default is 16777216"},
-        {"rcvbuf", "BYTES", READ(cli_number, rcvbuf), .max = INT_MAX, .help = "the socket's receive buffer",
-         .more = "If the kernel gives less, both numbers are reported."},
+         .help = "the size of the largest message; the default is 16777216"},
+        {"rcvbuf", "BYTES", READ(cli_number, rcvbuf), .max = INT_MAX,
+         .help = "the size of the socket's receive buffer",
+         .more = "If the kernel grants less, both sizes are printed."},
         {"sndbuf", "BYTES", READ(cli_number, sndbuf), .max = INT_MAX,
-         .help = "the socket's send buffer, likewise"},
+         .help = "the size of the socket's send buffer"},
         {"write", "FILE", .letter = 'w', READ(cli_text, recording_path), .names_file = true,
          .help = "record the RDM1 side as pcapng; `-` is standard output",
          .more = "The packet headers are reconstructed. The file is created with mode 0600, and belongs to "

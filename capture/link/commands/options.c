@@ -92,7 +92,7 @@ static bool take_fault(struct options *o, GError **error)
 
     if (fault->needs_stream && o->udp)
         return usage_error(
-            error, "--fault %s needs TCP: over UDP it cannot be told from a lost or repeated datagram", name);
+            error, "--fault %s needs TCP: over UDP the fault looks like a lost or duplicated datagram", name);
     if (fault->only_in && o->encoding && o->encoding != fault->only_in)
         return usage_error(error, "--fault %s exists only with --encoding %s", name,
                            rdm1_encoding_name(fault->only_in));

@@ -63,7 +63,7 @@ extern const struct cli_group *const conform_groups[], *const serve_groups[], *c
 bool options_parse(struct options *options, enum command command, const struct cli_command *described,
                    int argc, char **argv, GError **error);
 void options_clear(struct options *options);
-/* The healthy NULL call that the options describe, padded to `size`. */
+/* The valid NULL call that the options describe, padded to `size`. */
 struct draft options_call(const struct options *options, uint32_t xid, size_t size);
 
 #endif

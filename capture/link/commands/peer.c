@@ -47,7 +47,7 @@ void peer_complain(struct endpoint *endpoint, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     say("%s: %s%s", address_format(&endpoint->peer).text, text,
-        ++endpoint->complaints == MAX_COMPLAINTS ? " (no more will be said of this peer)" : "");
+        ++endpoint->complaints == MAX_COMPLAINTS ? " (further messages about this peer are suppressed)" : "");
 }
 
 bool peer_lost_datagram(struct endpoint *endpoint, enum link_result result)

@@ -88,7 +88,7 @@ static bool add_minor_versions(struct survey *s, GString *list)
             rdm1_append_item(list, ", ", "4.%u", minor);
     }
     if (list->len == before)
-        rdm1_append_item(list, ", ", "4 (it does not tell this host its minor versions)");
+        rdm1_append_item(list, ", ", "4 (the server does not reveal its minor versions to this host)");
     return true;
 }
 

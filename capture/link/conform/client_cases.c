@@ -33,7 +33,7 @@ static bool waits(struct trial *t)
 
     enum event event = trial_next(t, trial_quiet(t));
     if (event == EVENT_MESSAGE)
-        trial_conclude(t, RESULT_FAIL, "before any good reply: %s", t->received);
+        trial_conclude(t, RESULT_FAIL, "before any valid reply: %s", t->received);
     else if (event == EVENT_CLOSE)
         trial_conclude(t, RESULT_SKIP, "%s", t->received);
     return event == EVENT_SILENCE;
@@ -44,12 +44,12 @@ static bool waits(struct trial *t)
  */
 static void release(struct trial *t, struct call *first)
 {
-    responder_answer(t, "a good reply that grants 1, after the client had waited", first, 1);
+    responder_answer(t, "a valid reply that grants 1, after the client had waited", first, 1);
     t->responder->provocation = GOOD_REPLY_SENT;
     if (!responder_need(t, first))
         return;
     t->responder->provocation = UNPROVOKED;
-    trial_conclude(t, RESULT_PASS, "nothing until the good reply, and then a call");
+    trial_conclude(t, RESULT_PASS, "nothing until the valid reply, and then a call");
 }
 
 enum bad_reply {
@@ -214,8 +214,9 @@ static void judge_repeat(struct trial *t, struct call *call, uint32_t error_fram
 
     responder_answer(t, NULL, call, 1);
     if (responder_next(t, trial_timeout(t), call) == EVENT_MESSAGE && call->xid == xid) {
-        trial_conclude(t, RESULT_SKIP,
-                       "the client uses an XID again after a reply too, so a repeat cannot be told");
+        trial_conclude(
+            t, RESULT_SKIP,
+            "the client also reuses an XID after a reply, so a retransmission cannot be recognised");
         return;
     }
     t->sent_frame = error_frame;
@@ -258,20 +259,20 @@ static void error_final(struct trial *t)
         trial_conclude(t, RESULT_PASS, "%u other call%s", count, rdm1_plural(count));
 }
 
-#define WAITS "the client discards it, sends nothing until a good reply follows, and then calls again"
+#define WAITS "the client discards it, sends nothing until a valid reply follows, and then calls again"
 
 static const struct test_case cases[] = {
     {CASE(calls, "4.2"), "replies that grant 32, to 100 calls at most",
      .passes = "well-formed calls, and nothing else", .basic = true},
     {CASE(first_credit, "3.3.3"), "the first reply, late",
-     .passes = "only one call until then: a connection starts with one credit", .basic = true},
+     .passes = "only one call before that reply: a connection starts with one credit", .basic = true},
     {CASE(grant, "3.3.1"), "a reply that grants 2, then nothing", .passes = "two more calls at most"},
     {CASE(lowered_grant, "3.3.1"), "a reply that grants 4, late replies that grant 1, then nothing",
      .passes = "no new call while as many are pending as the latest reply grants"},
     {CASE(reply_version, "4.5"), "a reply with version 7", .passes = WAITS},
-    {CASE(reply_short, "4.5"), "a message that is a reply's first 16 bytes", .passes = WAITS},
+    {CASE(reply_short, "4.5"), "a reply truncated to 16 bytes", .passes = WAITS},
     {CASE(reply_undecodable, "4.2.4, 4.5"),
-     "a reply with proc 5, one with a cut Write list, and error code 9", .passes = WAITS},
+     "a reply with proc 5, one with a truncated Write list, and error code 9", .passes = WAITS},
     {CASE(reply_retired, "4.6"), "a reply as RDMA_MSGP, and RDMA_DONE padded to 28 bytes", .passes = WAITS},
     {CASE(stray_reply, "3.3.3"), "a reply with an XID that no call has", .passes = WAITS},
     {CASE(error_final, "4.5"), "ERR_CHUNK for the first call",

@@ -81,7 +81,7 @@ void client_exit_judge(struct trial *t, const struct process_group *group, struc
         o->sent = t->sent;
         o->sent_frame = t->run->recording ? t->sent_frame : 0;
     }
-    outcome_append(o, "%s%s", crashed ? "a crash: " : at_fault ? "an exit in mid-case: " : "", how);
+    outcome_append(o, "%s%s", crashed ? "a crash: " : at_fault ? "an exit during the case: " : "", how);
     o->always_must |= at_fault;
     o->command_failed = true;
     o->stderr_tail = stderr_relay_take_tail(t->responder->stderr_relay);

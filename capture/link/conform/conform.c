@@ -67,7 +67,8 @@ static struct outcome run_case(struct trial *t, const struct suite *suite, const
         return skipped(signals_stop_asked() ? INTERRUPTED : t->stop);
     }
     if (!t->stop && !outcome.restarted && (outcome.crashed || (test->basic && outcome.result == RESULT_FAIL)))
-        t->stop = g_strdup_printf(test->basic ? "%s has failed" : "the server was lost in %s", test->name);
+        t->stop =
+            g_strdup_printf(test->basic ? "%s has failed" : "the server stopped answering in %s", test->name);
     outcome.seconds = (double)(clock_now() - start) / SECOND_NS;
     return outcome;
 }

@@ -72,7 +72,7 @@ static bool create(struct trial *t, const struct export_file *parent, const char
                    struct export_file *made)
 {
     g_auto(nfs_call) call = {.transaction.call = compound_at(&parent->handle),
-                             .what = target ? "a CREATE of a symbolic link" : "a CREATE of a folder",
+                             .what = target ? "a CREATE of a symbolic link" : "a CREATE of a directory",
                              .lawful = {target ? NFS4ERR_NOTSUPP : 0, target ? NFS4ERR_BADTYPE : 0}};
 
     compound_add_create(call.transaction.call, name, target);
@@ -293,7 +293,8 @@ void export_remove_all(struct trial *t)
             left--;
     if (left > 0) {
         g_autofree char *path = g_build_path("/", "/", export_path, own->name, NULL);
-        say("cannot remove the folder %s from the server: %s", path, t->stop ? t->stop : t->outcome.received);
+        say("cannot remove the directory %s from the server: %s", path,
+            t->stop ? t->stop : t->outcome.received);
     }
     g_ptr_array_unref(own->made);
     g_free(own->name);

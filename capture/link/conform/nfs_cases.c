@@ -107,9 +107,9 @@ static bool check_item(struct trial *t, const struct chunk *chunk, uint32_t leng
         trial_conclude(t, RESULT_FAIL, "a result of %u bytes, and its Write chunk unused", length);
     else if (returned != length)
         trial_conclude(t, RESULT_FAIL, "a Write chunk that returns %u bytes for a result of %u%s", returned,
-                       length, returned == padded ? ", which takes in the XDR padding" : "");
+                       length, returned == padded ? ", which includes the XDR padding" : "");
     else if (extent > length && extent <= padded)
-        trial_conclude(t, RESULT_FAIL, "a Write chunk with the XDR padding written behind its %u bytes",
+        trial_conclude(t, RESULT_FAIL, "a Write chunk with the XDR padding written after its %u bytes",
                        length);
     return !trial_is_over(t);
 }
@@ -338,7 +338,7 @@ static void long_reply(struct trial *t)
         trial_conclude(t, RESULT_FAIL, "a listing that lacks %u of the %d entries",
                        g_hash_table_size(missing), ENTRIES);
     else if (!listing.was_long)
-        trial_conclude(t, RESULT_SKIP, "the server lists the folder in parts that fit inline");
+        trial_conclude(t, RESULT_SKIP, "the server lists the directory in parts that fit inline");
 }
 
 static void readlink_data(struct trial *t)
@@ -414,7 +414,7 @@ static void ineligible_item(struct trial *t)
         trial_conclude(t, RESULT_FAIL, "an accepted call, which failed with %s",
                        rdm1_nfs_status_name(&compound_procedure, reply.status, status));
     else if (compound_reply_enter(&reply, RDM1_OP_LOOKUP))
-        trial_conclude(t, RESULT_FAIL, "a reply that says NFS4_OK: the server has carried the LOOKUP out");
+        trial_conclude(t, RESULT_FAIL, "a reply that says NFS4_OK: the server executed the LOOKUP");
     trial_require(t, false);
 }
 

@@ -88,7 +88,7 @@ static void write_text(FILE *out, const struct report *report)
     if (expected > 0)
         fprintf(out, " (%u expected)", expected);
     if (shoulds > 0)
-        fprintf(out, " (%u only a should)", shoulds);
+        fprintf(out, " (%u only a SHOULD)", shoulds);
     fprintf(out, "; %u skipped\n", counts[RESULT_SKIP]);
     if (report->reason) {
         g_autofree char *reason = rdm1_printable(report->reason);
@@ -130,7 +130,8 @@ static void add_junit_case(struct rdm1_junit *junit, const struct outcome *o)
 {
     g_autofree char *body = account(o, "\n");
     g_autofree char *message = g_strdup_printf("%s [%s]", o->received, o->test->reference);
-    g_autofree char *advice = g_strdup_printf("Failed, but only a should [%s]\n%s", o->test->reference, body);
+    g_autofree char *advice =
+        g_strdup_printf("Failed, but the requirement is only a SHOULD [%s]\n%s", o->test->reference, body);
     g_autofree char *known = g_strconcat("Failed, as --expect says: ", message, NULL);
     struct rdm1_junit_case test = {o->test->name, o->seconds, .result = RDM1_JUNIT_PASSED};
 

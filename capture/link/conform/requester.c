@@ -64,7 +64,7 @@ unsigned requester_await(struct trial *t, int64_t deadline)
 unsigned requester_judge(struct trial *t, unsigned got, uint32_t xid, unsigned passing)
 {
     if ((got & ~(unsigned)(GOT_CLOSE | GOT_SILENCE)) && t->arrival.message.xid != xid)
-        trial_conclude(t, RESULT_FAIL, "%s, where XID 0x%08x was awaited", t->received, xid);
+        trial_conclude(t, RESULT_FAIL, "%s, where XID 0x%08x was expected", t->received, xid);
     return trial_require(t, got & passing) ? got : 0;
 }
 
@@ -122,11 +122,11 @@ static bool dial(struct trial *t, int64_t deadline)
     else if (failure && !command_failed(t))
         say("%s", failure);
     t->received_frame = 0;
-    g_snprintf(t->received, sizeof t->received, "none was accepted within %d ms", timeout_ms);
+    g_snprintf(t->received, sizeof t->received, "no connection was accepted within %d ms", timeout_ms);
     return false;
 }
 
-/* Opens a connection and makes the healthy call. Returns false when nothing answers; t->received says why. */
+/* Opens a connection and makes the valid call. Returns false when nothing answers; t->received says why. */
 static bool greet(struct trial *t)
 {
     int64_t give_up = trial_timeout(t);
@@ -135,7 +135,7 @@ static bool greet(struct trial *t)
         struct draft d = requester_call(t);
         trial_attach(t);
         t->endpoint->encoding = d.encoding;
-        trial_send_draft(t, "a healthy NULL call, the first of its connection", &d);
+        trial_send_draft(t, "a valid NULL call, the first of its connection", &d);
 
         unsigned got = requester_await(t, trial_timeout(t));
         /* A server for one client may close the next connection until it has cleared up after the last. */
@@ -154,7 +154,7 @@ static bool greet(struct trial *t)
     return false;
 }
 
-/* The healthy call on the next connection also shows whether the server has survived the last one. */
+/* The valid call on the next connection also shows whether the server has survived the last one. */
 static void check_alive(struct trial *t, struct outcome *outcome)
 {
     bool answered = greet(t), died = command_failed(t);
@@ -257,7 +257,7 @@ struct outcome requester_test(struct trial *t, const struct test_case *test)
 {
     struct server_command *command = t->requester->command;
 
-    /* Only the first case needs its healthy call here. For the others, check_alive has made it. */
+    /* Only the first case needs its valid call here. For the others, check_alive has made it. */
     if (t->connections == 0 && !greet(t))
         t->outcome.crashed = true;
     if (!trial_is_over(t))

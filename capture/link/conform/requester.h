@@ -12,7 +12,7 @@ enum {
 
 struct requester {
     uint32_t next_xid;
-    uint32_t grant;                      /* in the reply to the connection's healthy call */
+    uint32_t grant;                      /* in the reply to the connection's valid call */
     enum rdm1_rpc_status healthy_status; /* of that reply */
     struct server_command *command;      /* NULL without one */
     struct export_folder *export_folder; /* NULL until a case has used --export */
@@ -32,7 +32,7 @@ enum reaction {
     GOT_REFUSAL = GOT_ERR_CHUNK | GOT_GARBAGE_ARGS | GOT_CLOSE,
 };
 
-/* The functions of server_suite. A case starts on a connection on which a healthy call was answered. */
+/* The functions of server_suite. A case starts on a connection on which a valid call was answered. */
 void requester_begin(struct trial *trial);
 struct outcome requester_test(struct trial *trial, const struct test_case *test);
 void requester_end(struct trial *trial);
@@ -42,7 +42,7 @@ void requester_end(struct trial *trial);
  */
 void requester_clean_up(struct trial *trial, void (*clean_up)(struct trial *trial));
 
-/* A healthy NULL call: the first with this XID and padded to `size`, the second with the next XID. */
+/* A valid NULL call: the first with this XID and padded to `size`, the second with the next XID. */
 struct draft requester_call_as(const struct trial *trial, uint32_t xid, size_t size);
 struct draft requester_call(struct trial *trial);
 

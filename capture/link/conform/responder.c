@@ -30,7 +30,7 @@ enum event responder_next(struct trial *t, int64_t deadline, struct call *call)
         return event;
     /* conform makes no call, so the client has nothing to answer. */
     if (arrival->faulty || (arrival->kind != ARRIVAL_CALL && arrival->kind != ARRIVAL_BAD_CALL)) {
-        trial_conclude(t, RESULT_FAIL, "a message that is no call: %s", t->received);
+        trial_conclude(t, RESULT_FAIL, "a message that is not a call: %s", t->received);
         return EVENT_END;
     }
     call_clear(call);
@@ -43,7 +43,7 @@ bool responder_need(struct trial *t, struct call *call)
     bool received = responder_next(t, trial_timeout(t), call) == EVENT_MESSAGE;
 
     if (!received)
-        trial_conclude(t, RESULT_SKIP, "too few calls to tell: %s", t->received);
+        trial_conclude(t, RESULT_SKIP, "too few calls to judge: %s", t->received);
     return received;
 }
 

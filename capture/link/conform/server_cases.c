@@ -46,9 +46,9 @@ static void expect_silence(struct trial *t, const char *what, struct draft *d)
     t->sent_frame = frame;
     got = requester_await(t, trial_timeout(t));
     if (got == GOT_SILENCE)
-        trial_conclude(t, RESULT_FAIL, "no answer, but to the healthy call after it %s", t->received);
+        trial_conclude(t, RESULT_FAIL, "no answer, but the valid call after it got %s", t->received);
     else if (got == GOT_CLOSE || ((got & GOT_REPLY) && t->arrival.message.xid == next.header.xid))
-        trial_conclude(t, RESULT_PASS, "no answer, and after a healthy call: %s", t->received);
+        trial_conclude(t, RESULT_PASS, "no answer, and after a valid call: %s", t->received);
     else
         trial_require(t, false);
 }
@@ -87,10 +87,10 @@ static void full_window(struct trial *t)
         answered[number] = true;
     }
     if (replies == count)
-        trial_conclude(t, RESULT_PASS, "a reply to each of %u", count);
+        trial_conclude(t, RESULT_PASS, "a reply to each of %u calls", count);
     else
-        trial_conclude(t, RESULT_FAIL, "replies to %u of %u, and then instead of another's: %s", replies,
-                       count, t->received);
+        trial_conclude(t, RESULT_FAIL, "replies to %u of %u calls, and then: %s", replies, count,
+                       t->received);
 }
 
 static void split_frame(struct trial *t)
@@ -179,9 +179,9 @@ static void send_start(struct trial *t, const char *what, uint32_t size)
 
 static void short_message(struct trial *t)
 {
-    send_start(t, "a message that is a call's first 12 bytes", 12);
+    send_start(t, "the first 12 bytes of a call", 12);
     if (requester_reconnect(t))
-        send_start(t, "a message that is a call's first 24 bytes", 24);
+        send_start(t, "the first 24 bytes of a call", 24);
 }
 
 static void done(struct trial *t)
@@ -214,9 +214,9 @@ static void break_stream(struct trial *t, const char *what, enum rdm1_rule_id ru
 
 static void bad_frame(struct trial *t)
 {
-    break_stream(t, "a frame that opens with XXXX", RULE_BAD_MAGIC);
+    break_stream(t, "an RDM1 frame that starts with XXXX", RULE_BAD_MAGIC);
     if (requester_reconnect(t))
-        break_stream(t, "half a frame, then a close", RULE_INCOMPLETE_FRAME);
+        break_stream(t, "half an RDM1 frame, then a close", RULE_INCOMPLETE_FRAME);
 }
 
 #define SILENCE "no answer to it; after that, a reply to the next call or a close"
@@ -257,11 +257,11 @@ static const struct test_case cases[] = {
     {CASE(xid_mismatch, "4.2.1, 4.5.2"), "a call whose header and RPC message have different XIDs",
      .passes = "ERR_CHUNK or a reply, with the header's XID in its header"},
     {CASE(msgp, "4.6.1"), "a call as RDMA_MSGP", .passes = ERROR, .should = true},
-    {CASE(short_message, "4.5"), "messages that are a call's first 12 bytes, and its first 24",
-     .passes = SILENCE},
+    {CASE(short_message, "4.5"), "calls truncated to 12 bytes and to 24 bytes", .passes = SILENCE},
     {CASE(done, "4.6.2"), "RDMA_DONE, padded to 28 bytes", .passes = SILENCE},
     {CASE(error_to_server, "4.2.4"), "RDMA_ERROR with ERR_VERS", .passes = SILENCE},
-    {"bad_frame", bad_frame, "RDM1 framing", "a frame that opens with XXXX; half a frame, then a close",
+    {"bad_frame", bad_frame, "RDM1 framing",
+     "an RDM1 frame that starts with XXXX; half an RDM1 frame, then a close",
      .passes = "anything, if the server then answers a new connection", .needs = ENDPOINT_FRAMES},
     {0},
 };

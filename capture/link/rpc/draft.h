@@ -6,7 +6,7 @@
 #include "core/analysis/rules/rule.h"
 #include "rpcrdma.h"
 
-/* What the healthy calls of one run have in common. */
+/* What the valid calls of one run have in common. */
 struct caller {
     enum rdm1_encoding encoding;
     uint32_t credit, program, version;

@@ -37,7 +37,7 @@ class Conform(peers.Case):
             ("pass", "null_call", "must"), ("skip", "long_call", "must"), ("fail", "bad_proc", "must"),
             ("fail", "msgp", "should")])
         self.assertRegex(out, r"\n +Sent: a call with proc 5\.\n +Passes: .*ERR_CHUNK.*\n +Received: the peer closed")
-        self.assertTrue(out.endswith("\nFAIL: the server passed 1, failed 2 (1 only a should); 1 skipped\n"))
+        self.assertTrue(out.endswith("\nFAIL: the server passed 1, failed 2 (1 only a SHOULD); 1 skipped\n"))
 
     def test_junit_counts_no_failed_should(self):
         for status, how in (0, {}), (1, {"proc": Call.close}):

@@ -19,15 +19,15 @@ FAULTY = [
     ("calls", "xid_mismatch", "mismatch"),
     ("calls", "bad_magic", "junk"),
     ("calls", "30 bytes of a frame", "half"),
-    ("calls", "no call: RDMA_ERROR|error_from_requester", "reply=refuse"),
+    ("calls", "not a call: RDMA_ERROR|error_from_requester", "reply=refuse"),
     ("first_credit", "credit_overrun", "assumes=2"),
     ("first_credit", "credit_overrun", "flood"),
     ("grant", "3 calls are in flight", "extra=1"),
     ("lowered_grant", "credit_overrun", "never_lowers"),
-    ("reply_version", "before any good reply: call", "version=take"),
-    ("reply_version", "before any good reply: RDMA_ERROR", "version=refuse"),
+    ("reply_version", "before any valid reply: call", "version=take"),
+    ("reply_version", "before any valid reply: RDMA_ERROR", "version=refuse"),
     ("reply_version", "crash: .* signal 6", "version=crash"),
-    ("reply_short", "before any good reply", "short=take"),
+    ("reply_short", "before any valid reply", "short=take"),
     ("reply_undecodable", "Sent: a reply with proc 5\\.", "proc=take"),
     ("reply_undecodable", "Sent: a reply whose Write chunk", "cut=take"),
     ("reply_undecodable", "Sent: RDMA_ERROR with code 9", "code=take"),
@@ -143,7 +143,7 @@ class Faulty(Case):
 
     def test_a_slow_client_that_reuses_its_xid_is_not_said_to_resend(self):
         case = self.against(2, "one_xid window=1 pause_after_reply=0.6", "--only", "error_final", "--timeout", 30000)
-        self.assertIn("uses an XID again after a reply too", case["error_final"]["text"])
+        self.assertIn("also reuses an XID after a reply", case["error_final"]["text"])
 
     def test_a_basic_fault_skips_the_rest_and_a_crash_does_not(self):
         for quirks, passed, failed in [("mismatch", [], "calls"), ("flood", ["calls"], "first_credit"),

@@ -40,7 +40,7 @@ class Exit(Case):
             ("reply_version", "panics_after=version"), ("stray_reply", "panics_after=stray closes_first=0.1"),
         ]:
             with self.subTest(name, quirks=quirks):
-                self.expect_failure(self.one(1, name, quirks), "mid-case: the command exited with status 2")
+                self.expect_failure(self.one(1, name, quirks), "during the case: the command exited with status 2")
 
     def test_a_refusal_of_a_bad_reply_is_lawful_and_shown(self):
         quirks = " ".join(f"{kind}=panic" for kind in ("version", "short", "proc", "msgp", "stray", "err_chunk"))

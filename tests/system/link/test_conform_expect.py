@@ -33,7 +33,7 @@ class Expect(peers.Case):
         text = self.run_to_end(0, "conform", *options).out.decode()
         self.assertRegex(text, r"fail  bad_proc .*  \(expected\)\n +Sent: ")
         self.assertRegex(text, r"pass  cut_list .*  \(news: --expect lists this case as failing, but it passes\)\n")
-        self.assertIn("\nPASS: the server passed 2 (1 news), failed 2 (1 expected) (1 only a should); 0 skipped\n", text)
+        self.assertIn("\nPASS: the server passed 2 (1 news), failed 2 (1 expected) (1 only a SHOULD); 0 skipped\n", text)
         root = ElementTree.fromstring(self.run_to_end(0, "conform", "--format", "junit", *options).out)
         self.assertEqual(root.get("failures"), "0")
         self.assertIn("as --expect says", root.find(".//testcase[@name='bad_proc']/skipped").get("message"))

@@ -46,7 +46,7 @@ def in_window(react):
 FAULTY = [
     ("null_call", "ERR_CHUNK", {"healthy": Call.refuse}),
     ("null_call", "zero_grant", {"healthy": reply(credit=0)}),
-    ("null_call", "was awaited", {"healthy": reply(xid=5)}),
+    ("null_call", "was expected", {"healthy": reply(xid=5)}),
     ("null_call", "one answer too many", {"healthy": each(Call.reply, Call.reply)}),
     ("null_call", "mixed_encodings", {"healthy": reply(encoding="compact")}),
     ("null_call", "no status", {"healthy": lambda call: call.send(wire.frame(
@@ -80,13 +80,13 @@ FAULTY = [
     ("empty_nomsg", "GARBAGE_ARGS", {"empty": reply(GARBAGE_ARGS)}),
     ("cut_list", "fault_accepted", {"cut": Call.reply}),
     ("cut_list", "closed", {"cut": Call.close}),
-    ("xid_mismatch", "was awaited", {"mismatch": lambda call: call.reply(xid=call.xid ^ 2**32 - 1)}),
+    ("xid_mismatch", "was expected", {"mismatch": lambda call: call.reply(xid=call.xid ^ 2**32 - 1)}),
     ("msgp", "SUCCESS", {"msgp": Call.reply}),
     ("short_message", "ERR_CHUNK", {"short12": Call.refuse}),
     ("short_message", "ERR_CHUNK", {"short24": Call.refuse}),
     ("short_message", "ERR_CHUNK", {"short24": each(lambda _: time.sleep(0.4), Call.refuse)}),
     ("done", "ERR_CHUNK", {"done": Call.refuse}),
-    ("done", "healthy call after it nothing", {"healthy": Call.ignore}),
+    ("done", "valid call after it got nothing", {"healthy": Call.ignore}),
     ("error_to_server", "ERR_CHUNK", {"error": Call.refuse}),
     ("bad_frame", "crash", {"magic": Call.crash}),
     ("bad_frame", "crash", {"half_frame": Call.crash}),
@@ -225,7 +225,7 @@ class Faulty(peers.Case):
     def test_junk_and_floods_cost_one_case(self):
         for came, react in [("bad_magic", lambda call: call.flood(b"\xff" * 65536)),
                             ("frame_too_long", lambda call: call.flood(b"RDM1\x7f\0\0\0" * 8192)),
-                            ("awaited", lambda call: call.flood(wire.reply(1) * 1000)),
+                            ("was expected", lambda call: call.flood(wire.reply(1) * 1000)),
                             ("credit_overrun", lambda call: call.flood(wire.call(1) * 1000)),
                             ("30 bytes of a frame", lambda call: call.send(wire.reply(call.xid)[:30]))]:
             with self.subTest(came):
@@ -249,7 +249,7 @@ class Faulty(peers.Case):
         for react in Call.ignore, Call.close, Call.refuse, lambda call: call.send(b"HTTP/1.1 400\r\n"):
             cases = self.against(1, "--timeout", 500, first=react)
             self.assertEqual((named(cases, "fail"), named(cases, "pass")), (["null_call"], []))
-            self.assertIn("Sent: a healthy NULL call", cases["null_call"]["text"])
+            self.assertIn("Sent: a valid NULL call", cases["null_call"]["text"])
             self.against(1, "--timeout", 500, "--only", "msgp", first=react)
 
     def test_a_server_that_serves_one_connection_does_not_pass(self):

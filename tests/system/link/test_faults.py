@@ -81,7 +81,7 @@ class Faults(peers.Case):
                           ("error_from_requester", {"short20": Call.close})]:
             with self.subTest(name):
                 file, out = self.provoke(self.mock_server(**how).port, name, "--encoding", "xdr")
-                self.assertNotIn("a healthy call afterwards", out)
+                self.assertNotIn("a valid call afterwards", out)
                 self.assertEqual(peers.check(file, "--judge", "server", "--fail-on", "warning")[0], 0)
 
     def test_a_lax_server_fails_by_fault_accepted(self):
@@ -127,7 +127,7 @@ class Faults(peers.Case):
         server.frame()
         server.send(wire.reply(peers.xid_of(server.frame())))
         self.assertEqual(child.wait(), 0)
-        self.assertIn(b"server: no answer within 1000 ms\na healthy call afterwards: answered\n", child.out)
+        self.assertIn(b"server: no answer within 1000 ms\na valid call afterwards: answered\n", child.out)
 
     def fault(self, status, port, name, *options):
         return self.run_to_end(status, "ping", "--connect", port, "--fault", name, "--encoding", "xdr",
@@ -159,7 +159,7 @@ class Faults(peers.Case):
     def test_a_server_that_only_closes_the_connection_has_survived(self):
         for busy in 0, 0.6:
             child = self.fault(0, self.mock_server(proc=Call.close, busy=busy).port, "bad_proc", "--timeout", 60000)
-            self.assertTrue(child.out.endswith(b"a healthy call on a new connection: answered\n"), child.out)
+            self.assertTrue(child.out.endswith(b"a valid call on a new connection: answered\n"), child.out)
 
     def test_over_udp_a_closed_port_or_silence_is_a_death_and_one_lost_call_is_not(self):
         for status, ignored in (1, None), (1, 3), (0, 2):

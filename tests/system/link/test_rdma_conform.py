@@ -37,7 +37,7 @@ FAULTY = [
     ("null_call", "device refused", {"healthy": lambda call: call.link.put(SEND_INVALIDATE, null_reply(call))}),
     ("write_chunk", "ERR_CHUNK", {"write": Call.refuse}),
     ("write_chunk", "before the start of segment 2", {"write": write_to(lambda call: call.writes[0][1], -1)}),
-    ("write_chunk", "no pending call offers", {"write": write_to(lambda call: call.writes[0][1], 1 << 20)}),
+    ("write_chunk", "no pending call has offered", {"write": write_to(lambda call: call.writes[0][1], 1 << 20)}),
     ("empty_write_chunk", "ERR_CHUNK", {"empty_write": Call.refuse}),
     ("reply_chunk", "ERR_CHUNK", {"reply_chunk": Call.refuse}),
     ("reply_chunk", "claims 24 bytes, of which the server has written 0", {"reply_chunk": rdm1.long_reply}),
@@ -46,7 +46,7 @@ FAULTY = [
      {"reply_chunk": long_reply(lambda call: wire.rpc_reply(call.xid, bytes(8)))}),
     ("read_chunk", "SUCCESS", {"faults": ["pulls_anything"]}),
     # The broken connection that follows must not pass for a refusal.
-    ("read_chunk", "no pending call offers", {"read": write_to(lambda call: call.reads[0][1:])}),
+    ("read_chunk", "no pending call has offered", {"read": write_to(lambda call: call.reads[0][1:])}),
     ("long_call", "ERR_CHUNK", {"long": Call.refuse}),
     ("long_call", "closed", {"long": Call.close}),
     ("long_call", "GARBAGE_ARGS.*inline got SUCCESS", {"long": reply(wire.GARBAGE_ARGS)}),
@@ -54,7 +54,7 @@ FAULTY = [
     ("long_call_segments", "ERR_CHUNK", {"long": lambda call: (Call.refuse if len(call.reads) > 8 else Call.serve)(call)}),
     ("reply_chunk_segments", "1 byte past the end of segment 1", {"faults": ["prefers_reply_chunk", "overruns"]}),
     ("reply_chunk_segments", "claims 112 bytes", {"faults": ["prefers_reply_chunk", "reply_claims_all"]}),
-    ("reply_chunk_segments", "no pending call offers", {"faults": ["prefers_reply_chunk", "one_handle"]}),
+    ("reply_chunk_segments", "no pending call has offered", {"faults": ["prefers_reply_chunk", "one_handle"]}),
     ("unused_write_chunks", "RDMA Write to the first 8 bytes of Write chunk 2", {"faults": ["scribbles"]}),
     ("unused_write_chunks", "chunk_mismatch", {"write": lambda call: call.reply(writes=call.writes[:1])}),
     ("unused_write_chunks", "with 1 segment and", {"write": lambda call: call.reply(
@@ -112,7 +112,7 @@ class Conform(rdma_case.Case):
             call.serve()
 
         server = self.rdma_server(long=read_the_earlier_call_too)
-        self.expect_failure("long_call_segments", "no pending call offers", server, *PATIENT)
+        self.expect_failure("long_call_segments", "no pending call has offered", server, *PATIENT)
         self.assertEqual([len(call.reads) for call in server.seen[0]], [0, 3, 16])
 
     def test_a_failure_of_this_host_is_not_blamed_on_the_server(self):

@@ -22,10 +22,10 @@ def planted(*faults):
 
 # The case that must fail, what its text must say was received, and the server.
 FAULTY = [
-    ("read_data", "padding written behind its 13 bytes", planted("writes_padding")),
-    ("read_data", "returns 16 bytes for a result of 13, which takes in", planted("returns_padding")),
+    ("read_data", "padding written after its 13 bytes", planted("writes_padding")),
+    ("read_data", "returns 16 bytes for a result of 13, which includes", planted("returns_padding")),
     ("read_data", "3 bytes past the end of segment 1, which has 1001", planted("overruns")),
-    ("read_data", "no pending call offers", planted("one_handle")),
+    ("read_data", "no pending call has offered", planted("one_handle")),
     ("read_data", "byte 2002 of 3001 is not from the data", planted("skips_last_segment")),
     ("read_data", "byte 500000 of 1048576 is 0x", planted("flips_a_bit")),
     ("read_data", "16 more bytes after its last result", planted("inline_too")),
@@ -48,7 +48,7 @@ FAULTY = [
      planted("prefers_reply_chunk", "reply_counts_data")),
     ("long_call_with_data", "NFS4ERR_BADXDR", planted("skips_second_chunk")),
     ("long_call_with_data", "ERR_CHUNK", {"long": Call.refuse}),
-    ("ineligible_item", "carried the LOOKUP out", planted("pulls_anything")),
+    ("ineligible_item", "executed the LOOKUP", planted("pulls_anything")),
 ]
 
 
@@ -114,7 +114,7 @@ class Files(rdma_case.Case):
     def test_an_export_that_cannot_be_used_is_no_fault_of_the_server(self):
         for cause, path, how, files in [
             ("LOOKUP of 'absent' got NFS4ERR_NOENT", "/srv/absent", {}, {}),
-            ("CREATE of a folder got NFS4ERR_ACCESS", "/other", {}, {"errors": {nfs.CREATE: [nfs.ACCESS]}}),
+            ("CREATE of a directory got NFS4ERR_ACCESS", "/other", {}, {"errors": {nfs.CREATE: [nfs.ACCESS]}}),
             ("got NFS4ERR_EXIST", "/other", {}, {"errors": {nfs.CREATE: [nfs.EXIST]}}),
             ("got NFS4ERR_ACCESS", "/other", {}, {"errors": {nfs.OPEN: [nfs.ACCESS]}}),
             ("Read chunk .* got NFS4ERR_NOSPC", "/other", {}, {"errors": {nfs.WRITE: [nfs.NOSPC]}}),
@@ -161,7 +161,7 @@ class Files(rdma_case.Case):
             child = self.start_suite(server, "--timeout", 60000, "--connect-timeout", 2000, *EXPORT, "--only", "read_at_end")
             self.assertEqual(child.wait(), int("nfs_chunks" in how))
             left, = (name.decode() for name in server.files.root[b"srv"][b"scratch"] if name.startswith(b"rdm1link-"))
-            self.assertRegex(child.talk, f"cannot remove the folder /srv/scratch/{left} from the server: .*{cause}")
+            self.assertRegex(child.talk, f"cannot remove the directory /srv/scratch/{left} from the server: .*{cause}")
 
 
 if __name__ == "__main__":

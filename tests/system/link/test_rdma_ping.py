@@ -39,7 +39,7 @@ class Ping(rdma_case.Case):
         def deny(call):
             call.link.put(SEND, wire.message(call.xid, wire.words(call.xid, 1, 1, 1, 1)))
 
-        self.assertIn("NFS versions: 3, 4 (it does not", self.ping(0, self.rdma_server(nfs=deny).port, *PATIENT)[0])
+        self.assertIn("NFS versions: 3, 4 (the server does not", self.ping(0, self.rdma_server(nfs=deny).port, *PATIENT)[0])
         out, talk = self.ping(1, self.rdma_server(versions=()).port, *PATIENT)
         self.assertIn("NFS versions: none", out)
         self.assertIn("does not offer program 100003", talk)
@@ -53,7 +53,7 @@ class Ping(rdma_case.Case):
     def test_each_way_of_failing_to_connect_has_its_own_message(self):
         _, nobody = self.bound(listen=False)
         for kind in TRANSPORTS:
-            ways = {"nothing listens for RDMA": nobody, "turned the connection down": self.rdma_server(rejects=28).port,
+            ways = {"nothing listens for RDMA": nobody, "listening program rejected the connection": self.rdma_server(rejects=28).port,
                     "no route": "203.0.113.1", "without an RDMA device": "198.51.100.1",
                     "no host answers": "198.51.100.2", "subnet manager": "198.51.100.3",
                     "does not answer the connection request": "198.51.100.4"}

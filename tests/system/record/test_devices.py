@@ -65,7 +65,7 @@ class Devices(HostCase):
     def test_an_odd_name_is_escaped_once(self):
         self.host.add("a\x1b\u009bé", {})
         self.host.refuse("a\x1b\u009bé", "query_device", errno.EIO)
-        self.assertIn(r"a\x1b\xc2\x9bé is left out", self.rdm1cap("devices", encoding="utf-8").stderr)
+        self.assertIn(r"a\x1b\xc2\x9bé is skipped", self.rdm1cap("devices", encoding="utf-8").stderr)
 
     def test_odd_firmware_stays_text(self):
         self.host.add("a", {}, firmware=b'1 "b"\\ \x1b[2J\x1f\n%41=\xff')
@@ -82,7 +82,7 @@ class Devices(HostCase):
         done = self.rdm1cap("devices", "--json")
         self.assertEqual([(d["name"], [p["number"] for p in d["ports"]]) for d in json.loads(done.stdout)["devices"]],
                          [("open0", [2])])
-        self.assertRegex(done.stderr, "locked0 is left out.*Permission denied.*\n.*open0:1 is left out")
+        self.assertRegex(done.stderr, "locked0 is skipped.*Permission denied.*\n.*open0:1 is skipped")
 
     def test_each_reason_for_no_devices_is_told_apart(self):
         def expect(status, words):
@@ -91,7 +91,7 @@ class Devices(HostCase):
 
         expect("no-device", "no RDMA device")
         self.host.sysfs("infiniband/mlx5_0/node_type", "1: CA")
-        expect("no-provider", "mlx5_0 is left out: libibverbs has no provider")
+        expect("no-provider", "mlx5_0 is skipped: libibverbs has no provider")
         self.host.sysfs("infiniband_verbs/uverbs9999/ibdev", "mlx5_0")
         expect("no-access", "/dev/infiniband/uverbs9999 is missing")
         self.host.devices.rmdir()

@@ -89,7 +89,7 @@ class Record(LiveCase):
         for reason, value in ("count", 1), ("duration", 1.5):
             running = self.start("--force", f"--{reason}", value, "--", "sh", "-c", "read line; exit $line", stdin=subprocess.PIPE)
             send(frames(1))
-            running.until(f"rdm1cap: --{reason} ended the recording early: sh ran on")
+            running.until(f"rdm1cap: --{reason} ended the recording early: sh kept running")
             self.assertEqual(self.comments(), [(True, f"recording/1 ended_early={reason}".encode()),
                                                (True, b"verbs-counters/1 device=hca port=1 symbol_error=0")])
             running.process.stdin.write(b"4\n")

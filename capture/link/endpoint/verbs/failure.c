@@ -22,7 +22,7 @@ static const struct {
     [VERBS_NO_ANSWER] = {LINK_BROKEN, "the host does not answer the connection request: it has no RDMA "
                                       "device of this kind, or a firewall drops the request"},
     [VERBS_NO_LISTENER] = {LINK_PEER_GONE, "nothing listens for RDMA on that port"},
-    [VERBS_TURNED_DOWN] = {LINK_BROKEN, "the program that listens there turned the connection down"},
+    [VERBS_TURNED_DOWN] = {LINK_BROKEN, "the listening program rejected the connection"},
     [VERBS_REJECTED] = {LINK_BROKEN, "the host rejected the connection"},
     [VERBS_SET_UP_FAILED] = {LINK_BROKEN, "the RDMA connection set-up failed"},
     [VERBS_DISCONNECTED] = {LINK_PEER_GONE, "the peer closed the connection"},
@@ -31,8 +31,8 @@ static const struct {
     [VERBS_NO_RECEIVE_POSTED] = {LINK_BROKEN, "the peer had no receive posted for a Send"},
     [VERBS_SEND_REFUSED] = {LINK_BROKEN, "the peer's device refused a Send"},
     [VERBS_OVERSIZED] = {LINK_BROKEN, "a Send that overflows the receive buffer"},
-    [VERBS_ACCESS_VIOLATION] = {LINK_BROKEN,
-                                "an RDMA Read or Write of memory that no pending call offers for that"},
+    [VERBS_ACCESS_VIOLATION] =
+        {LINK_BROKEN, "an RDMA Read or Write of memory that no pending call has offered for that access"},
     [VERBS_BAD_OPERATION] = {LINK_BROKEN, "an RDMA operation that this host's device refused"},
     [VERBS_LOCKED_MEMORY_LIMIT] = {LINK_FAILED, "this process may not lock enough memory"},
     [VERBS_CALL_FAILED] = {LINK_FAILED, ""},
