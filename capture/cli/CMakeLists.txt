@@ -5,7 +5,7 @@ target_link_libraries(rdm1_cli PUBLIC rdm1_analysis)
 add_library(rdm1_generate STATIC EXCLUDE_FROM_ALL generate/completion.c generate/manual.c)
 target_link_libraries(rdm1_generate PUBLIC rdm1_cli)
 
-# rdm1_generator(NAME LIBRARY): the program generate_NAME, for the table NAME_program in LIBRARY.
+# rdm1_generator(NAME LIBRARY) builds the program generate_NAME, for the table NAME_program in LIBRARY.
 function(rdm1_generator name library)
   add_executable(generate_${name} ${PROJECT_SOURCE_DIR}/capture/cli/generate/main.c)
   target_compile_definitions(generate_${name} PRIVATE PROGRAM=${name}_program)

@@ -20,7 +20,7 @@ static void prepare_helper(void *data)
 {
     const struct child_plan *plan = data;
 
-    /* This comes first, since a change of user would clear the parent-death signal. */
+    /* Call `prepare` first, because a change of user clears the parent-death signal. */
     if (plan->prepare)
         plan->prepare(plan->context);
     prctl(PR_SET_PDEATHSIG, SIGKILL);

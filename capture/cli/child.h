@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Child processes: a helper that the program drives, or the user's COMMAND that it runs beside. */
+/* Child processes of two kinds: a helper that the program controls, and the user's COMMAND. */
 #ifndef RDM1_CLI_CHILD_H
 #define RDM1_CLI_CHILD_H
 
@@ -7,49 +7,51 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* Starts as zeros. */
+/* Initialise this struct with zeros. */
 struct child {
     pid_t pid;  /* 0 before the start, and once the child has been reaped */
-    int status; /* as waitpid gives it */
-    bool held;  /* started by child_hold */
+    int status; /* the status from waitpid */
+    bool held;  /* the child is a COMMAND, started by child_hold */
     int gate;
 };
 
 struct child_plan {
-    const char *const *argv;        /* a program without a slash is looked for on the PATH */
-    const char *const *environment; /* NULL for this process's */
-    const char *folder;             /* NULL for this process's */
-    int fds[3];                     /* its standard input, output and error; -1 for this process's */
+    const char *const *argv;        /* a program name without a slash is searched for in PATH */
+    const char *const *environment; /* NULL to inherit the environment */
+    const char *folder;             /* the working directory; NULL to inherit it */
+    int fds[3];                     /* standard input, output and error; -1 to inherit one */
     GSpawnChildSetupFunc prepare;   /* runs in the child before the exec; or NULL */
     void *context;
 };
 
 /*
- * Starts a helper in a process group of its own, so that a terminal's signals reach only this process. The
+ * Starts a helper in its own process group, so that signals from the terminal reach only this process. The
  * helper is killed when the calling thread ends.
  */
 bool child_start(struct child *child, const struct child_plan *plan, GError **error);
 
 /*
- * Forks a child for the user's COMMAND, which runs `prepare` and then waits for child_release. If this is
- * done before anything is opened, the COMMAND inherits only what this process was given. It shares the
- * terminal, and child_poll and child_wait pass stop signals on to it. `spare_stdout` sends its output to
- * standard error.
+ * Forks a child that runs `prepare`, waits for child_release, and then executes the user's COMMAND. Call this
+ * before opening any file, so that COMMAND inherits only the descriptors that this process inherited. COMMAND
+ * shares the terminal; child_poll and child_wait forward stop signals to it. `spare_stdout` redirects its
+ * standard output to standard error.
  */
 bool child_hold(struct child *child, char **argv, bool spare_stdout, bool (*prepare)(GError **error),
                 GError **error);
 void child_release(struct child *child);
 
-/* Each of these does nothing when there is no child. */
+/* The next three functions do nothing if there is no child. */
 
-/* Whether the child has just ended. */
+/* Reaps the child without blocking. Returns true if the child has just ended. */
 bool child_poll(struct child *child);
-/* Waits for the child's end. A child that is still held ends without running its COMMAND. */
+/* Waits for the child to end. A child that was never released ends without executing COMMAND. */
 void child_wait(struct child *child);
 /* Signals a COMMAND, or a helper's whole process group. */
 void child_signal(const struct child *child, int number);
 
-/* As a shell gives it: 128 plus a fatal signal, 126 if a COMMAND could not be run, 127 if it was not found.
+/*
+ * Returns the exit status as a shell would: 128 plus a fatal signal, 126 if COMMAND could not be executed,
+ * and 127 if it was not found.
  */
 int child_exit_status(const struct child *child);
 

@@ -9,7 +9,7 @@ enum {
     COMMAND_COLUMN = 12,
 };
 
-/* Prints `head`, and `text` from `column` on, wrapped at word boundaries. */
+/* Prints `head`, and then `text` from `column` on, wrapped at word boundaries. */
 static void print_row(FILE *out, const char *head, int column, const char *text)
 {
     g_autoptr(GString) plain = g_string_new(text);

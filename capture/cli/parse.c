@@ -9,7 +9,9 @@
 #include "values.h"
 
 enum {
-    /* For a long option, getopt_long returns this plus the option's index, which no letter can equal. */
+    /*
+     * For a long option, getopt_long returns this number plus the option's index. It is above every letter.
+     */
     FIRST_INDEX = 256
 };
 
@@ -63,7 +65,7 @@ const struct cli_command *cli_begin(const struct cli_program *described, int *ar
     exit(say_error(error));
 }
 
-/* A command's options, and the same in the two forms that getopt_long takes. */
+/* A command's options, as a table and in the two forms that getopt_long takes. */
 struct parser {
     const struct cli_command *command;
     GPtrArray *options;
@@ -101,7 +103,7 @@ static void parser_clear(struct parser *parser)
     g_free(parser->names);
 }
 
-/* The option for which getopt_long gives `code`, or NULL. */
+/* Returns the option for which getopt_long returns `code`, or NULL. */
 static const struct cli_option *option_for(const struct parser *parser, int code)
 {
     for (guint i = 0; code != 0 && i < parser->options->len; i++)
@@ -110,7 +112,7 @@ static const struct cli_option *option_for(const struct parser *parser, int code
     return NULL;
 }
 
-/* Whether `word` is --NAME or --NAME=VALUE for the whole name of one of the options. */
+/* Returns true if `word` is --NAME or --NAME=VALUE, where NAME is the full name of one of the options. */
 static bool names_one_of(const GPtrArray *options, const char *word)
 {
     g_autofree char *name = g_str_has_prefix(word, "--") ? g_strndup(word + 2, strcspn(word + 2, "=")) : NULL;
@@ -121,7 +123,7 @@ static bool names_one_of(const GPtrArray *options, const char *word)
     return false;
 }
 
-/* Refuses another command's option, which getopt_long could take for the abbreviation of a longer name. */
+/* Rejects another command's option, which getopt_long could accept as the abbreviation of a longer name. */
 static bool check_owner(const struct parser *parser, const char *word, GError **error)
 {
     g_autoptr(GPtrArray) all = cli_options_of(program, NULL);
@@ -133,7 +135,7 @@ static bool check_owner(const struct parser *parser, const char *word, GError **
                  : usage_error(error, "%s is an option of a subcommand, which must come first", word);
 }
 
-/* `code` is '?' or ':'. */
+/* Sets the usage error for a `code` of '?' or ':' from getopt_long. */
 static bool refuse_option(const struct parser *parser, int code, const char *word, GError **error)
 {
     const struct cli_option *option = option_for(parser, optopt);
@@ -184,7 +186,7 @@ bool cli_parse(const struct cli_command *command, int argc, char **argv, void *s
                struct cli_words *words, GError **error)
 {
     *words = (struct cli_words){0};
-    /* The child's words are split off first, since getopt_long would mix them with the operands. */
+    /* Split off COMMAND first, because getopt_long would mix its words with the operands. */
     for (int i = 1; command->takes_child && i < argc; i++) {
         if (g_str_equal(argv[i], "--")) {
             words->child = argv + i + 1;

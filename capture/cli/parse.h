@@ -1,27 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Reads a command line by its table, with getopt_long: unlike GOptionContext, that takes tcpdump's -s0. */
+/*
+ * Parses a command line according to its table. It uses getopt_long because GOptionContext rejects tcpdump's
+ * -s0.
+ */
 #ifndef RDM1_CLI_PARSE_H
 #define RDM1_CLI_PARSE_H
 
 #include "table.h"
 
 /*
- * Call this first. Returns the command that the first argument names, and moves the arguments on to it; or
- * else the command without a name. If there is neither, it answers --help, --version or the mistake, and
- * exits.
+ * Call this first. Returns the command that the first argument names, and advances *argv to that argument;
+ * otherwise returns the default command. If the program has no default command, it prints the help, the
+ * version or a usage error, and exits.
  */
 const struct cli_command *cli_begin(const struct cli_program *described, int *argc, char ***argv);
 
-/* What is left of a command line after its options. Each list is part of argv, and ends with NULL. */
+/* The words of a command line that are not options. Each list points into argv, and ends with NULL. */
 struct cli_words {
     char **operands;
     size_t operand_count;
-    char **child; /* the words after --; NULL without them */
+    char **child; /* the words after --; NULL if there are none */
 };
 
 /*
- * Reads the presets and then the options into `settings`. It answers --help and --version, and then exits.
- * Every error is a usage error.
+ * Stores the presets and then the options in `settings`. For --help and --version it prints the text and
+ * exits. Any error is a usage error.
  */
 bool cli_parse(const struct cli_command *command, int argc, char **argv, void *settings,
                struct cli_words *words, GError **error);

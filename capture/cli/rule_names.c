@@ -35,7 +35,10 @@ static const char *nearest_rule(const char *word)
 
     for (enum rdm1_rule_id rule = 0; rule < RULE_COUNT; rule++) {
         const char *name = rdm1_rules[rule].name;
-        /* A name that contains the word, as credit_overrun does "overrun", beats any that does not. */
+        /*
+         * A name that contains the word, as credit_overrun contains "overrun", ranks before any name that
+         * does not.
+         */
         size_t distance = edit_distance(word, name) + (strstr(name, word) ? 0 : 100);
         if (distance < least) {
             least = distance;

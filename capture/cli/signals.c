@@ -24,7 +24,7 @@ static void end_process(int number)
         plan.tidy();
     signal(number, SIG_DFL);
     raise(number);
-    _exit(128 + number); /* a container's process 1 survives its own signal */
+    _exit(128 + number); /* process 1 of a container is not killed by a signal that it raises itself */
 }
 
 static void on_signal(int number, siginfo_t *info, void *context G_GNUC_UNUSED)
@@ -47,7 +47,7 @@ static void catch_signal(int number)
 
     if (number == SIGCHLD || !plan.interrupts_calls)
         action.sa_flags |= SA_RESTART;
-    /* end_process raises the signal inside its handler. */
+    /* end_process raises the signal inside the handler, so the signal must not be blocked there. */
     if (is_ending(number))
         action.sa_flags |= SA_NODEFER;
     sigaction(number, NULL, &before);
@@ -57,7 +57,10 @@ static void catch_signal(int number)
 
 bool signals_catch(const struct signals_plan *chosen)
 {
-    /* SIGXFSZ and SIGPIPE are caught and not ignored, so that a child process starts with their defaults. */
+    /*
+     * SIGXFSZ and SIGPIPE are caught instead of ignored, so that a child process starts with their default
+     * actions.
+     */
     static const int always[] = {SIGINT, SIGTERM, SIGHUP, SIGCHLD, SIGXFSZ};
 
     plan = *chosen;

@@ -210,45 +210,25 @@ bool pcapng_write_block(struct pcapng_writer *writer, const struct pcapng_block 
     return space != NULL;
 }
 
-/* Buffers a packet block, and returns where the packet's bytes go; NULL after a failure. */
-static uint8_t *claim_packet(struct pcapng_writer *writer, uint32_t interface, uint64_t time,
-                             uint32_t captured, uint32_t length)
-{
-    const uint32_t size = (uint32_t)(PCAPNG_PACKET_DATA + pcapng_padded(captured) + PCAPNG_TRAILER_SIZE);
-    uint8_t *at = claim(writer, size);
-
-    if (!at)
-        return NULL;
-    /* The last word of the data is zeroed first, so that whatever the packet leaves of it is the padding. */
-    store(store(at + size - 2 * sizeof size, 0), size);
-    at = store(store(at, PCAPNG_PACKET), size);
-    at = store(at, interface);
-    at = store(store(at, (uint32_t)(time >> 32)), (uint32_t)time);
-    writer->packets++;
-    return store(store(at, captured), length);
-}
-
 bool pcapng_write_captured(struct pcapng_writer *writer, uint32_t interface,
                            const struct rdm1_captured *packet)
 {
     const struct rdm1_span *bytes = &packet->bytes;
-    uint8_t *at = claim_packet(writer, interface, (uint64_t)packet->ns, bytes->captured, bytes->length);
+    const uint64_t time = (uint64_t)packet->ns;
+    const uint32_t size =
+        (uint32_t)(PCAPNG_PACKET_DATA + pcapng_padded(bytes->captured) + PCAPNG_TRAILER_SIZE);
+    uint8_t *at = claim(writer, size);
 
-    if (at)
-        memcpy(at, bytes->bytes, bytes->captured);
-    return at != NULL;
-}
-
-bool pcapng_write_packet(struct pcapng_writer *writer, uint32_t interface, const struct pcapng_packet *packet)
-{
-    const uint32_t captured = packet->header_size + packet->data_size;
-    uint8_t *at = claim_packet(writer, interface, packet->time, captured, captured + packet->left_out);
-
-    if (at && packet->header_size)
-        memcpy(at, packet->header, packet->header_size);
-    if (at && packet->data_size)
-        memcpy(at + packet->header_size, packet->data, packet->data_size);
-    return at != NULL;
+    if (!at)
+        return false;
+    /* Zero the last word of the data first: the bytes that the packet does not overwrite are the padding. */
+    store(store(at + size - 2 * sizeof size, 0), size);
+    at = store(store(at, PCAPNG_PACKET), size);
+    at = store(at, interface);
+    at = store(store(at, (uint32_t)(time >> 32)), (uint32_t)time);
+    memcpy(store(store(at, bytes->captured), bytes->length), bytes->bytes, bytes->captured);
+    writer->packets++;
+    return true;
 }
 
 bool pcapng_writer_flush(struct pcapng_writer *writer, GError **error)

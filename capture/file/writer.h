@@ -37,19 +37,6 @@ bool pcapng_write_block(struct pcapng_writer *writer, const struct pcapng_block 
 bool pcapng_write_captured(struct pcapng_writer *writer, uint32_t interface,
                            const struct rdm1_captured *packet);
 
-/* A packet in two parts, for rdm1link, which makes up headers for the bytes of a socket. */
-struct pcapng_packet {
-    uint64_t time; /* nanoseconds since 1970 */
-    /* The packet is `header` followed by `data`; either may be empty. Together: at most 16 MiB. */
-    const void *header, *data;
-    uint32_t header_size, data_size;
-    uint32_t left_out; /* bytes on the wire after those */
-};
-
-/* As pcapng_write_captured. */
-bool pcapng_write_packet(struct pcapng_writer *writer, uint32_t interface,
-                         const struct pcapng_packet *packet);
-
 /* A write that three signals in a row interrupt, with nothing written between them, fails. */
 bool pcapng_writer_flush(struct pcapng_writer *writer, GError **error);
 /* Flushes, unless the buffer has filled and been written since the last call. For calling at intervals. */

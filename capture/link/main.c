@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* rdm1link: picks the subcommand. */
+/* rdm1link's main function, which dispatches to the subcommand. */
 #include "cli/parse.h"
 #include "program.h"
 

@@ -19,18 +19,18 @@ static bool connect_and_ping(struct run *run)
         if (run->options.fault != RULE_COUNT)
             done = fault_run(run, connection_of(endpoint));
         else
-            done = (!run->options.rdma || survey_run(run, endpoint)) && ping_run(run, endpoint);
+            done = (!run->options.rdma || probe_run(run, endpoint)) && ping_run(run, endpoint);
     }
     endpoint_free(endpoint);
     return done;
 }
 
-static int perform(struct run *run)
+static int run_traffic_command(struct run *run)
 {
-    g_autofree char *lack = run_lacks(run);
+    g_autofree char *reason = run_unavailable_reason(run);
 
-    if (lack) {
-        say("%s", lack);
+    if (reason) {
+        say("%s", reason);
         return EXIT_USAGE;
     }
     if (!run_prepare(run))
@@ -56,8 +56,8 @@ static int run_command(enum command command, int argc, char **argv)
     else if (run.options.list_faults)
         fault_list();
     else
-        status = command == COMMAND_CONFORM ? conform_run(&run) : perform(&run);
-    /* conform's exit status 1 means that the peer has failed, so its own failure to write gives 2. */
+        status = command == COMMAND_CONFORM ? conform_run(&run) : run_traffic_command(&run);
+    /* For conform, exit status 1 means that the peer has failed, so a write error gives status 2. */
     if (!run_finish(&run))
         status = command == COMMAND_CONFORM ? EXIT_USAGE : EXIT_FAILURE;
     return status;

@@ -5,7 +5,7 @@
  *     inventory = verbs_inventory_take();
  *     trace = trace_open(path, force, "rdm1link", inventory, &error);
  *     id = trace_describe(trace, "eth0", LINKTYPE_RAW, NULL);
- *     pcapng_write_packet(trace->writer, id, &packet);
+ *     pcapng_write_captured(trace->writer, id, &packet);
  *     pcapng_writer_flush(trace->writer, &error);      when idle, and to learn of a failure
  *     trace_close(trace, &error);
  *     verbs_inventory_free(inventory);

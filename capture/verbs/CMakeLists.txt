@@ -1,4 +1,4 @@
-# Only the headers of these two are needed: the libraries are loaded at run time.
+# Only the headers of libibverbs and librdmacm are needed: the libraries are loaded at run time.
 rdm1_require(IBVERBS libibverbs libibverbs-dev)
 rdm1_require(RDMACM librdmacm librdmacm-dev)
 rdm1_require(MNL libmnl libmnl-dev)

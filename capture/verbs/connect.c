@@ -10,12 +10,12 @@
 #include "queues.h"
 
 enum {
-    /* InfiniBand, volume 1, 12.6.7.2. */
+    /* REJ reason codes: InfiniBand volume 1, section 12.6.7.2. */
     REJECT_INVALID_SERVICE_ID = 8,
     REJECT_CONSUMER = 28,
-    /* The most that the fields hold. For RNR retries it means "without end". */
+    /* The largest value of the retry count fields. As an RNR retry count it means infinite. */
     MAX_RETRIES = 7,
-    /* A peer that is alive answers a disconnect well within this time. */
+    /* A live peer answers a disconnect well within this time. */
     DISCONNECT_MS = 250,
 };
 
@@ -46,14 +46,14 @@ static enum verbs_result route_failure(struct verbs_connection *c, int number)
     return verbs_fail(c, VERBS_NO_PATH, NULL, number);
 }
 
-/* iWARP connects over TCP, so it reports with errnos what InfiniBand and RoCE report with reason codes. */
+/* iWARP connects over TCP, so it returns errnos where InfiniBand and RoCE return REJ reason codes. */
 static enum verbs_result request_failure(struct verbs_connection *c, int number)
 {
     switch (number) {
     case ECONNREFUSED:
         return verbs_fail(c, VERBS_NO_LISTENER, NULL, number);
     case ECONNRESET:
-        return verbs_fail(c, VERBS_TURNED_DOWN, NULL, number);
+        return verbs_fail(c, VERBS_CONSUMER_REJECTED, NULL, number);
     case EHOSTUNREACH:
         return verbs_fail(c, VERBS_NO_HOST, NULL, number);
     case ETIMEDOUT:
@@ -68,12 +68,12 @@ static enum verbs_result rejection(struct verbs_connection *c, int reason)
 {
     return verbs_fail(c,
                       reason == REJECT_INVALID_SERVICE_ID ? VERBS_NO_LISTENER
-                      : reason == REJECT_CONSUMER         ? VERBS_TURNED_DOWN
+                      : reason == REJECT_CONSUMER         ? VERBS_CONSUMER_REJECTED
                                                           : VERBS_REJECTED,
                       NULL, reason);
 }
 
-/* What an errno means in one step. */
+/* Translates an errno into a result, for one step of the set-up. */
 typedef enum verbs_result step_failure(struct verbs_connection *c, int number);
 
 static enum verbs_result take_event(struct verbs_connection *c, const struct rdma_cm_event *event,
@@ -88,15 +88,15 @@ static enum verbs_result take_event(struct verbs_connection *c, const struct rdm
     if (event->event != wanted)
         return failure(c, event->status < 0 ? -event->status : EPROTO);
     if (wanted == RDMA_CM_EVENT_ESTABLISHED && peer->private_data) {
-        c->terms.private_data_size = MIN(peer->private_data_len, sizeof c->terms.private_data);
-        memcpy(c->terms.private_data, peer->private_data, c->terms.private_data_size);
+        c->info.private_data_size = MIN(peer->private_data_len, sizeof c->info.private_data);
+        memcpy(c->info.private_data, peer->private_data, c->info.private_data_size);
     }
     return VERBS_DONE;
 }
 
 /*
- * Ends a step whose call has just returned `returned`. The deadline fails it as the kernel's own timeout
- * would.
+ * Waits for the event that completes a set-up step, whose librdmacm call has just returned `returned`.
+ * Reaching the deadline counts as ETIMEDOUT.
  */
 static enum verbs_result finish_step(struct verbs_connection *c, int returned, enum rdma_cm_event_type wanted,
                                      step_failure *failure, int64_t deadline)
@@ -124,9 +124,9 @@ static void on_alarm(int number G_GNUC_UNUSED)
 }
 
 /*
- * Soft-iWARP makes its TCP connection inside rdma_connect, which blocks for minutes if the SYN is dropped.
- * Only a signal without SA_RESTART ends that wait. The timer repeats, in case it first fires before the call
- * has begun.
+ * Calls rdma_connect with a deadline. Soft-iWARP opens its TCP connection inside that call, which blocks for
+ * minutes if the SYN is dropped. Only a signal without SA_RESTART ends the wait. The timer repeats, in case
+ * it first fires before the call has begun.
  */
 static int connect_by(struct verbs_connection *c, struct rdma_conn_param *parameters, int64_t deadline)
 {
@@ -146,7 +146,7 @@ static int connect_by(struct verbs_connection *c, struct rdma_conn_param *parame
 
 static enum verbs_result request_connection(struct verbs_connection *c, int64_t deadline)
 {
-    /* Linux's server rejects a client that lets it make no RDMA Read. */
+    /* Linux's NFS server rejects a client whose responder_resources allow no RDMA Read. */
     struct rdma_conn_param parameters = {.private_data = c->request.private_data,
                                          .private_data_len = c->request.private_data_size,
                                          .responder_resources = 1,
@@ -157,18 +157,18 @@ static enum verbs_result request_connection(struct verbs_connection *c, int64_t 
                        deadline);
 }
 
-static void note_terms(struct verbs_connection *c)
+static void note_info(struct verbs_connection *c)
 {
     struct ibv_context *context = c->id->verbs;
     struct rdm1_port port = {.number = c->id->port_num};
 
     verbs_query_port(&c->verbs, context, &port);
-    c->terms.device = c->verbs.get_device_name(context->device);
-    c->terms.port = c->id->port_num;
-    c->terms.transport = context->device->transport_type == IBV_TRANSPORT_IWARP ? RDM1_IWARP
-                         : port.link_layer == IBV_LINK_LAYER_ETHERNET           ? RDM1_ROCE
-                                                                                : RDM1_INFINIBAND;
-    c->terms.local = c->id->route.addr.src_storage;
+    c->info.device = c->verbs.get_device_name(context->device);
+    c->info.port = c->id->port_num;
+    c->info.transport = context->device->transport_type == IBV_TRANSPORT_IWARP ? RDM1_IWARP
+                        : port.link_layer == IBV_LINK_LAYER_ETHERNET           ? RDM1_ROCE
+                                                                               : RDM1_INFINIBAND;
+    c->info.local = c->id->route.addr.src_storage;
 }
 
 static enum verbs_result set_up(struct verbs_connection *c, int64_t deadline)
@@ -191,11 +191,11 @@ static enum verbs_result set_up(struct verbs_connection *c, int64_t deadline)
         result = request_connection(c, deadline);
     c->established = result == VERBS_DONE;
     if (c->established)
-        note_terms(c);
+        note_info(c);
     return result;
 }
 
-static char *lacks_device(void)
+static char *no_device_reason(void)
 {
     struct verbs_inventory *inventory = verbs_inventory_take();
     GString *text = inventory->status == VERBS_OK ? NULL : g_string_new(NULL);
@@ -206,7 +206,7 @@ static char *lacks_device(void)
     return text ? g_string_free(text, FALSE) : NULL;
 }
 
-char *verbs_connection_lacks(void)
+char *verbs_connection_unavailable_reason(void)
 {
     struct verbs_library verbs;
     struct verbs_cm_library cm;
@@ -219,7 +219,7 @@ char *verbs_connection_lacks(void)
         return g_strdup_printf(
             "no RDMA connection manager library (install librdmacm1; on RHEL, librdmacm): %s", dlerror());
 
-    char *no_device = lacks_device();
+    char *no_device = no_device_reason();
     if (no_device)
         return no_device;
 
@@ -247,7 +247,10 @@ struct verbs_connection *verbs_connection_open(const struct verbs_request *reque
     return c;
 }
 
-/* Waits for the peer's answer, so that the next connection opens only after this one has closed. */
+/*
+ * Disconnects and waits for the peer's answer, so that the next connection opens only after this one has
+ * closed.
+ */
 static void disconnect(struct verbs_connection *c)
 {
     int64_t deadline = g_get_monotonic_time() + DISCONNECT_MS * G_TIME_SPAN_MILLISECOND;

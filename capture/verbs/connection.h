@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The active end of a reliable RDMA connection, set up through librdmacm. It sends and receives messages, and
- * lets the peer read and write registered memory. It knows nothing of RPC. Deadlines are
- * g_get_monotonic_time's.
+ * lets the peer read and write registered memory. It knows nothing of RPC. Deadlines are values of
+ * g_get_monotonic_time.
  */
 #ifndef RDM1_VERBS_CONNECTION_H
 #define RDM1_VERBS_CONNECTION_H
@@ -12,7 +12,10 @@
 #include "core/base/endpoint.h"
 
 enum {
-    /* The most private data that an InfiniBand REP carries. iWARP's can be longer, and is cut to this. */
+    /*
+     * The most private data that an InfiniBand REP carries. Longer private data from iWARP is truncated to
+     * this size.
+     */
     VERBS_MAX_PRIVATE_DATA = 196
 };
 
@@ -21,36 +24,36 @@ enum verbs_result {
     VERBS_TIMED_OUT,
     VERBS_CANCELLED,
 
-    /* Set-up has failed. */
-    VERBS_NO_ROUTE,           /* in this host's IP routing table */
+    /* The set-up has failed. */
+    VERBS_NO_ROUTE,           /* this host's IP routing table has no route */
     VERBS_NO_DEVICE_ON_ROUTE, /* the route leaves by a network interface without an RDMA device */
     VERBS_NO_HOST,            /* nothing answers ARP or neighbour discovery */
-    VERBS_NO_PATH,            /* the fabric's path to the host is not known */
-    VERBS_NO_ANSWER,          /* to the connection request */
+    VERBS_NO_PATH,            /* route resolution found no path through the fabric */
+    VERBS_NO_ANSWER,          /* the connection request got no answer */
     VERBS_NO_LISTENER,
-    VERBS_TURNED_DOWN,   /* by the program that listens */
-    VERBS_REJECTED,      /* by the peer's connection manager; `code` is InfiniBand's reason */
-    VERBS_SET_UP_FAILED, /* `code` is an errno */
+    VERBS_CONSUMER_REJECTED, /* the listening program rejected the connection */
+    VERBS_REJECTED,          /* the peer's connection manager sent a REJ; `code` is its reason */
+    VERBS_SET_UP_FAILED,     /* `code` is an errno */
 
     /* The connection has ended. */
     VERBS_DISCONNECTED,
     VERBS_RETRIES_EXCEEDED,
-    VERBS_NO_RECEIVE_POSTED, /* by the peer, for one of this end's Sends */
+    VERBS_NO_RECEIVE_POSTED, /* RNR retries were exhausted for a local Send */
     VERBS_SEND_REFUSED,      /* `name` is the completion's status */
     VERBS_OVERSIZED,         /* the peer's Send does not fit a receive buffer */
-    VERBS_ACCESS_VIOLATION,  /* the peer's RDMA Read or Write lies outside the memory that it may use */
-    VERBS_BAD_OPERATION,     /* the device has refused another operation of the peer's; `name` says how */
+    VERBS_ACCESS_VIOLATION,  /* the peer's RDMA Read or Write is outside the memory that it may access */
+    VERBS_BAD_OPERATION,     /* the device has refused another operation of the peer; `name` is the reason */
 
-    /* This host has failed. */
-    VERBS_LOCKED_MEMORY_LIMIT, /* `name` is the call, and `code` its errno */
-    VERBS_CALL_FAILED,         /* likewise */
-    VERBS_DEVICE_FAILED,       /* `name` says how */
+    /* A local failure. */
+    VERBS_LOCKED_MEMORY_LIMIT, /* `name` is the library call, and `code` its errno */
+    VERBS_CALL_FAILED,         /* `name` is the library call, and `code` its errno */
+    VERBS_DEVICE_FAILED,       /* `name` describes the failure */
 };
 
-/* The details of the latest result. */
+/* The details of a result. */
 struct verbs_failure {
     enum verbs_result result;
-    const char *name; /* static */
+    const char *name; /* a static string */
     int code;
 };
 
@@ -58,13 +61,14 @@ struct verbs_request {
     const struct sockaddr *address;
     const uint8_t *private_data;
     uint8_t private_data_size;
-    uint32_t sends, send_size;       /* the number of buffers, and the size of each */
-    uint32_t receives, receive_size; /* likewise; all are posted before the request is sent */
-    int cancel_fd;                   /* once it is readable, every wait ends with VERBS_CANCELLED; or -1 */
+    uint32_t sends, send_size; /* the number of send buffers, and the size of each */
+    /* The same for receive buffers, which are all posted before connecting. */
+    uint32_t receives, receive_size;
+    int cancel_fd; /* once it is readable, every wait ends with VERBS_CANCELLED; or -1 */
 };
 
-/* What an established connection runs on, and what the peer has said in its reply. */
-struct verbs_terms {
+/* The local port of an established connection, and the private data of the peer's reply. */
+struct verbs_connection_info {
     const char *device;
     uint8_t port;
     enum rdm1_transport transport;
@@ -73,30 +77,40 @@ struct verbs_terms {
     size_t private_data_size;
 };
 
-/* What this host lacks for any connection, in a new string; NULL if it has the libraries and a device. */
-char *verbs_connection_lacks(void);
+/*
+ * Returns a new string that says why this host cannot open an RDMA connection, or NULL if it has the
+ * libraries and a device.
+ */
+char *verbs_connection_unavailable_reason(void);
 
-/* Returns a connection even when it fails, for verbs_connection_failure and verbs_connection_close. */
+/*
+ * Connects, and sets *result. It returns a connection even on failure, for verbs_connection_failure and
+ * verbs_connection_close.
+ */
 struct verbs_connection *verbs_connection_open(const struct verbs_request *request, int64_t deadline,
                                                enum verbs_result *result);
 /* Disconnects, deregisters all memory, and frees the connection. */
 void verbs_connection_close(struct verbs_connection *connection);
 
-const struct verbs_terms *verbs_connection_terms(const struct verbs_connection *connection);
+const struct verbs_connection_info *verbs_connection_info(const struct verbs_connection *connection);
 struct verbs_failure verbs_connection_failure(const struct verbs_connection *connection);
 
 /* Waits for a free send buffer for each message, and then posts them all in one call. */
 enum verbs_result verbs_connection_send(struct verbs_connection *connection, GByteArray *const *messages,
                                         size_t count, int64_t deadline);
 /*
- * Messages that came before the connection ended are still delivered. The bytes last until the next receive.
+ * Receives one message, whose bytes are valid until the next receive. Messages that arrived before the
+ * connection ended are still delivered.
  */
 enum verbs_result verbs_connection_receive(struct verbs_connection *connection, const uint8_t **bytes,
                                            size_t *size, int64_t deadline);
-/* Waits until a receive, or with `to_send` a send of one message, would not have to wait. */
+/* Waits until a receive, or with `to_send` a send of one message, would not block. */
 enum verbs_result verbs_connection_wait(struct verbs_connection *connection, bool to_send, int64_t deadline);
 
-/* Lets the peer write the memory, or else read it. The peer names it by the rkey and its address here. */
+/*
+ * Registers memory for the peer's RDMA Writes if `writable`, and otherwise for its RDMA Reads. The peer
+ * addresses the memory by *rkey and the local virtual address.
+ */
 enum verbs_result verbs_connection_register(struct verbs_connection *connection, void *memory, size_t size,
                                             bool writable, uint32_t *rkey);
 void verbs_connection_deregister(struct verbs_connection *connection, uint32_t rkey);

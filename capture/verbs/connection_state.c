@@ -14,7 +14,7 @@ enum verbs_result verbs_fail(struct verbs_connection *c, enum verbs_result resul
 enum verbs_result verbs_fail_to_lock(struct verbs_connection *c, const char *call, int number)
 {
     struct rlimit limit;
-    /* The kernel gives EPERM when the limit is 0, and ENOMEM when a higher one is reached. */
+    /* The kernel returns EPERM if RLIMIT_MEMLOCK is 0, and ENOMEM if a higher limit is exceeded. */
     bool limited = (number == ENOMEM || number == EPERM) && getrlimit(RLIMIT_MEMLOCK, &limit) == 0 &&
                    limit.rlim_cur != RLIM_INFINITY;
 
@@ -42,9 +42,9 @@ enum verbs_result verbs_await(struct verbs_connection *c, const int *fds, size_t
     }
 }
 
-const struct verbs_terms *verbs_connection_terms(const struct verbs_connection *c)
+const struct verbs_connection_info *verbs_connection_info(const struct verbs_connection *c)
 {
-    return &c->terms;
+    return &c->info;
 }
 
 struct verbs_failure verbs_connection_failure(const struct verbs_connection *c)

@@ -15,12 +15,15 @@ struct verbs_handle {
     char device[RDM1_PORT_STRING_SIZE];
     int events; /* the context's async_fd, or -1 */
     bool loaded, held;
-    /* Never left open, and so without events: `rdma link delete` waits for as long as it is open. */
+    /*
+     * A software device is never kept open, and so gives no events: `rdma link delete` blocks while it is
+     * open.
+     */
     bool software;
     const char *failure;
 };
 
-/* Sets errno on failure. */
+/* Opens the device unless it is open already. Sets errno on failure. */
 static bool open_device(struct verbs_handle *handle)
 {
     const struct verbs_library *library = &handle->library;
@@ -126,7 +129,7 @@ bool verbs_handle_take_events(struct verbs_handle *handle)
             handle->failure = GONE;
         }
         any = true;
-        /* The descriptor of a device that has gone polls as an error for ever. */
+        /* The descriptor of a removed device polls as an error for ever, so stop polling it. */
         if (handle->failure) {
             handle->events = -1;
             close_unless_held(handle);

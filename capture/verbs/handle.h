@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* One device for the length of a recording: its events, and a port's later values. */
+/*
+ * A handle on one RDMA device for the duration of a recording. It delivers the device's asynchronous events,
+ * and re-queries a port's attributes.
+ */
 #ifndef RDM1_VERBS_HANDLE_H
 #define RDM1_VERBS_HANDLE_H
 
@@ -9,22 +12,31 @@ struct ibv_context;
 struct verbs_library;
 struct verbs_handle;
 
-/* For the device of a port from this host's inventory. */
+/* Returns a handle on the device of `port`, which must come from this host's inventory. */
 struct verbs_handle *verbs_handle_new(const struct rdm1_port *port);
 void verbs_handle_free(struct verbs_handle *handle);
 
-/* Brings the port's state, MTU and so on up to date; they become absent while the device does not answer. */
+/*
+ * Updates the port's state, MTU and other attributes. They are marked absent while the device does not
+ * answer.
+ */
 void verbs_handle_refresh(struct verbs_handle *handle, struct rdm1_port *port);
 
-/* Readable when there are events; -1 while none can come. It can differ after any other call. */
+/*
+ * Returns a descriptor that is readable when events are pending, or -1 if none can arrive. Any other call on
+ * the handle may change it.
+ */
 int verbs_handle_fd(const struct verbs_handle *handle);
-/* Acknowledges those that wait. Returns whether there were any. */
+/* Reads and acknowledges the pending events. Returns true if there were any. */
 bool verbs_handle_take_events(struct verbs_handle *handle);
 
-/* For a sniffer: keeps the device open until the handle is freed. NULL and errno if it cannot be opened. */
+/*
+ * Opens the device for a sniffer, and keeps it open until the handle is freed. Returns NULL, with errno set,
+ * on failure.
+ */
 struct ibv_context *verbs_handle_hold(struct verbs_handle *handle);
 const struct verbs_library *verbs_handle_library(const struct verbs_handle *handle);
-/* What an event has said that ends the work of a held device, or NULL. */
+/* Describes the fatal event that has made a held device unusable, or returns NULL. */
 const char *verbs_handle_failure(const struct verbs_handle *handle);
 
 #endif

@@ -69,19 +69,19 @@ struct verbs_port *verbs_add_port(struct verbs_device *device, const struct rdm1
 
 bool verbs_is_software(const struct rdm1_port *port)
 {
-    /* Older kernels give rxe no vendor. */
+    /* Older kernels report vendor 0 for rxe. */
     return port->vendor_id == VENDOR_RXE || port->vendor_id == VENDOR_SIW || port->vendor_id == 0;
 }
 
 enum verbs_driver verbs_driver_of(const struct rdm1_port *port)
 {
-    /* The PCI device IDs that mlx4 drives lie in two ranges, to which no more will be added. */
+    /* The PCI device IDs of mlx4 lie in two ranges, to which no more will be added. */
     const uint32_t part = port->part_id;
     const bool mlx4 = (part >= 0x1002 && part <= 0x1010) || (part >= 0x6340 && part <= 0x6778);
 
     if (port->vendor_id == VENDOR_MELLANOX)
         return mlx4 ? VERBS_MLX4 : VERBS_MLX5;
-    /* The vendor comes from the firmware, where a reseller may have put its own. */
+    /* The vendor ID comes from the firmware, where a reseller may have replaced it. */
     return mlx4 && port->link_layer == LINK_LAYER_INFINIBAND ? VERBS_MLX4 : VERBS_OTHER_DRIVER;
 }
 

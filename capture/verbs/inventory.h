@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A snapshot of a host's RDMA devices, and finding a port in it. Its texts may hold any byte but NUL. */
+/*
+ * A snapshot of a host's RDMA devices, and the lookup of ports in it. Its strings may hold any byte except
+ * NUL.
+ */
 #ifndef RDM1_VERBS_INVENTORY_H
 #define RDM1_VERBS_INVENTORY_H
 
@@ -7,7 +10,7 @@
 
 #include "core/base/port_text.h"
 
-/* Why there are no devices, if there are none. */
+/* VERBS_OK, or the reason why the inventory has no devices. */
 enum verbs_status {
     VERBS_OK,
     VERBS_NO_LIBRARY,
@@ -19,12 +22,12 @@ enum verbs_status {
 };
 
 struct verbs_port {
-    struct rdm1_port values; /* the device's fields too; netdev is the first of `interfaces` */
+    struct rdm1_port values; /* includes the device's fields; netdev is the first of `interfaces` */
     GPtrArray *interfaces;   /* the names of the network interfaces that run over this port */
 };
 
 struct verbs_device {
-    struct rdm1_port values; /* the device's fields only */
+    struct rdm1_port values; /* only the device's fields */
     GPtrArray *ports;
 };
 
@@ -32,11 +35,11 @@ struct verbs_inventory {
     char *host;
     enum verbs_status status;
     GPtrArray *devices;
-    GPtrArray *problems;  /* a sentence for each thing that is missing or was left out */
-    GHashTable *left_out; /* NAME or NAME:PORT to the reason */
+    GPtrArray *problems;  /* one sentence for each missing component, skipped device or skipped port */
+    GHashTable *left_out; /* maps each skipped NAME or NAME:PORT to the reason */
 };
 
-/* This host's. It never fails: `status` and `problems` say what stood in the way. */
+/* Returns this host's inventory. It never fails: `status` and `problems` describe any errors. */
 struct verbs_inventory *verbs_inventory_take(void);
 void verbs_inventory_free(struct verbs_inventory *inventory);
 
@@ -45,10 +48,13 @@ struct verbs_device *verbs_add_device(struct verbs_inventory *inventory, const s
 struct verbs_port *verbs_add_port(struct verbs_device *device, const struct rdm1_port *values);
 void verbs_add_interface(struct verbs_port *port, const char *name);
 
-/* "no-library" and the like. */
+/* Returns the status as the metadata spells it, such as "no-library". */
 const char *verbs_status_name(enum verbs_status status);
 
-/* Soft-RoCE and Soft-iWARP send through the kernel's network stack; adapters go around it. */
+/*
+ * Returns true for Soft-RoCE and Soft-iWARP, which send through the kernel's network stack. Adapters bypass
+ * it.
+ */
 bool verbs_is_software(const struct rdm1_port *port);
 
 enum verbs_driver {
@@ -57,21 +63,23 @@ enum verbs_driver {
     VERBS_MLX5, /* Connect-IB, ConnectX-4 and later */
 };
 
-/* By the device's identity, since udev may have renamed it. */
+/* Identifies the driver by the vendor and part IDs, because udev may have renamed the device. */
 enum verbs_driver verbs_driver_of(const struct rdm1_port *port);
 
 bool verbs_port_carries(const struct verbs_port *port, const char *interface);
 
-/* The ports behind a network interface, active ones first; every port for NULL. The caller frees the array.
+/*
+ * Returns the ports that carry a network interface, active ones first; for NULL, every port. The caller frees
+ * the array.
  */
 GPtrArray *verbs_ports_behind(const struct verbs_inventory *inventory, const char *interface);
 
-/* "NAME:PORT, NAME:PORT" */
+/* Returns a new string of the form "NAME:PORT, NAME:PORT". */
 char *verbs_port_names(const GPtrArray *ports);
 
 /*
- * The port called NAME[:PORT]. Without a number it is the device's only port, or the one behind `interface`,
- * which may be NULL.
+ * Finds the port called NAME[:PORT]. Without a port number, this is the device's only port or the port that
+ * carries `interface`, which may be NULL.
  */
 const struct verbs_port *verbs_port_named(const struct verbs_inventory *inventory, const char *name,
                                           const char *interface, GError **error);

@@ -22,7 +22,7 @@ static void resolve_optional(struct verbs_library *library, void *module)
 
 bool verbs_library_load(struct verbs_library *library)
 {
-    /* It stays loaded, because the providers that it loads point back into it. */
+    /* The library is never unloaded, because the providers that it loads point back into it. */
     void *module = dlopen("libibverbs.so.1", RTLD_NOW | RTLD_LOCAL);
 
     *library = (struct verbs_library){0};
@@ -35,7 +35,7 @@ bool verbs_library_load(struct verbs_library *library)
 
 bool verbs_cm_library_load(struct verbs_cm_library *library)
 {
-    /* The library stays loaded, because it keeps the devices open from one connection to the next. */
+    /* The library is never unloaded, because it keeps the devices open from one connection to the next. */
     void *module = dlopen("librdmacm.so.1", RTLD_NOW | RTLD_LOCAL);
 
     *library = (struct verbs_cm_library){0};
@@ -52,7 +52,10 @@ int verbs_errno(int result)
     return errno ? errno : EIO;
 }
 
-/* The library fills as much as it is given room for, so XDR is seen even when the header predates it. */
+/*
+ * libibverbs fills as many bytes as it is given, so the XDR link speed is read even if verbs.h predates
+ * active_speed_ex.
+ */
 struct port_reply {
     struct ibv_port_attr attr;
 #if HAVE_ACTIVE_SPEED_EX
@@ -63,7 +66,7 @@ struct port_reply {
 #endif
 };
 
-/* What the header's ibv_query_port macro does, without linking to the library. */
+/* This does the same as the ibv_query_port macro of verbs.h, without linking to the library. */
 int verbs_query_port(const struct verbs_library *library, struct ibv_context *context, struct rdm1_port *port)
 {
     struct verbs_context *extended = verbs_get_ctx_op(context, query_port);

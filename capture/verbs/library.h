@@ -10,7 +10,10 @@
 
 #define VERBS_FIELDS_BEFORE(field) ((1U << (field)) - 1)
 
-/* Each is the exported function ibv_NAME. Those that verbs.h defines inline are called directly. */
+/*
+ * Each member NAME is the exported function ibv_NAME. Functions that verbs.h defines inline are called
+ * directly.
+ */
 struct verbs_library {
     struct ibv_device **(*get_device_list)(int *count);
     void (*free_device_list)(struct ibv_device **list);
@@ -20,12 +23,15 @@ struct verbs_library {
     int (*query_device)(struct ibv_context *context, struct ibv_device_attr *attr);
     int (*query_port)(struct ibv_context *context, uint8_t number, struct ibv_port_attr *attr);
 
-    /* Each of these may be NULL. */
+    /* These three may be NULL. */
     int (*get_async_event)(struct ibv_context *context, struct ibv_async_event *event);
     void (*ack_async_event)(struct ibv_async_event *event);
     const char *(*wc_status_str)(enum ibv_wc_status status);
 
-    /* The first of the rest that the library lacks, or NULL. Only a sniffer and a connection need them. */
+    /*
+     * The name of the first function below that the library lacks, or NULL. Only sniffers and connections
+     * need these functions.
+     */
     const char *missing;
     struct ibv_pd *(*alloc_pd)(struct ibv_context *context);
     int (*dealloc_pd)(struct ibv_pd *pd);
@@ -43,7 +49,7 @@ struct verbs_library {
     int (*destroy_qp)(struct ibv_qp *qp);
 };
 
-/* Each is librdmacm's exported function rdma_NAME. */
+/* Each member NAME is librdmacm's exported function rdma_NAME. */
 struct verbs_cm_library {
     struct rdma_event_channel *(*create_event_channel)(void);
     void (*destroy_event_channel)(struct rdma_event_channel *channel);
@@ -61,14 +67,17 @@ struct verbs_cm_library {
     int (*disconnect)(struct rdma_cm_id *id);
 };
 
-/* On failure of either, see dlerror. */
+/* If either function fails, dlerror gives the reason. */
 bool verbs_library_load(struct verbs_library *library);
 bool verbs_cm_library_load(struct verbs_cm_library *library);
 
-/* The errno of a call that returned `result`, which is not 0. Most return it, but some return -1. */
+/*
+ * Returns the errno of a verbs call that failed with `result`. Most calls return the errno, but some return
+ * -1 and set errno.
+ */
 int verbs_errno(int result);
 
-/* Fills in the state, MTU and so on of the port that has this number. Returns 0 or an errno. */
+/* Fills in the state, MTU and other attributes of port number port->number. Returns 0 or an errno. */
 int verbs_query_port(const struct verbs_library *library, struct ibv_context *context,
                      struct rdm1_port *port);
 

@@ -11,10 +11,10 @@ enum {
 
 struct query {
     struct verbs_inventory *inventory;
-    GArray *indexes; /* the kernel's numbers for its devices */
+    GArray *indexes; /* the kernel's device indexes */
 };
 
-/* NULL when the message has no such attribute of that type. */
+/* Returns the attribute, or NULL if the message has no valid attribute of that name and type. */
 static const struct nlattr *find(const struct nlmsghdr *message, uint16_t name, enum mnl_attr_data_type type)
 {
     const char *end = mnl_nlmsg_get_payload_tail(message);
@@ -66,7 +66,10 @@ static void dump(struct mnl_socket *kernel, uint16_t command, const uint32_t *de
         mnl_attr_put_u32(request, RDMA_NLDEV_ATTR_DEV_INDEX, *device);
 
     ssize_t size = mnl_socket_sendto(kernel, request, request->nlmsg_len);
-    /* The kernel queues each part before the call that asks for it returns, so nothing need be waited for. */
+    /*
+     * The kernel queues each part of the dump before the call that requests it returns, so there is no need
+     * to wait.
+     */
     while (size > 0 && (size = mnl_socket_recvfrom(kernel, buffer, BUFFER_SIZE)) > 0)
         size = mnl_cb_run(buffer, (size_t)size, 0, 0, callback, query);
 }

@@ -7,11 +7,11 @@
 
 enum {
     POLL_BATCH = 16,
-    /* After the queue pair has failed, the event that says why may take this long to follow. */
+    /* After the queue pair has failed, the event with the cause may take this long to arrive. */
     CAUSE_MS = 200,
 };
 
-/* A work request's id. The buffer is known from the order of completions. */
+/* The ids of work requests. The order of the completions identifies the buffer. */
 enum {
     RECEIVE,
     SEND
@@ -28,7 +28,7 @@ static uint8_t *send_buffer(const struct verbs_connection *c, uint64_t number)
            number % c->request.sends * c->request.send_size;
 }
 
-/* Returns 0 or an errno. */
+/* Posts a receive buffer. Returns 0 or an errno. */
 static int post_receive(struct verbs_connection *c, uint64_t number)
 {
     struct ibv_sge buffer = {(uintptr_t)receive_buffer(c, number), c->request.receive_size,
@@ -41,7 +41,10 @@ static int post_receive(struct verbs_connection *c, uint64_t number)
 
 static void end_with(struct verbs_connection *c, enum verbs_result result, const char *name, int code)
 {
-    /* A peer whose operation is refused disconnects too, and that event may be taken first. */
+    /*
+     * A peer whose operation was refused also disconnects, and that event may be handled first. Let the real
+     * cause replace it.
+     */
     if (c->end.result == VERBS_DONE ||
         (c->end.result == VERBS_DISCONNECTED && result > VERBS_RETRIES_EXCEEDED))
         c->end = (struct verbs_failure){result, name, code};
@@ -57,7 +60,7 @@ static void take_async_event(struct verbs_connection *c, const struct ibv_async_
         end_with(c, VERBS_BAD_OPERATION, "invalid request", 0);
         break;
     case IBV_EVENT_QP_FATAL:
-        /* Some iWARP adapters report a reset of the TCP connection so. */
+        /* Some iWARP adapters raise this event when the TCP connection is reset. */
         c->flushed = true;
         break;
     case IBV_EVENT_CQ_ERR:
@@ -80,7 +83,7 @@ static void take_async_events(struct verbs_connection *c)
     struct ibv_async_event event;
 
     while (c->verbs.get_async_event(c->id->verbs, &event) == 0) {
-        /* The device stays open between connections, so events from before this one may be waiting. */
+        /* The device stays open between connections, so events of an earlier connection may be pending. */
         if (c->established)
             take_async_event(c, &event);
         c->verbs.ack_async_event(&event);
@@ -183,7 +186,7 @@ void verbs_queues_destroy(struct verbs_connection *c)
     g_free(c->message);
 }
 
-/* Of a completion that has failed, only the id and the status are valid. */
+/* In a failed completion, only wr_id and status are valid. */
 static void take_completion(struct verbs_connection *c, const struct ibv_wc *done)
 {
     const char *status = done->status == IBV_WC_SUCCESS ? NULL : c->verbs.wc_status_str(done->status);
@@ -220,8 +223,8 @@ static void take_completions(struct verbs_connection *c)
 }
 
 /*
- * The completion queue is read last. It is armed by then, so a later completion raises an event, and a
- * message that came just before a disconnect is found together with that disconnect.
+ * The completion queue is polled last. It is armed by then, so a later completion raises an event, and a
+ * message that arrived just before a disconnect is seen together with the disconnect.
  */
 static void take_all_events(struct verbs_connection *c)
 {
@@ -255,7 +258,7 @@ static bool is_ready(const struct verbs_connection *c, bool for_message, size_t 
     return (for_message && has_message(c)) || (sends > 0 && can_send(c, sends));
 }
 
-/* Waits for a message if `for_message`, or for that many free send buffers if `sends` is above 0. */
+/* Waits for a message if `for_message`, or for `sends` free send buffers if `sends` is above 0. */
 static enum verbs_result await_queues(struct verbs_connection *c, bool for_message, size_t sends,
                                       int64_t deadline)
 {
@@ -288,8 +291,8 @@ enum verbs_result verbs_connection_wait(struct verbs_connection *c, bool to_send
 }
 
 /*
- * Some providers refuse new work once the connection has ended. Then its end is the result, and not the
- * refusal.
+ * Some providers refuse work requests after the connection has ended. In that case, return why the connection
+ * ended instead of the posting error.
  */
 static enum verbs_result explain_refused_post(struct verbs_connection *c, const char *call, int number)
 {
@@ -342,7 +345,7 @@ enum verbs_result verbs_connection_receive(struct verbs_connection *c, const uin
     *bytes = memcpy(c->message, receive_buffer(c, number), *size);
 
     int refusal = c->end.result == VERBS_DONE && !c->flushed ? post_receive(c, number) : 0;
-    /* The message is good all the same; the next operation reports the failure. */
+    /* The message is valid even if reposting its buffer failed; the next operation reports that failure. */
     if (refusal)
         explain_refused_post(c, "ibv_post_recv", refusal);
     return VERBS_DONE;
@@ -351,7 +354,7 @@ enum verbs_result verbs_connection_receive(struct verbs_connection *c, const uin
 enum verbs_result verbs_connection_register(struct verbs_connection *c, void *memory, size_t size,
                                             bool writable, uint32_t *rkey)
 {
-    /* Verbs allows remote writes only to memory that the local device may write too. */
+    /* Verbs requires local write access for any region with remote write access. */
     int access = writable ? IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE : IBV_ACCESS_REMOTE_READ;
     struct ibv_mr *region = c->verbs.reg_mr(c->pd, memory, size, access);
 

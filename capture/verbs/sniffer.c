@@ -10,7 +10,7 @@
 
 enum {
     MIN_RECEIVES = VERBS_SNIFFER_MIN_RING / VERBS_SNIFFER_RECEIVE_SIZE,
-    /* Completions for one poll, and receives for one post. */
+    /* The most completions in one poll, and the most receives in one post. */
     BATCH = 64,
 };
 
@@ -19,7 +19,7 @@ struct verbs_sniffer {
     const struct verbs_library *ibv;
     struct ibv_context *context;
     struct ibv_pd *pd;
-    uint8_t *ring; /* a receive's wr_id is its index here */
+    uint8_t *ring; /* the receive buffers; a receive's wr_id is its index here */
     uint32_t receives;
     bool reduced;
     struct ibv_mr *mr;
@@ -27,10 +27,10 @@ struct verbs_sniffer {
     struct ibv_cq *cq;
     struct ibv_qp *qp;
     struct ibv_flow *flow;
-    GError *error; /* the first */
+    GError *error; /* the first error */
 };
 
-/* Returns false, as the next three do. */
+/* Records the first error. This function and the next three always return false. */
 G_GNUC_PRINTF(3, 4)
 static bool fail(struct verbs_sniffer *s, enum verbs_sniffer_error code, const char *format, ...)
 {
@@ -48,14 +48,17 @@ static bool call_failed(struct verbs_sniffer *s, const char *call, int number)
     return fail(s, VERBS_SNIFFER_FAILED, "%s: %s", call, g_strerror(number));
 }
 
-/* For the calls that pin memory. With a limit of 0, the kernel says EPERM. */
+/* Records the failure of a call that pins memory. If RLIMIT_MEMLOCK is 0, the kernel returns EPERM. */
 static bool pinning_failed(struct verbs_sniffer *s, const char *call, int number)
 {
     return fail(s, number == ENOMEM || number == EPERM ? VERBS_SNIFFER_LOCKED_MEMORY : VERBS_SNIFFER_FAILED,
                 "%s: %s", call, g_strerror(number));
 }
 
-/* For the calls by which an adapter agrees to sniff. Drivers do not agree on how to say no. */
+/*
+ * Records the failure of a call that needs the adapter's sniffer support. Drivers use different errnos for
+ * "unsupported".
+ */
 static bool sniffing_failed(struct verbs_sniffer *s, const char *call, int number)
 {
     switch (number) {
@@ -85,8 +88,8 @@ bool verbs_sniffer_is_infiniband(const struct rdm1_port *port)
 }
 
 /*
- * mlx4 allows no raw packet QP on InfiniBand, and mirrors to a UD QP there. mlx5 steers a flow to a receive
- * object (TIR) that only a raw packet QP has, so a UD QP would get nothing.
+ * On InfiniBand, mlx4 allows no raw packet QP and mirrors to a UD QP. mlx5 steers a flow to a receive object
+ * (TIR) that only a raw packet QP has, so a UD QP would receive nothing.
  */
 static enum ibv_qp_type qp_type_for(const struct rdm1_port *port)
 {
@@ -110,7 +113,7 @@ static bool open_port(struct verbs_sniffer *s, struct rdm1_port *port, size_t ri
     failure = verbs_query_port(s->ibv, s->context, port);
     if (failure)
         return call_failed(s, "ibv_query_port", failure);
-    /* One that waits for its subnet manager is up, and has packets. */
+    /* A port that still waits for its subnet manager is physically up, and carries packets. */
     if (port->state == IBV_PORT_DOWN || port->state == IBV_PORT_NOP)
         return fail(s, VERBS_SNIFFER_PORT_DOWN, "port %u is down", port->number);
 
@@ -134,7 +137,7 @@ static bool create_queues(struct verbs_sniffer *s, const struct rdm1_port *port)
     s->channel = s->ibv->create_comp_channel(s->context);
     if (!s->channel || !g_unix_set_fd_nonblocking(s->channel->fd, TRUE, NULL))
         return call_failed(s, "ibv_create_comp_channel", errno);
-    /* An entry for every receive, so that it cannot overrun. */
+    /* The completion queue has an entry for every receive, so it cannot overrun. */
     s->cq = s->ibv->create_cq(s->context, (int)s->receives, NULL, s->channel, 0);
     if (!s->cq)
         return pinning_failed(s, "ibv_create_cq", errno);
@@ -151,7 +154,7 @@ static bool create_queues(struct verbs_sniffer *s, const struct rdm1_port *port)
     return s->qp || sniffing_failed(s, "ibv_create_qp", errno);
 }
 
-/* Results are of no use here: what cannot be destroyed goes with the context. */
+/* Errors are ignored: closing the context releases whatever could not be destroyed here. */
 static void destroy_queues(struct verbs_sniffer *s)
 {
     if (s->qp)
@@ -166,7 +169,10 @@ static void destroy_queues(struct verbs_sniffer *s)
         munmap(g_steal_pointer(&s->ring), ring_bytes(s));
 }
 
-/* The queues are locked memory too, so a ring that just fits the limit fails only at one of them. */
+/*
+ * Halves the ring until everything fits RLIMIT_MEMLOCK. The queues count as locked memory too, so the failure
+ * may come after the ring itself was registered.
+ */
 static bool create_queues_that_fit(struct verbs_sniffer *s, const struct rdm1_port *port)
 {
     while (!create_queues(s, port)) {
@@ -197,7 +203,7 @@ static uint8_t *buffer_of(const struct verbs_sniffer *s, uint64_t id)
     return s->ring + id * VERBS_SNIFFER_RECEIVE_SIZE;
 }
 
-/* From 1 to BATCH receives. */
+/* Posts between 1 and BATCH receives. */
 static bool post(struct verbs_sniffer *s, const uint64_t *ids, uint32_t count)
 {
     struct ibv_sge buffers[BATCH];
@@ -216,7 +222,7 @@ static bool post(struct verbs_sniffer *s, const uint64_t *ids, uint32_t count)
     return !failure || call_failed(s, "ibv_post_recv", verbs_errno(failure));
 }
 
-/* The flow comes last: a packet that finds no receive is lost. */
+/* Posts the receives before it creates the flow, because a packet that finds no receive is lost. */
 static bool start_mirroring(struct verbs_sniffer *s, const struct rdm1_port *port)
 {
     struct ibv_flow_attr attr = {
@@ -271,7 +277,10 @@ static bool holds_packet(struct verbs_sniffer *s, const struct ibv_wc *completio
     return true;
 }
 
-/* Returns the number of completions: a ring's worth at most, so that a flood cannot hold the caller. */
+/*
+ * Returns the number of completions. It stops after one ring's worth, so that a flood cannot block the
+ * caller.
+ */
 static int poll_completions(struct verbs_sniffer *s, verbs_sniffer_sink *sink, void *context)
 {
     struct ibv_wc completions[BATCH];
@@ -314,7 +323,10 @@ static bool request_event(struct verbs_sniffer *s)
     return !failure || call_failed(s, "ibv_req_notify_cq", verbs_errno(failure));
 }
 
-/* An asynchronous event names the cause, where a flushed receive or a closed channel is only its effect. */
+/*
+ * An asynchronous event names the root cause, so it precedes the error of a flushed receive or a closed
+ * channel.
+ */
 bool verbs_sniffer_check(struct verbs_sniffer *sniffer, GError **error)
 {
     const GError *failure = sniffer->error;
@@ -333,13 +345,13 @@ int verbs_sniffer_read(struct verbs_sniffer *sniffer, verbs_sniffer_sink *sink, 
 {
     int count = poll_completions(sniffer, sink, context);
 
-    /* A packet that came just before the request raises no event. */
+    /* A packet that arrived just before the notification was requested raises no event, so poll again. */
     if (!count && !sniffer->error && request_event(sniffer))
         count = poll_completions(sniffer, sink, context);
     return sniffer->error ? -1 : count;
 }
 
-/* Nothing is posted without a flow, so one ring's worth is all that there can be. */
+/* No receive is reposted once the flow is gone, so one poll of a ring's worth empties the queue. */
 static void stop_mirroring(struct verbs_sniffer *s, verbs_sniffer_sink *sink, void *context)
 {
     if (!s->flow)

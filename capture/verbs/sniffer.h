@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Every packet that crosses an adapter's port, through a sniffer flow. */
+/* Captures every packet that crosses an adapter's port, through a verbs sniffer flow. */
 #ifndef RDM1_VERBS_SNIFFER_H
 #define RDM1_VERBS_SNIFFER_H
 
@@ -8,12 +8,15 @@
 #include "handle.h"
 
 enum {
-    /* Whatever the snap length and the RDMA MTU: all traffic is mirrored, and a longer packet is an error. */
+    /*
+     * The size of a receive buffer. It ignores the snap length and the RDMA MTU, because all traffic is
+     * mirrored and a longer packet is a fatal error.
+     */
     VERBS_SNIFFER_RECEIVE_SIZE = 16 << 10,
     VERBS_SNIFFER_MIN_RING = 8 * VERBS_SNIFFER_RECEIVE_SIZE,
 };
 
-/* The message names the call that failed. */
+/* The error's message names the library call that failed. */
 #define VERBS_SNIFFER_ERROR g_quark_from_static_string("verbs-sniffer")
 enum verbs_sniffer_error {
     VERBS_SNIFFER_FAILED,
@@ -26,34 +29,37 @@ enum verbs_sniffer_error {
 
 struct verbs_sniffer;
 
-/* A packet from its Ethernet header or LRH on, valid until this returns. */
+/* Receives one packet, starting at its Ethernet header or LRH. The bytes are valid only during the call. */
 typedef void verbs_sniffer_sink(void *context, const uint8_t *bytes, uint32_t length);
 
 /*
- * Needs CAP_NET_RAW, as nothing later does. The ring has `ring_size` bytes, or as many as the adapter and
- * locked memory allow. It brings `port` up to date. The handle must outlive the sniffer.
+ * Starts to capture, and updates the attributes in `port`. Only this function needs CAP_NET_RAW. The ring has
+ * `ring_size` bytes, or as many as the adapter and RLIMIT_MEMLOCK allow. The handle must outlive the sniffer.
  */
 struct verbs_sniffer *verbs_sniffer_open(struct verbs_handle *handle, struct rdm1_port *port,
                                          size_t ring_size, GError **error);
 
-/* The ring's size if there was too little memory for more, and otherwise 0. */
+/* Returns the ring's size if RLIMIT_MEMLOCK forced a smaller ring, and otherwise 0. */
 size_t verbs_sniffer_reduced_ring(const struct verbs_sniffer *sniffer);
 
-/* Whether the port's packets start at the LRH. */
+/* Returns true if the port's packets start with an LRH instead of an Ethernet header. */
 bool verbs_sniffer_is_infiniband(const struct rdm1_port *port);
 
 /*
- * Hands over what has arrived, a ring's worth at most, and returns how many; or -1 after a failure,
- * when verbs_sniffer_drain gives the rest. Only after a 0 does the next packet make the descriptor readable.
- * It does not use the handle, so it may run on a thread of its own.
+ * Passes the packets that have arrived to `sink`, at most one ring's worth, and returns their number. Returns
+ * -1 after a failure; verbs_sniffer_drain then delivers the rest. The next packet makes verbs_sniffer_fd
+ * readable only after this function has returned 0. It does not use the handle, so it may run in its own
+ * thread.
  */
 int verbs_sniffer_read(struct verbs_sniffer *sniffer, verbs_sniffer_sink *sink, void *context);
 int verbs_sniffer_fd(const struct verbs_sniffer *sniffer);
 
-/* False if a read has failed, or the device has reported a failure. */
+/* Returns false if a read has failed, or the device has reported a fatal event. */
 bool verbs_sniffer_check(struct verbs_sniffer *sniffer, GError **error);
 
-/* Ends the mirroring, and hands over what is left. Returns as verbs_sniffer_check. */
+/*
+ * Destroys the flow, and passes the remaining packets to `sink`. Returns the result of verbs_sniffer_check.
+ */
 bool verbs_sniffer_drain(struct verbs_sniffer *sniffer, verbs_sniffer_sink *sink, void *context,
                          GError **error);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Taking this host's inventory. */
+/* Takes this host's inventory, through libibverbs, netlink and sysfs. */
 #include <dlfcn.h>
 #include <endian.h>
 #include <errno.h>
@@ -19,9 +19,9 @@ G_GNUC_PRINTF(2, 3) static void add_problem(struct verbs_inventory *inventory, c
     va_end(arguments);
 }
 
-/* `name` is NAME or NAME:PORT. */
+/* Records that a device or port is skipped. `name` is NAME or NAME:PORT. */
 G_GNUC_PRINTF(3, 4)
-static void leave_out(struct verbs_inventory *inventory, const char *name, const char *format, ...)
+static void skip(struct verbs_inventory *inventory, const char *name, const char *format, ...)
 {
     va_list arguments;
 
@@ -42,7 +42,7 @@ static void add_ports(struct verbs_inventory *inventory, const struct verbs_libr
         values.number = number;
         const int failure = verbs_query_port(library, context, &values);
         if (failure)
-            leave_out(inventory, name, "ibv_query_port: %s", g_strerror(failure));
+            skip(inventory, name, "ibv_query_port: %s", g_strerror(failure));
         else
             verbs_add_port(device, &values);
     }
@@ -59,16 +59,15 @@ static void add_device(struct verbs_inventory *inventory, const struct verbs_lib
     if (!context) {
         const int number = errno;
 
-        leave_out(inventory, values.device, "ibv_open_device: %s%s", g_strerror(number),
-                  number == EACCES || number == EPERM
-                      ? " (give this user or container access to /dev/infiniband)"
-                      : "");
+        skip(inventory, values.device, "ibv_open_device: %s%s", g_strerror(number),
+             number == EACCES || number == EPERM ? " (give this user or container access to /dev/infiniband)"
+                                                 : "");
         return;
     }
 
     const int failure = library->query_device(context, &attr);
     if (failure) {
-        leave_out(inventory, values.device, "ibv_query_device: %s", g_strerror(verbs_errno(failure)));
+        skip(inventory, values.device, "ibv_query_device: %s", g_strerror(verbs_errno(failure)));
     } else {
         snprintf(values.firmware, sizeof values.firmware, "%.*s", (int)sizeof attr.fw_ver, attr.fw_ver);
         values.node_guid = be64toh(attr.node_guid);
@@ -90,7 +89,10 @@ static bool is_listed(const struct verbs_library *library, struct ibv_device **l
     return false;
 }
 
-/* The library is silent about a device that it has no provider or no device file for; the kernel has it. */
+/*
+ * libibverbs silently omits a device that has no provider or no device file. Find such devices in sysfs, and
+ * record why they are missing.
+ */
 static enum verbs_status explain_unlisted(struct verbs_inventory *inventory,
                                           const struct verbs_library *library, struct ibv_device **list,
                                           int count)
@@ -107,10 +109,10 @@ static enum verbs_status explain_unlisted(struct verbs_inventory *inventory,
         g_autofree char *file = verbs_sysfs_device_file(name);
         if (file && !g_file_test(file, G_FILE_TEST_EXISTS)) {
             status = VERBS_NO_ACCESS;
-            leave_out(inventory, name, "%s is missing (in a container, pass it in)", file);
+            skip(inventory, name, "%s is missing (in a container, pass it in)", file);
         } else {
             status = VERBS_NO_PROVIDER;
-            leave_out(inventory, name, "libibverbs has no provider for it (install ibverbs-providers)");
+            skip(inventory, name, "libibverbs has no provider for it (install ibverbs-providers)");
         }
     }
     if (status == VERBS_NO_DEVICE)

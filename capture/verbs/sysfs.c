@@ -4,11 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Drivers name their counters freely. These words mark the faults among the traffic counts. */
+/*
+ * Drivers name their counters freely. These substrings distinguish the error counters from the traffic
+ * counters.
+ */
 #define ERROR_WORDS "err|discard|drop|downed|duplicate|out_of_|timeout|retry|retrans|rnr|nak|cnp|ecn"
 #define UPPER_PREFIX "upper_"
 
-/* A path below /sys/class. */
+/* Returns a new path below /sys/class. */
 G_GNUC_PRINTF(1, 2) static char *class_path(const char *format, ...)
 {
     const char *root = secure_getenv("SYSFS_PATH");
@@ -25,7 +28,7 @@ static int compare_entries(const void *a, const void *b)
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* Sorted, and empty for a folder that is not there. */
+/* Returns the sorted names in a directory; the array is empty if the directory does not exist. */
 static GPtrArray *entries(const char *folder)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
@@ -37,7 +40,7 @@ static GPtrArray *entries(const char *folder)
     return names;
 }
 
-/* Empty for an attribute that cannot be read. */
+/* Returns the text of a sysfs attribute, or an empty string if it cannot be read. */
 static char *attribute(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -93,7 +96,7 @@ static void add_from_gids(struct verbs_port *port)
         add_named(port, folder, gids->pdata[i]);
 }
 
-/* IPoIB interfaces hang off the same PCI function as the device, and count its ports from 0. */
+/* IPoIB interfaces belong to the same PCI function as the device, and their dev_port counts from 0. */
 static void add_from_bus(struct verbs_port *port)
 {
     g_autofree char *folder = class_path("infiniband/%s/device/net", port->values.device);
@@ -108,7 +111,10 @@ static void add_from_bus(struct verbs_port *port)
     }
 }
 
-/* The list grows as it is walked, which reaches a VLAN on a bond on the port. */
+/*
+ * Adds the interfaces stacked on the port's interfaces. The list grows during the loop, so a VLAN on a bond
+ * is found too.
+ */
 static void add_stacked(struct verbs_port *port)
 {
     for (guint i = 0; i < port->interfaces->len; i++) {
@@ -129,9 +135,9 @@ void verbs_sysfs_add_interfaces(struct verbs_inventory *inventory)
         struct verbs_port *port = ports->pdata[i];
         g_autofree char *device = class_path("infiniband/%s", port->values.device);
 
-        add_named(port, device, "parent"); /* rxe */
+        add_named(port, device, "parent"); /* only rxe has this attribute */
         add_from_gids(port);
-        /* The weakest evidence: one PCI function can also carry interfaces that are not this port's. */
+        /* The PCI function is the last resort, because it can also carry interfaces of other ports. */
         if (!port->interfaces->len)
             add_from_bus(port);
         add_stacked(port);

@@ -53,7 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size == 0)
         return 0;
     rdm1_decode(&arrival.message, data + 1, (uint32_t)size - 1, (uint32_t)size - 1, RDM1_XDR);
-    arrival_judge(&arrival);
+    arrival_classify(&arrival);
 
     g_autofree char *text = arrival_describe(&arrival);
     REQUIRE(g_str_is_ascii(text));

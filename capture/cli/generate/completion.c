@@ -3,7 +3,9 @@
 
 #include <string.h>
 
-/* The script selects on "$command,$option" and on "$command,$word". The command without a name is "". */
+/*
+ * The script branches on "$command,$option" and on "$command,$word". $command is "" for the default command.
+ */
 static const char template[] =
     "# shellcheck shell=bash\n"
     "# Generated from the option table of @PROGRAM@ by the build target `manuals`. Do not edit.\n"

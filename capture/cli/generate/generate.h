@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What is generated from a program's table. Each function returns a new string. */
+/*
+ * Generates documentation and completion from a program's option table. Each function returns a new string.
+ */
 #ifndef RDM1_CLI_GENERATE_GENERATE_H
 #define RDM1_CLI_GENERATE_GENERATE_H
 

@@ -15,7 +15,7 @@
 
 extern const struct cli_program PROGRAM;
 
-/* The page with its generated part renewed, or NULL. */
+/* Returns the man page with its generated part rewritten, or NULL on an error. */
 static char *renewed_page(const char *path, GError **error)
 {
     g_autofree char *page = NULL, *options = generate_manual(&PROGRAM);

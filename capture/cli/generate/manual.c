@@ -11,12 +11,12 @@ static void append_escaped(GString *out, char c)
         g_string_append_c(out, c);
 }
 
-/* Appends text as one line of roff, with what stands between backticks in bold. */
+/* Appends text as one line of roff. Text between backticks becomes bold. */
 static void append_line(GString *out, const char *text)
 {
     bool bold = false;
 
-    /* A line that starts with one of these would be a request. */
+    /* roff would take a line that starts with one of these characters for a request. */
     if (*text == '.' || *text == '\'')
         g_string_append(out, "\\&");
     for (const char *at = text; *at; at++) {

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Moves data both ways between two connections, through a converter or unchanged. No call blocks, so a
- * direction that is full never stops the other. A side is read only while the opposite side's outbox has
- * room.
+ * rdm1link bridge: moves data both ways between two connections, through a converter or unchanged. No I/O
+ * blocks, so congestion in one direction never stops the other. A side is read only while the opposite side's
+ * outbox has room.
  */
 #include "cli/messages.h"
 #include "cli/signals.h"
@@ -12,8 +12,8 @@
 #include "link/endpoint/socket/socket.h"
 
 /*
- * Forwarding alone queues fewer messages than this. Beyond that, they are RDMA_ERROR replies that the peer
- * does not read.
+ * Forwarding alone never queues this many messages. A longer queue consists of RDMA_ERROR replies that the
+ * peer is not reading.
  */
 enum {
     MAX_QUEUED = 32768
@@ -22,10 +22,12 @@ enum {
 struct side {
     struct connection *connection;
     struct outbox outbox;
-    /* The side speaks RDM1 to a converter; otherwise its bytes are RPC records, or are relayed. */
+    /*
+     * This side exchanges RDM1 frames with the converter. Otherwise it carries RPC records or relayed bytes.
+     */
     bool framed;
     bool ended;      /* the peer will send no more */
-    bool unwritable; /* the peer can be sent no more */
+    bool unwritable; /* nothing more can be sent to the peer */
 };
 
 struct bridge {
@@ -75,7 +77,7 @@ static void write_side(struct bridge *b, struct side *side)
         }
     }
     if (result != LINK_OK && result != LINK_TIMEOUT) {
-        /* A TCP peer that has closed may have sent an RDMA_ERROR first, so its connection is still read. */
+        /* A TCP peer may have sent an RDMA_ERROR before it closed, so keep reading its connection. */
         peer_explain_end(side->connection, result);
         side->unwritable = b->moved = true;
         side->ended |= !link_is_stream(link);
@@ -128,10 +130,10 @@ static bool expects_more(const struct bridge *b, const struct side *side)
 }
 
 /*
- * Once a side has ended and its data is delivered, half-closes the other side. Returns true when the bridge
- * is done.
+ * Passes on the close of `side`: once its data has been delivered, half-closes the other side. Returns true
+ * when the bridge has nothing left to do.
  */
-static bool wind_down(struct bridge *b, struct side *side)
+static bool propagate_close(struct bridge *b, struct side *side)
 {
     struct side *far = other(b, side);
 
@@ -147,8 +149,8 @@ static bool wind_down(struct bridge *b, struct side *side)
 }
 
 /*
- * What the bridge is waiting for this side to do, as a reason to close; NULL if the side is only idle, which
- * has no time limit.
+ * Returns the message to print if this side stays stalled until the timeout. Returns NULL if the side is
+ * merely idle, which has no time limit.
  */
 static const char *stall_reason(struct bridge *b, const struct side *side)
 {
@@ -187,7 +189,7 @@ static bool await(struct bridge *b, int64_t stall_deadline, int64_t deadline)
     return result == LINK_OK || result == LINK_TIMEOUT;
 }
 
-static void pump(struct bridge *b)
+static void forward_until_closed(struct bridge *b)
 {
     int64_t stall_deadline = deadline_in(b->options->timeout_ms);
 
@@ -199,7 +201,7 @@ static void pump(struct bridge *b)
         int64_t deadline = b->converter ? converter_advance(b->converter) : DEADLINE_NEVER;
         for (int i = 0; i < 2; i++)
             write_side(b, &b->sides[i]);
-        if (wind_down(b, &b->sides[0]) || wind_down(b, &b->sides[1]))
+        if (propagate_close(b, &b->sides[0]) || propagate_close(b, &b->sides[1]))
             break;
         if (b->moved)
             stall_deadline = deadline_in(b->options->timeout_ms);
@@ -220,7 +222,7 @@ static void convert(struct bridge *b, struct side *rdm1)
     rdm1->framed = true;
     b->converter = &converter;
     converter_start(&converter);
-    pump(b);
+    forward_until_closed(b);
     converter_clear(&converter);
     b->converter = NULL;
 }
@@ -235,7 +237,7 @@ void bridge_connection(const struct run *run, struct connection *accepted)
         if (o->rdm1_sides == SIDE_CONNECT)
             endpoint_record(&onward.endpoint, run->recording);
         if (o->rdm1_sides == SIDE_BOTH)
-            pump(&b);
+            forward_until_closed(&b);
         else
             convert(&b, &b.sides[o->rdm1_sides == SIDE_CONNECT]);
     }

@@ -4,15 +4,16 @@
 
 #include "peer.h"
 
-/* The listener_handlers of serve and bridge. */
+/* The entry points of serve, bridge and ping. The first two are listener_handlers. */
 void serve_connection(const struct run *run, struct connection *connection);
 void bridge_connection(const struct run *run, struct connection *accepted);
 
 /*
- * For ping --rdma: prints the device and what the server offers. Unless the user has chosen a version, it
- * sets the run's to one that the server has. Returns false, and prints why, when the server stops answering.
+ * For ping --rdma: prints the device, and the server's inline thresholds, grant and NFS versions. Unless the
+ * user chose a version, it selects one that the server supports. Returns false, and prints why, if the server
+ * stops answering.
  */
-bool survey_run(struct run *run, struct endpoint *endpoint);
+bool probe_run(struct run *run, struct endpoint *endpoint);
 /* Runs ping. Returns true when every call got an RPC reply that says SUCCESS. */
 bool ping_run(const struct run *run, struct endpoint *endpoint);
 

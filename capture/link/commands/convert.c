@@ -9,11 +9,11 @@
 
 enum {
     /*
-     * The memory for calls that wait for a credit. The client is read past such a call, because the server
-     * may be waiting for a backchannel reply behind it.
+     * The memory limit for calls that wait for a credit. The bridge keeps reading from the client after such
+     * a call, because the server may be waiting for a backchannel reply that follows the call.
      */
     MAX_HELD_COST = 8 << 20,
-    /* A requester that overruns its grant is still served, up to this many calls beyond it. */
+    /* A requester that exceeds its credit grant is still served, up to this many extra calls. */
     MAX_OVERRUN = 4096,
 };
 
@@ -47,12 +47,15 @@ static void send_record(struct converter *c, const uint8_t *rpc, uint32_t size)
     outbox_push(c->to_plain, g_byte_array_append(record, rpc, size));
 }
 
-/* Plain RPC has no transport errors, and a client that is told nothing would wait for ever. */
+/*
+ * Answers the plain client with SYSTEM_ERR. RPC over TCP has no transport errors, and without a reply the
+ * client would wait for ever.
+ */
 static void fail_call(struct converter *c, uint32_t xid, const char *why)
 {
     g_autoptr(GByteArray) reply = rpc_accepted_reply(xid, RDM1_RPC_SYSTEM_ERR);
 
-    peer_complain(&c->rdm1->endpoint, "XID 0x%08x failed, and the client gets SYSTEM_ERR: %s", xid, why);
+    peer_warn(&c->rdm1->endpoint, "XID 0x%08x failed, and the client gets SYSTEM_ERR: %s", xid, why);
     send_record(c, reply->data, reply->len);
 }
 
@@ -80,14 +83,14 @@ static void pass_reply(struct converter *c, uint32_t xid)
     const struct offer *offer = g_hash_table_lookup(c->offers, GUINT_TO_POINTER(xid));
 
     if (!offer) {
-        peer_complain(&c->plain->endpoint, "dropped XID 0x%08x: it answers no pending call", xid);
+        peer_warn(&c->plain->endpoint, "dropped XID 0x%08x: it answers no pending call", xid);
         return;
     }
 
     GByteArray *reply = rpcrdma_reply(offer, grant, c->record);
     if (!fits(c, reply)) {
-        peer_complain(&c->rdm1->endpoint,
-                      "sent ERR_CHUNK for XID 0x%08x: the reply is too large for an RDM1 frame", xid);
+        peer_warn(&c->rdm1->endpoint,
+                  "sent ERR_CHUNK for XID 0x%08x: the reply is too large for an RDM1 frame", xid);
         g_byte_array_unref(reply);
         reply = rpcrdma_refuse(xid, RPCRDMA_VERSION, grant);
     }
@@ -132,12 +135,12 @@ static bool pass_call(struct converter *c, const struct rdm1_message *m)
     uint32_t grant = (uint32_t)c->options->grant;
 
     /*
-     * A DDP-eligible result must go into the Write chunk (RFC 8166 section 4.3.2), and only NULL is sure to
-     * have none.
+     * A DDP-eligible result must go into the Write chunk (RFC 8166 section 4.3.2), which RDM1 cannot fill.
+     * Only the NULL procedure is sure to have no such result.
      */
     if (m->writes.segments > 0 && rdm1_rpc_read_call(rdm1_payload(m)).procedure != 0) {
-        peer_complain(&c->rdm1->endpoint, "sent ERR_CHUNK for XID 0x%08x: a bridge cannot fill a write chunk",
-                      m->xid);
+        peer_warn(&c->rdm1->endpoint, "sent ERR_CHUNK for XID 0x%08x: a bridge cannot fill a write chunk",
+                  m->xid);
         outbox_push(c->to_rdm1, rpcrdma_refuse(m->xid, RPCRDMA_VERSION, grant));
         return true;
     }

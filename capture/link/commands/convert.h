@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Converts between record-marked RPC and RPC-over-RDMA, for one connection with calls in both directions. It
- * does no I/O, and only fills outboxes.
+ * Converts between record-marked RPC ("plain") and RPC-over-RDMA, for one connection with calls in both
+ * directions. The converter does no I/O; it only fills outboxes.
  */
 #ifndef RDM1_LINK_CONVERT_H
 #define RDM1_LINK_CONVERT_H
@@ -14,7 +14,8 @@
 struct converter {
     const struct options *options;
     struct connection *plain, *rdm1;
-    struct outbox *to_plain, *to_rdm1; /* records with their marks; messages without RDM1's prefix */
+    /* to_plain holds records with their record marks; to_rdm1 holds messages without the RDM1 prefix. */
+    struct outbox *to_plain, *to_rdm1;
 
     struct record_reader reader;
     GByteArray *record;
@@ -27,15 +28,15 @@ struct converter {
 void converter_start(struct converter *converter);
 void converter_clear(struct converter *converter);
 
-/* These two take input from one side. They return false, and print why, when the connection cannot go on. */
+/*
+ * These two process input from one side. They return false, and print why, if the connection must be closed.
+ */
 bool converter_from_plain(struct converter *converter, const uint8_t *bytes, size_t size);
 bool converter_from_rdm1(struct converter *converter, const struct arrival *arrival);
 
-/*
- * Sends the held calls for which there are credits. Returns the deadline for the next call of this function.
- */
+/* Sends the held calls for which there are credits. Returns the time by which it must be called again. */
 int64_t converter_advance(struct converter *converter);
-/* Whether so many calls are held that the plain side must wait. */
+/* Returns true if so many calls wait for a credit that the plain side must not be read. */
 bool converter_full(const struct converter *converter);
 
 #endif

@@ -4,18 +4,16 @@
 #include "cli/messages.h"
 #include "cli/signals.h"
 #include "core/codec/frame.h"
-#include "fault_bytes.h"
 #include "fault_table.h"
 #include "link/endpoint/deadline.h"
 #include "link/rpc/null.h"
-#include "link/rpc/refusal.h"
 
 #define NO_CONNECTION "accepts no connection"
 
 enum {
-    /* This many calls fit one TCP segment on loopback, so no capture can show a reply between them. */
+    /* This many calls fit in one TCP segment on loopback, so no capture can show a reply between them. */
     MAX_OVERRUN_BURST = 256,
-    /* The replies to this many calls fit the socket buffers while the burst is being sent. */
+    /* The replies to this many calls fit in the socket buffers while the burst is being sent. */
     MAX_BURST = 4096,
     MAX_PRINTED = 4,
     /* The time that a server gets to close the connection, or to die, before the next call. */
@@ -23,6 +21,8 @@ enum {
     /* A UDP server counts as dead after this many calls without an answer. */
     UDP_TRIES = 3,
     RETRY_MS = 50,
+    /* The size of the call for inline_too_large: twice Linux's inline threshold. */
+    LARGE_CALL = 8192,
 };
 
 struct fault_test {
@@ -32,6 +32,28 @@ struct fault_test {
     unsigned printed;
     bool responded; /* the server has responded to a valid call after the fault */
 };
+
+static void append_valid_call(GByteArray *out, const struct options *options, uint32_t xid)
+{
+    struct draft d = options_call(options, xid, 0);
+
+    draft_emit(out, &d);
+}
+
+/* Appends the RDM1 frames of the fault. A credit fault is `calls` valid calls, with XIDs from `xid` up. */
+static void append_fault(GByteArray *out, const struct options *options, uint32_t xid, uint32_t calls)
+{
+    enum rdm1_rule_id rule = options->fault;
+    int size = rule != RULE_INLINE_TOO_LARGE ? 0 : options->size > 0 ? options->size : LARGE_CALL;
+    struct draft d = options_call(options, xid + calls - 1, (size_t)size);
+
+    for (uint32_t i = 0; i + 1 < calls; i++)
+        append_valid_call(out, options, xid + i);
+    if (rule == RULE_DUPLICATE_XID || rule == RULE_ERROR_FROM_REQUESTER)
+        append_valid_call(out, options, xid);
+    draft_break_rule(&d, rule);
+    draft_emit(out, &d);
+}
 
 static void print_arrival(struct fault_test *t, const struct arrival *arrival)
 {
@@ -49,10 +71,10 @@ static void print_arrival(struct fault_test *t, const struct arrival *arrival)
 }
 
 /*
- * Waits until `count` XIDs from `xid` up are answered, and prints each message but a valid call's SUCCESS.
- * LINK_INVALID means that a valid call was refused.
+ * Waits for the answers to `count` consecutive XIDs starting at `xid`. Prints every message received, except
+ * a SUCCESS reply to a valid call. Returns LINK_INVALID if the server refused a valid call.
  */
-static enum link_result await(struct fault_test *t, uint32_t xid, uint32_t count, bool healthy)
+static enum link_result await(struct fault_test *t, uint32_t xid, uint32_t count, bool valid)
 {
     int64_t deadline = deadline_in(t->run->options.timeout_ms);
 
@@ -65,9 +87,9 @@ static enum link_result await(struct fault_test *t, uint32_t xid, uint32_t count
 
         bool awaited = arrival_may_answer(&arrival) && arrival.message.xid - xid < count;
         bool success = arrival.kind == ARRIVAL_REPLY && arrival_status(&arrival) == RDM1_RPC_SUCCESS;
-        if (!awaited || !healthy || !success)
+        if (!awaited || !valid || !success)
             print_arrival(t, &arrival);
-        if (awaited && healthy && !success)
+        if (awaited && valid && !success)
             return LINK_INVALID;
         if (awaited) {
             t->grant = MAX(arrival.message.credit, 1);
@@ -102,7 +124,10 @@ static bool is_response(enum link_result result)
     return result == LINK_OK || result == LINK_INVALID;
 }
 
-/* Over TCP all the bytes go in one write, so that the server cannot answer a part of them first. */
+/*
+ * Sends RDM1 frames. Over TCP they all go in one write, so that the server cannot answer the first before it
+ * has received the last.
+ */
 static enum link_result transmit(struct fault_test *t, const GByteArray *bytes)
 {
     int timeout = MAX(t->run->options.timeout_ms, connection_send_timeout(t->connection));
@@ -120,11 +145,11 @@ static enum link_result transmit(struct fault_test *t, const GByteArray *bytes)
     return result;
 }
 
-static enum link_result exchange_healthy(struct fault_test *t, uint32_t xid)
+static enum link_result exchange_valid_call(struct fault_test *t, uint32_t xid)
 {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
 
-    fault_bytes_healthy(bytes, &t->run->options, xid);
+    append_valid_call(bytes, &t->run->options, xid);
 
     enum link_result result = transmit(t, bytes);
     return result == LINK_OK ? await(t, xid, 1, true) : result;
@@ -155,7 +180,7 @@ static bool require(const struct fault_test *t, const char *step, enum link_resu
     return result == LINK_OK;
 }
 
-static bool redial(struct fault_test *t)
+static bool reconnect_unrecorded(struct fault_test *t)
 {
     endpoint_close(&t->connection->endpoint);
     t->grant = 1;
@@ -164,18 +189,19 @@ static bool redial(struct fault_test *t)
 
 static bool reconnect(struct fault_test *t)
 {
-    if (!redial(t))
+    if (!reconnect_unrecorded(t))
         return false;
     endpoint_record(&t->connection->endpoint, t->run->recording);
     return true;
 }
 
-/* Returns how many calls the fault takes, or 0 when the fault cannot be made. */
+/* Returns the number of calls that the fault needs, or 0 if the fault cannot be provoked on this server. */
 static uint32_t plan_calls(struct fault_test *t)
 {
     enum rdm1_rule_id rule = t->run->options.fault;
 
-    if (rule == RULE_CREDIT_OVERRUN) /* a new connection has one credit, whatever the server will grant */
+    /* A new connection starts with one credit, whatever the server grants later. */
+    if (rule == RULE_CREDIT_OVERRUN)
         return t->grant < MAX_OVERRUN_BURST || reconnect(t) ? t->grant + 1 : 0;
     if (rule == RULE_CREDIT_STARVED && t->grant > MAX_BURST) {
         say("the server grants %u credits; this fault can use up at most %d", t->grant, MAX_BURST);
@@ -186,7 +212,7 @@ static uint32_t plan_calls(struct fault_test *t)
 
 static void call_after_fault(struct fault_test *t, const char *subject, uint32_t xid)
 {
-    enum link_result result = exchange_healthy(t, xid);
+    enum link_result result = exchange_valid_call(t, xid);
 
     print_outcome(t, subject, result);
     t->responded = is_response(result);
@@ -202,7 +228,10 @@ static void watch_reaction(struct fault_test *t, uint32_t xid, uint32_t calls)
         return;
     if (faults[rule].then == THEN_ANSWER || broken)
         result = await(t, xid, calls, false);
-    /* A server may close after a fault. A call that crossed that close would be recorded as unanswered. */
+    /*
+     * A server may close the connection after a fault. Wait for that, or the next call could cross the close
+     * and be recorded as unanswered.
+     */
     if (result == LINK_OK)
         result = await_silence(t);
     if (t->printed > MAX_PRINTED)
@@ -210,7 +239,9 @@ static void watch_reaction(struct fault_test *t, uint32_t xid, uint32_t calls)
     t->printed = 0;
     if (result != LINK_OK)
         print_outcome(t, "server", result);
-    /* The valid call must not be a second fault: the unanswered message may hold the only credit. */
+    /*
+     * The unanswered message may still hold the only credit, and then the valid call would be a second fault.
+     */
     if (!broken && (result == LINK_OK || (result == LINK_TIMEOUT && t->grant > calls)))
         call_after_fault(t, "a valid call afterwards", t->next_xid++);
 }
@@ -221,8 +252,8 @@ static void close_and_pause(struct fault_test *t, int ms)
     deadline_sleep(&t->run->stop_fd, deadline_in(ms));
 }
 
-/* Prints that the server did not survive. Returns false, which becomes the exit status. */
-static bool report_death(const struct fault_test *t, const char *evidence)
+/* Prints that the server did not survive the fault. Always returns false. */
+static bool print_server_died(const struct fault_test *t, const char *evidence)
 {
     if (!signals_stop_asked())
         say("the server did not survive %s: it %s", rdm1_rules[t->run->options.fault].name, evidence);
@@ -230,9 +261,9 @@ static bool report_death(const struct fault_test *t, const char *evidence)
 }
 
 /*
- * The kernel accepts connections even for a server that is hung or dying, so the new connection carries a
- * call. That connection is not recorded: a busy server may lawfully close it, and rdm1check would blame the
- * server.
+ * Returns true if the server still answers a call on a new connection. Connecting is not enough, because the
+ * kernel accepts connections even for a hung or dying server. The connection is not recorded: a busy server
+ * is allowed to close it, and rdm1check would blame the server.
  */
 static bool check_survival(struct fault_test *t)
 {
@@ -245,10 +276,13 @@ static bool check_survival(struct fault_test *t)
 
     int64_t give_up = deadline_in(t->run->options.timeout_ms);
     for (unsigned tries = 1;; tries++) {
-        if (!redial(t))
-            return report_death(t, NO_CONNECTION);
-        result = exchange_healthy(t, t->next_xid++);
-        /* A server for one client may close new connections until it has cleared up after the last. */
+        if (!reconnect_unrecorded(t))
+            return print_server_died(t, NO_CONNECTION);
+        result = exchange_valid_call(t, t->next_xid++);
+        /*
+         * A server that takes one client at a time may close new connections until it has cleaned up the last
+         * one.
+         */
         if (udp ? result != LINK_TIMEOUT || tries == UDP_TRIES
                 : result != LINK_PEER_GONE || clock_now() >= give_up)
             break;
@@ -257,7 +291,7 @@ static bool check_survival(struct fault_test *t)
     print_outcome(t, udp ? "a valid call from a new port" : "a valid call on a new connection", result);
     /* A server that has answered since the fault was not hung by the fault. */
     return is_response(result) || (result == LINK_TIMEOUT && t->responded) ||
-           report_death(t, udp ? "answers no call" : "answers no new connection");
+           print_server_died(t, udp ? "answers no call" : "answers no new connection");
 }
 
 bool fault_run(const struct run *run, struct connection *connection)
@@ -266,7 +300,7 @@ bool fault_run(const struct run *run, struct connection *connection)
     struct fault_test t = {run, connection, rpc_first_xid(), .grant = 1};
     g_autoptr(GByteArray) bytes = g_byte_array_new();
 
-    if (!require(&t, "the valid call before the fault", exchange_healthy(&t, t.next_xid++)))
+    if (!require(&t, "the valid call before the fault", exchange_valid_call(&t, t.next_xid++)))
         return false;
     fprintf(run->report, "a valid call: answered, grants %u\n", t.grant);
 
@@ -274,7 +308,7 @@ bool fault_run(const struct run *run, struct connection *connection)
     if (calls == 0)
         return false;
     t.next_xid += calls;
-    fault_bytes(bytes, &run->options, xid, calls);
+    append_fault(bytes, &run->options, xid, calls);
     if (!require(&t, "sending the fault", transmit(&t, bytes)))
         return false;
     if (faults[rule].then == THEN_RESET)
@@ -283,7 +317,7 @@ bool fault_run(const struct run *run, struct connection *connection)
     fflush(run->report);
     if (rule == RULE_RESENT_CALL) {
         if (!reconnect(&t))
-            return report_death(&t, NO_CONNECTION);
+            return print_server_died(&t, NO_CONNECTION);
         call_after_fault(&t, "the call on the new connection", xid);
     }
     watch_reaction(&t, xid, calls);

@@ -5,9 +5,7 @@
 
 #include "peer.h"
 
-/*
- * Returns true when the fault was sent and the server survived it. The connection may have been opened anew.
- */
+/* Returns true if the fault was sent and the server survived it. `connection` may be closed and reopened. */
 bool fault_run(const struct run *run, struct connection *connection);
 
 #endif

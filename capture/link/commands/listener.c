@@ -27,7 +27,7 @@ struct session {
     GThread *thread;
 };
 
-static void *attend(void *data)
+static void *run_session(void *data)
 {
     struct session *session = data;
     struct listener *listener = session->listener;
@@ -36,7 +36,8 @@ static void *attend(void *data)
         endpoint_record(&session->connection.endpoint, listener->run->recording);
     listener->handler(listener->run, &session->connection);
     /*
-     * The session stops counting against the limit before the peer can see the close. reap joins the thread.
+     * Queue the session for reap() first, so that it stops counting against the limit before the peer sees
+     * the close.
      */
     g_async_queue_push(listener->ended, session);
     endpoint_close(&session->connection.endpoint);
@@ -57,7 +58,7 @@ static void reap(struct listener *listener, bool all)
 }
 
 /* Prints why a connection is refused, at most once a second. */
-static void turn_away(struct listener *listener, const char *cause)
+static void print_refusal(struct listener *listener, const char *cause)
 {
     if (clock_now() < listener->quiet_until)
         return;
@@ -81,7 +82,7 @@ static void accept_next(struct listener *listener, const struct link *bound)
         cause = g_strdup_printf("the limit is %d at once (--max-connections)",
                                 listener->run->options.max_connections);
     } else if (result == LINK_OK) {
-        session->thread = g_thread_try_new("session", attend, session, &error);
+        session->thread = g_thread_try_new("session", run_session, session, &error);
         if (session->thread) {
             listener->running++;
             return;
@@ -89,10 +90,11 @@ static void accept_next(struct listener *listener, const struct link *bound)
         cause = g_strdup(error->message);
     } else if (result != LINK_TIMEOUT && result != LINK_CANCELLED) {
         cause = connection_cause(link, result);
-        socket_pause(link, DEADLINE_NEVER); /* without descriptors or memory, an immediate retry would spin */
+        /* When descriptors or memory have run out, an immediate retry would spin. */
+        socket_pause(link, DEADLINE_NEVER);
     }
     if (cause)
-        turn_away(listener, cause);
+        print_refusal(listener, cause);
     endpoint_close(&session->connection.endpoint);
     g_free(session);
 }
@@ -115,7 +117,8 @@ static void accept_all(const struct run *run, listener_handler *handler, struct 
 
     if (config->ops == &udp_peers_ops) {
         config->context = udp_peers_new(listener.limit);
-        listener.limit *= 2; /* udp_peers keeps the limit; the margin is for forgotten peers' threads */
+        /* udp_peers enforces the limit; the extra room is for the threads of expired peers. */
+        listener.limit *= 2;
     }
     while (!signals_stop_asked())
         accept_next(&listener, bound);
@@ -124,8 +127,8 @@ static void accept_all(const struct run *run, listener_handler *handler, struct 
     g_async_queue_unref(listener.ended);
 }
 
-/* A bridge to its own address would accept its own connections until it reached its limit. */
-static bool dials_itself(const struct run *run, const struct link *bound)
+/* A bridge that connects to its own address would accept its own connections until it reached its limit. */
+static bool connects_to_itself(const struct run *run, const struct link *bound)
 {
     if (!run->remote || (run->options.udp && run->options.rdm1_sides != SIDE_BOTH))
         return false;
@@ -141,13 +144,13 @@ bool listener_bind(struct run *run, struct link *bound, const struct link_config
         say("cannot listen on %s: %s", address_format(&config->address).text, cause);
         return false;
     }
-    if (dials_itself(run, bound)) {
+    if (connects_to_itself(run, bound)) {
         say("--listen and --connect are the same address");
         return false;
     }
     if (!run_record(run))
         return false;
-    connection_report_buffers(bound);
+    connection_warn_small_buffers(bound);
     say("listening on %s%s", address_format(&bound->local).text, link_is_stream(bound) ? "" : " (UDP)");
     return true;
 }

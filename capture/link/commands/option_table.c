@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The table of rdm1link's options. An option whose default depends on another has no preset; options.c sets
- * it.
+ * The table of rdm1link's options. An option whose default depends on another option has no preset here;
+ * options.c sets its default.
  */
 #include "cli/messages.h"
 #include "cli/values.h"
@@ -11,7 +11,7 @@
 #define READ(reader, member) CLI_READ(reader, struct options, member)
 #define COMPLETE_CASES "\"$1\" conform --list 2>/dev/null | cut -d ' ' -f 1"
 
-/* For an enum whose first choice has the value 1, so that 0 means that the option was not given. */
+/* Reads a choice into an enum that starts at 1, so that 0 means that the option was not given. */
 static bool read_choice_from_1(const struct cli_option *option, const char *text, void *field, GError **error)
 {
     bool known = cli_choice(option, text, field, error);
@@ -32,7 +32,7 @@ static bool read_names(const struct cli_option *option, const char *text, void *
     for (char **item = items; *item; item++)
         if (**item)
             g_ptr_array_add(names, g_strdup(*item));
-    /* An empty list, as from a shell variable that is not set, must not select every case. */
+    /* An empty list, as from an unset shell variable, must not select every case. */
     return names->len > before || usage_error(error, "--%s needs the name of a case", option->name);
 }
 

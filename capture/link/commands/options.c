@@ -9,13 +9,13 @@
 #include "link/endpoint/verbs/verbs.h"
 
 enum {
-    /* The size of a header without chunks in the compact encoding, which is the larger one. */
+    /* The size of a header without chunks in the compact encoding; in XDR it is smaller. */
     INLINE_HEADER = 32,
     NOT_GIVEN = -1,
     DEFAULT_NFS_VERSION = 3,
 };
 
-/* Refuses the options that apply only to RDM1. */
+/* With --rdma, rejects the options that apply only to RDM1. */
 static bool check_rdma(const struct options *o, GError **error)
 {
     const struct {
@@ -84,7 +84,7 @@ static bool check_conform(const struct options *o, GError **error)
     return true;
 }
 
-/* Sets the encoding if the fault needs one. */
+/* Checks that the fault fits the other options, and sets the encoding if the fault needs a particular one. */
 static bool take_fault(struct options *o, GError **error)
 {
     const struct fault *fault = &faults[o->fault];

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* rdm1link's options: their tables, and the checks that concern more than one of them. */
+/* rdm1link's options: their tables, and the checks that involve more than one option. */
 #ifndef RDM1_LINK_OPTIONS_H
 #define RDM1_LINK_OPTIONS_H
 
@@ -20,7 +20,7 @@ enum format {
     FORMAT_JUNIT
 };
 
-/* The sides that speak RDM1. */
+/* The sides that speak RDM1, as bit flags. */
 enum {
     SIDE_LISTEN = 1,
     SIDE_CONNECT = 2,
@@ -34,7 +34,7 @@ enum {
 struct options {
     enum command command;
     const char *listen_text, *connect_text; /* as typed, or NULL */
-    struct host_port listen, connect;       /* the host is empty when it was not given */
+    struct host_port listen, connect;       /* the host is empty if the option was not given */
     unsigned rdm1_sides;
     bool udp, rdma;
     enum rdm1_encoding encoding;
@@ -46,8 +46,8 @@ struct options {
     const char *recording_path;
     bool force;
 
-    /* The rest is only for conform. */
-    GPtrArray *only, *skip; /* names of cases, not yet checked */
+    /* The remaining members are only for conform. */
+    GPtrArray *only, *skip; /* case names, not yet validated */
     bool list;
     enum format format;
     const char *export_path; /* or NULL */
@@ -55,11 +55,11 @@ struct options {
     char **command_words; /* the words of COMMAND, or NULL */
 };
 
-/* option_table.c: the groups of each command. */
+/* The option groups of each command, defined in option_table.c. */
 extern const struct cli_group *const conform_groups[], *const serve_groups[], *const ping_groups[],
                                                                                   *const bridge_groups[];
 
-/* Every error is a usage error. Call options_clear whatever the result. */
+/* Parses and checks the command line; any error is a usage error. Call options_clear even after a failure. */
 bool options_parse(struct options *options, enum command command, const struct cli_command *described,
                    int argc, char **argv, GError **error);
 void options_clear(struct options *options);

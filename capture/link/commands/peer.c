@@ -6,7 +6,7 @@
 #include "cli/messages.h"
 
 enum {
-    MAX_COMPLAINTS = 10
+    MAX_WARNINGS = 10
 };
 
 bool peer_connect(struct endpoint *endpoint, const struct run *run, int64_t deadline)
@@ -26,7 +26,7 @@ enum link_result peer_receive(struct endpoint *endpoint, struct arrival *arrival
     enum link_result result = endpoint_receive(endpoint, &arrival->message, timeout_ms);
 
     if (result == LINK_OK)
-        arrival_judge(arrival);
+        arrival_classify(arrival);
     return result;
 }
 
@@ -37,24 +37,24 @@ char *peer_explain_wait(const struct endpoint *endpoint, enum link_result result
     return endpoint_cause(endpoint, result);
 }
 
-void peer_complain(struct endpoint *endpoint, const char *format, ...)
+void peer_warn(struct endpoint *endpoint, const char *format, ...)
 {
     va_list arguments;
 
-    if (endpoint->complaints >= MAX_COMPLAINTS)
+    if (endpoint->warnings >= MAX_WARNINGS)
         return;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     say("%s: %s%s", address_format(&endpoint->peer).text, text,
-        ++endpoint->complaints == MAX_COMPLAINTS ? " (further messages about this peer are suppressed)" : "");
+        ++endpoint->warnings == MAX_WARNINGS ? " (further messages about this peer are suppressed)" : "");
 }
 
 bool peer_lost_datagram(struct endpoint *endpoint, enum link_result result)
 {
     if (endpoint_is_reliable(endpoint) || (result != LINK_BAD_FRAME && result != LINK_TOO_LARGE))
         return false;
-    peer_complain(endpoint, "dropped a datagram: %s", link_result_text(result));
+    peer_warn(endpoint, "dropped a datagram: %s", link_result_text(result));
     return true;
 }
 
@@ -73,7 +73,7 @@ void peer_explain_end(struct connection *connection, enum link_result result)
 
 void peer_discard(struct endpoint *endpoint, const struct arrival *arrival)
 {
-    peer_complain(endpoint, "discarded a reply to XID 0x%08x: %s", arrival->message.xid, arrival->why);
+    peer_warn(endpoint, "discarded a reply to XID 0x%08x: %s", arrival->message.xid, arrival->why);
 }
 
 GByteArray *peer_answer(struct endpoint *endpoint, const struct arrival *arrival, uint32_t grant)
@@ -85,7 +85,7 @@ GByteArray *peer_answer(struct endpoint *endpoint, const struct arrival *arrival
                                                        : "sent ERR_VERS for";
 
     if (arrival->kind != ARRIVAL_CALL)
-        peer_complain(endpoint, "%s XID 0x%08x: %s", done, m->xid,
-                      arrival->why[0] ? arrival->why : "it answers no pending call");
+        peer_warn(endpoint, "%s XID 0x%08x: %s", done, m->xid,
+                  arrival->why[0] ? arrival->why : "it answers no pending call");
     return answer;
 }

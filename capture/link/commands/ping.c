@@ -9,12 +9,11 @@
 #include "link/endpoint/deadline.h"
 #include "link/rpc/credits.h"
 #include "link/rpc/null.h"
-#include "link/rpc/refusal.h"
 
 enum {
-    /* How long ping listens after the last reply over UDP, to count duplicates of that reply. */
+    /* How long ping keeps listening after the last reply over UDP, to count duplicates of that reply. */
     LINGER_MS = 100,
-    /* Without a limit, a dead UDP server would cost a timeout for each call of the run. */
+    /* Without this limit, a dead UDP server would cost one timeout for every call of the run. */
     MAX_SILENT_TIMEOUTS = 10,
 };
 
@@ -29,12 +28,13 @@ struct ping {
     uint32_t errors, lost, late, repeated, reordered, stray;
     struct {
         uint32_t count;
-        char *text;                     /* the description of the first such reply */
-    } refusals[RDM1_RPC_NO_STATUS + 1]; /* by RPC status; they count among the errors too */
+        char *text;                     /* the description of the first reply with this status */
+    } refusals[RDM1_RPC_NO_STATUS + 1]; /* indexed by RPC status; `errors` counts these replies too */
     GHashTable *given_up;               /* the XIDs of the calls that were counted as lost */
     GArray *latencies;                  /* of float, in microseconds */
     int64_t started_at, answered_at, silent_since;
-    unsigned silent_timeouts; /* in a row with no message received; calls in flight together count once */
+    /* Consecutive timeouts with no message received; calls that were in flight together count once. */
+    unsigned silent_timeouts;
 };
 
 static bool has_call_to_send(const struct ping *p)
@@ -77,7 +77,7 @@ static void count_reply(struct ping *p, const struct arrival *arrival, const str
                                  (uint32_t)p->options->program_version);
     }
     if (arrival->message.credit == 0)
-        peer_complain(p->endpoint, "XID 0x%08x granted 0 credits; going on with 1", call->xid);
+        peer_warn(p->endpoint, "XID 0x%08x granted 0 credits; going on with 1", call->xid);
 }
 
 static void take_arrival(struct ping *p, const struct arrival *arrival)
@@ -98,7 +98,7 @@ static void take_arrival(struct ping *p, const struct arrival *arrival)
             count_reply(p, arrival, call);
         } else {
             p->errors++;
-            peer_complain(p->endpoint, "XID 0x%08x failed: %s", xid, arrival->why);
+            peer_warn(p->endpoint, "XID 0x%08x failed: %s", xid, arrival->why);
         }
         credits_answered(&p->credits, call, arrival->message.credit);
     } else if (g_hash_table_remove(p->given_up, GUINT_TO_POINTER(xid))) {
@@ -108,7 +108,7 @@ static void take_arrival(struct ping *p, const struct arrival *arrival)
     }
 }
 
-/* Takes one message. Returns LINK_TIMEOUT when none was received. */
+/* Receives and processes one message. Returns LINK_TIMEOUT if none arrived. */
 static enum link_result receive(struct ping *p, int timeout_ms)
 {
     struct arrival arrival;
@@ -120,7 +120,8 @@ static enum link_result receive(struct ping *p, int timeout_ms)
 }
 
 /*
- * Over UDP a call that times out is lost, and its credit comes back. On a reliable transport it ends the run.
+ * Handles the calls that have timed out. Over UDP such a call counts as lost and its credit is released; on a
+ * reliable transport it ends the run.
  */
 static enum link_result expire(struct ping *p)
 {
@@ -184,7 +185,7 @@ static double percentile(const GArray *sorted, uint64_t per_mille)
     return g_array_index(sorted, float, (sorted->len * per_mille + 999) / 1000 - 1);
 }
 
-static void report(struct ping *p, FILE *out)
+static void print_summary(struct ping *p, FILE *out)
 {
     GArray *times = p->latencies;
     size_t size = p->call->len - p->payload_at;
@@ -238,7 +239,7 @@ bool ping_run(const struct run *run, struct endpoint *endpoint)
     g_autofree char *cause = peer_explain_wait(endpoint, result, o->timeout_ms);
     if (result != LINK_OK)
         say("%s: %s", address_format(&endpoint->peer).text, cause);
-    report(&p, run->report);
+    print_summary(&p, run->report);
     credits_clear(&p.credits);
     for (size_t i = 0; i < G_N_ELEMENTS(p.refusals); i++)
         g_free(p.refusals[i].text);

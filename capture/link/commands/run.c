@@ -22,7 +22,9 @@ static bool resolve(GArray **addresses, const struct host_port *name, int64_t de
 
 static bool catch_signals(struct run *run)
 {
-    /* The third signal ends the process, since a write to a pipe that nobody reads would block for ever. */
+    /*
+     * The third signal ends the process at once, because a write to a pipe that nobody reads blocks for ever.
+     */
     bool caught = signals_catch(&(struct signals_plan){.stops = 2, .survives_broken_pipe = true});
 
     if (!caught)
@@ -45,11 +47,11 @@ const struct endpoint_ops *run_endpoint_ops(const struct run *run)
     return run->options.rdma ? &verbs_endpoint : &socket_endpoint;
 }
 
-char *run_lacks(const struct run *run)
+char *run_unavailable_reason(const struct run *run)
 {
-    g_autofree char *lack = endpoint_lacks(run_endpoint_ops(run));
+    g_autofree char *reason = endpoint_unavailable_reason(run_endpoint_ops(run));
 
-    return lack ? g_strconcat("--rdma cannot be used: ", lack, NULL) : NULL;
+    return reason ? g_strconcat("--rdma cannot be used: ", reason, NULL) : NULL;
 }
 
 struct endpoint_config run_endpoint_config(const struct run *run, unsigned side)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* One run of a command. The threads that serve connections only read this struct. */
+/* The state of one run of an rdm1link command. The threads that serve connections only read this struct. */
 #ifndef RDM1_LINK_RUN_H
 #define RDM1_LINK_RUN_H
 
@@ -18,16 +18,20 @@ struct run {
     int stop_fd; /* readable once a stop was requested */
 };
 
-/* Resolves the options' addresses, and makes signals request a stop. Prints why it fails. */
+/*
+ * Resolves the addresses in the options, and installs the signal handlers. On failure it prints the reason.
+ */
 bool run_prepare(struct run *run);
 const struct endpoint_ops *run_endpoint_ops(const struct run *run);
-/* A new sentence about what this host lacks for the run's kind of endpoint, or NULL. */
-char *run_lacks(const struct run *run);
-/* The kind of endpoint, its addresses and its limits, for SIDE_LISTEN or SIDE_CONNECT. */
+/* Returns a new string that says why this host cannot open the run's kind of endpoint, or NULL if it can. */
+char *run_unavailable_reason(const struct run *run);
+/* Returns the endpoint configuration for SIDE_LISTEN or SIDE_CONNECT. */
 struct endpoint_config run_endpoint_config(const struct run *run, unsigned side);
-/* Opens the file of -w; call it once there is something to record. Prints why it fails. */
+/*
+ * Opens the file of -w. Call it only once there is a connection to record. On failure it prints the reason.
+ */
 bool run_record(struct run *run);
-/* Returns false, and prints why, when the recording is incomplete. */
+/* Closes the file of -w. Returns false, and prints why, if the recording is incomplete. */
 bool run_close_recording(struct run *run);
 /* Frees the run. Returns false, and prints why, when not all of its output was written. */
 bool run_finish(struct run *run);

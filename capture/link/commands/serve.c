@@ -8,7 +8,10 @@ static int frame_time_left(const struct link *link, int timeout_ms)
     return deadline_left_ms(link->received_at + timeout_ms * MILLISECOND_NS);
 }
 
-/* No call is read while a reply waits to be sent, so a client that does not read cannot fill the memory. */
+/*
+ * The next call is not read until the reply has been sent, so a client that does not read cannot exhaust
+ * memory.
+ */
 void serve_connection(const struct run *run, struct connection *connection)
 {
     struct link *link = &connection->link;
@@ -25,7 +28,10 @@ void serve_connection(const struct run *run, struct connection *connection)
                 peer_answer(&connection->endpoint, &arrival, (uint32_t)run->options.grant);
             result = reply ? link_send(link, reply->data, reply->len, timeout) : LINK_OK;
         } else if (result == LINK_TIMEOUT) {
-            /* A client may be idle or slow, but may not stop inside a frame for longer than the timeout. */
+            /*
+             * A client may be idle or slow, but may not stop inside an RDM1 frame for longer than the
+             * timeout.
+             */
             result = link_unread(link) > 0 && frame_time_left(link, timeout) == 0 ? LINK_UNFINISHED : LINK_OK;
         } else if (peer_lost_datagram(&connection->endpoint, result)) {
             result = LINK_OK;

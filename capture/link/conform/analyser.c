@@ -12,7 +12,7 @@ static void on_finding(void *analyser, struct rdm1_finding *finding)
 
 void analyser_attach(struct analyser *a, struct endpoint *endpoint)
 {
-    /* No call ever stalls or hangs: --timeout is the only limit on time. */
+    /* Turn off the analysis's stall detection: --timeout is conform's only time limit. */
     const struct rdm1_analysis_options options = {.stall_ms = 0, .max_message = RDM1_DEFAULT_MAX_MESSAGE};
 
     *a = (struct analyser){
@@ -39,7 +39,7 @@ char *analyser_describe(const struct analyser *a, bool recorded)
     if (recorded)
         return g_steal_pointer(&text);
 
-    /* Without a recording, the user has no file in which to look a frame number up. */
+    /* Without a recording, a frame number would refer to no file. */
     g_autoptr(GRegex) frame = g_regex_new("frame [0-9]+", G_REGEX_RAW, 0, NULL);
     return g_regex_replace_literal(frame, text, -1, 0, "an earlier message", 0, NULL);
 }

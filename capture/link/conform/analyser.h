@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Runs the engine's rules over one connection's events. The engine sees a message from the peer when the case
- * receives that message, so a result does not depend on which messages arrive together.
+ * Runs the engine's rules over the events of one connection. The engine sees a peer's message only when the
+ * case receives it, so the result does not depend on which messages arrived together.
  */
 #ifndef RDM1_LINK_CONFORM_ANALYSER_H
 #define RDM1_LINK_CONFORM_ANALYSER_H
@@ -11,8 +11,8 @@
 #include "link/endpoint/endpoint.h"
 
 struct analyser {
-    struct rdm1_policy policy;    /* which findings fail the case: at first, the peer's errors */
-    struct rdm1_finding *finding; /* the first finding that fails it, or NULL */
+    struct rdm1_policy policy;    /* selects the findings that fail the case; by default, the peer's errors */
+    struct rdm1_finding *finding; /* the first finding that fails the case, or NULL */
     struct rdm1_listener listener;
     struct rdm1_analysis *analysis; /* NULL while the analyser is detached */
 };
@@ -21,7 +21,7 @@ struct analyser {
 void analyser_attach(struct analyser *analyser, struct endpoint *endpoint);
 void analyser_detach(struct analyser *analyser);
 
-/* The finding in words, in a new string. It names frames only if the connection is `recorded`. */
+/* Describes the finding in a new string. Frame numbers appear only if the connection is `recorded`. */
 char *analyser_describe(const struct analyser *analyser, bool recorded);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A case of the conformance suite, its outcome, and the cases for one kind of peer. */
+/* The types of the conformance suite: a test case, its outcome, and the suite for one kind of peer. */
 #ifndef RDM1_LINK_CONFORM_CASE_H
 #define RDM1_LINK_CONFORM_CASE_H
 
@@ -20,14 +20,14 @@ struct test_case {
     void (*run)(struct trial *trial);
     const char *reference, *sent, *passes;
     const char *passes_with_chunks; /* replaces `passes` on an endpoint that moves chunks; or NULL */
-    unsigned needs;                 /* the endpoint's capabilities without which the case does not exist */
-    bool should;                    /* the requirement is a SHOULD, and not a MUST */
-    bool xdr_only;                  /* the compact encoding cannot express its message */
-    bool uses_export;               /* it makes files in the folder of --export */
-    bool basic;                     /* the later cases mean nothing once it has failed */
+    unsigned needs;   /* the endpoint capabilities that the case needs; without them it is not listed */
+    bool should;      /* the requirement is a SHOULD, not a MUST */
+    bool xdr_only;    /* the compact encoding cannot express the case's message */
+    bool uses_export; /* the case creates files in the directory of --export */
+    bool basic;       /* if this case fails, the later cases are skipped */
 };
 
-/* A test_case's name, function and reference. */
+/* Initialises a test_case's name, function and RFC reference. */
 #define CASE(function, sections) G_STRINGIFY(function), function, "RFC 8166 " sections
 
 enum result {
@@ -38,25 +38,26 @@ enum result {
 
 struct outcome {
     const struct test_case *test;
-    const char *passes; /* the test's description that fits the endpoint */
+    const char *passes; /* test->passes or test->passes_with_chunks, whichever fits the endpoint */
     enum result result;
-    bool left_out;  /* the options made the suite skip the case, which is not the peer's doing */
-    bool listed;    /* --expect names the case as a known deviation */
-    bool crashed;   /* the server has died, or answers no new connection */
-    bool restarted; /* after that crash, the command has started a server that answers */
-    /* The failure breaks more than this case's requirement, so it counts even if the case is a should. */
+    bool left_out;  /* the case was skipped because of the options, not because of the peer */
+    bool listed;    /* --expect lists the case as a known failure */
+    bool crashed;   /* the server has died, or does not answer on a new connection */
+    bool restarted; /* after the crash, COMMAND has started a server that answers */
+    /* The failure also breaks a MUST, so it fails the verdict even if the case tests a SHOULD. */
     bool always_must;
     const char *sent;    /* the step that failed; NULL for the case's own description */
-    char *received;      /* what was received, or why the case was skipped */
-    bool command_failed; /* `received` says how COMMAND ended, and is shown whatever the result */
-    char **stderr_tail;  /* the end of that command's standard error, as printable lines; or NULL */
-    uint32_t sent_frame, received_frame; /* where the recording shows a failure; otherwise 0 */
+    char *received;      /* a description of the peer's reaction, or the reason why the case was skipped */
+    bool command_failed; /* `received` says how COMMAND ended, and is printed even if the case passed */
+    char **stderr_tail;  /* the last lines of COMMAND's standard error, made printable; or NULL */
+    uint32_t sent_frame, received_frame; /* the frame numbers of a failure in the recording, or 0 */
     double seconds;
 };
 
 struct suite {
     const char *peer, *option;
-    const struct test_case *tables[4]; /* each ends with a case without a name, and the array with NULL */
+    /* Each table ends with a nameless case, and the array ends with NULL. */
+    const struct test_case *tables[4];
     /* `begin` sets trial->stop if no case can run. `end` is called either way. */
     void (*begin)(struct trial *trial);
     struct outcome (*test)(struct trial *trial, const struct test_case *test);
@@ -70,14 +71,14 @@ static inline bool outcome_is_must(const struct outcome *outcome)
     return !outcome->test->should || outcome->always_must;
 }
 
-/* Whether the case has failed, as --expect said that it would. */
-static inline bool outcome_is_expected(const struct outcome *outcome)
+/* Returns true if the case failed and --expect lists it. */
+static inline bool outcome_is_expected_failure(const struct outcome *outcome)
 {
     return outcome->listed && outcome->result == RESULT_FAIL;
 }
 
-/* Whether the case has passed, although --expect said that it would fail. */
-static inline bool outcome_is_news(const struct outcome *outcome)
+/* Returns true if the case passed although --expect lists it. The report calls this "news". */
+static inline bool outcome_is_unexpected_pass(const struct outcome *outcome)
 {
     return outcome->listed && outcome->result == RESULT_PASS;
 }

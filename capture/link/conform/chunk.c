@@ -15,8 +15,8 @@ static uint32_t memory_size(uint32_t length)
 }
 
 /*
- * A device works on whole pages. With pages of its own, a segment shares none with other data of this
- * process.
+ * Memory registration works on whole pages. Each segment gets its own pages, so that no other data of this
+ * process is exposed with it.
  */
 static uint8_t *allocate(uint32_t size)
 {
@@ -29,7 +29,7 @@ static uint8_t *allocate(uint32_t size)
 
 enum link_result chunk_expose(struct chunk *chunk, struct endpoint *endpoint)
 {
-    /* A segment of length 0 is lawful, but servers that are in use do not survive it. */
+    /* RFC 8166 allows a segment of length 0, but deployed servers crash on one. */
     uint32_t count = MIN(MIN(chunk->count, CHUNK_MAX_SEGMENTS), chunk->size);
 
     for (uint32_t at = 0; chunk->exposed < count;) {

@@ -7,7 +7,7 @@
 
 enum {
     CHUNK_SIZE = 8192,
-    /* Sixteen of these hold any reply to NULL, which then spans at least four of them. */
+    /* Sixteen segments of this size hold any reply to NULL, and the reply spans at least four of them. */
     SMALL_SEGMENT = 7,
     /* An opaque_auth begins with its flavor and its length. */
     AUTH_HEADER_SIZE = 2 * XDR_WORD,
@@ -23,8 +23,8 @@ static GByteArray *null_call(const struct trial *t)
     return requester_call_as(t, 0, 0).rpc;
 }
 
-/* RDM1 moves no chunk data, so there a server may refuse any chunk that is offered. */
-static unsigned lawful_refusal(const struct trial *t)
+/* RDM1 moves no chunk data, so an RDM1 server may answer ERR_CHUNK to any call that offers a chunk. */
+static unsigned permitted_refusal(const struct trial *t)
 {
     return endpoint_can(t->endpoint, ENDPOINT_MOVES_CHUNKS) ? 0 : GOT_ERR_CHUNK;
 }
@@ -39,7 +39,7 @@ static void offer_write_chunk(struct trial *t, uint32_t segments)
     g_auto(transaction)
         x = {null_call(t), .write_count = 1, .writes = {{.size = CHUNK_SIZE, .count = segments}}};
 
-    if (transaction_run(t, NULL, &x, GOT_REPLY | lawful_refusal(t)) & GOT_REPLY)
+    if (transaction_run(t, NULL, &x, GOT_REPLY | permitted_refusal(t)) & GOT_REPLY)
         trial_require(t, is_unused(&x.writes[0]));
 }
 
@@ -54,7 +54,8 @@ void empty_write_chunk(struct trial *t)
 }
 
 /*
- * NULL has no results, so the reply ends with its status, or with the versions or auth_stat that follow that.
+ * NULL has no results, so its reply ends with the status, or with the version range or auth_stat after the
+ * status.
  */
 static void check_length_of_null_reply(struct trial *t, struct rdm1_span reply)
 {
@@ -69,7 +70,7 @@ static void check_length_of_null_reply(struct trial *t, struct rdm1_span reply)
 static void offer_reply_chunk(struct trial *t, uint32_t size, uint32_t segments)
 {
     g_auto(transaction) x = {null_call(t), .reply_chunk = {.size = size, .count = segments}};
-    unsigned got = transaction_run(t, NULL, &x, GOT_ANY_REPLY | lawful_refusal(t));
+    unsigned got = transaction_run(t, NULL, &x, GOT_ANY_REPLY | permitted_refusal(t));
 
     if (got & GOT_REPLY)
         trial_require(t, is_unused(&x.reply_chunk));
@@ -83,9 +84,9 @@ void reply_chunk(struct trial *t)
 }
 
 /*
- * The call is built so that a server which breaks the rule finds it whole, and accepts it. Where chunks move,
- * such a server pulls the credential's body. On RDM1 it can only ignore the chunk, so the inline call has a
- * credential too.
+ * A credential is not DDP-eligible, so the server must refuse this call. The call is built so that a lax
+ * server sees a valid call and accepts it. Over RDMA such a server pulls the credential's body. On RDM1 it
+ * can only ignore the chunk, so the inline part has a complete credential too.
  */
 void read_chunk(struct trial *t)
 {
@@ -101,11 +102,11 @@ void read_chunk(struct trial *t)
     transaction_run(t, NULL, &x, GOT_REFUSAL);
 }
 
-/* A server that puts the segments together wrongly may still reply, but with another status. */
+/* A server that reassembles the segments wrongly may still reply, but with a different RPC status. */
 static void expect_long_call_served(struct trial *t, const char *what, uint32_t segments)
 {
     g_auto(transaction) x = {null_call(t), .long_call.count = segments};
-    enum rdm1_rpc_status inline_status = t->requester->healthy_status;
+    enum rdm1_rpc_status inline_status = t->requester->first_call_status;
 
     if (transaction_run(t, what, &x, GOT_REPLY) && arrival_status(&t->arrival) != inline_status)
         trial_conclude(t, RESULT_FAIL, "%s, where the same call inline got %s", t->received,

@@ -24,8 +24,8 @@ static enum event watch(struct trial *t, unsigned *count)
 }
 
 /*
- * Returns whether the client stays silent. The engine would count a bad reply's grant, so any message fails
- * the case here.
+ * Returns true if the client stays silent. Any message fails the case here, because the engine would count
+ * the grant in an invalid reply and so miss the credit overrun.
  */
 static bool waits(struct trial *t)
 {
@@ -40,12 +40,13 @@ static bool waits(struct trial *t)
 }
 
 /*
- * Sends the good reply. Only a further call shows that the client was waiting, and had not run out of calls.
+ * Sends the valid reply that the client has been waiting for. Only a further call proves that the client was
+ * waiting, and had not simply run out of calls.
  */
 static void release(struct trial *t, struct call *first)
 {
     responder_answer(t, "a valid reply that grants 1, after the client had waited", first, 1);
-    t->responder->provocation = GOOD_REPLY_SENT;
+    t->responder->provocation = VALID_REPLY_SENT;
     if (!responder_need(t, first))
         return;
     t->responder->provocation = UNPROVOKED;
@@ -82,7 +83,7 @@ static void send_bad_reply(struct trial *t, const struct call *call, enum bad_re
     };
     struct draft d = draft_reply(call->offer, which == OTHER_XID ? ~call->xid : call->xid, 1);
 
-    draft_spoil(&d, replies[which].fault);
+    draft_break_rule(&d, replies[which].fault);
     d.size = replies[which].size;
     if (which == VERSION_7)
         d.header.version = UNKNOWN_VERSION;
@@ -124,7 +125,10 @@ static void calls(struct trial *t)
         int64_t answered_at = clock_now();
         if (++count == MAX_CALLS || responder_next(t, deadline, &call) != EVENT_MESSAGE)
             break;
-        /* The quiet time must exceed the client's pauses between calls, or a pause would pass for waiting. */
+        /*
+         * The quiet time must exceed the client's pauses between calls, or a pause would be mistaken for
+         * waiting.
+         */
         int64_t pause_ms = (t->received_at - answered_at) / MILLISECOND_NS;
         t->quiet_ms = (int)CLAMP(2 * pause_ms, t->quiet_ms, INT_MAX);
     }
@@ -151,7 +155,7 @@ static void grant(struct trial *t)
         trial_conclude(t, RESULT_PASS, "%u more call%s", count, rdm1_plural(count));
 }
 
-/* Grants 4, and returns how many calls the client then sends. They are left pending. */
+/* Grants 4 credits, and returns the number of calls that the client then sends. The calls stay pending. */
 static unsigned fill_window(struct trial *t, struct call pending[HIGH_GRANT + 1])
 {
     unsigned count = 1;
@@ -207,7 +211,10 @@ static void stray_reply(struct trial *t)
     expect_waiting(t, (enum bad_reply[]){OTHER_XID, NO_MORE});
 }
 
-/* A client may reuse the XID of a call that has ended. The call after a good reply shows whether it does. */
+/*
+ * Decides whether a call with the failed call's XID is a retransmission. A client may reuse the XID of any
+ * finished call, so check whether it also does that after a valid reply.
+ */
 static void judge_repeat(struct trial *t, struct call *call, uint32_t error_frame)
 {
     uint32_t xid = call->xid, frame = t->received_frame;
@@ -231,7 +238,7 @@ static void error_final(struct trial *t)
     unsigned count = 0;
 
     if (!responder_need(t, &call)) {
-        /* A faulty first call breaks a must, although this case is a should. */
+        /* An invalid first call breaks a MUST, although this case tests a SHOULD. */
         t->outcome.always_must = trial_failed(t);
         return;
     }
@@ -240,7 +247,8 @@ static void error_final(struct trial *t)
     draft_make_error(&d, ERR_CHUNK);
     trial_send_draft(t, NULL, &d);
     /*
-     * ERR_CHUNK fails that call for good, so the client may exit with an error even after later good replies.
+     * ERR_CHUNK fails the call permanently, so the client may exit with an error even after later valid
+     * replies.
      */
     t->responder->provocation = PROVOKED;
 

@@ -19,8 +19,8 @@ static int close_events(const struct link *link)
 }
 
 /*
- * Waits for these events on `fd`, and returns whether they came. The command's end or an interrupt ends the
- * wait.
+ * Returns true if one of `events` occurs on `fd` before the deadline. The wait also ends when COMMAND ends,
+ * or on an interrupt.
  */
 static bool await_events(struct trial *t, struct process_group *group, int fd, short events, int64_t deadline)
 {
@@ -40,11 +40,11 @@ void client_exit_await(struct trial *t, struct process_group *group)
     const struct link *link = &connection_of(t->endpoint)->link;
     int64_t silent_at = MAX(link->sent_at, link->received_at) + trial_quiet_ms(t) * MILLISECOND_NS;
 
-    /* The client may yet fail on the last message of the case. */
+    /* The client may still fail on the last message of the case. */
     if (!await_events(t, group, link->fd, POLLRDHUP, silent_at))
         return;
     /*
-     * A process may exit long after it has closed. If the client has connected again, it is watched only for
+     * A process may exit long after it has closed its socket. If the client has reconnected, wait only for
      * the quiet time.
      */
     if (await_events(t, group, t->responder->listener.fd, POLLIN, trial_timeout(t)))
@@ -54,11 +54,11 @@ void client_exit_await(struct trial *t, struct process_group *group)
 static bool may_give_up(const struct trial *t)
 {
     /*
-     * TCP resets a connection that is closed with data unread, so a reset shows that the client never read
-     * the good reply.
+     * TCP resets a connection that is closed with unread data, so a reset shows that the client never read
+     * the valid reply.
      */
     return t->responder->provocation == PROVOKED ||
-           (t->responder->provocation == GOOD_REPLY_SENT &&
+           (t->responder->provocation == VALID_REPLY_SENT &&
             (close_events(&connection_of(t->endpoint)->link) & POLLHUP));
 }
 
@@ -70,7 +70,7 @@ void client_exit_judge(struct trial *t, const struct process_group *group, struc
     g_autofree char *how = process_group_describe_end(group);
     bool crashed = process_group_crashed(group);
     /*
-     * A command that fails without connecting may be mistyped. That counts as a missing peer, and gives no
+     * A COMMAND that fails without connecting may be mistyped. That counts as a missing peer, and gives no
      * verdict.
      */
     bool at_fault = crashed || (t->endpoint->open && !may_give_up(t));

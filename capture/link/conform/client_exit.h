@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the exit status of the client's command means for a case. */
+/* Decides how the exit status of the client's COMMAND affects a case's outcome. */
 #ifndef RDM1_LINK_CONFORM_CLIENT_EXIT_H
 #define RDM1_LINK_CONFORM_CLIENT_EXIT_H
 
@@ -7,15 +7,15 @@
 #include "trial.h"
 
 /*
- * Call both functions while the connection is still open, and before the command is ended: a failure that
+ * Call both functions while the connection is still open and before COMMAND is signalled: a failure that
  * follows conform's own close or signal is not the client's fault.
  */
 
-/* After a case: gives a client that is about to exit by itself the time to do so. */
+/* Call this after a case. It gives a client that is about to exit the time to do so. */
 void client_exit_await(struct trial *trial, struct process_group *group);
 /*
- * Adds the command's failure, if there is one, to the outcome. The case fails unless it provoked that
- * failure.
+ * If COMMAND has failed, adds that to the outcome. The case then fails, unless it gave the client a reason to
+ * exit.
  */
 void client_exit_judge(struct trial *trial, const struct process_group *group, struct outcome *outcome);
 

@@ -17,7 +17,7 @@ enum {
     QUIET_MS = 250
 };
 
-/* Returns NULL when --list is to show both suites. */
+/* Returns the suite that the options select, or NULL if --list is to show both suites. */
 static const struct suite *chosen_suite(const struct options *o)
 {
     return o->rdm1_sides == SIDE_CONNECT || o->rdma ? &server_suite
@@ -31,7 +31,7 @@ static void list(const struct options *o, const struct suite *suite, unsigned ca
 
     for (guint i = 0; i < cases->len; i++)
         if (!selection_names(o->skip, cases->pdata[i]))
-            report_case(stdout, suite, cases->pdata[i]);
+            report_list_case(stdout, suite, cases->pdata[i]);
 }
 
 static struct outcome skipped(const char *why)
@@ -73,14 +73,17 @@ static struct outcome run_case(struct trial *t, const struct suite *suite, const
     return outcome;
 }
 
-/* A pass needs a run that reached its end, and more than one judged case unless the user chose only one. */
+/*
+ * Sets the verdict. A pass needs a run that reached its end, and more than one judged case unless the user
+ * chose only one.
+ */
 static void decide(struct report *report, const char *stop)
 {
     const struct test_case *last_judged = NULL;
     unsigned judged = 0, wanted = 0;
 
     for (const struct outcome *o = report->outcomes; o < report->outcomes + report->count; o++) {
-        if (o->result == RESULT_FAIL && outcome_is_must(o) && !outcome_is_expected(o)) {
+        if (o->result == RESULT_FAIL && outcome_is_must(o) && !outcome_is_expected_failure(o)) {
             report->verdict = VERDICT_FAIL;
             return;
         }
@@ -101,7 +104,7 @@ static void decide(struct report *report, const char *stop)
 /* Returns false, with the reason in t->stop, if the suite cannot begin. */
 static bool prepare(struct trial *t, const struct suite *suite)
 {
-    t->stop = run_lacks(t->run);
+    t->stop = run_unavailable_reason(t->run);
     if (!t->stop && !run_prepare(t->run))
         t->stop = g_strdup("the run could not be set up; see standard error");
     if (t->stop)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* rdm1link conform: chooses the cases, runs them, and reports. */
+/* rdm1link conform: selects the cases, runs them, and writes the report. */
 #ifndef RDM1_LINK_CONFORM_CONFORM_H
 #define RDM1_LINK_CONFORM_CONFORM_H
 

@@ -4,24 +4,24 @@
 #include "cli/messages.h"
 
 enum {
-    /* The most that the headers and the other arguments or results of an inline READ or WRITE can take. */
+    /* An upper bound on the size of an inline READ or WRITE message without its data. */
     INLINE_OVERHEAD = 512,
     CHANGE_INFO_SIZE = 20,
     OPEN4_RESULT_CONFIRM = 2,
 };
 
-struct export_folder {
-    char *name;      /* of the suite's own folder; it also names the NFS client */
-    GPtrArray *made; /* paths from the folder of --export, each after its parent's */
+struct export_directory {
+    char *name;      /* the name of the suite's own directory, also used as the NFS client's id string */
+    GPtrArray *made; /* the paths created, relative to the directory of --export; parents come first */
     uint32_t open_owners;
 };
 
-/* With `missing`, a name that does not exist sets *missing and is no error. */
+/* If `missing` is not NULL, NFS4ERR_NOENT sets *missing instead of counting as an error. */
 static bool look_up(struct trial *t, struct nfs_handle *handle, const char *name, bool *missing)
 {
     g_auto(nfs_call) call = {.transaction.call = compound_at(handle),
                              .what = nfs_step("a LOOKUP of '%s'", name),
-                             .lawful = {missing ? RDM1_NFSERR_NOENT : 0}};
+                             .handled_errors = {missing ? RDM1_NFSERR_NOENT : 0}};
 
     compound_add_named(call.transaction.call, RDM1_OP_LOOKUP, name, strlen(name));
     compound_add(call.transaction.call, RDM1_OP_GETFH);
@@ -36,7 +36,8 @@ static bool look_up(struct trial *t, struct nfs_handle *handle, const char *name
 }
 
 /*
- * Follows a path from *handle, one name in each call, so that no length of path exceeds the inline threshold.
+ * Looks up a path from *handle, with one component in each call, so that a long path cannot exceed the inline
+ * threshold.
  */
 static bool follow(struct trial *t, struct nfs_handle *handle, const char *path, bool *missing)
 {
@@ -48,20 +49,26 @@ static bool follow(struct trial *t, struct nfs_handle *handle, const char *path,
     return true;
 }
 
-/* A path is noted before the call that makes it, since the server may carry that out and never reply. */
+/*
+ * Records a path for removal. Call this before the call that creates the path, since the server may execute
+ * that call and never reply.
+ */
 static void note_path(struct trial *t, const struct export_file *parent, const char *name,
                       struct export_file *made)
 {
     char *path = g_build_path("/", parent->path, name, NULL);
 
-    g_ptr_array_add(t->requester->export_folder->made, path);
+    g_ptr_array_add(t->requester->export_directory->made, path);
     *made = (struct export_file){parent->handle, path};
 }
 
-/* If the server says that it has not made the path, whatever has that name is not the suite's to remove. */
+/*
+ * If the server refused to create the path, a file of that name belongs to someone else and must not be
+ * removed.
+ */
 static void forget_path_if_refused(struct trial *t, const struct nfs_call *call)
 {
-    GPtrArray *made = t->requester->export_folder->made;
+    GPtrArray *made = t->requester->export_directory->made;
     enum rdm1_rpc_status status = rdm1_rpc_read_reply(call->transaction.reply).status;
 
     if (call->reply.status != RDM1_NFS_OK || (status != RDM1_RPC_SUCCESS && status != RDM1_RPC_NO_STATUS))
@@ -73,7 +80,7 @@ static bool create(struct trial *t, const struct export_file *parent, const char
 {
     g_auto(nfs_call) call = {.transaction.call = compound_at(&parent->handle),
                              .what = target ? "a CREATE of a symbolic link" : "a CREATE of a directory",
-                             .lawful = {target ? NFS4ERR_NOTSUPP : 0, target ? NFS4ERR_BADTYPE : 0}};
+                             .handled_errors = {target ? NFS4ERR_NOTSUPP : 0, target ? NFS4ERR_BADTYPE : 0}};
 
     compound_add_create(call.transaction.call, name, target);
     note_path(t, parent, name, made);
@@ -85,8 +92,8 @@ static bool create(struct trial *t, const struct export_file *parent, const char
     return false;
 }
 
-bool export_make_folder(struct trial *t, const struct export_file *parent, const char *name,
-                        struct export_file *made)
+bool export_make_directory(struct trial *t, const struct export_file *parent, const char *name,
+                           struct export_file *made)
 {
     return create(t, parent, name, NULL, made);
 }
@@ -117,30 +124,30 @@ static bool get_limits(struct trial *t, const struct nfs_handle *handle, struct 
     return true;
 }
 
-static struct export_folder *export_folder_new(void)
+static struct export_directory *export_directory_new(void)
 {
-    struct export_folder *own = g_new0(struct export_folder, 1);
+    struct export_directory *own = g_new0(struct export_directory, 1);
 
     own->name = g_strdup_printf("rdm1link-%08x%08x", g_random_int(), g_random_int());
     own->made = g_ptr_array_new_with_free_func(g_free);
     return own;
 }
 
-bool export_enter(struct trial *t, struct export_file *folder, struct export_limits *limits)
+bool export_enter(struct trial *t, struct export_file *directory, struct export_limits *limits)
 {
-    struct export_folder *own = t->requester->export_folder =
-        t->requester->export_folder ? t->requester->export_folder : export_folder_new();
+    struct export_directory *own = t->requester->export_directory =
+        t->requester->export_directory ? t->requester->export_directory : export_directory_new();
     struct export_file top = {.path = ""};
     bool missing = own->made->len == 0;
 
     if (!follow(t, &top.handle, t->run->options.export_path, NULL))
         return false;
-    *folder = (struct export_file){top.handle, own->name};
-    /* A server that keeps its files in memory loses the folder when it is restarted. */
-    if (!missing && !look_up(t, &folder->handle, own->name, &missing) && !missing)
+    *directory = (struct export_file){top.handle, own->name};
+    /* A server that keeps its files in memory loses the directory when it is restarted. */
+    if (!missing && !look_up(t, &directory->handle, own->name, &missing) && !missing)
         return false;
-    return (!missing || export_make_folder(t, &top, own->name, folder)) &&
-           get_limits(t, &folder->handle, limits);
+    return (!missing || export_make_directory(t, &top, own->name, directory)) &&
+           get_limits(t, &directory->handle, limits);
 }
 
 static bool set_client_id(struct trial *t, uint64_t *client_id)
@@ -148,7 +155,7 @@ static bool set_client_id(struct trial *t, uint64_t *client_id)
     g_auto(nfs_call) set = {.transaction.call = compound_new(0), .what = "a SETCLIENTID"};
     g_auto(nfs_call) confirm = {.transaction.call = compound_new(0), .what = "a SETCLIENTID_CONFIRM"};
 
-    compound_add_setclientid(set.transaction.call, t->requester->export_folder->name);
+    compound_add_setclientid(set.transaction.call, t->requester->export_directory->name);
     if (!nfs_call_run(t, &set, RDM1_OP_SETCLIENTID))
         return false;
     *client_id = compound_reply_hyper(&set.reply);
@@ -175,21 +182,21 @@ static bool take_stateid(struct trial *t, struct nfs_call *call, struct open_sta
 }
 
 /*
- * Each try has a new client ID and open-owner: the lease may end in a grace period, and an error uses up a
- * seqid.
+ * Each attempt uses a new client ID and open-owner: the lease may expire during a grace period, and an error
+ * consumes a seqid.
  */
 static bool try_open(struct trial *t, const struct export_file *parent, const char *name,
                      struct export_file *made, struct open_state *state)
 {
     g_auto(nfs_call) call = {.transaction.call = compound_at(&parent->handle),
                              .what = "an OPEN that creates a file",
-                             .lawful = {RDM1_NFS4ERR_GRACE, RDM1_NFS4ERR_DELAY}};
+                             .handled_errors = {RDM1_NFS4ERR_GRACE, RDM1_NFS4ERR_DELAY}};
     uint64_t client_id = 0;
 
     *state = (struct open_state){0};
     if (!set_client_id(t, &client_id))
         return false;
-    compound_add_open_create(call.transaction.call, client_id, ++t->requester->export_folder->open_owners,
+    compound_add_open_create(call.transaction.call, client_id, ++t->requester->export_directory->open_owners,
                              name);
     note_path(t, parent, name, made);
     if (!nfs_call_run(t, &call, RDM1_OP_OPEN) || !take_stateid(t, &call, state)) {
@@ -275,15 +282,15 @@ static bool remove_path(struct trial *t, struct nfs_handle handle, const char *p
     if (!follow(t, &handle, parent, &missing))
         return missing;
 
-    g_auto(nfs_call)
-        call = {.transaction.call = compound_at(&handle), .what = "a REMOVE", .lawful = {RDM1_NFSERR_NOENT}};
+    g_auto(nfs_call) call = {
+        .transaction.call = compound_at(&handle), .what = "a REMOVE", .handled_errors = {RDM1_NFSERR_NOENT}};
     compound_add_named(call.transaction.call, RDM1_OP_REMOVE, name, strlen(name));
     return nfs_call_run(t, &call, RDM1_OP_REMOVE) || !trial_is_over(t);
 }
 
 void export_remove_all(struct trial *t)
 {
-    struct export_folder *own = g_steal_pointer(&t->requester->export_folder);
+    struct export_directory *own = g_steal_pointer(&t->requester->export_directory);
     const char *export_path = t->run->options.export_path;
     struct nfs_handle top = {0};
     guint left = own->made->len;

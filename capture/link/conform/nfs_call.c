@@ -45,7 +45,7 @@ bool nfs_call_wait(struct trial *t, uint32_t status, int64_t *since)
     return !trial_is_over(t);
 }
 
-static void report_error(struct trial *t, const struct nfs_call *call, const char *status,
+static void handle_error(struct trial *t, const struct nfs_call *call, const char *status,
                          bool is_test_result)
 {
     if (call->purpose == NFS_TESTS && is_test_result)
@@ -55,7 +55,7 @@ static void report_error(struct trial *t, const struct nfs_call *call, const cha
                     call->what ? call->what : "a call", status);
 }
 
-/* Returns true if call->reply is a COMPOUND's, with any NFS status. */
+/* Sends the call once. Returns true if call->reply holds a COMPOUND result, with any NFS status. */
 static bool exchange(struct trial *t, struct nfs_call *call)
 {
     struct transaction *x = &call->transaction;
@@ -68,15 +68,15 @@ static bool exchange(struct trial *t, struct nfs_call *call)
 
     enum rdm1_rpc_status status = rdm1_rpc_read_reply(x->reply).status;
     if (status != RDM1_RPC_SUCCESS) {
-        report_error(t, call, rdm1_rpc_status_name(status), true);
+        handle_error(t, call, rdm1_rpc_status_name(status), true);
         return false;
     }
     return compound_reply_open(&call->reply, x->reply) || nfs_call_check_whole(t, call);
 }
 
-static bool is_lawful(const struct nfs_call *call, uint32_t status)
+static bool is_handled_by_caller(const struct nfs_call *call, uint32_t status)
 {
-    return status != RDM1_NFS_OK && (status == call->lawful[0] || status == call->lawful[1]);
+    return status != RDM1_NFS_OK && (status == call->handled_errors[0] || status == call->handled_errors[1]);
 }
 
 bool nfs_call_run(struct trial *t, struct nfs_call *call, enum rdm1_nfs_operation operation)
@@ -85,13 +85,13 @@ bool nfs_call_run(struct trial *t, struct nfs_call *call, enum rdm1_nfs_operatio
     int64_t since = 0;
 
     do {
-        if (!exchange(t, call) || is_lawful(call, call->reply.status))
+        if (!exchange(t, call) || is_handled_by_caller(call, call->reply.status))
             return false;
     } while (nfs_call_wait(t, call->reply.status, &since));
 
     uint32_t status = call->reply.status;
     if (status != RDM1_NFS_OK)
-        report_error(t, call, rdm1_nfs_status_name(&compound_procedure, status, name),
+        handle_error(t, call, rdm1_nfs_status_name(&compound_procedure, status, name),
                      status != NFS4ERR_NOSPC && status != NFS4ERR_DQUOT && status != NFS4ERR_FBIG);
     else if (!compound_reply_enter(&call->reply, operation))
         trial_conclude(t, RESULT_FAIL, "a reply that says NFS4_OK, but lacks the operation's result");

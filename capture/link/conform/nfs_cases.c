@@ -9,15 +9,15 @@ enum {
     SMALL = 13,
     MEDIUM = 3001,
     LARGE = 1 << 20,
-    /* PATH_MAX: a Write chunk for READLINK must hold any target. */
+    /* PATH_MAX: a Write chunk for READLINK must be able to hold any link target. */
     MAX_TARGET = 4096,
-    /* The entries of the folder that long_reply lists take over 10 KiB. */
+    /* long_reply lists a directory whose entries take over 10 KiB. */
     ENTRIES = 48,
     ENTRY_NAME_LENGTH = 200,
     MAX_LISTING = 32768,
-    /* More than the RPC header and the results around an operation's data. */
+    /* An upper bound on the RPC header and the results around an operation's data. */
     REPLY_OVERHEAD = 1024,
-    /* How far the report looks for data that has been shifted. */
+    /* The largest misplacement of the data, in bytes, that check_bytes recognises as a shift. */
     MAX_SHIFT = 8,
 };
 
@@ -25,27 +25,24 @@ static const struct {
     uint32_t size, segments;
 } shapes[] = {{SMALL, 1}, {MEDIUM, 3}, {LARGE, CHUNK_MAX_SEGMENTS}};
 
-/* The suite's folder, the file that the case works on, and the server's limits. */
+/* The suite's directory, the file that the case works on, and the server's limits. */
 struct files {
-    struct export_file folder, file;
+    struct export_file directory, file;
     struct export_limits limits;
 };
 
 static bool begin(struct trial *t, struct files *s)
 {
-    /*
-     * These rules compare lengths. The cases compare the bytes too, and so can say more exactly what is
-     * wrong.
-     */
+    /* These rules compare only lengths. The cases compare the bytes too, and so give a more exact message. */
     t->analyser.policy.allowed[RULE_ITEM_LENGTH_MISMATCH] = true;
     t->analyser.policy.allowed[RULE_PADDING_WRITTEN] = true;
     t->analyser.policy.allowed[RULE_WRITE_CHUNK_IGNORED] = true;
-    return export_enter(t, &s->folder, &s->limits);
+    return export_enter(t, &s->directory, &s->limits);
 }
 
 /*
- * Bytes that differ with the name. None is 0 or the fill, so padding and unwritten memory never pass for
- * data.
+ * Returns pseudo-random bytes seeded by the name. No byte is 0 or CHUNK_FILL, so padding and unwritten memory
+ * are never mistaken for data.
  */
 static uint8_t *contents_of(const char *name, uint32_t size)
 {
@@ -57,18 +54,19 @@ static uint8_t *contents_of(const char *name, uint32_t size)
     return data;
 }
 
-/* Begins a case on a new file. Returns its contents, or NULL when the case cannot go on. */
+/* Starts a case by creating a file. Returns the file's contents, or NULL if the case cannot continue. */
 static uint8_t *begin_with_file(struct trial *t, struct files *s, const char *name, uint32_t size)
 {
     g_autofree uint8_t *data = contents_of(name, size);
 
-    return begin(t, s) && export_make_file(t, &s->folder, name, data, size, &s->file) ? g_steal_pointer(&data)
-                                                                                      : NULL;
+    return begin(t, s) && export_make_file(t, &s->directory, name, data, size, &s->file)
+               ? g_steal_pointer(&data)
+               : NULL;
 }
 
 /*
- * Fails the case unless the first bytes that were found are the expected ones. `place` is where they were
- * found.
+ * Fails the case if `found` and `expected` differ within the shorter one's length. `place` describes `found`
+ * in the message.
  */
 static bool check_bytes(struct trial *t, const char *place, const GByteArray *found, const uint8_t *expected,
                         uint32_t expected_size)
@@ -92,7 +90,10 @@ static bool check_bytes(struct trial *t, const char *place, const GByteArray *fo
     return false;
 }
 
-/* Checks a Write chunk against its data item's length word, and the most data that the item can hold. */
+/*
+ * Checks a Write chunk against `length`, its data item's inline length word, and against the `size` bytes of
+ * `data` that the item can hold at most.
+ */
 static bool check_item(struct trial *t, const struct chunk *chunk, uint32_t length, const uint8_t *data,
                        uint32_t size)
 {
@@ -115,9 +116,8 @@ static bool check_item(struct trial *t, const struct chunk *chunk, uint32_t leng
 }
 
 /*
- * Adds a READ and its Write chunk. Servers that are in use do not survive a chunk that is too small, so it
- * has room for `room` bytes, which is at least the count, and for the padding that some of them wrongly
- * write.
+ * Adds a READ and its Write chunk. Deployed servers crash on a chunk that is too small, so the chunk holds at
+ * least `count` and at least `room` bytes, plus the XDR padding that some servers wrongly write.
  */
 static void add_read(struct nfs_call *call, uint32_t offset, uint32_t count, uint32_t room, uint32_t segments)
 {
@@ -129,8 +129,8 @@ static void add_read(struct nfs_call *call, uint32_t offset, uint32_t count, uin
 }
 
 /*
- * Checks the result of a READ of these bytes. Returns how many came, which may be fewer; 0 if the case is
- * over.
+ * Checks the result of a READ against `data`. Returns the number of bytes read, which may be below `count`; 0
+ * if the case is over.
  */
 static uint32_t take_read(struct trial *t, struct nfs_call *call, const struct chunk *chunk,
                           const uint8_t *data, uint32_t count)
@@ -224,7 +224,7 @@ struct write_plan {
     bool long_call; /* the rest of the call goes in a position-zero Read chunk */
 };
 
-/* Returns how many bytes the server has taken, which may be fewer than `count`; 0 if the case is over. */
+/* Returns the number of bytes that the server wrote, which may be below `count`; 0 if the case is over. */
 static uint32_t write_once(struct trial *t, const struct files *s, const struct write_plan *plan,
                            const char *what, const uint8_t *data, uint32_t at, uint32_t count)
 {
@@ -239,7 +239,7 @@ static uint32_t write_once(struct trial *t, const struct files *s, const struct 
     x->item =
         (struct chunk){plan->padded ? (uint32_t)xdr_round_up(count) : count, plan->segments, .data = padded};
     x->long_call.count = plan->long_call;
-    /* The server finds this operation only if it accounts rightly for the data's padding. */
+    /* The server finds this GETFH only if it accounts correctly for the XDR padding of the data. */
     compound_add(x->call, RDM1_OP_GETFH);
     return nfs_call_run(t, &call, RDM1_OP_WRITE) && nfs_call_take_write_count(t, &call, count, &written)
                ? written
@@ -253,7 +253,7 @@ static void write_and_read_back(struct trial *t, struct files *s, const struct w
     g_autofree uint8_t *data = contents_of(name, plan->size);
     g_autoptr(GByteArray) found = g_byte_array_new();
 
-    if (trial_is_over(t) || !export_make_file(t, &s->folder, name, NULL, 0, &s->file))
+    if (trial_is_over(t) || !export_make_file(t, &s->directory, name, NULL, 0, &s->file))
         return;
     for (uint32_t at = 0; at < plan->size && !trial_is_over(t);)
         at += write_once(t, s, plan, what, data, at, MIN(plan->size - at, s->limits.max_write));
@@ -315,13 +315,13 @@ static void long_reply(struct trial *t)
     struct export_file entry;
     struct files s;
 
-    if (!begin(t, &s) || !export_make_folder(t, &s.folder, "long_reply", &s.file))
+    if (!begin(t, &s) || !export_make_directory(t, &s.directory, "long_reply", &s.file))
         return;
     for (int i = 0; i < ENTRIES; i++) {
         char *name = g_strdup_printf("%0*d", ENTRY_NAME_LENGTH, i);
 
         g_hash_table_add(missing, name);
-        if (!export_make_folder(t, &s.file, name, &entry))
+        if (!export_make_directory(t, &s.file, name, &entry))
             return;
     }
     while (!listing.eof && !trial_is_over(t)) {
@@ -346,7 +346,7 @@ static void readlink_data(struct trial *t)
     const uint32_t size = sizeof LINK_TARGET - 1;
     struct files s;
 
-    if (!begin(t, &s) || !export_make_link(t, &s.folder, "readlink_data", LINK_TARGET, &s.file))
+    if (!begin(t, &s) || !export_make_link(t, &s.directory, "readlink_data", LINK_TARGET, &s.file))
         return;
 
     g_auto(nfs_call) call = {.transaction = {compound_at(&s.file.handle), .write_count = 1,
@@ -371,7 +371,10 @@ static void write_and_reply_chunk(struct trial *t)
     if (!data)
         return;
 
-    /* The Reply chunk could hold the data too, so that a server which counts it twice can show that. */
+    /*
+     * The Reply chunk is large enough for the data too, to detect a server that counts the data in both
+     * chunks.
+     */
     g_auto(nfs_call) call = {.transaction = {compound_at(&s.file.handle),
                                              .reply_chunk = {.size = MEDIUM + REPLY_OVERHEAD, .count = 2}},
                              .purpose = NFS_TESTS};
@@ -397,14 +400,14 @@ static void ineligible_item(struct trial *t)
     struct compound_reply reply;
     struct files s;
 
-    if (!begin(t, &s) || !export_make_folder(t, &s.folder, name, &s.file))
+    if (!begin(t, &s) || !export_make_directory(t, &s.directory, name, &s.file))
         return;
 
-    g_auto(transaction) x = {compound_at(&s.folder.handle),
+    g_auto(transaction) x = {compound_at(&s.directory.handle),
                              .item = {.size = sizeof name - 1, .count = 1, .data = (const uint8_t *)name}};
     compound_add_named(x.call, RDM1_OP_LOOKUP, NULL, x.item.size);
     x.position = x.call->len;
-    /* The engine cannot say whether the LOOKUP was carried out. */
+    /* The engine cannot tell whether the server executed the LOOKUP, so this case decides. */
     t->analyser.policy.allowed[RULE_FAULT_ACCEPTED] = true;
 
     unsigned got = transaction_run(t, NULL, &x, GOT_REFUSAL | GOT_REPLY);

@@ -12,10 +12,10 @@
 #include "link/endpoint/deadline.h"
 
 enum {
-    /* A process that SIGKILL has not ended by then is stuck in the kernel. */
+    /* A process that has not ended this long after SIGKILL is stuck in the kernel. */
     KILL_MS = 500,
     POLL_US = 2000,
-    /* A shell exits with this number plus that of the signal which ended its child. */
+    /* A shell whose child was killed by a signal exits with this number plus the signal's number. */
     SHELL_SIGNAL_BASE = 128,
     LAST_STANDARD_SIGNAL = 31,
 };
@@ -24,7 +24,7 @@ bool process_group_start(struct process_group *group, char **argv, const char *a
 {
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "RDM1_ADDRESS", address, TRUE);
     g_autoptr(GError) error = NULL;
-    /* The group is not the terminal's foreground group, so a read from the terminal would stop it. */
+    /* The new process group is in the background, so a read from the terminal would stop it. */
     int no_input = open("/dev/null", O_RDONLY | O_CLOEXEC);
     const struct child_plan plan = {(const char *const *)argv, (const char *const *)environment,
                                     .fds = {no_input, STDERR_FILENO, stderr_fd}};
@@ -40,7 +40,7 @@ bool process_group_start(struct process_group *group, char **argv, const char *a
     return !error;
 }
 
-/* The signal that ended a process or, by a shell's convention, that process's child; otherwise 0. */
+/* Returns the signal that killed the process or, by the shell's convention, its child; otherwise 0. */
 static int signal_of(int status)
 {
     int number = WEXITSTATUS(status) - SHELL_SIGNAL_BASE;
@@ -48,7 +48,10 @@ static int signal_of(int status)
     return WIFSIGNALED(status) ? WTERMSIG(status) : number > 0 && number <= LAST_STANDARD_SIGNAL ? number : 0;
 }
 
-/* A script ends the helpers that it has started with one of these signals, which is no failure. */
+/*
+ * A script normally stops its background processes with one of these signals, so they do not count as
+ * failures.
+ */
 static bool is_clean_up(int status)
 {
     int number = signal_of(status);

@@ -25,8 +25,8 @@ static void add_part(GString *out, const char *label, const char *text, uint32_t
 }
 
 /*
- * Each line of the command's standard error begins with a bar, so that none can pass for a line of the
- * report.
+ * Each line of COMMAND's standard error is prefixed with a bar, so that it cannot be mistaken for a line of
+ * the report.
  */
 static void add_stderr(GString *out, const struct outcome *o, const char *between)
 {
@@ -37,8 +37,8 @@ static void add_stderr(GString *out, const struct outcome *o, const char *betwee
         g_string_append_printf(out, "%s|%s%s", between, **line ? " " : "", *line);
 }
 
-/* What was sent, what passes and what was received, with `between` as the separator. */
-static char *account(const struct outcome *o, const char *between)
+/* Returns the "Sent", "Passes" and "Received" parts of an outcome, separated by `between`. */
+static char *describe_outcome(const struct outcome *o, const char *between)
 {
     g_autofree char *received = rdm1_printable(o->received);
     GString *out = g_string_new(NULL);
@@ -61,22 +61,22 @@ static void write_text(FILE *out, const struct report *report)
 
     for (const struct outcome *o = report->outcomes; o < report->outcomes + report->count; o++) {
         bool in_full = o->result == RESULT_FAIL || o->command_failed;
-        g_autofree char *text = in_full ? account(o, "\n      ") : rdm1_printable(o->received);
+        g_autofree char *text = in_full ? describe_outcome(o, "\n      ") : rdm1_printable(o->received);
 
         fprintf(out, "%s  %-21s  %-6s  %s", result_names[o->result], o->test->name,
                 level_name(outcome_is_must(o)), o->test->reference);
-        if (outcome_is_expected(o))
+        if (outcome_is_expected_failure(o))
             fputs("  (expected)", out);
-        if (outcome_is_news(o))
+        if (outcome_is_unexpected_pass(o))
             fputs("  (news: " NEWS ")", out);
         if (o->result == RESULT_PASS && !in_full)
             fputc('\n', out);
         else
             fprintf(out, in_full ? "\n      %s\n" : ": %s\n", text);
         counts[o->result]++;
-        shoulds += o->result == RESULT_FAIL && !outcome_is_must(o) && !outcome_is_expected(o);
-        expected += outcome_is_expected(o);
-        news += outcome_is_news(o);
+        shoulds += o->result == RESULT_FAIL && !outcome_is_must(o) && !outcome_is_expected_failure(o);
+        expected += outcome_is_expected_failure(o);
+        news += outcome_is_unexpected_pass(o);
     }
     if (report->command)
         fprintf(out, "\nThe server's command: %s.\n", report->command);
@@ -110,15 +110,15 @@ static void write_json(FILE *out, const struct report *report)
 
     rdm1_json *cases = rdm1_json_array(json, "cases");
     for (const struct outcome *o = report->outcomes; o < report->outcomes + report->count; o++) {
-        g_autofree char *text = account(o, " ");
+        g_autofree char *text = describe_outcome(o, " ");
         rdm1_json *object = rdm1_json_object(cases, NULL);
 
         rdm1_json_text(object, "name", o->test->name);
         rdm1_json_text(object, "level", level_name(outcome_is_must(o)));
         rdm1_json_text(object, "result", result_names[o->result]);
-        if (outcome_is_expected(o))
+        if (outcome_is_expected_failure(o))
             rdm1_json_flag(object, "expected", true);
-        if (outcome_is_news(o))
+        if (outcome_is_unexpected_pass(o))
             rdm1_json_flag(object, "news", true);
         rdm1_json_text(object, "reference", o->test->reference);
         rdm1_json_text(object, "text", text);
@@ -128,7 +128,7 @@ static void write_json(FILE *out, const struct report *report)
 
 static void add_junit_case(struct rdm1_junit *junit, const struct outcome *o)
 {
-    g_autofree char *body = account(o, "\n");
+    g_autofree char *body = describe_outcome(o, "\n");
     g_autofree char *message = g_strdup_printf("%s [%s]", o->received, o->test->reference);
     g_autofree char *advice =
         g_strdup_printf("Failed, but the requirement is only a SHOULD [%s]\n%s", o->test->reference, body);
@@ -137,10 +137,10 @@ static void add_junit_case(struct rdm1_junit *junit, const struct outcome *o)
 
     if (o->result == RESULT_SKIP)
         test = (struct rdm1_junit_case){test.name, test.seconds, RDM1_JUNIT_SKIPPED, .message = o->received};
-    else if (outcome_is_expected(o))
+    else if (outcome_is_expected_failure(o))
         test = (struct rdm1_junit_case){test.name, test.seconds, RDM1_JUNIT_SKIPPED, .message = known,
                                         .output = body};
-    else if (outcome_is_news(o))
+    else if (outcome_is_unexpected_pass(o))
         test.output = "News: " NEWS;
     else if (o->result == RESULT_FAIL && outcome_is_must(o))
         test = (struct rdm1_junit_case){test.name, test.seconds, RDM1_JUNIT_FAILURE,
@@ -163,7 +163,10 @@ static void write_junit(FILE *out, const struct report *report)
     rdm1_junit_suite(junit, report->suite->peer, seconds);
     for (size_t i = 0; i < report->count; i++)
         add_junit_case(junit, &report->outcomes[i]);
-    /* JUnit has no verdict, and a CI server shows a file of passes and skips as a success. */
+    /*
+     * JUnit has no verdict, and a CI server shows a file of only passes and skips as a success. So add an
+     * error.
+     */
     if (report->verdict == VERDICT_NONE)
         rdm1_junit_case(junit, &(struct rdm1_junit_case){"verdict", .result = RDM1_JUNIT_ERROR,
                                                          .type = "no verdict", .message = report->reason});
@@ -181,7 +184,7 @@ void report_write(FILE *out, enum format format, const struct report *report)
         write_text(out, report);
 }
 
-void report_case(FILE *out, const struct suite *suite, const struct test_case *test)
+void report_list_case(FILE *out, const struct suite *suite, const struct test_case *test)
 {
     fprintf(out, "%-21s  %s  %-6s  %-21s  %s%s\n", test->name, suite->peer, level_name(!test->should),
             test->reference, test->sent,

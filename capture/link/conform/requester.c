@@ -9,8 +9,8 @@
 
 enum {
     FIRST_PAUSE_MS = 20,
-    /* The wait for a server that is there before the command has started one. */
-    STRANGER_MS = 250,
+    /* How long to look for a server that is already listening before COMMAND has run. */
+    EXISTING_SERVER_MS = 250,
 };
 
 struct draft requester_call_as(const struct trial *t, uint32_t xid, size_t size)
@@ -80,10 +80,10 @@ unsigned requester_ask(struct trial *t, const char *what, struct draft *draft, u
 }
 
 /*
- * Waits a moment before the close, since the server may answer a call twice. Over TCP the server's own close
- * ends that wait, and shows that a server for one client at a time is free again.
+ * Closes the connection after a short wait, which catches a server that answers a call twice. Over TCP the
+ * server's own close ends the wait, and shows that a single-client server is free again.
  */
-static void hang_up(struct trial *t)
+static void close_after_pause(struct trial *t)
 {
     if (t->analyser.analysis) {
         endpoint_finish(t->endpoint);
@@ -97,7 +97,7 @@ void requester_abandon(struct trial *t)
 {
     struct outcome kept = trial_take_outcome(t);
 
-    hang_up(t);
+    close_after_pause(t);
     outcome_clear(&t->outcome);
     t->outcome = kept;
 }
@@ -107,7 +107,7 @@ static bool command_failed(void *trial)
     return server_command_failed(((struct trial *)trial)->requester->command);
 }
 
-static bool dial(struct trial *t, int64_t deadline)
+static bool connect_to_server(struct trial *t, int64_t deadline)
 {
     int timeout_ms = t->run->options.connect_timeout_ms;
     struct endpoint_attempts attempts = {deadline, timeout_ms, true, command_failed, t};
@@ -126,23 +126,30 @@ static bool dial(struct trial *t, int64_t deadline)
     return false;
 }
 
-/* Opens a connection and makes the valid call. Returns false when nothing answers; t->received says why. */
-static bool greet(struct trial *t)
+/*
+ * Opens a connection and sends its first valid call. Returns false, with the reason in t->received, if no
+ * answer arrives.
+ */
+static bool open_connection(struct trial *t)
 {
     int64_t give_up = trial_timeout(t);
 
-    for (int pause = FIRST_PAUSE_MS; dial(t, deadline_in(t->run->options.connect_timeout_ms)); pause *= 2) {
+    for (int pause = FIRST_PAUSE_MS; connect_to_server(t, deadline_in(t->run->options.connect_timeout_ms));
+         pause *= 2) {
         struct draft d = requester_call(t);
         trial_attach(t);
         t->endpoint->encoding = d.encoding;
         trial_send_draft(t, "a valid NULL call, the first of its connection", &d);
 
         unsigned got = requester_await(t, trial_timeout(t));
-        /* A server for one client may close the next connection until it has cleared up after the last. */
+        /*
+         * A server that takes one client at a time may close new connections until it has cleaned up the last
+         * one.
+         */
         if (got != GOT_CLOSE || t->connections == 1 || deadline_left_ms(give_up) / 2 < pause) {
             if (requester_judge(t, got, d.header.xid, GOT_REPLY)) {
                 t->requester->grant = t->arrival.message.credit;
-                t->requester->healthy_status = arrival_status(&t->arrival);
+                t->requester->first_call_status = arrival_status(&t->arrival);
             } else {
                 t->outcome.always_must = true;
             }
@@ -154,14 +161,16 @@ static bool greet(struct trial *t)
     return false;
 }
 
-/* The valid call on the next connection also shows whether the server has survived the last one. */
+/*
+ * Opens the next connection. Its first valid call also shows whether the server survived the previous case.
+ */
 static void check_alive(struct trial *t, struct outcome *outcome)
 {
-    bool answered = greet(t), died = command_failed(t);
+    bool answered = open_connection(t), died = command_failed(t);
 
     if ((answered && !died) || t->aborted)
         return;
-    /* If the command has died, its exit status says more; server_command_report_crash adds that. */
+    /* If COMMAND has died, its exit status says more, and server_command_note_crash adds that. */
     if (!died)
         outcome_append(outcome, "a crash: the server answers no new connection (%s)", t->received);
     outcome->result = RESULT_FAIL;
@@ -169,12 +178,12 @@ static void check_alive(struct trial *t, struct outcome *outcome)
 }
 
 /*
- * Closes the connection, and returns the step's outcome. A step that passed keeps its frame number too, since
- * it may turn out to have crashed the server.
+ * Closes the connection, and returns the step's outcome. The outcome keeps its frame number even if the step
+ * passed, since the step may turn out to have crashed the server.
  */
 static struct outcome close_step(struct trial *t)
 {
-    hang_up(t);
+    close_after_pause(t);
 
     struct outcome outcome = trial_take_outcome(t);
     if (outcome.result != RESULT_FAIL && t->run->recording)
@@ -204,10 +213,11 @@ static bool give_up_at_once(void *context G_GNUC_UNUSED)
     return true;
 }
 
-/* A server that is already there would be judged in the place of the command's. */
+/* If another server already listens on the address, conform would test it instead of COMMAND's server. */
 static bool address_is_taken(struct trial *t)
 {
-    struct endpoint_attempts attempts = {deadline_in(STRANGER_MS), STRANGER_MS, .give_up = give_up_at_once};
+    struct endpoint_attempts attempts = {deadline_in(EXISTING_SERVER_MS), EXISTING_SERVER_MS,
+                                         .give_up = give_up_at_once};
     g_autofree char *failure = NULL;
     bool taken = endpoint_connect(t->endpoint, &attempts, &failure) == LINK_OK;
 
@@ -232,7 +242,7 @@ void requester_begin(struct trial *t)
     t->requester->next_xid = rpc_first_xid();
     if (t->run->options.command_words && !start_command(t))
         return;
-    if (dial(t, t->run->connect_deadline)) {
+    if (connect_to_server(t, t->run->connect_deadline)) {
         if (!run_record(t->run))
             trial_abort(t, "the recording could not be opened");
     } else if (command_failed(t)) {
@@ -247,8 +257,8 @@ static void restart(struct trial *t, const struct test_case *test, struct outcom
 {
     trial_close(t);
     outcome_clear(&t->outcome);
-    server_command_report_crash(t->requester->command, outcome);
-    outcome->restarted = server_command_start(t->requester->command) && greet(t);
+    server_command_note_crash(t->requester->command, outcome);
+    outcome->restarted = server_command_start(t->requester->command) && open_connection(t);
     if (!outcome->restarted && !t->stop)
         t->stop = g_strdup_printf("the server could not be restarted after %s", test->name);
 }
@@ -257,8 +267,8 @@ struct outcome requester_test(struct trial *t, const struct test_case *test)
 {
     struct server_command *command = t->requester->command;
 
-    /* Only the first case needs its valid call here. For the others, check_alive has made it. */
-    if (t->connections == 0 && !greet(t))
+    /* Only the first case needs to connect here. For the others, check_alive has done so. */
+    if (t->connections == 0 && !open_connection(t))
         t->outcome.crashed = true;
     if (!trial_is_over(t))
         test->run(t);
@@ -266,7 +276,7 @@ struct outcome requester_test(struct trial *t, const struct test_case *test)
     struct outcome outcome = close_step(t);
     if (signals_stop_asked() || t->aborted)
         return outcome;
-    /* After a basic failure no case follows, unless the failure was a crash that the command can repair. */
+    /* No case follows the failure of a basic case, unless the server crashed and COMMAND can restart it. */
     if (!outcome.crashed && (command || !test->basic || outcome.result != RESULT_FAIL))
         check_alive(t, &outcome);
     if (outcome.crashed && command && !signals_stop_asked())
@@ -284,7 +294,7 @@ void requester_clean_up(struct trial *t, void (*clean_up)(struct trial *trial))
     t->aborted = false;
     t->cleaning_up = true;
     t->endpoint->config.cancel_fd = NULL;
-    if (!greet(t))
+    if (!open_connection(t))
         trial_abort(t, "the server answers no new connection");
     clean_up(t);
     g_free(t->stop);
@@ -293,7 +303,7 @@ void requester_clean_up(struct trial *t, void (*clean_up)(struct trial *trial))
 
 void requester_end(struct trial *t)
 {
-    hang_up(t);
+    close_after_pause(t);
     if (t->requester->command)
         t->command_summary = server_command_finish(t->requester->command);
     g_clear_pointer(&t->requester, g_free);

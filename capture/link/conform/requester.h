@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* conform's own end when it tests a server: connections, calls, and the reactions to them. */
+/*
+ * conform's requester, which tests a server: it opens connections, sends calls and classifies the reactions.
+ */
 #ifndef RDM1_LINK_CONFORM_REQUESTER_H
 #define RDM1_LINK_CONFORM_REQUESTER_H
 
@@ -12,17 +14,17 @@ enum {
 
 struct requester {
     uint32_t next_xid;
-    uint32_t grant;                      /* in the reply to the connection's valid call */
-    enum rdm1_rpc_status healthy_status; /* of that reply */
-    struct server_command *command;      /* NULL without one */
-    struct export_folder *export_folder; /* NULL until a case has used --export */
+    uint32_t grant;                         /* the credit grant in the reply to the connection's first call */
+    enum rdm1_rpc_status first_call_status; /* the RPC status of that reply */
+    struct server_command *command;         /* NULL without a COMMAND */
+    struct export_directory *export_directory; /* NULL until a case has used --export */
 };
 
-/* What a server did. A case gives the set of those that pass. */
+/* A server's reaction to a message, as bit flags. Each case gives the set of reactions that pass. */
 enum reaction {
     GOT_REPLY = 1 << 0, /* with any RPC status */
     GOT_GARBAGE_ARGS = 1 << 1,
-    GOT_RDMA_MSG = 1 << 2, /* with any payload, even one that is no RPC reply */
+    GOT_RDMA_MSG = 1 << 2, /* with any payload, even one that is not an RPC reply */
     GOT_LONG_REPLY = 1 << 3,
     GOT_ERR_CHUNK = 1 << 4,
     GOT_ERR_VERS = 1 << 5,
@@ -32,7 +34,9 @@ enum reaction {
     GOT_REFUSAL = GOT_ERR_CHUNK | GOT_GARBAGE_ARGS | GOT_CLOSE,
 };
 
-/* The functions of server_suite. A case starts on a connection on which a valid call was answered. */
+/*
+ * The callbacks of server_suite. Each case starts on a connection on which one valid call has been answered.
+ */
 void requester_begin(struct trial *trial);
 struct outcome requester_test(struct trial *trial, const struct test_case *test);
 void requester_end(struct trial *trial);
@@ -42,18 +46,18 @@ void requester_end(struct trial *trial);
  */
 void requester_clean_up(struct trial *trial, void (*clean_up)(struct trial *trial));
 
-/* A valid NULL call: the first with this XID and padded to `size`, the second with the next XID. */
+/* Each returns a valid NULL call: the first with `xid` and padded to `size`, the second with the next XID. */
 struct draft requester_call_as(const struct trial *trial, uint32_t xid, size_t size);
 struct draft requester_call(struct trial *trial);
 
 /*
- * The server's next reaction, or 0 if enum reaction has none that fits. The server's own calls (RFC 8167) are
- * ignored.
+ * Returns the server's next reaction, or 0 if no value of enum reaction fits. Backchannel calls (RFC 8167)
+ * are ignored.
  */
 unsigned requester_await(struct trial *trial, int64_t deadline);
 /*
- * These three fail the case and return 0, unless the reaction is among `passing` and has the call's XID. Then
- * they return the reaction. requester_expect awaits it first, and requester_ask sends the call too.
+ * These three return the reaction if it is among `passing` and has the call's XID; otherwise they fail the
+ * case and return 0. requester_expect first waits for the reaction, and requester_ask also sends the call.
  */
 unsigned requester_judge(struct trial *trial, unsigned got, uint32_t xid, unsigned passing);
 unsigned requester_expect(struct trial *trial, uint32_t xid, unsigned passing);

@@ -9,7 +9,7 @@
 #include "stderr_relay.h"
 
 enum {
-    /* How often the command's status is checked while no client has connected. */
+    /* How often COMMAND's status is polled while no client has connected. */
     TICK_MS = 50,
     /* The time that a client gets between SIGTERM and SIGKILL. */
     GRACE_MS = 500,
@@ -28,7 +28,7 @@ enum event responder_next(struct trial *t, int64_t deadline, struct call *call)
 
     if (event != EVENT_MESSAGE)
         return event;
-    /* conform makes no call, so the client has nothing to answer. */
+    /* conform sends no calls, so a client has no reason to send a reply or an error. */
     if (arrival->faulty || (arrival->kind != ARRIVAL_CALL && arrival->kind != ARRIVAL_BAD_CALL)) {
         trial_conclude(t, RESULT_FAIL, "a message that is not a call: %s", t->received);
         return EVENT_END;
@@ -58,7 +58,7 @@ static enum link_result accept_within(struct trial *t, int timeout_ms)
     return connection_accept(connection_of(t->endpoint), &t->responder->listener, timeout_ms);
 }
 
-/* The wait goes on after the command exits with status 0, since it may have started the client elsewhere. */
+/* Keeps waiting after COMMAND exits with status 0, since COMMAND may have started the client elsewhere. */
 static bool await_client(struct trial *t, struct process_group *group)
 {
     int timeout = t->run->options.connect_timeout_ms;
@@ -81,7 +81,10 @@ static bool await_client(struct trial *t, struct process_group *group)
     return result == LINK_OK;
 }
 
-/* A connection that the last command left in the backlog must not take the next case. */
+/*
+ * Closes the connections that the previous COMMAND left in the listen backlog, so that the next case does not
+ * accept one.
+ */
 static void drop_waiting(struct trial *t)
 {
     for (int n = 0; n < SOMAXCONN && accept_within(t, 0) == LINK_OK; n++)
@@ -115,7 +118,7 @@ static void run_connected(struct trial *t, const struct test_case *test, struct 
 
 static bool start_command(struct trial *t, struct process_group *group)
 {
-    /* Discards what the previous case's command wrote to standard error. */
+    /* Discard what the previous case's COMMAND wrote to standard error. */
     g_strfreev(stderr_relay_take_tail(t->responder->stderr_relay));
     return process_group_start(group, t->run->options.command_words,
                                address_format(&t->responder->listener.local).text,

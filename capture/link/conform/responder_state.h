@@ -1,20 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What responder.c, client_exit.c and the client's cases share. */
+/* The responder's state, shared by responder.c, client_exit.c and client_cases.c. */
 #ifndef RDM1_LINK_CONFORM_RESPONDER_STATE_H
 #define RDM1_LINK_CONFORM_RESPONDER_STATE_H
 
 #include "link/endpoint/socket/link.h"
 
-/* Whether the case has given the client a reason to give up and exit with an error. */
+/* Records whether the case has given the client a reason to exit with an error. */
 enum provocation {
     UNPROVOKED,
-    PROVOKED,        /* by a bad reply, an error, or a first reply that is held back */
-    GOOD_REPLY_SENT, /* after a provocation, and the client has not called since */
+    PROVOKED,         /* by an invalid reply, an RDMA_ERROR, or a delayed first reply */
+    VALID_REPLY_SENT, /* a valid reply followed the provocation, and the client has not sent a call since */
 };
 
 struct responder {
     struct link listener;
-    struct stderr_relay *stderr_relay; /* NULL without a command */
+    struct stderr_relay *stderr_relay; /* NULL without a COMMAND */
     enum provocation provocation;
 };
 

@@ -44,7 +44,7 @@ static const struct test_case *find_case(const char *name, const struct suite **
     return NULL;
 }
 
-/* `source` is the option or the line that has the name. */
+/* `source` names the option or the file and line that gave the name, for the error message. */
 static bool check_name(const char *source, const char *name, const struct suite *suite, unsigned capabilities)
 {
     const struct suite *owner = NULL;
@@ -74,7 +74,10 @@ bool selection_check(const struct options *o, const struct suite *suite, unsigne
     return true;
 }
 
-/* Returns NULL, and prints why, unless the file is text within the limit. */
+/*
+ * Returns the file's contents. Returns NULL, and prints why, if the file is unreadable, too large or not
+ * text.
+ */
 static char *read_text(const char *path)
 {
     char *text = g_malloc0(MAX_FILE_SIZE + 1);

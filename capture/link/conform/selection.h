@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Which cases a run takes, and which of them are known to fail: --only, --skip and --expect. */
+/* Selects the cases of a run (--only and --skip), and reads the known failures (--expect). */
 #ifndef RDM1_LINK_CONFORM_SELECTION_H
 #define RDM1_LINK_CONFORM_SELECTION_H
 
@@ -7,17 +7,17 @@
 #include "link/commands/options.h"
 
 /*
- * The suite's cases, in their order, that exist on an endpoint with these capabilities and that --only
- * allows.
+ * Returns the suite's cases, in order, that --only allows and that an endpoint with these capabilities
+ * supports.
  */
 GPtrArray *selection_cases(const struct options *options, const struct suite *suite, unsigned capabilities);
 
 /*
- * Checks that --only and --skip name cases. Those of --only must also be in `suite`, unless that is NULL, and
- * exist with these capabilities. Prints what is wrong.
+ * Checks that every name in --only and --skip is a case. The cases of --only must also belong to `suite`,
+ * unless it is NULL, and be supported by `capabilities`. On failure it prints the reason.
  */
 bool selection_check(const struct options *options, const struct suite *suite, unsigned capabilities);
-/* The names in the files of --expect. Returns NULL, and prints why, if a file cannot be used. */
+/* Returns the case names in the files of --expect. Returns NULL, and prints why, if a file is invalid. */
 GPtrArray *selection_read_expected(const struct options *options);
 
 bool selection_names(GPtrArray *names, const struct test_case *test);

@@ -15,7 +15,7 @@ static struct draft faulty_call(struct trial *t, enum rdm1_rule_id rule)
 {
     struct draft d = requester_call(t);
 
-    draft_spoil(&d, rule);
+    draft_break_rule(&d, rule);
     return d;
 }
 
@@ -27,8 +27,8 @@ static void expect_err_chunk(struct trial *t, enum rdm1_rule_id rule)
 }
 
 /*
- * Sends a message that must get no answer. The wait lets a server that grants one credit free it for the next
- * call. An answer after that wait still fails the case.
+ * Sends a message that must get no answer, and then a valid call. The pause between them lets a server that
+ * grants one credit release it. An answer after the pause still fails the case.
  */
 static void expect_silence(struct trial *t, const char *what, struct draft *d)
 {
@@ -155,7 +155,7 @@ static void cut_list(struct trial *t)
     expect_err_chunk(t, RULE_BAD_HEADER);
 }
 
-/* A server may ignore the RPC message's XID, and so its RPC layer may echo that one. */
+/* A server need not compare the two XIDs, so its RPC reply may echo the XID of the RPC call. */
 static void xid_mismatch(struct trial *t)
 {
     struct draft d = faulty_call(t, RULE_XID_MISMATCH);
@@ -268,7 +268,7 @@ static const struct test_case cases[] = {
 
 static void end_suite(struct trial *t)
 {
-    if (t->requester->export_folder)
+    if (t->requester->export_directory)
         requester_clean_up(t, export_remove_all);
     requester_end(t);
 }

@@ -1,16 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/*
- * The tables of server_suite, besides the one in server_cases.c, and the cases that it takes from their
- * files.
- */
+/* The cases of server_suite that are defined outside server_cases.c. */
 #ifndef RDM1_LINK_CONFORM_SERVER_CASES_H
 #define RDM1_LINK_CONFORM_SERVER_CASES_H
 
 #include "case.h"
 
 /*
- * chunk_cases.c: NULL calls with chunks. These five exist on every kind of endpoint, and its table needs
- * chunk data.
+ * chunk_cases.c: NULL calls with chunks. These five functions work on every kind of endpoint; the cases in
+ * chunk_cases[] need one that moves chunk data.
  */
 void write_chunk(struct trial *trial);
 void empty_write_chunk(struct trial *trial);
@@ -19,7 +16,7 @@ void read_chunk(struct trial *trial);
 void long_call(struct trial *trial);
 extern const struct test_case chunk_cases[];
 
-/* nfs_cases.c: NFSv4.0 operations on files in the folder of --export. */
+/* nfs_cases.c: NFSv4.0 operations on files in the directory of --export. */
 extern const struct test_case nfs_cases[];
 
 #define REFUSAL "ERR_CHUNK, a reply that says GARBAGE_ARGS, or a close"

@@ -48,8 +48,8 @@ char *server_command_failure(const struct server_command *command)
 }
 
 /*
- * Ends the command's process group. Returns how the command ended, by itself or on the signal, in a new
- * string.
+ * Ends COMMAND's process group. Returns a new string that says how COMMAND ended: by itself, or on conform's
+ * signal.
  */
 static char *end(struct server_command *command)
 {
@@ -66,7 +66,7 @@ static char *end(struct server_command *command)
     return g_strconcat("conform sent SIGTERM, and ", after, NULL);
 }
 
-void server_command_report_crash(struct server_command *command, struct outcome *outcome)
+void server_command_note_crash(struct server_command *command, struct outcome *outcome)
 {
     bool failed = server_command_failed(command);
     g_autofree char *how = end(command);

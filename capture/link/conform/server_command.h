@@ -1,26 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The COMMAND that starts the server under test, and starts it again after a crash. */
+/* Runs the COMMAND that starts the server under test, and runs it again after a crash. */
 #ifndef RDM1_LINK_CONFORM_SERVER_COMMAND_H
 #define RDM1_LINK_CONFORM_SERVER_COMMAND_H
 
 #include "trial.h"
 
-/* Returns NULL, and prints why, when it fails. The command has not started yet. */
+/* Prepares COMMAND without starting it. Returns NULL, and prints why, on failure. */
 struct server_command *server_command_new(const struct run *run);
 /*
- * Ends the command, frees it, and returns how it ended for the report: a new string, or NULL if it never ran.
+ * Ends and frees the command. Returns a new string for the report that says how it ended, or NULL if it never
+ * ran.
  */
 char *server_command_finish(struct server_command *command);
 
-/* Prints why it fails. */
+/* Starts COMMAND. On failure it prints the reason. */
 bool server_command_start(struct server_command *command);
-/* Whether the command has died of a signal or exited with a status other than 0. It takes NULL. */
+/* Returns true if COMMAND died of a signal or exited with a non-zero status. `command` may be NULL. */
 bool server_command_failed(struct server_command *command);
-/* That failure in words, in a new string. */
+/* Describes COMMAND's failure in a new string. */
 char *server_command_failure(const struct server_command *command);
 /*
- * After a crash: ends what is left of the command, and adds how it ended and its last lines to the outcome.
+ * Call this after a crash. It ends COMMAND's remaining processes, and adds COMMAND's exit status and last
+ * lines of standard error to the outcome.
  */
-void server_command_report_crash(struct server_command *command, struct outcome *outcome);
+void server_command_note_crash(struct server_command *command, struct outcome *outcome);
 
 #endif

@@ -13,20 +13,24 @@
 #include "core/base/printable.h"
 
 enum {
-    /* Room for the message of a panic or an exception, and a stack of some twenty calls. */
+    /* Enough for the message of a panic or an exception, and a backtrace of about twenty lines. */
     TAIL_SIZE = 2048
 };
 
 struct stderr_relay {
     int pipe[2];
-    int closing; /* an eventfd: a process that left the command's group may hold the pipe open for ever */
+    /* An eventfd that stops the thread; EOF may never come, since a stray process can hold the pipe. */
+    int closing;
     GThread *thread;
     GMutex lock; /* guards reading the pipe, and the members below */
     GString *tail;
     bool cut;
 };
 
-/* Copies only what the pipe holds now, so that a command that never stops writing cannot keep the lock. */
+/*
+ * Copies only the bytes that are in the pipe now, so that a COMMAND that never stops writing cannot hold the
+ * lock for ever.
+ */
 static void copy_waiting(struct stderr_relay *relay)
 {
     int waiting = 0;
@@ -99,7 +103,7 @@ static char **printable_lines(const GString *bytes, bool cut)
 {
     g_autoptr(GString) text = g_string_new(cut ? "..." : "");
 
-    /* A NUL would end the string early, and stack traces are indented with tabs. */
+    /* Replace NULs, which would end the string early, and tabs, which indent stack traces. */
     for (const char *byte = bytes->str; byte < bytes->str + bytes->len; byte++) {
         if (*byte == '\0' || *byte == '\t')
             g_string_append(text, *byte ? "    " : "\\x00");

@@ -85,7 +85,10 @@ static void check_guards(struct trial *t, struct transaction *x)
     }
 }
 
-/* The engine has compared the returned handles and offsets with the offered ones. */
+/*
+ * Collects the data of the reply's chunks. The engine has already compared their handles and offsets with the
+ * call's.
+ */
 static bool gather(struct transaction *x, const struct rdm1_message *m)
 {
     struct rdm1_chunk write = {0}, reply = {0};
@@ -102,8 +105,8 @@ static unsigned take_long_reply(struct trial *t, struct transaction *x, uint32_t
 {
     const GByteArray *bytes = x->reply_chunk.returned;
     /*
-     * A reply's last word is a status, a boolean or a length. Its last bytes may equal the fill, but not all
-     * four.
+     * The last word of a reply is a status, a boolean or a length. Some of its bytes may equal CHUNK_FILL,
+     * but not all four, so rounding up gives the true end.
      */
     uint32_t written = (uint32_t)xdr_round_up(chunk_extent(&x->reply_chunk));
 
@@ -147,7 +150,7 @@ unsigned transaction_run(struct trial *t, const char *what, struct transaction *
         send_call(t, what, x, &d);
         got = requester_await(t, trial_timeout(t));
     }
-    /* The memory is revoked before it is read, so that the server cannot change it during the checks. */
+    /* Revoke the memory before reading it, so that the server cannot change it during the checks. */
     for (int i = 0; i < CHUNKS; i++)
         chunk_revoke(chunk_at(x, i).chunk, t->endpoint);
     check_guards(t, x);

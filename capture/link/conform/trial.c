@@ -101,7 +101,7 @@ static char *describe_kind(const struct arrival *arrival, bool moves_chunks)
         return g_strdup("RDMA_NOMSG");
     if (!arrival->faulty && arrival_is_garbage_args_without_verifier(arrival))
         return g_strdup("reply, GARBAGE_ARGS without a verifier");
-    /* arrival_judge finds a reply with data in a Write chunk unusable, which is so only on RDM1. */
+    /* arrival_classify rejects a reply with data in a Write chunk, but such a reply is valid over RDMA. */
     if (!arrival->faulty && arrival->kind == ARRIVAL_BAD_REPLY && moves_chunks)
         return g_strconcat("reply, ", rdm1_rpc_status_name(arrival_status(arrival)), NULL);
     return arrival_describe(arrival);
@@ -126,8 +126,8 @@ static enum event receive(struct trial *t, int64_t deadline)
 {
     const struct endpoint *endpoint = t->endpoint;
     /*
-     * One message is still taken after the deadline, in case this process ran late. No more are, so a flood
-     * cannot extend the wait.
+     * One message is still received after the deadline, in case this process was scheduled late. Only one, so
+     * that a flood cannot extend the wait.
      */
     enum link_result result = t->received_at >= deadline
                                   ? LINK_TIMEOUT

@@ -19,8 +19,8 @@ struct address_text {
 };
 
 /*
- * Takes HOST:PORT, [IPV6]:PORT or a bare PORT, which means loopback. With a `default_port` other than 0 it
- * also takes HOST and [IPV6]. Returns NULL, or what is wrong.
+ * Parses HOST:PORT, [IPV6]:PORT or a bare PORT, which means loopback. If `default_port` is not 0, it also
+ * accepts HOST and [IPV6]. Returns NULL, or an error message.
  */
 const char *address_parse(const char *text, uint16_t default_port, struct host_port *parsed);
 

@@ -31,7 +31,7 @@ static inline int64_t deadline_first(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
-/* The milliseconds until the deadline, rounded up so that a wait of this length reaches it. */
+/* Returns the milliseconds until the deadline, rounded up so that a wait of this length reaches it. */
 static inline int deadline_left_ms(int64_t deadline)
 {
     int64_t left = deadline - clock_now();

@@ -7,15 +7,16 @@
 
 enum {
     /*
-     * When a name has several addresses, each gets this long at first, and twice as long in each new round.
+     * When a name has several addresses, each gets this long to connect in the first round, and twice as long
+     * in each later round.
      */
     FIRST_TURN_MS = 100,
     MAX_DOUBLINGS = 5,
 };
 
-char *endpoint_lacks(const struct endpoint_ops *ops)
+char *endpoint_unavailable_reason(const struct endpoint_ops *ops)
 {
-    return ops->lacks ? ops->lacks() : NULL;
+    return ops->unavailable_reason ? ops->unavailable_reason() : NULL;
 }
 
 struct endpoint *endpoint_new(const struct endpoint_config *config)
@@ -33,7 +34,7 @@ void endpoint_free(struct endpoint *endpoint)
     g_free(endpoint);
 }
 
-/* The attempt whose failure is reported. */
+/* The failed attempt to connect that the error message describes. */
 struct attempt {
     enum link_result result;
     const union link_address *address;
@@ -49,7 +50,7 @@ static enum link_result attempt_once(struct endpoint *e, const union link_addres
     e->open = result == LINK_OK;
     if (e->open)
         return result;
-    /* An attempt that the deadline cut short says less than an earlier one that got an answer. */
+    /* An attempt that the deadline cut short is less informative than an earlier one that got an answer. */
     if (result != LINK_TIMEOUT || !reported->cause || reported->result == LINK_FAILED) {
         g_free(reported->cause);
         *reported = (struct attempt){result, address, endpoint_cause(e, result)};
@@ -67,12 +68,12 @@ enum link_result endpoint_connect(struct endpoint *e, const struct endpoint_atte
                                   char **failure)
 {
     const GArray *addresses = e->config.addresses;
-    /* UDP has no handshake that could tell which address works. */
+    /* UDP has no handshake to show which address works, so use the first. */
     guint choices = e->config.udp ? 1 : addresses->len, final_failures = 0;
     struct attempt reported = {.result = LINK_TIMEOUT};
     enum link_result result = LINK_TIMEOUT;
 
-    /* An address that cannot be used at all, such as IPv6 on a host without it, only loses its turn. */
+    /* An unusable address, such as IPv6 on a host without it, does not stop the attempts on the others. */
     for (guint turn = 0;; turn++) {
         int64_t turn_ends = deadline_in(FIRST_TURN_MS << MIN(turn / choices, MAX_DOUBLINGS));
 
@@ -143,7 +144,7 @@ void endpoint_close(struct endpoint *e)
     events_end(&e->events);
 }
 
-/* Returns true if the message proves the encoding that the connection does not use. */
+/* Decodes a message. Returns true if the message is in a different encoding from the connection's. */
 static bool decode(struct endpoint *e, struct rdm1_message *message, const uint8_t *bytes, size_t size)
 {
     if (endpoint_can(e, ENDPOINT_FRAMES))

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * This host's end of an RPC-over-RDMA connection, as ping and conform use it. The kinds of endpoint are RDM1
- * on a socket (socket/connection.h) and a queue pair (verbs/verbs.h). An endpoint can connect again after it
- * is closed, and belongs to one thread at a time.
+ * The local end of an RPC-over-RDMA connection, for ping and conform. There are two kinds of endpoint: RDM1
+ * on a socket (socket/connection.h) and an RDMA queue pair (verbs/verbs.h). An endpoint can connect again
+ * after it is closed. Only one thread may use it at a time.
  */
 #ifndef RDM1_LINK_ENDPOINT_ENDPOINT_H
 #define RDM1_LINK_ENDPOINT_ENDPOINT_H
@@ -11,7 +11,7 @@
 #include "events.h"
 #include "result.h"
 
-/* What differs between the kinds of endpoint. A conformance case names the capabilities that it needs. */
+/* The features that only some kinds of endpoint have. A conformance case lists the ones that it needs. */
 enum endpoint_capability {
     ENDPOINT_FRAMES = 1 << 0,       /* messages travel as RDM1 frames, whose bytes the caller may choose */
     ENDPOINT_MOVES_CHUNKS = 1 << 1, /* the peer can read and write exposed memory */
@@ -25,15 +25,19 @@ enum endpoint_access {
 struct endpoint;
 struct recording;
 
-/* Each operation is described at the function that has its name. Those marked optional may be NULL. */
+/*
+ * The operations of one kind of endpoint. Each is documented at the endpoint_ function of the same name.
+ * Those marked optional may be NULL.
+ */
 struct endpoint_ops {
-    size_t size; /* of the kind's own struct, which begins with a struct endpoint */
+    size_t size; /* the size of the kind's own struct, which starts with a struct endpoint */
     unsigned capabilities;
     int retry_ms; /* the pause between two attempts to connect */
 
-    char *(*lacks)(void); /* optional */
+    char *(*unavailable_reason)(void); /* optional */
     /*
-     * One attempt. LINK_PEER_GONE means that nothing listens there yet. `close` follows whatever the result.
+     * Makes one attempt. LINK_PEER_GONE means that nothing listens yet. `close` is called even after a
+     * failure.
      */
     enum link_result (*connect)(struct endpoint *endpoint, const union link_address *address,
                                 int64_t deadline);
@@ -55,17 +59,17 @@ struct endpoint_ops {
 
 struct endpoint_config {
     const struct endpoint_ops *ops;
-    const GArray *addresses; /* of union link_address; the caller's */
+    const GArray *addresses; /* of union link_address; owned by the caller */
     const int *cancel_fd;    /* optional: once it is readable, every wait ends with LINK_CANCELLED */
     unsigned window;         /* the most calls that will be in flight */
 
-    /* Only for sockets. */
+    /* These members apply only to sockets. */
     bool udp;
     int rcvbuf, sndbuf, max_frame;
 };
 
 /*
- * The caller may change `config` while the endpoint is closed. The next members describe the latest
+ * The caller may change `config` while the endpoint is closed. The other members describe the latest
  * connection.
  */
 struct endpoint {
@@ -73,14 +77,16 @@ struct endpoint {
     bool open, accepted;
     enum rdm1_transport transport;
     union link_address local, peer;
-    char device[96];             /* "mlx5_0 port 1"; empty for a socket */
-    struct rdm1_set_up set_up;   /* both ends' private data (RFC 8797), by enum endpoint_side */
-    size_t max_send;             /* the largest message that the peer takes */
-    size_t max_receive;          /* the largest message that the peer may send */
-    int64_t sent_at;             /* when the latest send began, without the wait for a UDP peer to start */
-    size_t partial_frame;        /* after a receive that gave no message: the bytes of an incomplete frame */
-    unsigned complaints;         /* how many messages about this peer have been printed */
-    enum rdm1_encoding encoding; /* RDM1_UNSETTLED until a message proves it, or the caller sets it */
+    char device[96];           /* "mlx5_0 port 1"; empty for a socket */
+    struct rdm1_set_up set_up; /* both ends' private data (RFC 8797), by enum endpoint_side */
+    size_t max_send;           /* the largest message that the peer accepts */
+    size_t max_receive;        /* the largest message that the peer may send */
+    int64_t sent_at;           /* when the latest send began, excluding any wait for a UDP peer to start */
+    /* After a receive that returned no message: the bytes received of an incomplete RDM1 frame. */
+    size_t partial_frame;
+    unsigned warnings; /* the number of diagnostics printed about this peer */
+    /* RDM1_UNSETTLED until a message reveals the encoding, or the caller sets it */
+    enum rdm1_encoding encoding;
 
     struct endpoint_events events;
 };
@@ -88,55 +94,61 @@ struct endpoint {
 /* How long endpoint_connect keeps trying. */
 struct endpoint_attempts {
     int64_t deadline;
-    int timeout_ms; /* the time that the deadline stands for, as the error message gives it */
-    /* Also try again after LINK_BROKEN, such as a rejection: the server or its host may still be starting. */
+    int timeout_ms; /* the timeout that `deadline` was computed from, for the error message */
+    /* Also retry after LINK_BROKEN, such as a rejection: the server or its host may still be starting. */
     bool after_any_failure;
-    /* Optional: asked after each attempt that failed. */
+    /* Optional: called after each failed attempt; true ends the attempts. */
     bool (*give_up)(void *context);
     void *context;
 };
 
-/* What this host lacks for that kind of endpoint, in a new string; NULL when it has all that is needed. */
-char *endpoint_lacks(const struct endpoint_ops *ops);
+/* Returns a new string that says why this host cannot open this kind of endpoint, or NULL if it can. */
+char *endpoint_unavailable_reason(const struct endpoint_ops *ops);
 
 struct endpoint *endpoint_new(const struct endpoint_config *config);
-/* Closes the endpoint first. It takes NULL. */
+/* Closes and frees the endpoint, which may be NULL. */
 void endpoint_free(struct endpoint *endpoint);
 
-/* Tries the config's addresses in turn. Unless it succeeds or is cancelled, *failure is a new sentence. */
+/*
+ * Tries the configured addresses in turn. Unless it succeeds or is cancelled, it sets *failure to a new error
+ * message.
+ */
 enum link_result endpoint_connect(struct endpoint *endpoint, const struct endpoint_attempts *attempts,
                                   char **failure);
-/* From now until the close, the sink takes an event for each message as the caller sends or receives it. */
+/* From now until the close, passes an event to `sink` for each message that the caller sends or receives. */
 void endpoint_observe(struct endpoint *endpoint, const struct rdm1_event_sink *sink);
-/* Adds the open connection to the recording, unless that is NULL. Call it after endpoint_observe. */
+/* Adds the open connection to `recording`, which may be NULL. Call this after endpoint_observe. */
 void endpoint_record(struct endpoint *endpoint, struct recording *recording);
-/* Says that nothing more will be sent, if the transport can say that without closing. */
+/* Half-closes the connection, if the transport supports that. */
 void endpoint_finish(struct endpoint *endpoint);
-/* Also revokes the memory that is still exposed. It does nothing to a closed endpoint. */
+/* Closes the connection and revokes any memory that is still exposed. Does nothing to a closed endpoint. */
 void endpoint_close(struct endpoint *endpoint);
 
-/* Sends the messages together: in one write on a socket. After LINK_TIMEOUT none of them has been sent. */
+/* Sends the messages together; on a socket, in one write. After LINK_TIMEOUT none of them has been sent. */
 enum link_result endpoint_send(struct endpoint *endpoint, GByteArray *const *messages, size_t count,
                                int timeout_ms);
-/* Sends part of an RDM1 frame, or bytes that are none. `completed` is the message that they end, or NULL. */
+/*
+ * Sends raw bytes: part of an RDM1 frame, or garbage. `completed` is the message that these bytes finish, or
+ * NULL.
+ */
 enum link_result endpoint_send_bytes(struct endpoint *endpoint, const uint8_t *bytes, size_t size,
                                      const GByteArray *completed, int timeout_ms);
-/* The message's bytes last until the next receive or the close. */
+/* Receives one message. Its bytes are valid until the next receive or the close. */
 enum link_result endpoint_receive(struct endpoint *endpoint, struct rdm1_message *message, int timeout_ms);
 /*
- * Waits until a receive, or with `to_send` a send, may make progress. Meanwhile an unfinished send goes on.
+ * Waits until a receive, or with `to_send` a send, can make progress. An unfinished send continues meanwhile.
  */
 enum link_result endpoint_wait(struct endpoint *endpoint, bool to_send, int64_t deadline);
 
 /*
- * Lets the peer read or write the memory until it is revoked, and gives the segment that describes it.
- * Without ENDPOINT_MOVES_CHUNKS the segment is made up, and the peer never touches the memory.
+ * Lets the peer read or write the memory until endpoint_revoke, and sets the segment that describes the
+ * memory. Without ENDPOINT_MOVES_CHUNKS the segment is a dummy, and the peer never touches the memory.
  */
 enum link_result endpoint_expose(struct endpoint *endpoint, void *memory, uint32_t size,
                                  enum endpoint_access access, struct rdm1_segment *segment);
 void endpoint_revoke(struct endpoint *endpoint, uint32_t handle);
 
-/* The cause of the result that the latest operation gave, in a new string. */
+/* Explains the result of the latest operation, in a new string. */
 char *endpoint_cause(const struct endpoint *endpoint, enum link_result result);
 
 static inline bool endpoint_can(const struct endpoint *endpoint, enum endpoint_capability capability)

@@ -19,7 +19,8 @@ static struct rdm1_event event_of(struct endpoint_events *events, enum rdm1_even
 }
 
 /*
- * The caller's order of sends and receives is the true one, so the sink never has to wait for another event.
+ * The caller's sends and receives are already in their true order, so the sink never waits for an earlier
+ * event.
  */
 static void deliver(const struct endpoint_events *events, const struct rdm1_event *event)
 {
@@ -37,7 +38,8 @@ void events_begin(struct endpoint_events *events, const struct rdm1_event_sink *
         return;
 
     /*
-     * The device carries out the peer's RDMA Reads and Writes without a completion, so they have no events.
+     * The peer's RDMA Reads and Writes raise no local completion, so tell the analysis that it cannot see
+     * them.
      */
     struct rdm1_event event = event_of(events, RDM1_EVENT_MISSING, ENDPOINT_PEER);
     event.end = INT64_MAX;
@@ -54,7 +56,7 @@ void events_message(struct endpoint_events *events, enum endpoint_side side, con
         return;
 
     struct rdm1_event event = event_of(events, RDM1_EVENT_SEND, side);
-    /* The recording already has the whole write, as one packet for each message. */
+    /* The recording already holds the whole write, as one packet for each message. */
     event.frame -= events->recorded ? later_messages : 0;
     event.end = ++events->positions[side];
     event.send = *send;

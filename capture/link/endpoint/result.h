@@ -5,15 +5,15 @@
 
 enum link_result {
     LINK_OK,
-    LINK_TIMEOUT,    /* nothing was lost, and no byte of a message to send was taken: call again */
-    LINK_UNFINISHED, /* a send timed out in mid-frame: the link keeps the rest, and sends it first */
+    LINK_TIMEOUT,    /* nothing was lost, and no byte of the message was sent: try again */
+    LINK_UNFINISHED, /* a send timed out inside an RDM1 frame: the link keeps the rest, and sends it first */
     LINK_PEER_GONE,  /* the peer has closed the connection, or does not listen */
-    LINK_BAD_FRAME,  /* a datagram is dropped; a stream gives this result from now on */
-    LINK_TOO_LARGE,  /* on receipt, as LINK_BAD_FRAME; on a send, no byte was taken */
+    LINK_BAD_FRAME,  /* the datagram is dropped; a stream returns this result from now on */
+    LINK_TOO_LARGE,  /* on a receive, like LINK_BAD_FRAME; on a send, no byte was sent */
     LINK_BROKEN, /* RDMA only: set-up has failed, or the peer has put the queue pair into the error state */
     LINK_CANCELLED,
-    LINK_INVALID, /* a wrong argument, or a link that is not open */
-    LINK_FAILED,  /* a call on this host has failed, which is not the peer's fault */
+    LINK_INVALID, /* an invalid argument, or a link that is not open */
+    LINK_FAILED,  /* a local system call has failed, which is not the peer's fault */
 };
 
 static inline const char *link_result_text(enum link_result result)

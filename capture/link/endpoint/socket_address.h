@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* An IPv4 or IPv6 address with its port. RDMA's connection manager takes the same addresses as sockets. */
+/*
+ * An IPv4 or IPv6 address with its port. The RDMA connection manager takes the same addresses as sockets do.
+ */
 #ifndef RDM1_LINK_ENDPOINT_SOCKET_ADDRESS_H
 #define RDM1_LINK_ENDPOINT_SOCKET_ADDRESS_H
 
@@ -18,7 +20,7 @@ static inline socklen_t socket_address_size(const union link_address *address)
     return address->any.sa_family == AF_INET ? sizeof address->v4 : sizeof address->v6;
 }
 
-/* In network byte order. */
+/* Returns the port in network byte order. */
 static inline in_port_t socket_address_port(const union link_address *address)
 {
     return address->any.sa_family == AF_INET ? address->v4.sin_port : address->v6.sin6_port;

@@ -26,8 +26,8 @@ bool arrival_offer_fits(const struct rdm1_message *call)
            call->reply.segments <= MAX_OFFERED_SEGMENTS;
 }
 
-/* Why an RDM1 endpoint cannot use this lawful message, or NULL. */
-static const char *obstacle(const struct rdm1_message *m, enum rdm1_role role)
+/* Returns the reason why an RDM1 endpoint cannot use this valid message, or NULL if it can. */
+static const char *why_unusable(const struct rdm1_message *m, enum rdm1_role role)
 {
     if (m->reads.segments > 0)
         return "RDM1 cannot carry the contents of a read chunk";
@@ -38,7 +38,7 @@ static const char *obstacle(const struct rdm1_message *m, enum rdm1_role role)
     return arrival_offer_fits(m) ? NULL : "the write list or the reply chunk is too long";
 }
 
-void arrival_judge(struct arrival *a)
+void arrival_classify(struct arrival *a)
 {
     static const enum arrival_kind bad[] = {
         [RDM1_NEITHER] = ARRIVAL_BAD, [RDM1_CALL] = ARRIVAL_BAD_CALL, [RDM1_REPLY] = ARRIVAL_BAD_REPLY};
@@ -48,7 +48,7 @@ void arrival_judge(struct arrival *a)
     a->faulty = error != NULL;
     explain(a, error ? error : "");
 
-    const char *unusable = a->faulty ? NULL : obstacle(m, role);
+    const char *unusable = a->faulty ? NULL : why_unusable(m, role);
     if (m->proc == RDMA_ERROR && !a->faulty) {
         a->kind = ARRIVAL_ERROR;
         explain(a, m->error_code == ERR_VERS ? "ERR_VERS" : "ERR_CHUNK");

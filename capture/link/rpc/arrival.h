@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Classifies a received message as an RDM1 endpoint must (RFC 8166 section 4.5), by the engine's rules. No
- * I/O.
+ * Classifies a received message by the engine's rules, to decide how an RDM1 endpoint must react (RFC 8166
+ * section 4.5). No I/O.
  */
 #ifndef RDM1_LINK_ARRIVAL_H
 #define RDM1_LINK_ARRIVAL_H
@@ -12,10 +12,11 @@
 
 enum {
     /*
-     * In a shorter message not even the XID can be trusted (RFC 8166 section 4.5). Only ERR_CHUNK is shorter.
+     * In a message shorter than this, not even the XID can be trusted (RFC 8166 section 4.5). The only valid
+     * shorter message is ERR_CHUNK.
      */
     MIN_HEADER = 28,
-    /* Limits on a call's Write list and Reply chunk, which a bridge keeps until the reply. */
+    /* The limits on a call's Write list and Reply chunk, which a bridge must store until the reply. */
     MAX_WRITE_CHUNKS = 16,
     MAX_OFFERED_SEGMENTS = 512,
 };
@@ -25,7 +26,7 @@ enum arrival_kind {
     ARRIVAL_REPLY,
     ARRIVAL_ERROR,     /* ERR_VERS or ERR_CHUNK */
     ARRIVAL_BAD_CALL,  /* a call to refuse with RDMA_ERROR */
-    ARRIVAL_BAD_REPLY, /* a reply that cannot be used, and gets no answer */
+    ARRIVAL_BAD_REPLY, /* an unusable reply, which gets no answer */
     ARRIVAL_BAD,       /* a bad call or a bad reply; only its XID can tell which */
     ARRIVAL_DISCARD,
 };
@@ -33,20 +34,21 @@ enum arrival_kind {
 struct arrival {
     enum arrival_kind kind;
     struct rdm1_message message;
-    bool faulty;   /* it breaks a rule; otherwise a bad message has chunks that RDM1 cannot move */
-    char why[200]; /* what is wrong, or the error's name; empty for a good call or reply */
+    /* The message breaks a rule; a bad message that is not faulty has chunks that RDM1 cannot move. */
+    bool faulty;
+    char why[200]; /* a description of the problem, or the error's name; empty for a usable call or reply */
 };
 
 /* Fills in the other members from arrival->message. */
-void arrival_judge(struct arrival *arrival);
-/* Whether the message's sender may mean it as the answer to a call with the same XID. */
+void arrival_classify(struct arrival *arrival);
+/* Returns true if the message could be the answer to a call with the same XID. */
 bool arrival_may_answer(const struct arrival *arrival);
 /*
- * Whether the message ends that call, and its grant counts. A requester must discard a faulty answer, and
- * keep waiting.
+ * Returns true if the message completes the call with its XID, and its credit grant counts. A requester must
+ * discard an invalid answer, and keep waiting.
  */
 bool arrival_ends_call(const struct arrival *arrival);
-/* Whether a call's Write list and Reply chunk are within the limits. */
+/* Returns true if a call's Write list and Reply chunk are within the limits above. */
 bool arrival_offer_fits(const struct rdm1_message *call);
 
 static inline enum rdm1_rpc_status arrival_status(const struct arrival *arrival)
@@ -55,8 +57,8 @@ static inline enum rdm1_rpc_status arrival_status(const struct arrival *arrival)
 }
 
 /*
- * Linux refuses a credential that it cannot decode so: its accepted reply has the status in the verifier's
- * place.
+ * Recognises the malformed reply with which Linux refuses an undecodable credential: an accepted reply that
+ * has GARBAGE_ARGS where the verifier belongs.
  */
 bool arrival_is_garbage_args_without_verifier(const struct arrival *arrival);
 

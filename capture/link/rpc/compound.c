@@ -40,7 +40,7 @@ static void put_hyper(GByteArray *call, uint64_t value)
     PUT(call, (uint32_t)(value >> 32), (uint32_t)value);
 }
 
-/* With `bytes` NULL it writes only the length, which is what stays inline of a reduced data item. */
+/* If `bytes` is NULL, writes only the length: the part of a reduced data item that stays inline. */
 static void put_opaque(GByteArray *call, const void *bytes, size_t size)
 {
     PUT(call, (uint32_t)size);
@@ -55,7 +55,7 @@ static void put_string(GByteArray *call, const char *text)
     put_opaque(call, text, strlen(text));
 }
 
-/* A fattr4 that holds only the mode. */
+/* Writes a fattr4 that holds only the mode. */
 static void put_mode(GByteArray *call, uint32_t mode)
 {
     PUT(call, 2, 0, 1U << (FATTR4_MODE - 32), XDR_WORD, mode);

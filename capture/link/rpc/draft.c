@@ -51,12 +51,15 @@ void draft_make_error(struct draft *d, uint32_t code)
     d->header.error_low = d->header.error_high = RPCRDMA_VERSION;
 }
 
-void draft_spoil(struct draft *d, enum rdm1_rule_id rule)
+void draft_break_rule(struct draft *d, enum rdm1_rule_id rule)
 {
     d->fault = rule;
     switch (rule) {
     case RULE_TRAILING_BYTES:
-        /* In xdr the payload of RDMA_MSG takes all that is left, so only a long call has an end. */
+        /*
+         * In XDR the payload of RDMA_MSG extends to the end of the message, so only a long call can have
+         * trailing bytes.
+         */
         if (d->encoding == RDM1_XDR)
             add_read(d, RDMA_NOMSG, 0, d->rpc->len);
         break;
@@ -116,10 +119,10 @@ void draft_spoil(struct draft *d, enum rdm1_rule_id rule)
 }
 
 /*
- * Applies the faults that the encoder cannot write. The rest of the message stays valid, so a lax receiver
+ * Applies the faults that the encoder cannot produce. The rest of the message stays valid, so a lax receiver
  * would accept it.
  */
-static void spoil_bytes(GByteArray *message, const struct draft *d)
+static void corrupt_bytes(GByteArray *message, const struct draft *d)
 {
     size_t first_count_at = RDM1_FIXED_SIZE + (d->encoding == RDM1_XDR ? 2 : 1) * XDR_WORD;
     guint whole = message->len;
@@ -145,7 +148,7 @@ GByteArray *draft_build(struct draft *d)
     d->header.payload_length = d->header.proc == RDMA_MSG || d->header.proc == RDMA_MSGP ? rpc->len : 0;
 
     GByteArray *message = rpcrdma_build(&d->header, d->encoding, rpc->data);
-    spoil_bytes(message, d);
+    corrupt_bytes(message, d);
     d->rpc = NULL;
     return message;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Writes the NULL call of ONC RPC (RFC 5531), and replies without results. The codec reads them. */
+/* Encodes the NULL call of ONC RPC (RFC 5531) and replies without results, and describes error replies. */
 #ifndef RDM1_LINK_NULL_H
 #define RDM1_LINK_NULL_H
 
@@ -14,13 +14,19 @@ enum {
     RPC_NULL_CALL_SIZE = 40,
 };
 
-/* A random XID. It is far from 0, because a message with a small XID can be read in both encodings. */
+/* Returns a random XID. It is far from 0, because a message with a small XID is valid in both encodings. */
 uint32_t rpc_first_xid(void);
-/* A NULL call, padded with zeros to at least `size` bytes and to whole words. */
+/* Returns a NULL call, padded with zeros to at least `size` bytes and to a multiple of 4. */
 GByteArray *rpc_null_call(uint32_t xid, uint32_t program, uint32_t version, size_t size);
-/* An accepted reply without results. `status` must be a value of accept_stat. */
+/* Returns an accepted reply without results. `status` must be a value of accept_stat. */
 GByteArray *rpc_accepted_reply(uint32_t xid, enum rdm1_rpc_status status);
-/* The reply of a server that has procedure 0 of every program, and no other. */
+/* Returns the reply of a server that implements procedure 0 of every program, and no other procedure. */
 GByteArray *rpc_answer(struct rdm1_span message);
+
+/*
+ * Returns a new string with the status of a reply other than SUCCESS, and its meaning (RFC 5531 section 9).
+ * `program` and `version` are those of the NULL call.
+ */
+char *refusal_describe(struct rdm1_span reply, uint32_t program, uint32_t version);
 
 #endif

@@ -5,32 +5,20 @@
 
 #include "file/writer.h"
 
-static const struct pcapng_packet packet = {0x100000002, "ab", "cde", 2, 3, .left_out = 10};
+static const struct rdm1_captured packet = {{(const uint8_t *)"abcde", 5, 15}, .ns = 0x100000002};
 
 static struct bytes in_host_order(struct bytes words)
 {
     return G_BYTE_ORDER == G_BIG_ENDIAN ? words : little_endian(words);
 }
 
-CASE(a_packet_is_its_header_and_its_data_in_one_block)
+CASE(a_packet_block_has_the_captured_bytes_and_the_length_on_the_wire)
 {
     const char *path = file_with(TEXT("old contents"));
     struct pcapng_writer *writer = pcapng_writer_open(path, true, NULL);
 
-    assert_true(pcapng_write_packet(writer, 3, &packet));
+    assert_true(pcapng_write_captured(writer, 3, &packet));
     assert_true(pcapng_writer_size(writer) == 40 && pcapng_writer_packets(writer) == 1);
-    assert_true(pcapng_writer_close(writer, NULL));
-    assert_bytes(contents_of(path), JOIN(in_host_order(WORDS(6, 40, 3, 1, 2, 5, 15)), padded(TEXT("abcde")),
-                                         in_host_order(WORDS(40))));
-}
-
-CASE(a_captured_packet_keeps_its_length_on_the_wire)
-{
-    const char *path = file_with(NO_BYTES);
-    struct pcapng_writer *writer = pcapng_writer_open(path, true, NULL);
-
-    assert_true(pcapng_write_captured(
-        writer, 3, &(struct rdm1_captured){{(const uint8_t *)"abcde", 5, 15}, .ns = 0x100000002}));
     assert_true(pcapng_writer_close(writer, NULL));
     assert_bytes(contents_of(path), JOIN(in_host_order(WORDS(6, 40, 3, 1, 2, 5, 15)), padded(TEXT("abcde")),
                                          in_host_order(WORDS(40))));
@@ -52,9 +40,9 @@ CASE(after_a_failed_write_nothing_more_is_taken)
         pcapng_writer_adopt(open(file_with(NO_BYTES), O_RDONLY | O_CLOEXEC), "the file");
     g_autoptr(GError) error = NULL;
 
-    assert_true(pcapng_write_packet(writer, 0, &packet));
+    assert_true(pcapng_write_captured(writer, 0, &packet));
     assert_false(pcapng_writer_flush(writer, &error));
     assert_contains(error->message, "the file");
-    assert_false(pcapng_write_packet(writer, 0, &packet));
+    assert_false(pcapng_write_captured(writer, 0, &packet));
     assert_false(pcapng_writer_close(writer, NULL));
 }

@@ -13,7 +13,7 @@
 #include "socket.h"
 
 enum {
-    /* Of the segments that `expose` makes up. */
+    /* The handles and the offset of the dummy segments that expose() returns. */
     FIRST_HANDLE = 0x1000,
     OFFSET = 0x10000,
 };
@@ -43,9 +43,7 @@ static enum link_result open_link(struct connection *c, struct link_config confi
 
     c->link = (struct link){0};
     config.buffer_size = (size_t)e->config.max_frame + RDM1_PREFIX_SIZE;
-    /*
-     * The buffers are mapped, so that only the pages that frames reach take memory, and only until the close.
-     */
+    /* Use mmap, so that only the pages that messages touch take memory, and are returned at the close. */
     config.receive_buffer = mmap(NULL, 2 * config.buffer_size, PROT_READ | PROT_WRITE,
                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (config.receive_buffer == MAP_FAILED)
@@ -99,11 +97,11 @@ static enum link_result connect_link(struct endpoint *e, const union link_addres
 
     enum link_result result = open_link(connection_of(e), config);
     if (result == LINK_OK)
-        connection_report_buffers(&connection_of(e)->link);
+        connection_warn_small_buffers(&connection_of(e)->link);
     return result;
 }
 
-static void record_packet(void *connection, uint32_t interface, const struct pcapng_packet *packet)
+static void record_packet(void *connection, uint32_t interface, const struct rdm1_captured *packet)
 {
     struct connection *c = connection;
 
@@ -115,7 +113,9 @@ static void record(struct endpoint *e, struct recording *recording)
 {
     struct connection *c = connection_of(e);
 
-    /* With events, the file must show the messages in the order in which they were judged. */
+    /*
+     * If the connection is analysed, the recording must show the messages in the order that the analysis saw.
+     */
     c->link.tap_by_frame = e->events.connection != NULL;
     e->events.recorded = true;
     c->recording = recording;
@@ -145,19 +145,19 @@ static enum link_result send_messages(struct endpoint *e, GByteArray *const *mes
                                       int timeout_ms)
 {
     struct connection *c = connection_of(e);
-    int seeking_ms = connection_send_timeout(c);
+    int retry_ms = connection_send_timeout(c);
 
     if (count != 1)
         return send_in_one_write(e, messages, count, timeout_ms);
 
     enum link_result result =
-        link_send(&c->link, messages[0]->data, messages[0]->len, MAX(timeout_ms, seeking_ms));
-    if (seeking_ms > 0)
+        link_send(&c->link, messages[0]->data, messages[0]->len, MAX(timeout_ms, retry_ms));
+    if (retry_ms > 0)
         e->sent_at = c->link.sent_at;
     return result;
 }
 
-/* Describes the bytes that the link could not take as a frame. */
+/* Describes the received bytes that the link could not parse as an RDM1 frame. */
 static struct rdm1_junk junk_of(const struct link *link)
 {
     const uint8_t *bytes = link->config.receive_buffer + link->received_start;
@@ -244,7 +244,7 @@ const struct endpoint_ops socket_endpoint = {
 
 int connection_send_timeout(const struct connection *connection)
 {
-    int64_t until = connection->link.seeking_until;
+    int64_t until = connection->link.retry_send_until;
 
     return until ? deadline_left_ms(MAX(until, clock_now()) + SECOND_NS) : 0;
 }
@@ -255,7 +255,7 @@ struct pollfd connection_events(const struct connection *connection, bool read, 
                            (short)((read ? POLLIN : 0) | (write ? POLLOUT : 0)), 0};
 }
 
-void connection_report_buffers(const struct link *link)
+void connection_warn_small_buffers(const struct link *link)
 {
     static atomic_flag said_receive = ATOMIC_FLAG_INIT, said_send = ATOMIC_FLAG_INIT;
 

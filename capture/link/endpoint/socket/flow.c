@@ -14,18 +14,18 @@ enum {
 };
 
 struct flow {
-    flow_taker *take;
+    flow_packet_handler *take;
     void *context;
     uint32_t interface;
     struct headers_flow headers;
     unsigned ends_closed;
-    GByteArray *joined;
-    struct rdm1_copies *datagrams; /* the datagrams so far; only for UDP over IPv6 */
+    GByteArray *joined, *packet;
+    struct rdm1_copies *datagrams; /* the earlier datagrams, to detect repeats; only for UDP over IPv6 */
 };
 
 /*
- * Whether this datagram equals an earlier one. Without an IP id, the engine would take it for a copy that the
- * capture made.
+ * Returns true if this datagram equals an earlier one. IPv6 has no IP id, so the engine would mistake the
+ * repeat for a duplicate made by the capture.
  */
 static bool repeats(struct flow *flow, int from, const uint8_t *data, size_t size)
 {
@@ -45,12 +45,17 @@ static void put_packet(struct flow *flow, int from, uint8_t flags, const uint8_t
     size_t header_size =
         headers_write(header, &flow->headers, from, flags, repeats(flow, from, data, size), data, size);
 
-    flow->take(
-        flow->context, flow->interface,
-        &(struct pcapng_packet){(uint64_t)when, header, data, (uint32_t)header_size, (uint32_t)size, 0});
+    g_byte_array_set_size(flow->packet, 0);
+    g_byte_array_append(g_byte_array_append(flow->packet, header, (guint)header_size), data, (guint)size);
+
+    const struct rdm1_span bytes = {flow->packet->data, flow->packet->len, flow->packet->len};
+    flow->take(flow->context, flow->interface, &(struct rdm1_captured){bytes, .ns = when});
 }
 
-/* A segment ends where a frame begins, so that each message gets a row of its own in Wireshark. */
+/*
+ * Returns the size of the next TCP segment. It ends where the next RDM1 frame begins, so that Wireshark shows
+ * each message in its own row.
+ */
 static size_t segment_size(const uint8_t *bytes, size_t size)
 {
     size_t most = MIN(size, HEADERS_MAX_SEGMENT);
@@ -97,12 +102,13 @@ static void tap(void *context, enum link_event event, const struct iovec parts[2
     }
 }
 
-struct flow *flow_new(struct link *link, flow_taker *take, void *context, uint32_t interface)
+struct flow *flow_new(struct link *link, flow_packet_handler *take, void *context, uint32_t interface)
 {
     struct flow *flow = g_new(struct flow, 1);
     int opener = link->config.role == LINK_CONNECT ? LOCAL : PEER;
 
-    *flow = (struct flow){take, context, interface, .joined = g_byte_array_new()};
+    *flow =
+        (struct flow){take, context, interface, .joined = g_byte_array_new(), .packet = g_byte_array_new()};
     flow->headers = (struct headers_flow){link_is_stream(link),
                                           {headers_unmap(&link->local), headers_unmap(&link->peer)},
                                           .sequence = {g_random_int(), g_random_int()}};
@@ -122,5 +128,6 @@ void flow_free(struct flow *flow)
 {
     g_clear_pointer(&flow->datagrams, rdm1_copies_free);
     g_byte_array_unref(flow->joined);
+    g_byte_array_unref(flow->packet);
     g_free(flow);
 }

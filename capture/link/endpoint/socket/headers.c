@@ -52,7 +52,7 @@ static uint16_t fold(uint64_t sum)
     return (uint16_t)~sum;
 }
 
-/* Writes the IP header, and returns its size. It adds the checksum's pseudo-header to *sum. */
+/* Writes the IP header and returns its size. Adds the transport checksum's pseudo-header to *sum. */
 static size_t write_ip(uint8_t *out, const struct headers_flow *flow, int from, bool repeats, size_t length,
                        uint64_t *sum)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Validates the arguments, adds and removes RDM1's framing, and calls the transport. This file uses no
+ * Validates the arguments, adds and removes the RDM1 framing, and calls the link_ops. This file uses no
  * socket.
  */
 #include "link.h"
@@ -78,7 +78,7 @@ static void tap(const struct link *link, enum link_event event, const struct iov
         link->tap(link->tap_context, event, parts, event == LINK_SENT ? link->sent_at : clock_now());
 }
 
-/* Gives the tap those bytes of the receive buffer before `stop` that it has not had yet. */
+/* Passes the tap the bytes of the receive buffer, up to `stop`, that it has not seen yet. */
 static void tap_received(struct link *link, size_t stop)
 {
     size_t start = link->received_tapped;
@@ -191,7 +191,10 @@ enum link_result link_flush(struct link *link, int timeout_ms)
     return valid_call(link, true, timeout_ms) ? flush(link, deadline_in(timeout_ms)) : LINK_INVALID;
 }
 
-/* Reads once, appending to the unread bytes. `missing` is how many bytes the first frame is known to lack. */
+/*
+ * Reads once, and appends to the unread bytes. `missing` is the number of bytes that the first RDM1 frame is
+ * known to lack.
+ */
 static enum link_result pull(struct link *link, size_t missing, int64_t deadline)
 {
     uint8_t *buffer = link->config.receive_buffer;

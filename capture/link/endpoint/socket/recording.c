@@ -114,15 +114,14 @@ bool recording_close(struct recording *r)
     return whole;
 }
 
-void recording_put(void *recording, uint32_t interface, const struct pcapng_packet *packet)
+void recording_put(struct recording *r, uint32_t interface, const struct rdm1_captured *packet)
 {
-    struct recording *r = recording;
-    struct pcapng_packet dated = *packet;
+    struct rdm1_captured dated = *packet;
 
     g_mutex_lock(&r->lock);
-    r->latest = MAX(r->latest, (int64_t)packet->time);
-    dated.time = (uint64_t)(r->epoch + r->latest);
-    pcapng_write_packet(r->trace->writer, interface, &dated);
+    r->latest = MAX(r->latest, packet->ns);
+    dated.ns = r->epoch + r->latest;
+    pcapng_write_captured(r->trace->writer, interface, &dated);
     g_mutex_unlock(&r->lock);
 }
 
@@ -145,7 +144,9 @@ static bool has_address(const struct ifaddrs *entry, const union link_address *l
            ((entry->ifa_flags & IFF_LOOPBACK) && ntohl(local->v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET);
 }
 
-/* The name of the network interface that has this address. The name ties a flow to an RDMA port. */
+/*
+ * Returns the name of the network interface that has this address. The name identifies the flow's RDMA port.
+ */
 static char *interface_of(const union link_address *local)
 {
     struct ifaddrs *all = NULL;

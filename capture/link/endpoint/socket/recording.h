@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The file of -w, which holds the packets of every flow as pcapng. Any thread may call these functions. */
+/* The pcapng file of -w, which holds the packets of every connection. These functions are thread-safe. */
 #ifndef RDM1_LINK_RECORDING_H
 #define RDM1_LINK_RECORDING_H
 
@@ -7,15 +7,18 @@
 
 struct recording;
 
-/* Opens the file, or leaves *recording NULL if `path` is NULL. Prints why it fails. */
+/* Opens the file, or leaves *recording NULL if `path` is NULL. On failure it prints the reason. */
 bool recording_open(struct recording **recording, const char *path, bool force);
-/* Returns false if a write has failed. That failure was printed, and a stop requested, when it happened. */
+/*
+ * Closes the file. Returns false if a write has failed; the error was printed, and a stop requested, at that
+ * time.
+ */
 bool recording_close(struct recording *recording);
 
-/* The interface that an open link's packets belong to. */
+/* Returns the id of the pcapng interface for an open link's packets. */
 uint32_t recording_interface(struct recording *recording, const struct link *link);
-/* Writes a packet; this is a flow_taker. */
-void recording_put(void *recording, uint32_t interface, const struct pcapng_packet *packet);
+/* Writes one packet. */
+void recording_put(struct recording *recording, uint32_t interface, const struct rdm1_captured *packet);
 void recording_flush(struct recording *recording);
 
 #endif

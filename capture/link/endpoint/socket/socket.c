@@ -62,7 +62,7 @@ enum link_result socket_apply_buffers(struct link *link)
     return LINK_OK;
 }
 
-/* The buffer sizes are set before the socket connects, because TCP's handshake fixes the window scale. */
+/* The buffer sizes are set before the socket connects, because the TCP handshake fixes the window scale. */
 enum link_result socket_create(struct link *link, int type)
 {
     link->fd = socket(link->config.address.any.sa_family, type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -116,8 +116,8 @@ enum link_result socket_pause(struct link *link, int64_t deadline)
 }
 
 /*
- * Handles a system call that has failed, and waits if it would have blocked. LINK_OK means to make the call
- * again.
+ * Handles a failed system call, and waits if the call would have blocked. LINK_OK means that the caller
+ * should retry.
  */
 static enum link_result recover(struct link *link, const char *call, int fd, short events, int64_t deadline)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the transports that use sockets share. Every socket is non-blocking. */
+/* Socket helpers for the TCP and UDP transports. Every socket is non-blocking. */
 #ifndef RDM1_LINK_SOCKET_H
 #define RDM1_LINK_SOCKET_H
 
@@ -14,10 +14,13 @@ enum {
     SOCKET_MAX_DATAGRAM = 65507,
 };
 
-/* Stores errno and the call's name in the link. Returns LINK_PEER_GONE or LINK_FAILED, as the errno means. */
+/*
+ * Stores errno and the system call's name in the link. Returns LINK_PEER_GONE or LINK_FAILED, depending on
+ * errno.
+ */
 enum link_result socket_error(struct link *link, const char *call);
 
-/* Each of these closes link->fd when it fails. */
+/* Each of these functions closes link->fd on failure. */
 enum link_result socket_abandon(struct link *link, const char *call);
 enum link_result socket_create(struct link *link, int type);
 enum link_result socket_apply_buffers(struct link *link);

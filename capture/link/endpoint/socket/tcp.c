@@ -86,8 +86,8 @@ static enum link_result connect_once(struct link *link, int64_t deadline)
     if (getsockopt(link->fd, SOL_SOCKET, SO_ERROR, &error, &(socklen_t){sizeof error}) != 0)
         return socket_abandon(link, "SO_ERROR");
     /*
-     * ECONNRESET and EPIPE mean that the peer accepted and has closed again, so the connection counts as
-     * made.
+     * ECONNRESET and EPIPE mean that the peer accepted and then closed, so the connection counts as
+     * established.
      */
     if (error == 0 || error == ECONNRESET || error == EPIPE) {
         result = establish(link);

@@ -37,7 +37,7 @@ static enum link_result udp_open(struct link *link, int64_t deadline)
 
     bool connects = link->config.role == LINK_CONNECT;
     link->peer = link->config.address;
-    link->seeking_until = connects ? deadline : 0;
+    link->retry_send_until = connects ? deadline : 0;
 
     enum link_result result = connects ? socket_create(link, SOCK_DGRAM) : await_peer(link, deadline);
     if (result != LINK_OK)
@@ -58,21 +58,24 @@ static enum link_result await_refusal(struct link *link, int64_t deadline)
     return error ? socket_error(link, "send") : LINK_OK;
 }
 
-/* RDM1 has no handshake, so the first datagram is the attempt to connect: it is repeated while refused. */
+/*
+ * RDM1 has no handshake, so the first datagram serves as the attempt to connect, and is repeated while it is
+ * refused.
+ */
 static enum link_result udp_send(struct link *link, const struct iovec parts[2], size_t *sent,
                                  int64_t deadline)
 {
-    while (link->seeking_until) {
+    while (link->retry_send_until) {
         enum link_result result = socket_send(link, parts, sent, deadline);
         if (result == LINK_OK)
             result = await_refusal(link, deadline);
         if (result == LINK_OK)
-            link->seeking_until = 0;
+            link->retry_send_until = 0;
         if (result != LINK_PEER_GONE)
             return result;
-        result = socket_pause(link, deadline_first(deadline, link->seeking_until));
+        result = socket_pause(link, deadline_first(deadline, link->retry_send_until));
         if (result != LINK_OK)
-            return result == LINK_TIMEOUT && clock_now() >= link->seeking_until ? LINK_PEER_GONE : result;
+            return result == LINK_TIMEOUT && clock_now() >= link->retry_send_until ? LINK_PEER_GONE : result;
     }
     return socket_send(link, parts, sent, deadline);
 }

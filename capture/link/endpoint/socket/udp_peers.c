@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Each peer has a socket pair as its receive queue. A pair can be polled, and when it is full only that
- * peer's datagrams are lost. Replies leave through the shared socket, from the address that the peer sent to.
+ * Each peer has a socket pair as its receive queue. A socket pair can be polled, and when it is full only
+ * that peer's datagrams are lost. Replies leave through the shared socket, from the address that the peer
+ * sent to.
  */
 #include "udp_peers.h"
 
@@ -15,8 +16,8 @@
 
 enum {
     /*
-     * UDP has no close. A peer is forgotten after FORGET_MS of silence, or after MAKE_ROOM_MS if a new peer
-     * needs its place.
+     * UDP has no close. A peer expires after FORGET_MS of silence, or after MAKE_ROOM_MS if a new peer needs
+     * its slot.
      */
     FORGET_MS = 120000,
     MAKE_ROOM_MS = 1000,
@@ -99,32 +100,32 @@ static bool hand_to_known(struct udp_peers *peers, const struct link *link, size
         peer->heard_at = clock_now();
         if (send(peer->queue, peers->datagram, size, MSG_NOSIGNAL) >= 0 || errno == EAGAIN)
             return true;
-        g_array_remove_index_fast(peers->known, i); /* the peer's link was closed, so it counts as new */
+        g_array_remove_index_fast(peers->known, i); /* the peer's link was closed, so treat the peer as new */
         break;
     }
     return false;
 }
 
-static void forget_quietest(struct udp_peers *peers, int silence_ms)
+static void expire_idlest(struct udp_peers *peers, int silence_ms)
 {
     int64_t earliest = deadline_in(-silence_ms);
-    guint quietest = peers->known->len;
+    guint idlest = peers->known->len;
 
     for (guint i = 0; i < peers->known->len; i++) {
         int64_t heard_at = g_array_index(peers->known, struct peer, i).heard_at;
         if (heard_at < earliest) {
             earliest = heard_at;
-            quietest = i;
+            idlest = i;
         }
     }
-    if (quietest < peers->known->len)
-        g_array_remove_index_fast(peers->known, quietest);
+    if (idlest < peers->known->len)
+        g_array_remove_index_fast(peers->known, idlest);
 }
 
 static bool make_room(struct udp_peers *peers)
 {
     if (peers->known->len >= peers->limit)
-        forget_quietest(peers, MAKE_ROOM_MS);
+        expire_idlest(peers, MAKE_ROOM_MS);
 
     bool full = peers->known->len >= peers->limit;
     if (full && !peers->said_full)
@@ -157,7 +158,7 @@ static enum link_result peers_open(struct link *link, int64_t deadline)
     struct udp_peers *peers = link->config.context;
     enum link_result result = LINK_OK;
 
-    forget_quietest(peers, FORGET_MS);
+    expire_idlest(peers, FORGET_MS);
     while (result == LINK_OK) {
         ssize_t size = take_datagram(link, peers);
         if (size < 0 && errno != EAGAIN)
@@ -194,8 +195,8 @@ static enum link_result peers_send(struct link *link, const struct iovec parts[2
     info->cmsg_type = v4 ? IP_PKTINFO : IPV6_PKTINFO;
     memcpy(control.bytes + CMSG_LEN(0), v4 ? (void *)&from4 : &from6, size);
     /*
-     * A caller can poll only the peer's queue, which is always writable. So the wait for a full socket
-     * happens here.
+     * The caller can poll only the peer's queue, which is always writable, so wait here if the shared socket
+     * is full.
      */
     return socket_send_message(link, link->config.listener->fd, &message, sent,
                                MAX(deadline, deadline_in(SOCKET_RETRY_MS)));

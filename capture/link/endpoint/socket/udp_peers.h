@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Many peers on one UDP socket, as a transport that can accept. Opening a link waits for a new peer, and
- * meanwhile passes the known peers their datagrams, so one thread must keep opening links.
+ * A transport that accepts many peers on one UDP socket. link_open waits for a new peer, and meanwhile
+ * forwards datagrams to the known peers, so one thread must keep calling it.
  */
 #ifndef RDM1_LINK_UDP_PEERS_H
 #define RDM1_LINK_UDP_PEERS_H

@@ -22,7 +22,7 @@ static const struct {
     [VERBS_NO_ANSWER] = {LINK_BROKEN, "the host does not answer the connection request: it has no RDMA "
                                       "device of this kind, or a firewall drops the request"},
     [VERBS_NO_LISTENER] = {LINK_PEER_GONE, "nothing listens for RDMA on that port"},
-    [VERBS_TURNED_DOWN] = {LINK_BROKEN, "the listening program rejected the connection"},
+    [VERBS_CONSUMER_REJECTED] = {LINK_BROKEN, "the listening program rejected the connection"},
     [VERBS_REJECTED] = {LINK_BROKEN, "the host rejected the connection"},
     [VERBS_SET_UP_FAILED] = {LINK_BROKEN, "the RDMA connection set-up failed"},
     [VERBS_DISCONNECTED] = {LINK_PEER_GONE, "the peer closed the connection"},

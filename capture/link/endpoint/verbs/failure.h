@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What each result of an RDMA connection means to a command, and the words for it. */
+/* Translates the results of verbs/connection.h into link results and error messages. */
 #ifndef RDM1_LINK_ENDPOINT_VERBS_FAILURE_H
 #define RDM1_LINK_ENDPOINT_VERBS_FAILURE_H
 
@@ -7,7 +7,7 @@
 #include "verbs/connection.h"
 
 enum link_result failure_result(enum verbs_result result);
-/* In a new string. `receive_size` is that of this end's receive buffers. */
+/* Returns a new error message. `receive_size` is the size of the local receive buffers. */
 char *failure_describe(struct verbs_failure failure, unsigned receive_size);
 
 #endif

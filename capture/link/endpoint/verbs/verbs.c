@@ -6,12 +6,13 @@
 
 enum {
     /*
-     * Far above the size that is announced, so that an oversized reply is a result and not a broken
-     * connection.
+     * Far above the announced inline threshold, so that an oversized reply can be reported instead of
+     * breaking the connection.
      */
     RECEIVE_SIZE = 16 << 10,
     /*
-     * For answers that no call has asked for. With more, a ping would not fit the old limit of 64 KiB locked.
+     * Extra receives for unsolicited messages. With more, ping would exceed the traditional RLIMIT_MEMLOCK of
+     * 64 KiB.
      */
     SPARE_RECEIVES = 2,
     /* RFC 8166 section 3.3.3: the inline threshold when a peer announces none. */
@@ -36,7 +37,10 @@ static struct verbs_connection *connection_of(const struct endpoint *e)
     return ((const struct queue_pair *)e)->connection;
 }
 
-/* Rounded up, so that a wait reaches the deadline. Both clocks are CLOCK_MONOTONIC. */
+/*
+ * Converts a deadline for verbs/connection.h, rounding up so that a wait reaches it. Both clocks are
+ * CLOCK_MONOTONIC.
+ */
 static int64_t microseconds(int64_t deadline)
 {
     return deadline / 1000 + (deadline % 1000 > 0);
@@ -50,16 +54,16 @@ static void note_private_data(struct endpoint *e, enum endpoint_side side, const
     e->set_up.announced[side].bytes = NULL;
 }
 
-static void note_terms(struct endpoint *e, const struct verbs_terms *terms)
+static void note_info(struct endpoint *e, const struct verbs_connection_info *info)
 {
     const struct rdm1_private_data *peer = &e->set_up.announced[ENDPOINT_PEER];
 
-    e->transport = terms->transport;
+    e->transport = info->transport;
     e->encoding = RDM1_XDR;
-    memcpy(&e->local, &terms->local, sizeof e->local);
-    g_snprintf(e->device, sizeof e->device, "%s port %u", terms->device, terms->port);
+    memcpy(&e->local, &info->local, sizeof e->local);
+    g_snprintf(e->device, sizeof e->device, "%s port %u", info->device, info->port);
     note_private_data(e, ENDPOINT_LOCAL, private_data, sizeof private_data);
-    note_private_data(e, ENDPOINT_PEER, terms->private_data, terms->private_data_size);
+    note_private_data(e, ENDPOINT_PEER, info->private_data, info->private_data_size);
     e->max_send = CLAMP(peer->receive_size, DEFAULT_THRESHOLD, VERBS_INLINE_SIZE);
     e->max_receive = CLAMP(peer->send_size, DEFAULT_THRESHOLD, VERBS_INLINE_SIZE);
 }
@@ -79,8 +83,8 @@ static enum link_result connect_queue_pair(struct endpoint *e, const union link_
 
     ((struct queue_pair *)e)->connection = verbs_connection_open(&request, microseconds(deadline), &result);
     if (result == VERBS_DONE)
-        note_terms(e, verbs_connection_terms(connection_of(e)));
-    /* A step that has waited until the deadline may only have been cut short. */
+        note_info(e, verbs_connection_info(connection_of(e)));
+    /* A step that failed at the deadline may merely have run out of time. */
     if (failure_result(result) == LINK_BROKEN && clock_now() >= deadline)
         return LINK_TIMEOUT;
     return failure_result(result);
@@ -144,7 +148,7 @@ const struct endpoint_ops verbs_endpoint = {
     .size = sizeof(struct queue_pair),
     .capabilities = ENDPOINT_MOVES_CHUNKS,
     .retry_ms = RETRY_MS,
-    .lacks = verbs_connection_lacks,
+    .unavailable_reason = verbs_connection_unavailable_reason,
     .connect = connect_queue_pair,
     .send = send_messages,
     .receive = receive,

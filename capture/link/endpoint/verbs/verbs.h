@@ -6,7 +6,9 @@
 #include "link/endpoint/endpoint.h"
 
 enum {
-    /* What this end announces in its private data, for both directions. It is Linux's default too. */
+    /*
+     * The inline threshold that the private data announces, for both directions. It is Linux's default too.
+     */
     VERBS_INLINE_SIZE = 4096,
     /* Each call in flight takes 20 KiB of locked memory. */
     VERBS_MAX_WINDOW = 1024,

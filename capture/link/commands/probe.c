@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What ping --rdma asks a server before it measures round trips. */
+/* Before ping --rdma measures round trips, it probes the server's credit grant and NFS versions. */
 #include "cli/messages.h"
 #include "commands.h"
 #include "core/base/printable.h"
@@ -13,11 +13,11 @@ enum {
     LAST_MINOR_VERSION = 2,
 };
 
-struct survey {
+struct probe {
     const struct options *options;
     struct endpoint *endpoint;
     uint32_t next_xid;
-    struct arrival answer; /* to the latest call */
+    struct arrival answer; /* the answer to the latest call */
 };
 
 static void print_connection(FILE *out, const struct endpoint *e)
@@ -36,8 +36,11 @@ static void print_connection(FILE *out, const struct endpoint *e)
     fflush(out);
 }
 
-/* Sends the call, which it frees, and waits for its answer. Prints why none comes. */
-static bool ask(struct survey *s, GByteArray *rpc)
+/*
+ * Sends the RPC call, frees it, and waits for the answer. Returns false, and prints why, if no answer
+ * arrives.
+ */
+static bool ask(struct probe *s, GByteArray *rpc)
 {
     int timeout_ms = s->options->timeout_ms;
     int64_t deadline = deadline_in(timeout_ms);
@@ -54,8 +57,8 @@ static bool ask(struct survey *s, GByteArray *rpc)
             break;
         if (s->answer.message.xid == xid && arrival_ends_call(&s->answer))
             return true;
-        peer_complain(s->endpoint, "ignored a message with XID 0x%08x: %s", s->answer.message.xid,
-                      s->answer.why[0] ? s->answer.why : "it answers no pending call");
+        peer_warn(s->endpoint, "ignored a message with XID 0x%08x: %s", s->answer.message.xid,
+                  s->answer.why[0] ? s->answer.why : "it answers no pending call");
         result = clock_now() < deadline ? LINK_OK : LINK_TIMEOUT;
     }
 
@@ -66,15 +69,16 @@ static bool ask(struct survey *s, GByteArray *rpc)
     return false;
 }
 
-static bool says_success(const struct survey *s)
+static bool says_success(const struct probe *s)
 {
     return s->answer.kind == ARRIVAL_REPLY && arrival_status(&s->answer) == RDM1_RPC_SUCCESS;
 }
 
 /*
- * A COMPOUND without operations shows a minor version. A server that exports nothing to this host refuses it.
+ * Probes each NFSv4 minor version with an empty COMPOUND. A server that exports nothing to this host refuses
+ * those calls.
  */
-static bool add_minor_versions(struct survey *s, GString *list)
+static bool add_minor_versions(struct probe *s, GString *list)
 {
     size_t before = list->len;
 
@@ -92,10 +96,10 @@ static bool add_minor_versions(struct survey *s, GString *list)
     return true;
 }
 
-bool survey_run(struct run *run, struct endpoint *endpoint)
+bool probe_run(struct run *run, struct endpoint *endpoint)
 {
     struct options *o = &run->options;
-    struct survey s = {o, endpoint, .next_xid = rpc_first_xid()};
+    struct probe s = {o, endpoint, .next_xid = rpc_first_xid()};
     g_autoptr(GString) list = g_string_new(NULL);
     unsigned offered = 0;
 
