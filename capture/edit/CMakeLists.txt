@@ -7,13 +7,13 @@ target_link_libraries(rdm1_annotate PUBLIC rdm1_copy rdm1_devices_json rdm1_trac
 
 # Which bytes of a packet are which, and --headers-only.
 add_library(rdm1_edit STATIC checksums.c datagrams.c editor.c fed_editor.c headers_only.c parsed.c)
-foreach(name crc directions edited fpdus ledger locator long_messages messages plain_tcp sends)
+foreach(name byte_map crc directions edited fpdus locator long_messages messages plain_tcp sends)
   target_sources(rdm1_edit PRIVATE locate/${name}.c)
 endforeach()
 target_link_libraries(rdm1_edit PUBLIC rdm1_engine rdm1_file PRIVATE PkgConfig::ZLIB)
 
 add_library(rdm1_scrub STATIC)
-foreach(name account addresses census command fields headers management metadata output packets pseudonyms scrub)
+foreach(name addresses command fields flow_set headers management metadata output packets pseudonyms scrub)
   target_sources(rdm1_scrub PRIVATE scrub/${name}.c)
 endforeach()
 target_link_libraries(rdm1_scrub PUBLIC rdm1_copy rdm1_edit)

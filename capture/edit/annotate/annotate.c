@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* rdm1cap annotate. */
+/* rdm1cap annotate: copies a capture, and adds RDMA metadata to its interfaces. */
 #include "assign.h"
 #include "cli/values.h"
 #include "conflict.h"
@@ -11,7 +11,7 @@
 #include "rewrite.h"
 
 enum {
-    /* Matching names is quadratic. */
+    /* The limit exists because matching the interfaces by name takes quadratic time. */
     MAX_INTERFACES = 4096,
 };
 
@@ -63,7 +63,7 @@ static void say_result(const GPtrArray *interfaces)
     }
 }
 
-/* Returns the capture's interfaces, with a port assigned to each that is to get one. */
+/* Returns the capture's interfaces, with `port` set in each one that is to be annotated. */
 static GPtrArray *plan(const struct request *request, const struct verbs_inventory *inventory, GError **error)
 {
     g_autoptr(GPtrArray) interfaces = rewrite_survey(request->files.in, error);
@@ -77,7 +77,9 @@ static GPtrArray *plan(const struct request *request, const struct verbs_invento
     }
     say_problems(inventory);
     if (!assign_ports(interfaces, inventory, request->interface, request->device, error)) {
-        /* Converting is worth doing by itself, unless metadata was asked for. */
+        /*
+         * Converting link type 247 to ERF is useful even without a port, unless the user asked for metadata.
+         */
         if (!has_infiniband(interfaces) || request->device || request->from || request->interface)
             return NULL;
         say("only converting: %s", (*error)->message);
@@ -93,7 +95,7 @@ static bool annotate(const struct request *request, const struct verbs_inventory
 {
     struct destination out;
 
-    /* OUT is opened first, so that it is not refused only after a long IN has been read. */
+    /* Open OUT first, so that an error is reported before a long IN has been read. */
     if (!copy_open(&out, request->files.out, request->files.force, error))
         return false;
 

@@ -30,7 +30,10 @@ static uint64_t earlier_guid(const struct rewrite_interface *interface)
     return port.node_guid;
 }
 
-/* A port change, or `cat`, repeats an interface block. The eth0 of two hosts differ in their adapters. */
+/*
+ * Returns true if all the interface blocks describe the same link. A port change, or `cat`, repeats an
+ * interface block; but the eth0 of two hosts differ in their node GUIDs.
+ */
 static bool is_one_link(const GPtrArray *interfaces)
 {
     const struct rewrite_interface *first = interfaces->pdata[0];
@@ -60,7 +63,10 @@ static GPtrArray *select_interfaces(const GPtrArray *interfaces, const char *onl
     return selected;
 }
 
-/* The interfaces in `link` share one port: the one named, the one behind them, or the host's only one. */
+/*
+ * Assigns one port to all interfaces in `link`: the port that --device names, or else the only port that
+ * carries the interface.
+ */
 static bool assign_link(const GPtrArray *link, const struct verbs_inventory *inventory, const char *device,
                         GError **error)
 {
@@ -72,7 +78,8 @@ static bool assign_link(const GPtrArray *link, const struct verbs_inventory *inv
     if (device)
         port = verbs_port_named(inventory, device, name, error);
     else if (name && !behind->len)
-        port = verbs_port_named(inventory, name, NULL, NULL); /* recorded on the adapter itself */
+        /* The capture was recorded on the adapter itself. */
+        port = verbs_port_named(inventory, name, NULL, NULL);
     if (!port && !device) {
         g_autofree char *names = verbs_port_names(behind->len ? behind : all);
 
@@ -85,7 +92,10 @@ static bool assign_link(const GPtrArray *link, const struct verbs_inventory *inv
     return port != NULL;
 }
 
-/* Of several links, only those whose names run over a port get one. */
+/*
+ * For a capture with several links: assigns a port only to the interfaces that this host runs over an RDMA
+ * port.
+ */
 static bool assign_by_name(const GPtrArray *interfaces, const struct verbs_inventory *inventory,
                            const char *device, GError **error)
 {

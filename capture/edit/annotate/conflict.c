@@ -11,7 +11,7 @@ static char *name_port(const struct rdm1_port *port)
                                                  : g_strdup("without a readable name");
 }
 
-/* What the capture says of the interface, such as "has the measured port mlx5_0:1 of host a". */
+/* Describes the interface's existing metadata, such as "has the measured port mlx5_0:1 of host a". */
 static char *describe_earlier(const struct rewrite_interface *interface, const struct rdm1_port *earlier)
 {
     const GPtrArray *hosts = interface->hosts;

@@ -15,8 +15,8 @@ struct copy {
     const GPtrArray *interfaces;
     const struct verbs_inventory *inventory;
     const char *annotation;
-    guint sections;   /* copied so far */
-    guint first, end; /* the interfaces that the current section has described so far */
+    guint sections;   /* the number of sections copied so far */
+    guint first, end; /* the range of `interfaces` that the current section has described so far */
     struct pcapng_block built;
 };
 
@@ -105,7 +105,7 @@ static const struct pcapng_block *finish(struct pcapng_block *built)
     return built;
 }
 
-/* A section header is always rebuilt, since a section length in it would no longer be right. */
+/* A section header is always rebuilt, because its section length would no longer be right. */
 static const struct pcapng_block *copy_section(struct copy *copy, const struct pcapng_block *block)
 {
     struct pcapng_block *built = &copy->built;
@@ -122,7 +122,10 @@ static const struct pcapng_block *copy_section(struct copy *copy, const struct p
     }
     copy->sections++;
 
-    /* In a merged capture, a port that is kept may belong to another host, whose inventory then stays. */
+    /*
+     * In a merged capture, an unchanged port may belong to another host, so keep the other hosts'
+     * inventories.
+     */
     const char *outdated_host = gets_port && keeps_port ? copy->inventory->host : NULL;
     built->swapped = block->swapped;
     pcapng_begin_section(built);
@@ -167,13 +170,13 @@ static const struct pcapng_block *copy_interface(struct copy *copy, const struct
     return finish(built);
 }
 
-/* NULL if the current section has not described it. */
+/* Returns the interface with this id, or NULL if the current section has not described it. */
 static const struct rewrite_interface *interface_of(const struct copy *copy, uint32_t id)
 {
     return id < copy->end - copy->first ? copy->interfaces->pdata[copy->first + id] : NULL;
 }
 
-/* The error counters were those of the port that has been replaced. The packet counts still hold. */
+/* Removes the error counters, which belong to the port that was replaced. The packet counts stay valid. */
 static const struct pcapng_block *copy_statistics(struct copy *copy, const struct pcapng_block *block)
 {
     const struct rewrite_interface *interface = interface_of(copy, pcapng_get32(block, PCAPNG_BODY));
@@ -238,7 +241,7 @@ static const struct pcapng_block *convert_packet(struct copy *copy, const struct
     pcapng_put32(built, captured + ERF_HEADER_SIZE);
     pcapng_put32(built, length + ERF_HEADER_SIZE);
     pcapng_put_padded(built, erf, sizeof erf);
-    /* The packet and its options. */
+    /* Copy the packet's bytes and its options. */
     pcapng_put_padded(built, bytes + PCAPNG_PACKET_DATA,
                       block->bytes->len - PCAPNG_PACKET_DATA - PCAPNG_TRAILER_SIZE);
     pcapng_end(built);

@@ -4,11 +4,11 @@
 #include <glib.h>
 
 enum {
-    /* This many bytes are taken in one step, each through a table of its own. */
+    /* The number of bytes processed in one step, each through its own table ("slicing by 8"). */
     SLICES = 8
 };
 
-/* A CRC that takes each byte's least significant bit first, starts with all ones, and is inverted. */
+/* A reflected CRC, with all ones as its initial value and final XOR. */
 struct crc {
     uint32_t polynomial; /* with its bits reversed */
     uint32_t ones;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The CRCs that zlib lacks, and what becomes of a checksum whose bytes have changed. */
+/* The CRCs that zlib lacks, and the rule for replacing a checksum whose data was edited. */
 #ifndef RDM1_LOCATE_CRC_H
 #define RDM1_LOCATE_CRC_H
 
@@ -11,14 +11,14 @@
 uint32_t crc_32c(uint32_t crc, const uint8_t *bytes, size_t size);
 uint32_t crc_variant(uint32_t crc, const uint8_t *bytes, size_t size);
 
-/* A CRC of `size` bytes travels with its least significant byte first. */
+/* Load and store a CRC of `size` bytes, which is sent least significant byte first. */
 uint32_t crc_load(const uint8_t *bytes, size_t size);
 void crc_store(uint8_t *bytes, size_t size, uint32_t crc);
 
 enum checksum_state {
-    CHECKSUM_ZERO, /* its sender did not fill it in */
+    CHECKSUM_ZERO, /* the sender did not compute the checksum */
     CHECKSUM_RIGHT,
-    CHECKSUM_WRONG, /* or not all that it covers was captured */
+    CHECKSUM_WRONG, /* also used if the checksummed data was not all captured */
     CHECKSUM_UNCHECKED,
 };
 
@@ -28,8 +28,9 @@ static inline enum checksum_state checksum_state_of(uint32_t sent, bool verifies
 }
 
 /*
- * The checksum to write, where `right` would verify and `mask` has its bits. A wrong one stays wrong, and
- * owes nothing to its old value: an offloaded TCP checksum is the sum of the two addresses.
+ * Returns the checksum to write. `right` is the valid value, and `mask` covers the checksum's bits. A wrong
+ * checksum stays wrong, but its new value does not depend on the old one: an offloaded TCP checksum is the
+ * sum of the two addresses, and would reveal them.
  */
 uint32_t checksum_renewed(enum checksum_state state, uint32_t right, uint32_t mask);
 

@@ -4,10 +4,10 @@
 #include "core/net/ib.h"
 
 enum {
-    /* The carrier stands above the port in a key. */
+    /* In a direction's key, the transport is stored in the bits above the port. */
     CARRIER_SHIFT = 24,
     RECENT = 64,
-    /* How many overlapping retransmissions are searched for a byte. */
+    /* The most overlapping retransmissions that are searched for one byte. */
     MAX_OVERLAPS = 64,
     FIRST_CALL_SLOTS = 4,
     MAX_CALL_SLOTS = 256,
@@ -16,13 +16,13 @@ enum {
 struct remembered_call {
     uint32_t xid;
     bool pending;
-    struct call_facts facts;
+    struct call_info info;
 };
 
 struct directions {
-    struct ledger_clock *clock;
+    struct byte_map_clock *clock;
     GHashTable *by_ends;
-    struct direction *recent[RECENT]; /* by connection and side */
+    struct direction *recent[RECENT]; /* a cache, indexed by connection and side */
 };
 
 struct direction *direction_ref(struct direction *d)
@@ -33,7 +33,7 @@ struct direction *direction_ref(struct direction *d)
 
 static void space_clear(struct space *space)
 {
-    ledger_clear(&space->ledger);
+    byte_map_clear(&space->map);
     g_clear_pointer(&space->waiting, g_sequence_free);
 }
 
@@ -53,7 +53,7 @@ static void release(gpointer direction)
     direction_unref(direction);
 }
 
-struct directions *directions_new(struct ledger_clock *clock)
+struct directions *directions_new(struct byte_map_clock *clock)
 {
     struct directions *directions = g_new0(struct directions, 1);
 
@@ -72,7 +72,7 @@ static struct rdm1_ends key_of(const struct rdm1_ends *ends, int side, enum rdm1
 {
     struct rdm1_ends key = {{ends->end[side], ends->end[!side]}};
 
-    /* A packet does not name its sender's queue pair. */
+    /* The BTH does not carry the source QP number, so leave that out of the key. */
     if (rdm1_has_queue_pairs(transport))
         key.end[0].port = RDM1_ROCE << CARRIER_SHIFT;
     else if (transport == RDM1_UDP)
@@ -103,7 +103,7 @@ static struct direction *add(struct directions *directions, const struct rdm1_en
 
     d->key = *key;
     d->references = 1;
-    d->requests.ledger.clock = d->responses.ledger.clock = directions->clock;
+    d->requests.map.clock = d->responses.map.clock = directions->clock;
     d->deframed = d->uncut_until = INT64_MIN;
     directions->clock->growth += sizeof *d;
     if (!g_hash_table_replace(directions->by_ends, &d->key, d))
@@ -154,8 +154,8 @@ static gboolean forget_in(gpointer key G_GNUC_UNUSED, gpointer value, gpointer c
     struct direction *d = value;
     const uint64_t packet = *(const uint64_t *)context;
 
-    ledger_forget(&d->requests.ledger, packet);
-    ledger_forget(&d->responses.ledger, packet);
+    byte_map_forget(&d->requests.map, packet);
+    byte_map_forget(&d->responses.map, packet);
     return d->last_packet < packet && d->references == 1 &&
            !(d->connection && rdm1_connection_resolve(d->connection, NULL)->source);
 }
@@ -179,11 +179,14 @@ int64_t direction_position(const struct direction *d, struct space *space, int64
     const int64_t counted = space->highest + (int64_t)ahead - (ahead > mask / 2 ? (int64_t)mask + 1 : 0);
     if (taken)
         space->highest = MAX(space->highest, counted);
-    /* Whatever numbers a capture claims, positions stay far from overflow. */
+    /* Reduce the PSN count, so that no capture can make a position overflow. */
     return packets ? counted % (INT64_C(1) << (62 - PACKET_SHIFT)) * (1 << PACKET_SHIFT) : counted;
 }
 
-/* XIDs count up in their first byte or in their last, as the client's byte order has it. */
+/*
+ * A client increments either the first or the last byte of its XIDs, depending on its byte order, so hash
+ * both.
+ */
 static struct remembered_call *slot_of(const struct direction *d, uint32_t xid)
 {
     return &d->calls[(xid + (xid >> 24)) & (d->call_slots - 1)];
@@ -201,12 +204,12 @@ static void grow_calls(struct direction *d)
             *slot_of(d, old[i].xid) = old[i];
 }
 
-void direction_remember_call(struct direction *d, uint32_t xid, struct call_facts facts)
+void direction_remember_call(struct direction *d, uint32_t xid, struct call_info info)
 {
     while (!d->calls ||
            (slot_of(d, xid)->pending && slot_of(d, xid)->xid != xid && d->call_slots < MAX_CALL_SLOTS))
         grow_calls(d);
-    *slot_of(d, xid) = (struct remembered_call){xid, true, facts};
+    *slot_of(d, xid) = (struct remembered_call){xid, true, info};
 }
 
 void direction_note_reply(struct direction *d, uint32_t xid)
@@ -215,11 +218,11 @@ void direction_note_reply(struct direction *d, uint32_t xid)
         slot_of(d, xid)->pending = false;
 }
 
-const struct call_facts *direction_recall(const struct direction *d, uint32_t xid)
+const struct call_info *direction_recall(const struct direction *d, uint32_t xid)
 {
-    static const struct call_facts unknown;
+    static const struct call_info unknown;
 
-    return d->calls && slot_of(d, xid)->xid == xid ? &slot_of(d, xid)->facts : &unknown;
+    return d->calls && slot_of(d, xid)->xid == xid ? &slot_of(d, xid)->info : &unknown;
 }
 
 static gint by_position(gconstpointer first, gconstpointer second, gpointer unused G_GNUC_UNUSED)

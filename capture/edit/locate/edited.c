@@ -6,7 +6,7 @@
 #include "core/codec/xdr.h"
 
 enum {
-    /* Fewer zeros than this take less memory as bytes than as a range of their own. */
+    /* A shorter run of zeros takes less memory as literal bytes than as its own range. */
     FEW_ZEROS = 2 * sizeof(struct range),
 };
 
@@ -97,27 +97,27 @@ void edited_set_word(struct edited *e, uint32_t at, uint32_t word)
 }
 
 static void put(const struct edited *e, uint64_t from, uint64_t end, enum range_kind kind,
-                struct ledger *ledger, int64_t shift)
+                struct byte_map *map, int64_t shift)
 {
     if (from < end)
-        ledger_put(ledger,
-                   (struct range){(int64_t)from + shift, (uint32_t)(end - from), .kind = (uint8_t)kind},
-                   kind == RANGE_BYTES ? (e->copied ? e->copy->data : e->original.bytes) + from : NULL);
+        byte_map_put(map,
+                     (struct range){(int64_t)from + shift, (uint32_t)(end - from), .kind = (uint8_t)kind},
+                     kind == RANGE_BYTES ? (e->copied ? e->copy->data : e->original.bytes) + from : NULL);
 }
 
-void edited_place(const struct edited *e, uint64_t from, uint32_t size, struct ledger *ledger,
+void edited_place(const struct edited *e, uint64_t from, uint32_t size, struct byte_map *map,
                   int64_t position)
 {
-    const struct ledger removed = {.ranges = e->removed};
+    const struct byte_map removed = {.ranges = e->removed};
     const int64_t shift = position - (int64_t)from;
     const uint64_t end = from + size;
 
-    for (const struct range *r = ledger_find(&removed, (int64_t)from); r && (uint64_t)r->position < end;
-         r = ledger_next(&removed, r)) {
-        put(e, from, (uint64_t)r->position, RANGE_BYTES, ledger, shift);
-        put(e, MAX(from, (uint64_t)r->position), MIN((uint64_t)range_end(r), end), r->kind, ledger, shift);
+    for (const struct range *r = byte_map_find(&removed, (int64_t)from); r && (uint64_t)r->position < end;
+         r = byte_map_next(&removed, r)) {
+        put(e, from, (uint64_t)r->position, RANGE_BYTES, map, shift);
+        put(e, MAX(from, (uint64_t)r->position), MIN((uint64_t)range_end(r), end), r->kind, map, shift);
         from = (uint64_t)range_end(r);
     }
-    put(e, from, MIN(e->done, end), RANGE_BYTES, ledger, shift);
-    put(e, MAX(from, e->done), end, RANGE_DATA, ledger, shift);
+    put(e, from, MIN(e->done, end), RANGE_BYTES, map, shift);
+    put(e, MAX(from, e->done), end, RANGE_DATA, map, shift);
 }

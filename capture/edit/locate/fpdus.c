@@ -16,23 +16,23 @@ enum {
     /* Offsets in an FPDU. */
     AT_HANDLE = 4,
     AT_TAGGED_OFFSET = 8,
-    /* Offsets in a Read request, which names its sink and then its source. */
+    /* Offsets in an RDMA Read Request, which names the data sink and then the data source. */
     READ_AT_SOURCE = 16,
     READ_REQUEST_SIZE = 28,
-    /* RFC 6581: the private data then opens with the IRD and the ORD. */
+    /* RFC 6581: with this flag, the private data starts with the IRD and the ORD. */
     MPA_ENHANCED = 0x10,
 };
 
-/* A record of the stream. */
+/* One record of an iWARP stream: an FPDU, or an MPA Request or Reply. */
 struct fpdu {
     struct direction *direction;
     const struct place *own;
     bool marked;
-    int64_t start; /* its position; if `marked`, the count of bytes other than markers before it */
+    int64_t start; /* the record's position; if `marked`, the number of non-marker bytes before it */
     struct rdm1_span bytes;
 };
 
-/* The position of byte `at`. */
+/* Returns the stream position of the record's byte `at`. */
 static int64_t position_of(const struct fpdu *f, uint32_t at)
 {
     const int64_t count = f->start + at;
@@ -41,14 +41,17 @@ static int64_t position_of(const struct fpdu *f, uint32_t at)
                      : count;
 }
 
-/* How many bytes from `at` on, and before `end`, lie next to each other in the stream. */
-static uint32_t stretch_at(const struct fpdu *f, uint32_t at, uint32_t end)
+/*
+ * Returns how many of the record's bytes from `at` up to `end` are contiguous in the stream, with no marker
+ * between them.
+ */
+static uint32_t contiguous_size(const struct fpdu *f, uint32_t at, uint32_t end)
 {
     return f->marked ? MIN(end - at, BETWEEN_MARKERS - (uint32_t)((f->start + at) % BETWEEN_MARKERS))
                      : end - at;
 }
 
-/* A marker just before an FPDU belongs to it (RFC 5044 section 4.3). */
+/* A marker just before an FPDU belongs to that FPDU (RFC 5044 section 4.3). */
 static int64_t first_position(const struct fpdu *f)
 {
     return position_of(f, 0) - (f->marked && f->start % BETWEEN_MARKERS == 0 ? MARKER_SIZE : 0);
@@ -59,7 +62,7 @@ static int64_t end_position(const struct fpdu *f)
     return position_of(f, f->bytes.length - 1) + 1;
 }
 
-/* Byte `offset` of the record lies at `position`. */
+/* Returns the record whose byte `offset` lies at `position`. */
 static struct fpdu fpdu_at(struct direction *d, const struct place *own, int64_t position, uint32_t offset)
 {
     const int64_t distance = position - d->first_marker;
@@ -74,16 +77,16 @@ static void put(const struct fpdu *f, uint32_t at, uint32_t end, struct range ra
 {
     for (; at < end; at += range.size, range.offset += range.size) {
         range.position = position_of(f, at);
-        range.size = stretch_at(f, at, end);
-        ledger_put(&f->direction->requests.ledger, range, NULL);
+        range.size = contiguous_size(f, at, end);
+        byte_map_put(&f->direction->requests.map, range, NULL);
     }
 }
 
 static void place(const struct fpdu *f, const struct edited *e, uint32_t end)
 {
     for (uint32_t at = 0, size; at < end; at += size) {
-        size = stretch_at(f, at, end);
-        edited_place(e, at, size, &f->direction->requests.ledger, position_of(f, at));
+        size = contiguous_size(f, at, end);
+        edited_place(e, at, size, &f->direction->requests.map, position_of(f, at));
     }
 }
 
@@ -103,7 +106,10 @@ static void edit_startup(struct edited *e)
     edited_field(e, frame.length, other, RANGE_ZEROS);
 }
 
-/* The header of DDP at offset `at`, and a Read request behind it. False if it was not all captured. */
+/*
+ * Edits the DDP header at offset `at`, and any RDMA Read Request after it. Returns false if the header was
+ * not captured in full.
+ */
 static bool edit_header(struct edited *e, uint32_t at, struct rdm1_ddp *ddp)
 {
     const struct rdm1_span rest = rdm1_span_after(e->original, at);
@@ -124,7 +130,7 @@ static bool edit_header(struct edited *e, uint32_t at, struct rdm1_ddp *ddp)
     return true;
 }
 
-/* `end` is where the payload ends. */
+/* Writes the FPDU's DDP header and payload, which ends at offset `end`, into the byte map. */
 static void put_contents(const struct fpdu *f, struct edited *e, uint32_t end)
 {
     struct direction *d = f->direction;
@@ -143,7 +149,7 @@ static void put_contents(const struct fpdu *f, struct edited *e, uint32_t end)
         }
         return;
     }
-    /* A Terminate has a word of codes, and may then quote the headers of what it refuses. */
+    /* A Terminate message has a control word, and may then quote the headers of the offending segment. */
     if (readable && ddp.opcode == RDM1_RDMAP_TERMINATE) {
         edited_keep(e, RDM1_DDP_UNTAGGED_SIZE + XDR_WORD);
         edit_header(e, RDM1_DDP_UNTAGGED_SIZE + XDR_WORD, &quoted);
@@ -153,8 +159,9 @@ static void put_contents(const struct fpdu *f, struct edited *e, uint32_t end)
 }
 
 /*
- * A marker gives its distance from the FPDU's length field, or with some senders from the marker before that.
- * Any other value may be data, where the markers that were asked for are not sent.
+ * Rebuilds the markers. A marker holds its distance from the FPDU's length field or, with some senders, from
+ * the marker before that field. Any other value is not copied: it may be file data, if the sender omitted the
+ * markers that were negotiated.
  */
 static void put_markers(const struct fpdu *f)
 {
@@ -172,8 +179,9 @@ static void put_markers(const struct fpdu *f)
         xdr_store32(marker, (uint32_t)(sent->len == MARKER_SIZE && xdr_load32(sent->data) == at - first
                                            ? at - first
                                            : MAX(at - header, 0)));
-        ledger_put(&d->requests.ledger,
-                   (struct range){at, MARKER_SIZE, .kind = at == first ? RANGE_BYTES : RANGE_MARKER}, marker);
+        byte_map_put(&d->requests.map,
+                     (struct range){at, MARKER_SIZE, .kind = at == first ? RANGE_BYTES : RANGE_MARKER},
+                     marker);
     }
 }
 
@@ -190,7 +198,7 @@ static enum checksum_state check_crc(const struct fpdu *f, uint32_t sent)
                                        crc_32c(0, marked ? marked->data : f->bytes.bytes, size) == sent);
 }
 
-/* A RANGE_CRC's offsets count through a word that ends with the padding, and then through the CRC. */
+/* The offsets of a RANGE_CRC refer to eight bytes: a word that ends with the padding, and then the CRC. */
 static void put_crc(const struct fpdu *f, const struct field_rules *rules, uint32_t padding_at)
 {
     const uint32_t crc_at = f->bytes.length - CRC_SIZE;
@@ -210,7 +218,7 @@ static void put_crc(const struct fpdu *f, const struct field_rules *rules, uint3
 static void gather(const struct fpdu *f, uint32_t end, GByteArray *bytes)
 {
     for (uint32_t at = bytes->len; at < end && bytes->len == at;) {
-        const uint32_t size = stretch_at(f, at, end);
+        const uint32_t size = contiguous_size(f, at, end);
 
         space_gather(&f->direction->requests, f->own, position_of(f, at), size, bytes);
         at += size;
@@ -218,12 +226,12 @@ static void gather(const struct fpdu *f, uint32_t end, GByteArray *bytes)
 }
 
 /*
- * The engine recognises a flow by the header of a Send before it looks for markers. So a header that decodes
- * is kept even where one of its words, such as a message number of 12, looks like a marker.
+ * The engine recognises a flow by a Send's header before it looks for markers. So keep a header that decodes,
+ * even if one of its words, such as an MSN of 12, looks like a marker.
  */
 static void put_recognisable_header(const struct fpdu *f, struct edited *e)
 {
-    struct ledger *ledger = &f->direction->requests.ledger;
+    struct byte_map *map = &f->direction->requests.map;
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     struct rdm1_ddp ddp;
     struct rdm1_message m;
@@ -243,8 +251,8 @@ static void put_recognisable_header(const struct fpdu *f, struct edited *e)
     if (from >= RDM1_DDP_UNTAGGED_SIZE + m.captured)
         return;
     edited_begin(e, (struct rdm1_span){m.bytes, m.captured, m.length}, true);
-    edit_message(e, &m, &(struct call_facts){0}, false);
-    edited_place(e, from - RDM1_DDP_UNTAGGED_SIZE, RDM1_DDP_UNTAGGED_SIZE + m.captured - from, ledger,
+    edit_message(e, &m, &(struct call_info){0}, false);
+    edited_place(e, from - RDM1_DDP_UNTAGGED_SIZE, RDM1_DDP_UNTAGGED_SIZE + m.captured - from, map,
                  position_of(f, from));
 }
 
@@ -263,17 +271,19 @@ static void put_record(const struct fpdu *f, struct edited *e, bool provisional,
     put_crc(f, e->rules, end);
     if (f->marked)
         put_markers(f);
-    /* A marker that stays in gives its own offset, and the engine trusts no byte behind it. */
+    /*
+     * A marker that the engine could not remove holds its own offset, and the engine trusts no byte after it.
+     * Keep the marker, so that the copy is analysed alike.
+     */
     if (cut_at_marker) {
-        struct ledger *ledger = &f->direction->requests.ledger;
+        struct byte_map *map = &f->direction->requests.map;
         uint8_t marker[MARKER_SIZE];
 
         xdr_store32(marker, f->bytes.captured);
         put(f, f->bytes.captured, f->bytes.length, (struct range){.kind = RANGE_ZEROS});
         put_recognisable_header(f, e);
-        ledger_put(ledger,
-                   (struct range){position_of(f, f->bytes.captured), MARKER_SIZE, .kind = RANGE_BYTES},
-                   marker);
+        byte_map_put(map, (struct range){position_of(f, f->bytes.captured), MARKER_SIZE, .kind = RANGE_BYTES},
+                     marker);
     }
 }
 
@@ -296,7 +306,7 @@ int64_t fpdus_take(struct edited *e, struct direction *d, const struct rdm1_trac
 void fpdus_read(struct edited *e, const struct place *own, int64_t position, int64_t limit)
 {
     struct direction *d = own->direction;
-    const struct range *before = ledger_at(&d->requests.ledger, position - 1);
+    const struct range *before = byte_map_at(&d->requests.map, position - 1);
     const bool certain = position == d->deframed ? before && before->kind != RANGE_SKIPPED
                                                  : before && before->kind == RANGE_CRC;
     struct fpdu f = fpdu_at(d, own, position, 0);
@@ -307,9 +317,9 @@ void fpdus_read(struct edited *e, const struct place *own, int64_t position, int
 
     const enum rdm1_prefix prefix = rdm1_mpa_measure(bytes->data, bytes->len, &size);
     if (prefix == RDM1_PREFIX_PARTIAL && certain && !f.marked && position + bytes->len <= limit)
-        ledger_put(&d->requests.ledger, (struct range){position, bytes->len, .kind = RANGE_BYTES},
-                   bytes->data);
-    /* Elsewhere it takes as much to believe as in the engine's search. */
+        byte_map_put(&d->requests.map, (struct range){position, bytes->len, .kind = RANGE_BYTES},
+                     bytes->data);
+    /* If no record is known to end here, require the same evidence as the engine's search for a record. */
     if (prefix != RDM1_PREFIX_OK ||
         !(certain || rdm1_mpa_starts_up(bytes->data, bytes->len) ||
           (position == own->position && size == own->payload.length) ||
@@ -320,7 +330,7 @@ void fpdus_read(struct edited *e, const struct place *own, int64_t position, int
     if (end_position(&f) > limit)
         return;
 
-    /* Without the set-up there may be markers. */
+    /* If the MPA set-up was not captured, the stream may have markers, so look for one. */
     uint32_t at = XDR_WORD;
     const uint32_t searched = d->connection->start_seen ? 0 : MIN(f.bytes.captured, MARKER_INTERVAL);
     while (at + XDR_WORD <= searched && xdr_load32(bytes->data + at) != at)
@@ -335,37 +345,37 @@ int64_t fpdus_start(const struct range *crc)
     return crc->position - ((uint32_t)crc->position - (uint32_t)(crc->key >> 32));
 }
 
-static bool is_unchanged(const struct ledger *ledger, int64_t position, int64_t end)
+static bool is_unchanged(const struct byte_map *map, int64_t position, int64_t end)
 {
-    for (const struct range *r = ledger_find(ledger, position); r && r->position < end;
-         r = ledger_next(ledger, r))
+    for (const struct range *r = byte_map_find(map, position); r && r->position < end;
+         r = byte_map_next(map, r))
         if (r->kind != RANGE_BYTES && r->kind != RANGE_MARKER && r->kind != RANGE_CRC)
             return false;
     return true;
 }
 
-static uint32_t crc_of(const struct ledger *ledger, int64_t position, int64_t end)
+static uint32_t crc_of(const struct byte_map *map, int64_t position, int64_t end)
 {
     uint8_t bytes[4096];
     uint32_t crc = 0;
 
     for (uint32_t size; position < end; position += size) {
         size = (uint32_t)MIN(end - position, (int64_t)sizeof bytes);
-        ledger_copy(ledger, position, size, bytes);
+        byte_map_copy(map, position, size, bytes);
         crc = crc_32c(crc, bytes, size);
     }
     return crc;
 }
 
-void fpdus_write_crc(const struct ledger *ledger, const struct range *crc, uint8_t *out)
+void fpdus_write_crc(const struct byte_map *map, const struct range *crc, uint8_t *out)
 {
     uint8_t words[XDR_WORD + CRC_SIZE] = {0};
     const int64_t start = fpdus_start(crc), end = crc->position - crc->offset + XDR_WORD;
 
     if (crc->offset + crc->size > XDR_WORD && crc->checksum != CHECKSUM_ZERO)
         crc_store(words + XDR_WORD, CRC_SIZE,
-                  crc->checksum == CHECKSUM_UNCHECKED && is_unchanged(ledger, start, end)
+                  crc->checksum == CHECKSUM_UNCHECKED && is_unchanged(map, start, end)
                       ? (uint32_t)crc->key
-                      : checksum_renewed(crc->checksum, crc_of(ledger, start, end), UINT32_MAX));
+                      : checksum_renewed(crc->checksum, crc_of(map, start, end), UINT32_MAX));
     memcpy(out, words + crc->offset, crc->size);
 }

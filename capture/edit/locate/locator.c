@@ -7,30 +7,36 @@
 #include "plain_tcp.h"
 #include "sends.h"
 
-/* A long message whose rest or whose Send the capture lost is read as far as it goes after this time. */
+/*
+ * If the capture lost part of a long message or its Send, the message is decoded as far as possible after
+ * this time.
+ */
 #define LONG_MESSAGE_WAIT (RDM1_SECOND / 2)
-/* A segment whose flow has not been recognised waits for several of TCP's retransmission timeouts. */
+/* A segment of an unrecognised flow is held for several TCP retransmission timeouts. */
 #define RECOGNITION_WAIT (10 * RDM1_SECOND)
 
 enum {
-    /* Between this much and twice as much is remembered of the latest packets, for their retransmissions. */
+    /* The byte maps keep between this much and twice this much of the latest ranges, for retransmissions. */
     HISTORY_BYTES = 1 << 20,
 };
 
 struct locator {
-    struct ledger_clock clock;
+    struct byte_map_clock clock;
     struct rdm1_tracer tracer;
     struct directions *directions;
     struct long_messages *long_messages;
     struct edited edited;
-    uint64_t history_packet; /* that was current when knowledge was last let go */
+    uint64_t history_packet; /* the packet count when old ranges were last discarded */
 
-    /* The packet that the transports are taking, or NULL; and what they have said of the latest one. */
+    /*
+     * The packet that the transport layer is processing, or NULL; and the tracer's results for the latest
+     * packet.
+     */
     const struct rdm1_packet *packet;
     struct direction *taken;
     bool undecided, kept;
 
-    /* The event that the last transfer report was of, and how much of its data has been reported. */
+    /* The event of the last on_transfer call, and how many of its bytes the calls have covered. */
     struct reported_event {
         const struct rdm1_connection *connection;
         int64_t end;
@@ -69,7 +75,10 @@ static void on_undecided(void *context, bool kept)
 
 static int64_t take_fpdu(struct locator *l, struct direction *d, const struct rdm1_traced *record)
 {
-    /* Only an FPDU with markers is read from the packets again. The current packet does not wait yet. */
+    /*
+     * Only an FPDU with markers is re-read from the packets. The current packet is not held yet, so pass it
+     * explicitly.
+     */
     if ((record->first_marker == 0 && !record->cut_at_marker) || !l->packet ||
         !direction_carries(d, l->packet))
         return fpdus_take(&l->edited, d, record, NULL);
@@ -81,25 +90,24 @@ static int64_t take_fpdu(struct locator *l, struct direction *d, const struct rd
 
 static int64_t take_stream_bytes(struct direction *d, const struct rdm1_traced *traced)
 {
-    struct ledger *ledger = &d->requests.ledger;
+    struct byte_map *map = &d->requests.map;
     const struct rdm1_span bytes = traced->bytes;
     const int64_t position = sends_frame_position(d, traced->position) - traced->offset;
 
     if (traced->kind == RDM1_TRACED_RECORD) {
-        ledger_put(ledger, (struct range){position, bytes.length, .kind = RANGE_SEND}, NULL);
+        byte_map_put(map, (struct range){position, bytes.length, .kind = RANGE_SEND}, NULL);
     } else if (traced->kind == RDM1_TRACED_JUNK) {
-        ledger_put(ledger, (struct range){position, bytes.length, .kind = RANGE_BYTES}, bytes.bytes);
+        byte_map_put(map, (struct range){position, bytes.length, .kind = RANGE_BYTES}, bytes.bytes);
     } else {
-        /* The engine takes a magic among skipped bytes for a frame that it has missed. */
+        /* The engine counts an RDM1 magic among skipped bytes as a missed RDM1 frame, so keep the magic. */
         const uint8_t *magic = d->connection->transport == RDM1_IWARP
                                    ? NULL
                                    : memmem(bytes.bytes, bytes.captured, "RDM1", XDR_WORD);
 
-        if (magic && !ledger_at(ledger, position + (magic - bytes.bytes)))
-            ledger_put(ledger,
-                       (struct range){position + (magic - bytes.bytes), XDR_WORD, .kind = RANGE_BYTES},
-                       magic);
-        ledger_fill(ledger, position, position + bytes.length, RANGE_SKIPPED);
+        if (magic && !byte_map_at(map, position + (magic - bytes.bytes)))
+            byte_map_put(map, (struct range){position + (magic - bytes.bytes), XDR_WORD, .kind = RANGE_BYTES},
+                         magic);
+        byte_map_fill(map, position, position + bytes.length, RANGE_SKIPPED);
     }
     return position + bytes.length;
 }
@@ -120,8 +128,8 @@ static void on_message(void *context, const struct rdm1_message_report *report)
     struct locator *l = context;
     const struct rdm1_event *event = report->event;
     const struct rdm1_exchange *exchange = report->exchange;
-    const struct call_facts call =
-        exchange ? (struct call_facts){exchange->procedure, exchange->protection} : (struct call_facts){0};
+    const struct call_info call =
+        exchange ? (struct call_info){exchange->procedure, exchange->protection} : (struct call_info){0};
     struct direction *d = direction_of_connection(l->directions, event->connection, event->side);
 
     sends_take(&l->edited, d, event, &call);
@@ -143,7 +151,7 @@ static void on_transfer(void *context, const struct rdm1_transfer_report *report
 
     if (!report->data)
         return;
-    /* Data that runs from one segment into the next has a report for each. */
+    /* Data that runs from one RDMA segment into the next causes one call for each segment. */
     if (last->connection != event->connection || last->end != event->end || last->frame != event->frame)
         *last = (struct reported_event){event->connection, event->end, event->frame, 0};
     if (report->kind == RDM1_REPLY_CHUNK || (report->kind == RDM1_READ_CHUNK && report->chunk == 0))
@@ -200,7 +208,7 @@ static void number_packet(struct place *place, const struct rdm1_packet *packet,
 
     place->space = &d->requests;
     if (packet->transport == RDM1_UDP) {
-        /* A gap keeps one datagram's bytes apart from the next one's. */
+        /* Leave a gap of one position between datagrams, so that their bytes are never joined. */
         place->position = place->space->highest;
         place->space->highest += packet->payload.length + 1;
     } else if (packet->transport == RDM1_TCP) {
@@ -254,15 +262,15 @@ static int64_t end_of(const struct place *place)
     return place->position + place->payload.captured;
 }
 
-/* A CRC in the payload also depends on the part of its FPDU that earlier segments hold. */
+/* An MPA CRC in the payload also depends on the part of its FPDU in earlier segments. */
 static int64_t first_position_needed(const struct place *place)
 {
-    const struct ledger *ledger = &place->space->ledger;
+    const struct byte_map *map = &place->space->map;
 
     if (place->direction->connection->transport != RDM1_IWARP)
         return place->position;
-    for (const struct range *r = ledger_find(ledger, place->position); r && r->position < end_of(place);
-         r = ledger_next(ledger, r))
+    for (const struct range *r = byte_map_find(map, place->position); r && r->position < end_of(place);
+         r = byte_map_next(map, r))
         if (r->kind == RANGE_CRC)
             return MIN(fpdus_start(r), place->position);
     return place->position;
@@ -292,15 +300,15 @@ bool locator_waits(const struct place *place, int64_t age_ns)
     if (!d->connection)
         return age_ns < RECOGNITION_WAIT &&
                ((place->plain && !plain_tcp_read(place, true)) ||
-                (place->kept && !ledger_at(&place->space->ledger, place->position)));
+                (place->kept && !byte_map_at(&place->space->map, place->position)));
     if (!rdm1_connection_resolve(d->connection, NULL)->source)
         return false;
     if (transport_holds(place))
         return true;
 
-    const struct ledger *ledger = &place->space->ledger;
-    for (const struct range *r = ledger_find(ledger, first_position_needed(place));
-         r && r->position < end_of(place); r = ledger_next(ledger, r))
+    const struct byte_map *map = &place->space->map;
+    for (const struct range *r = byte_map_find(map, first_position_needed(place));
+         r && r->position < end_of(place); r = byte_map_next(map, r))
         if (r->kind == RANGE_SEND ? d->inside_send && r->key == d->send_number
                                   : r->kind > RANGE_SEND && age_ns < LONG_MESSAGE_WAIT)
             return true;
@@ -312,10 +320,10 @@ bool locator_is_unread(const struct place *place)
     if (!place->direction)
         return false;
 
-    const struct ledger *ledger = &place->space->ledger;
+    const struct byte_map *map = &place->space->map;
     int64_t position = place->position;
-    for (const struct range *r = ledger_find(ledger, position);
-         r && r->position <= position && position < end_of(place); r = ledger_next(ledger, r)) {
+    for (const struct range *r = byte_map_find(map, position);
+         r && r->position <= position && position < end_of(place); r = byte_map_next(map, r)) {
         if (r->kind >= RANGE_SEND)
             return true;
         position = range_end(r);
@@ -323,11 +331,11 @@ bool locator_is_unread(const struct place *place)
     return position < end_of(place) && (place->send || direction_carrier(place->direction) != RDM1_ROCE);
 }
 
-/* Reads what begins at this position and is still unread, if anything. */
+/* Decodes the message or record that starts at `position`, if it is still undecoded. */
 static void read_at(struct locator *l, const struct place *place, int64_t position)
 {
-    const struct ledger *ledger = &place->space->ledger;
-    const struct range *r = ledger_find(ledger, position);
+    const struct byte_map *map = &place->space->map;
+    const struct range *r = byte_map_find(map, position);
     const enum rdm1_transport transport = place->direction->connection->transport;
 
     if (!r || r->position > position) {
@@ -347,10 +355,10 @@ static void read_at(struct locator *l, const struct place *place, int64_t positi
     }
 }
 
-/* Reads what the engine has left unread in the payload, as far as that is safe. */
+/* Decodes the parts of the payload that the engine has not decoded, as far as that is safe. */
 static void read_rest(struct locator *l, const struct place *place)
 {
-    const struct ledger *ledger = &place->space->ledger;
+    const struct byte_map *map = &place->space->map;
 
     if (!place->direction->connection) {
         if (place->plain)
@@ -358,11 +366,11 @@ static void read_rest(struct locator *l, const struct place *place)
         return;
     }
     for (int64_t position = first_position_needed(place); position < end_of(place);) {
-        const struct range *r = ledger_at(ledger, position);
+        const struct range *r = byte_map_at(map, position);
 
         if (!r || r->kind >= RANGE_SEND) {
             read_at(l, place, position);
-            r = ledger_find(ledger, position);
+            r = byte_map_find(map, position);
         }
         if (!r)
             return;
@@ -370,51 +378,56 @@ static void read_rest(struct locator *l, const struct place *place)
     }
 }
 
-/* An FPDU's CRC is kept only where the payload before it is. */
-static bool is_needed(const struct ledger *ledger, const struct range *r)
+/*
+ * Returns true if the packet must not be truncated before this range. An FPDU's CRC is needed only if the
+ * payload before it is.
+ */
+static bool prevents_truncation(const struct byte_map *map, const struct range *r)
 {
     if (r->kind == RANGE_CRC)
         do
-            r = ledger_at(ledger, r->position - 1);
+            r = byte_map_at(map, r->position - 1);
         while (r && (r->kind == RANGE_CRC || r->kind == RANGE_MARKER));
     return r && (r->kind == RANGE_BYTES || r->kind == RANGE_ZEROS || r->kind == RANGE_SKIPPED);
 }
 
 static uint32_t needed_size(const struct place *place, uint32_t least)
 {
-    struct ledger *ledger = &place->space->ledger;
+    struct byte_map *map = &place->space->map;
     int64_t needed = place->position + least, known = place->position;
 
-    for (const struct range *r = ledger_find(ledger, place->position); r && r->position < end_of(place);
-         r = ledger_next(ledger, r)) {
+    for (const struct range *r = byte_map_find(map, place->position); r && r->position < end_of(place);
+         r = byte_map_next(map, r)) {
         known = MIN(range_end(r), end_of(place));
-        needed = is_needed(ledger, r) ? known : needed;
+        needed = prevents_truncation(map, r) ? known : needed;
     }
     if (known == end_of(place))
         return (uint32_t)(needed - place->position);
 
-    /* The search for a record buffers a segment's last bytes, and later drops them without telling the
-     * tracer. */
-    const struct range *last = ledger_at(ledger, known - 1);
+    /*
+     * The engine's search for a record buffers a segment's last bytes, and later drops them without calling
+     * the tracer.
+     */
+    const struct range *last = byte_map_at(map, known - 1);
     if (known >= place->direction->deframed && !(last && last->kind == RANGE_SKIPPED))
         return (uint32_t)(needed - place->position);
-    ledger_fill(ledger, known, end_of(place), RANGE_SKIPPED);
+    byte_map_fill(map, known, end_of(place), RANGE_SKIPPED);
     return place->payload.captured;
 }
 
 static void write_crcs(const struct place *place, uint32_t size, uint8_t *out)
 {
-    const struct ledger *ledger = &place->space->ledger;
+    const struct byte_map *map = &place->space->map;
     const int64_t end = place->position + size;
 
-    for (const struct range *r = ledger_find(ledger, place->position); r && r->position < end;
-         r = ledger_next(ledger, r)) {
+    for (const struct range *r = byte_map_find(map, place->position); r && r->position < end;
+         r = byte_map_next(map, r)) {
         const int64_t from = MAX(r->position, place->position);
         uint8_t bytes[2 * XDR_WORD];
 
         if (r->kind != RANGE_CRC)
             continue;
-        fpdus_write_crc(ledger, r, bytes);
+        fpdus_write_crc(map, r, bytes);
         memcpy(out + (from - place->position), bytes + (from - r->position),
                (size_t)(MIN(range_end(r), end) - from));
     }
@@ -423,7 +436,10 @@ static void write_crcs(const struct place *place, uint32_t size, uint8_t *out)
 uint32_t locator_write(struct locator *l, const struct place *place, uint8_t *out)
 {
     const struct direction *d = place->direction;
-    /* The engine counts the bytes before a flow's first frame only in segments that show at least one. */
+    /*
+     * The engine counts the bytes before a flow's first RDM1 frame only in segments with a captured payload,
+     * so keep one byte.
+     */
     uint32_t size = l->edited.rules->replace ? place->payload.captured : place->undecided;
 
     if (!d) {
@@ -434,7 +450,7 @@ uint32_t locator_write(struct locator *l, const struct place *place, uint8_t *ou
     if (size < place->payload.captured)
         size = place->position < d->uncut_until ? place->payload.captured : needed_size(place, size);
     if (size > 0)
-        ledger_copy(&place->space->ledger, place->position, size, out);
+        byte_map_copy(&place->space->map, place->position, size, out);
     if (d->connection && d->connection->transport == RDM1_IWARP)
         write_crcs(place, size, out);
     return size;

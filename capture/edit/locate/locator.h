@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Which bytes of a packet's payload are which. The engine decides that: it puts packets in order, finds the
- * records and the Sends, and ties replies and chunks to their calls. The locator follows it, applies the
- * rules to each field, and notes the result by sequence number.
+ * The locator finds the protocol field to which each payload byte belongs. The engine does the decoding: it
+ * orders packets, finds records and Sends, and matches replies and chunks to their calls. The locator listens
+ * to the engine, applies the field rules, and stores the result in byte maps by sequence number.
  */
 #ifndef RDM1_LOCATE_LOCATOR_H
 #define RDM1_LOCATE_LOCATOR_H
@@ -10,34 +10,43 @@
 #include "core/engine.h"
 #include "directions.h"
 
-/* The rules must last as long as the locator. */
+/* `rules` must outlive the locator. */
 struct locator *locator_new(const struct field_rules *rules);
-/* After every place has been cleared. */
+/* Call this only after every place has been cleared. */
 void locator_free(struct locator *locator);
 
-/* Sets the options that the locator needs of the engine, and returns the listener that the engine must have.
+/*
+ * Sets the engine options that the locator needs, and returns a listener that the caller must give to the
+ * engine.
  */
 struct rdm1_listener locator_attach(struct locator *locator, struct rdm1_options *options);
 
-/* For each packet that the engine has just been fed. With NULL, for one without a payload, the place is
- * empty. */
+/*
+ * Call this for each packet, just after the engine has been fed it. Pass NULL for a packet without a payload;
+ * the place is then empty.
+ */
 struct place locator_place(struct locator *locator, const struct rdm1_packet *packet, uint32_t frame);
 
-/* Whether the engine may yet tell more of the payload, which came `age_ns` ago. */
+/* Returns true if the engine may still decode more of this payload, which arrived `age_ns` ago. */
 bool locator_waits(const struct place *place, int64_t age_ns);
-/* Whether the payload may belong to a message that the engine has not read, and will not. */
+/* Returns true if the payload may belong to a message that the engine has not decoded and never will. */
 bool locator_is_unread(const struct place *place);
-/* For a place that waits: its payload is now this copy, and it must not move until it is cleared. */
+/*
+ * Registers a held packet, with `payload` as the copy of its payload. `place` must not move until it is
+ * cleared.
+ */
 void locator_hold(struct place *place, const uint8_t *payload);
 void locator_clear_place(struct place *place);
 
 /*
- * Writes the edited payload to `out`, and returns how many bytes that took. With rules that replace, that is
- * all that was captured. Otherwise it is what the analysis needs, and the rest is file data or unknown.
+ * Writes the edited payload to `out`, and returns its size. If the rules replace fields, that is the whole
+ * captured payload. Otherwise it is the prefix that the analysis needs; the rest is file data or unknown.
  */
 uint32_t locator_write(struct locator *locator, const struct place *place, uint8_t *out);
 
-/* After each packet: lets the oldest knowledge go when enough is new. The latest `waiting` packets need it.
+/*
+ * Call this after each packet. It discards old ranges once enough new ones were added, but keeps those of the
+ * latest `waiting` packets.
  */
 void locator_forget(struct locator *locator, uint64_t waiting);
 

@@ -5,37 +5,40 @@
 #include "fpdus.h"
 
 enum {
-    /* Long calls whose data has not come yet. Linux has at most 128 calls in flight on a connection. */
+    /*
+     * The most long calls that may wait for their data. Linux has at most 128 calls in flight on a
+     * connection.
+     */
     MAX_OFFERED = 8192,
 };
 
-/* Bytes of the chunk that lie next to each other in the ledger. */
+/* A part of a chunk that is contiguous in the byte map. */
 struct piece {
-    uint32_t segment; /* from 0 */
+    uint32_t segment; /* the index of the RDMA segment, from 0 */
     uint32_t start, size, captured;
     int64_t position;
-    uint8_t *bytes; /* in the same allocation */
+    uint8_t *bytes; /* allocated together with the piece */
 };
 
 struct long_message {
     uint64_t key;
     bool reply;
-    GList offered;               /* in the queue of those, until its first data comes */
-    struct rdm1_message *header; /* of a call, without the payload */
-    struct call_facts call;      /* of a reply */
+    GList offered;               /* the entry in long_messages.offered, until the first data arrives */
+    struct rdm1_message *header; /* for a call: its RPC-over-RDMA header, without the payload */
+    struct call_info call;       /* for a reply: its call's procedure and protection */
     struct direction *direction;
     struct space *space;
     GPtrArray *pieces;
     uint64_t last_packet;
-    uint64_t captured;  /* in all pieces */
-    uint64_t read_size; /* what `captured` was when the message was last read */
+    uint64_t captured;  /* the sum over all pieces */
+    uint64_t read_size; /* the value of `captured` when the message was last decoded */
 };
 
 struct long_messages {
-    struct ledger_clock *clock;
+    struct byte_map_clock *clock;
     struct edited *edited;
-    GHashTable *by_key[2]; /* calls, and replies */
-    GQueue offered;        /* the oldest first */
+    GHashTable *by_key[2]; /* [0] holds calls, and [1] replies */
+    GQueue offered;        /* the long calls without data yet, oldest first */
 };
 
 static uint64_t key_of(const struct rdm1_exchange *exchange)
@@ -54,7 +57,7 @@ static void message_free(gpointer data)
     g_free(message);
 }
 
-struct long_messages *long_messages_new(struct ledger_clock *clock, struct edited *edited)
+struct long_messages *long_messages_new(struct byte_map_clock *clock, struct edited *edited)
 {
     struct long_messages *messages = g_new0(struct long_messages, 1);
 
@@ -100,7 +103,9 @@ static void drop(struct long_messages *messages, struct long_message *message)
     g_hash_table_remove(messages->by_key[message->reply], &message->key);
 }
 
-/* Where each segment of the chunk begins in the message, and where the last one ends. */
+/*
+ * Returns the offset in the message of each of the chunk's segments, followed by the end of the last segment.
+ */
 static GArray *segment_starts(const struct rdm1_message *header, bool reply)
 {
     GArray *starts = g_array_new(FALSE, TRUE, sizeof(uint64_t));
@@ -109,7 +114,7 @@ static GArray *segment_starts(const struct rdm1_message *header, bool reply)
 
     g_array_append_val(starts, end);
     if (!header) {
-        /* Only the reply would say how much of the first segment is used. */
+        /* Without the reply's Send, the used length of the first segment is unknown. */
         end = INT32_MAX;
         g_array_append_val(starts, end);
     } else if (rdm1_next_chunk(header, reply ? &header->reply : &header->reads, &chunk)) {
@@ -121,7 +126,9 @@ static GArray *segment_starts(const struct rdm1_message *header, bool reply)
     return starts;
 }
 
-/* How many of the piece's bytes belong to the message, in which they begin at `*at`. */
+/*
+ * Returns how many of the piece's bytes belong to the message, and sets *at to their offset in the message.
+ */
 static uint32_t part_in_message(const struct piece *piece, const GArray *starts, uint64_t *at)
 {
     if (piece->segment + 1 >= starts->len)
@@ -141,7 +148,7 @@ static gint by_place_in_chunk(gconstpointer first, gconstpointer second)
     return a->start < b->start ? -1 : a->start > b->start;
 }
 
-/* The message up to its first hole. Where two pieces overlap, the one that came first stands. */
+/* Returns the message up to its first gap. Where pieces overlap, the bytes of the earlier piece are used. */
 static GByteArray *join(const struct long_message *message, const GArray *starts)
 {
     GByteArray *bytes = g_byte_array_new();
@@ -169,13 +176,13 @@ static void read_message(struct long_messages *messages, struct long_message *me
     edit_long_message(messages->edited, header, message->reply ? &message->call : NULL);
     for (guint i = 0; i < message->pieces->len; i++) {
         const struct piece *piece = message->pieces->pdata[i];
-        struct ledger *ledger = &message->space->ledger;
+        struct byte_map *map = &message->space->map;
         uint64_t at = 0;
         const uint32_t size = part_in_message(piece, starts, &at);
 
-        edited_place(messages->edited, at, size, ledger, piece->position);
-        ledger_put(ledger, (struct range){piece->position + size, piece->size - size, .kind = RANGE_DATA},
-                   NULL);
+        edited_place(messages->edited, at, size, map, piece->position);
+        byte_map_put(map, (struct range){piece->position + size, piece->size - size, .kind = RANGE_DATA},
+                     NULL);
     }
     message->read_size = message->captured;
 }
@@ -242,24 +249,24 @@ static void add_piece(struct long_messages *messages, struct long_message *messa
     g_ptr_array_add(message->pieces, piece);
     message->captured += data.captured;
     messages->clock->growth += sizeof *piece + data.captured;
-    ledger_put(&message->space->ledger,
-               (struct range){piece->position, piece->size, .key = message->key,
-                              .kind = message->reply ? RANGE_LONG_REPLY : RANGE_LONG_CALL},
-               NULL);
+    byte_map_put(&message->space->map,
+                 (struct range){piece->position, piece->size, .key = message->key,
+                                .kind = message->reply ? RANGE_LONG_REPLY : RANGE_LONG_CALL},
+                 NULL);
 }
 
 /* Markers may split the payload of the event's FPDU into several ranges. */
 static void add_fpdu(struct long_messages *messages, struct long_message *message, struct piece head,
                      struct rdm1_span data, uint32_t skipped, const struct rdm1_event *event)
 {
-    const struct ledger *ledger = &message->space->ledger;
+    const struct byte_map *map = &message->space->map;
     const struct rdm1_transfer *t = &event->transfer;
     const uint64_t key = message->reply ? fpdus_tagged_key(t->access.handle, t->access.offset)
                                         : fpdus_tagged_key(t->sink_handle, t->sink_offset);
     const int64_t end = direction_position(message->direction, message->space, event->end, true);
     int64_t position = end - (event->end - event->position) - MARKERS_IN_FPDU;
 
-    for (const struct range *r; (r = ledger_find(ledger, position)) && r->position < end;) {
+    for (const struct range *r; (r = byte_map_find(map, position)) && r->position < end;) {
         const struct range part = *r;
         const uint32_t from = MAX(part.offset, skipped),
                        to = MIN(part.offset + part.size, skipped + data.length);
@@ -291,7 +298,7 @@ void long_messages_take_data(struct long_messages *messages, struct direction *d
         message->direction = direction_ref(d);
     stop_offering(messages, message);
     message->space = reply || iwarp ? &d->requests : &d->responses;
-    message->call = (struct call_facts){report->exchange->procedure, report->exchange->protection};
+    message->call = (struct call_info){report->exchange->procedure, report->exchange->protection};
     message->last_packet = messages->clock->packet;
 
     const uint64_t before = message->captured;
@@ -300,8 +307,8 @@ void long_messages_take_data(struct long_messages *messages, struct direction *d
     } else {
         head.position =
             direction_position(d, message->space, reply ? event->position : event->acked - 1, true) + skipped;
-        /* A response that is sent again has the PSN of the first. */
-        if (!ledger_at(&message->space->ledger, head.position))
+        /* A retransmitted Read response has the same PSN as the original, so skip it. */
+        if (!byte_map_at(&message->space->map, head.position))
             add_piece(messages, message, head, data);
     }
 

@@ -4,12 +4,12 @@
 #include "core/codec/xdr.h"
 
 enum {
-    /* A shorter cut would save next to nothing. */
+    /* Shorter file data is zeroed, because truncating there would save almost nothing. */
     SHORTEST_CUT = 64,
     EMPTY_LISTS_SIZE = 3 * XDR_WORD,
-    /* The XID, the type, and the RPC version or the reply_stat. */
+    /* The XID, the message type, and the RPC version or the reply_stat. */
     RPC_OPENING_SIZE = 3 * XDR_WORD,
-    /* Up to the procedure number. */
+    /* The size of a call's header up to and including the procedure number. */
     CALL_NUMBERS_SIZE = 6 * XDR_WORD,
     RPCBIND_PROGRAM = 100000,
     MOUNT_PROGRAM = 100005,
@@ -18,30 +18,36 @@ enum {
     NFSACL_PROGRAM = 100227,
 };
 
-/* Which file data of a message may be cut. The analysis reads a message only as far as its first cut. */
+/*
+ * Selects the file data at which a message may be truncated. The analysis reads a message only up to its
+ * first truncation.
+ */
 enum cuts {
-    CUT_TAIL, /* only what nothing follows */
-    /* Also the last data, although operations follow it. A call without chunks loses no check by that. */
+    CUT_TAIL, /* only data at the very end of the message */
+    /*
+     * Also the last data item, even if operations follow it. No check on a call without chunks needs those
+     * operations.
+     */
     CUT_LAST_DATA,
-    CUT_ALL_DATA, /* the analysis reads only the first packet of a long message */
+    CUT_ALL_DATA, /* any data: the analysis reads only the first packet of a long message */
 };
 
-/* An RPC message, which begins at offset `start` of the edited bytes. */
+/* The state for editing one RPC message, which starts at offset `start` of the edited bytes. */
 struct walk {
     struct edited *edited;
     uint32_t start;
     struct rdm1_span rpc;
     const struct rdm1_message *header;
-    const struct call_facts *call; /* NULL for a call */
+    const struct call_info *call; /* NULL if the message is a call */
     enum cuts cuts;
 
-    /* What the first visit finds out for the second. */
+    /* The results of the first pass over the message, for the second pass. */
     bool needs_edits;
     uint32_t last_data; /* the offset of the last leaf of file data */
     struct rdm1_nfs_end end;
 
-    bool misplaced, holds_no_file_data;
-    bool stopped; /* the place of the remaining leaves is not known */
+    bool misaligned, holds_no_file_data;
+    bool stopped; /* the offsets of the remaining leaves are unknown */
 };
 
 static struct rdm1_nfs_end visit(struct walk *w, rdm1_nfs_visitor *visitor)
@@ -60,7 +66,7 @@ static void survey_leaf(void *context, const struct rdm1_nfs_leaf *leaf)
         w->last_data = leaf->at;
 }
 
-/* Whether the analysis comes to the same result when the packet is cut at this leaf. */
+/* Returns true if truncating the packet at this leaf leaves the result of the analysis unchanged. */
 static bool may_cut(const struct walk *w, const struct rdm1_nfs_leaf *leaf, enum rdm1_nfs_type type)
 {
     const enum rdm1_nfs_ending how = w->end.how;
@@ -69,7 +75,7 @@ static bool may_cut(const struct walk *w, const struct rdm1_nfs_leaf *leaf, enum
         return false;
     if (w->cuts == CUT_ALL_DATA || how == RDM1_NFS_NOT_NFS || how == RDM1_NFS_ENCRYPTED)
         return true;
-    /* A cut would hide that the message is too short. */
+    /* Truncating would hide from the analysis that the message is too short. */
     if (type != RDM1_NFS_FILE_DATA || (how != RDM1_NFS_COMPLETE && how != RDM1_NFS_CUT))
         return false;
     if (!leaf->ddp_eligible && !(w->call && w->call->procedure.operation == RDM1_OP_READ_PLUS))
@@ -88,12 +94,12 @@ static enum rdm1_nfs_type type_of(const struct walk *w, const struct rdm1_nfs_le
 static void edit_leaf(void *context, const struct rdm1_nfs_leaf *leaf)
 {
     struct walk *w = context;
-    struct field field = {type_of(w, leaf), .in_reply = w->call != NULL, .misplaced = w->misplaced};
+    struct field field = {type_of(w, leaf), .in_reply = w->call != NULL, .misaligned = w->misaligned};
     uint64_t end = (uint64_t)leaf->at + leaf->size;
 
     if (w->stopped)
         return;
-    /* Without the reply's Write list, the item's bytes may not be there at all. */
+    /* Without the reply's Write list, it is unknown whether a DDP-eligible item is inline. */
     w->stopped = leaf->ddp_eligible && !w->header;
     if (field.type == RDM1_NFS_NUMBER && leaf->at == 0)
         edited_keep(w->edited, w->start + MIN(end, w->call ? RPC_OPENING_SIZE : CALL_NUMBERS_SIZE));
@@ -103,7 +109,10 @@ static void edit_leaf(void *context, const struct rdm1_nfs_leaf *leaf)
     edited_field(w->edited, w->start + end, field, may_cut(w, leaf, field.type) ? RANGE_DATA : RANGE_ZEROS);
 }
 
-/* NULL, RPCSEC_GSS's own calls, and the protocols beside NFS have no layout here, and move no file data. */
+/*
+ * Returns true for NFS procedure 0, which includes RPCSEC_GSS's control calls, and for the NFS side
+ * protocols. The walker does not know their XDR, but they carry no file data.
+ */
 static bool is_without_file_data(const struct rdm1_procedure *procedure)
 {
     switch (procedure->program) {
@@ -120,8 +129,11 @@ static bool is_without_file_data(const struct rdm1_procedure *procedure)
     }
 }
 
-/* Whether the walk may have taken one field for another, as when a reply is to another call with its XID. */
-static bool may_be_misplaced(const struct walk *w)
+/*
+ * Returns true if the walker may have mistaken one field for another, as when a reply belongs to a different
+ * call with the same XID.
+ */
+static bool may_be_misaligned(const struct walk *w)
 {
     switch (w->end.how) {
     case RDM1_NFS_COMPLETE:
@@ -149,13 +161,13 @@ static void edit_rpc(struct walk *w)
     const struct rdm1_rpc_call rpc = w->call ? (struct rdm1_rpc_call){0} : rdm1_rpc_read_call(w->rpc);
     w->holds_no_file_data = is_without_file_data(
         w->call ? &w->call->procedure : &(struct rdm1_procedure){rpc.program, rpc.version, rpc.procedure, 0});
-    w->misplaced = may_be_misplaced(w);
+    w->misaligned = may_be_misaligned(w);
     visit(w, edit_leaf);
 }
 
 /*
- * Bytes that are no RPC message of the expected type. A finding quotes the word at `quoted_at`, and says so
- * if they open with a record mark.
+ * Edits a payload that is not an RPC message of the expected type. It keeps only the bytes that a finding
+ * depends on: the word at `quoted_at`, and a leading record mark.
  */
 static void edit_other_payload(const struct walk *w, uint32_t quoted_at, uint32_t xid)
 {
@@ -174,7 +186,7 @@ static void edit_other_payload(const struct walk *w, uint32_t quoted_at, uint32_
     }
 }
 
-void edit_long_message(struct edited *e, const struct rdm1_message *header, const struct call_facts *call)
+void edit_long_message(struct edited *e, const struct rdm1_message *header, const struct call_info *call)
 {
     struct walk w = {e, 0, e->original, header, call, .cuts = CUT_ALL_DATA};
 
@@ -196,21 +208,28 @@ static void edit_segments(struct edited *e, const struct rdm1_message *m, const 
     }
 }
 
-/* Keeps what makes the decoder stop in a list for the same reason again. */
+/*
+ * For a header whose chunk list does not decode, keeps just enough to make the decoder fail in the same way.
+ */
 static void edit_unfinished_list(struct edited *e, const struct rdm1_message *m)
 {
     if (m->reads.start == 0 || m->captured - m->decoded < XDR_WORD)
         return;
     edited_keep(e, m->decoded + XDR_WORD);
 
-    /* A finding quotes a bad presence word, and a read entry opens with no handle. Any other word may be one.
+    /*
+     * A finding quotes an invalid presence word, and a Read list entry starts with a position. Any other word
+     * may be a handle, so replace it.
      */
     const bool quoted = m->status == RDM1_BAD_HEADER && m->fault.kind == RDM1_NOT_BOOLEAN;
     if (!quoted && m->reads.whole && !m->reply.whole && xdr_load32(m->bytes + m->decoded) != 0)
         edited_set_word(e, m->decoded, 1);
 }
 
-/* A flow whose first header is faulty is recognised by the RPC call that follows three empty lists. */
+/*
+ * The engine recognises a flow with a malformed first header by the RPC call after three empty lists, so keep
+ * the start of that call.
+ */
 static void keep_call_opening(struct edited *e, const struct rdm1_message *m)
 {
     for (uint32_t at = RDM1_FIXED_SIZE + EMPTY_LISTS_SIZE;
@@ -224,7 +243,7 @@ static void keep_call_opening(struct edited *e, const struct rdm1_message *m)
     }
 }
 
-void edit_message(struct edited *e, const struct rdm1_message *m, const struct call_facts *call, bool framed)
+void edit_message(struct edited *e, const struct rdm1_message *m, const struct call_info *call, bool framed)
 {
     edited_keep(e, m->decoded);
     if (e->rules->replace_memory) {

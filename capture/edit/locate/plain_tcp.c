@@ -8,17 +8,20 @@
 
 enum {
     NFS_PORT = 2049,
-    /* With the record mark: a call up to its procedure number, and a reply up to its reply_stat. */
+    /*
+     * The bytes to keep, including the record mark: a call up to its procedure number, and a reply up to its
+     * reply_stat.
+     */
     CALL_SIZE = 7 * XDR_WORD,
     REPLY_SIZE = 4 * XDR_WORD,
     AT_TYPE = 2 * XDR_WORD,
     AT_VERSION = 3 * XDR_WORD,
     AT_PROGRAM = 4 * XDR_WORD,
-    /* The numbers from here on are assigned to no program, up to the transient ones. */
+    /* No program numbers are assigned between this number and the transient range. */
     ASSIGNED_PROGRAMS = 1 << 20,
 };
 
-/* The key of a range. */
+/* The values of a range's key: where the range ends. */
 enum {
     INSIDE_FRAGMENT,
     ENDS_RECORD,
@@ -37,14 +40,20 @@ bool plain_tcp_is_nfs(const struct rdm1_packet *packet)
             xdr_load32(bytes + AT_VERSION) == RDM1_RPC_VERSION);
 }
 
-/* The size of the header that these bytes open, with its record mark; 0 if they open no RPC message. */
+/*
+ * Returns the size of the RPC header at the start of `bytes`, including its record mark; 0 if they do not
+ * start an RPC message.
+ */
 static uint32_t header_size(const GByteArray *bytes, bool certain)
 {
     if (bytes->len < REPLY_SIZE)
         return 0;
 
     const uint32_t type = xdr_load32(bytes->data + AT_TYPE), third = xdr_load32(bytes->data + AT_VERSION);
-    /* Small numbers are common in file data, so a reply out of the blue must at least be a whole record. */
+    /*
+     * Small numbers are common in file data, so a reply at an unexpected position must at least be a
+     * single-fragment record.
+     */
     if (type == RDM1_RPC_REPLY)
         return third <= 1 && (certain || (bytes->data[0] & 0x80)) ? REPLY_SIZE : 0;
     if (type != RDM1_RPC_CALL || third != RDM1_RPC_VERSION)
@@ -59,8 +68,8 @@ static uint32_t header_size(const GByteArray *bytes, bool certain)
                : 0;
 }
 
-/* Returns false if no fragment begins with these bytes. */
-static bool put_fragment(struct ledger *ledger, int64_t position, const GByteArray *bytes, uint64_t before)
+/* Adds a record fragment to the byte map. Returns false if `bytes` do not start a fragment. */
+static bool put_fragment(struct byte_map *map, int64_t position, const GByteArray *bytes, uint64_t before)
 {
     const uint32_t header = before == ENDS_FRAGMENT ? XDR_WORD : header_size(bytes, before == ENDS_RECORD);
 
@@ -72,21 +81,21 @@ static bool put_fragment(struct ledger *ledger, int64_t position, const GByteArr
     const uint64_t ending = mark & LAST_FRAGMENT ? ENDS_RECORD : ENDS_FRAGMENT;
     if (size < MAX(header, 2 * XDR_WORD) || size > RDM1_DEFAULT_MAX_FRAME)
         return false;
-    ledger_put(
-        ledger,
+    byte_map_put(
+        map,
         (struct range){position, kept, .key = kept == size ? ending : INSIDE_FRAGMENT, .kind = RANGE_BYTES},
         bytes->data);
-    ledger_put(ledger, (struct range){position + kept, size - kept, .key = ending, .kind = RANGE_DATA}, NULL);
+    byte_map_put(map, (struct range){position + kept, size - kept, .key = ending, .kind = RANGE_DATA}, NULL);
     return true;
 }
 
 bool plain_tcp_read(const struct place *own, bool may_wait)
 {
-    struct ledger *ledger = &own->space->ledger;
+    struct byte_map *map = &own->space->map;
     g_autoptr(GByteArray) bytes = NULL;
 
     for (int64_t position = own->position; position < own->position + own->payload.captured;) {
-        const struct range *known = ledger_at(ledger, position), *before = ledger_at(ledger, position - 1);
+        const struct range *known = byte_map_at(map, position), *before = byte_map_at(map, position - 1);
 
         if (known) {
             position = range_end(known);
@@ -94,11 +103,11 @@ bool plain_tcp_read(const struct place *own, bool may_wait)
         }
         bytes = bytes ? g_byte_array_set_size(bytes, 0) : g_byte_array_new();
         space_gather(own->space, own, position, CALL_SIZE, bytes);
-        /* Every RPC message is as long as a call's header, so more must follow. */
+        /* The segment ends inside a possible header. Wait for the next segment to complete it. */
         if (may_wait && bytes->len < CALL_SIZE && own->payload.captured == own->payload.length &&
             (before || (bytes->data[0] & 0x7f) == 0))
             return false;
-        if (!put_fragment(ledger, position, bytes, before ? before->key : INSIDE_FRAGMENT))
+        if (!put_fragment(map, position, bytes, before ? before->key : INSIDE_FRAGMENT))
             break;
     }
     return true;

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What an edit does with each field that the locator finds. Whatever is neither kept nor replaced is removed.
+/*
+ * The field rules of an edit say how to treat each field that the locator finds. A field that is neither kept
+ * nor replaced is removed.
  */
 #ifndef RDM1_LOCATE_RULES_H
 #define RDM1_LOCATE_RULES_H
@@ -14,18 +16,19 @@
 struct field {
     enum rdm1_nfs_type type;
     uint8_t *bytes;
-    uint32_t size; /* of those that were captured */
-    bool whole;    /* the capture has all of the field */
+    uint32_t size; /* the number of bytes that were captured */
+    bool whole;    /* the whole field was captured */
     bool in_reply;
-    bool misplaced;   /* the message does not fit its XDR, so these may be another field's bytes */
-    bool provisional; /* the message is incomplete, and the field may be shown again */
+    bool misaligned;  /* the message does not match its XDR, so these bytes may belong to another field */
+    bool provisional; /* the message is incomplete, and this field may be passed again later */
 };
 
 struct field_rules {
-    uint32_t kept; /* a FIELD_BIT for each type that stays as it is */
+    uint32_t kept; /* a FIELD_BIT for each type that stays unchanged */
     /*
-     * Both are NULL if the rules replace nothing. The first is given each field of another type, and returns
-     * false to have it removed. The second is given a handle, and an address in its memory or NULL.
+     * Both are NULL if the rules replace nothing. `replace` edits a field of any type that is not kept, and
+     * returns false to remove it. `replace_memory` edits an RDMA handle, and its virtual address unless that
+     * is NULL.
      */
     bool (*replace)(void *context, const struct field *field);
     void (*replace_memory)(void *context, uint8_t handle[4], uint8_t address[8]);

@@ -9,7 +9,7 @@
 #include "fpdus.h"
 
 enum {
-    /* For a Send whose last packet has not been seen. */
+    /* The length of a Send whose last packet has not been seen. */
     UNKNOWN_LENGTH = INT32_MAX,
 };
 
@@ -17,50 +17,50 @@ int64_t sends_frame_position(struct direction *d, int64_t position)
 {
     if (direction_carrier(d) != RDM1_UDP)
         return direction_position(d, &d->requests, position, true);
-    /* The first position that the engine names in a datagram is that of its first byte. */
-    if (d->shift_packet != d->requests.ledger.clock->packet) {
-        d->shift_packet = d->requests.ledger.clock->packet;
+    /* The first position that the engine reports for a datagram is that of the datagram's first byte. */
+    if (d->shift_packet != d->requests.map.clock->packet) {
+        d->shift_packet = d->requests.map.clock->packet;
         d->shift = d->requests.highest - position;
     }
     return position + d->shift;
 }
 
-static void place_frame(const struct edited *e, struct ledger *ledger, int64_t position, int64_t limit)
+static void place_frame(const struct edited *e, struct byte_map *map, int64_t position, int64_t limit)
 {
     uint8_t prefix[RDM1_PREFIX_SIZE];
     const uint32_t size = (uint32_t)MIN((int64_t)e->original.length + RDM1_PREFIX_SIZE, limit - position);
 
     rdm1_prefix_write(prefix, e->original.length);
-    ledger_put(ledger, (struct range){position, MIN(size, RDM1_PREFIX_SIZE), .kind = RANGE_BYTES}, prefix);
-    edited_place(e, 0, size - MIN(size, RDM1_PREFIX_SIZE), ledger, position + RDM1_PREFIX_SIZE);
+    byte_map_put(map, (struct range){position, MIN(size, RDM1_PREFIX_SIZE), .kind = RANGE_BYTES}, prefix);
+    edited_place(e, 0, size - MIN(size, RDM1_PREFIX_SIZE), map, position + RDM1_PREFIX_SIZE);
 }
 
-/* Every packet of a Send but its last holds `mtu` bytes. */
-static void place_packets(const struct edited *e, struct ledger *ledger, int64_t position, int64_t count,
+/* Every packet of a Send except the last holds `mtu` bytes. */
+static void place_packets(const struct edited *e, struct byte_map *map, int64_t position, int64_t count,
                           uint32_t mtu)
 {
     for (uint64_t at = 0; count > 0 && at < e->original.length; count--, position += 1 << PACKET_SHIFT) {
         const uint64_t rest = e->original.length - at;
         const uint32_t size = (uint32_t)MIN(count == 1 ? rest : MIN(rest, mtu), 1U << PACKET_SHIFT);
 
-        edited_place(e, at, size, ledger, position);
+        edited_place(e, at, size, map, position);
         at += size;
     }
 }
 
-static void place_fpdus(const struct edited *e, struct ledger *ledger, int64_t position, int64_t end,
+static void place_fpdus(const struct edited *e, struct byte_map *map, int64_t position, int64_t end,
                         uint32_t number)
 {
-    for (const struct range *r; (r = ledger_find(ledger, position)) && r->position < end;) {
+    for (const struct range *r; (r = byte_map_find(map, position)) && r->position < end;) {
         const struct range part = *r;
 
         if (part.kind == RANGE_SEND && part.key == number)
-            edited_place(e, part.offset, part.size, ledger, part.position);
+            edited_place(e, part.offset, part.size, map, part.position);
         position = range_end(&part);
     }
 }
 
-static void edit(struct edited *e, const struct rdm1_message *m, const struct call_facts *call,
+static void edit(struct edited *e, const struct rdm1_message *m, const struct call_info *call,
                  const struct direction *d, bool provisional)
 {
     edited_begin(e, (struct rdm1_span){m->bytes, m->captured, m->length}, provisional);
@@ -68,22 +68,22 @@ static void edit(struct edited *e, const struct rdm1_message *m, const struct ca
 }
 
 void sends_take(struct edited *e, struct direction *d, const struct rdm1_event *event,
-                const struct call_facts *call)
+                const struct call_info *call)
 {
     struct space *space = &d->requests;
 
     edit(e, event->send.message, call, d, false);
     if (!rdm1_is_native(d->connection->transport))
-        place_frame(e, &space->ledger, sends_frame_position(d, event->position), RDM1_NEVER);
+        place_frame(e, &space->map, sends_frame_position(d, event->position), RDM1_NEVER);
     else if (d->connection->transport == RDM1_IWARP)
-        place_fpdus(e, &space->ledger, direction_position(d, space, event->position, true) - MARKERS_IN_FPDU,
+        place_fpdus(e, &space->map, direction_position(d, space, event->position, true) - MARKERS_IN_FPDU,
                     direction_position(d, space, event->end, true), event->send.number);
     else
-        place_packets(e, &space->ledger, direction_position(d, space, event->position, true),
+        place_packets(e, &space->map, direction_position(d, space, event->position, true),
                       event->end - event->position, d->mtu);
 }
 
-/* False for a Send of another protocol. */
+/* Decodes and edits the Send in `bytes`. Returns false if the Send belongs to another protocol. */
 static bool edit_native(struct edited *e, const struct direction *d, const GByteArray *bytes, uint32_t length)
 {
     struct rdm1_message m;
@@ -115,18 +115,18 @@ void sends_read_packets(struct edited *e, const struct place *own)
         packet = space_find(own->space, NULL, packet->position + (1 << PACKET_SHIFT));
     } while (packet && packet->send && !packet->first);
     if (edit_native(e, own->direction, bytes, length))
-        place_packets(e, &own->space->ledger, own->position, count, own->payload.length);
+        place_packets(e, &own->space->map, own->position, count, own->payload.length);
 }
 
 void sends_read_fpdus(struct edited *e, const struct place *own, struct range first)
 {
     const struct direction *d = own->direction;
-    struct ledger *ledger = &own->space->ledger;
+    struct byte_map *map = &own->space->map;
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     uint64_t length = 0;
     int64_t end = first.position;
 
-    for (const struct range *r = ledger_find(ledger, end); r; r = ledger_next(ledger, r)) {
+    for (const struct range *r = byte_map_find(map, end); r; r = byte_map_next(map, r)) {
         if (r->kind != RANGE_SEND)
             continue;
         if (r->key != first.key || r->offset != length || length >= RDM1_MAX_SEND_KEPT)
@@ -140,22 +140,22 @@ void sends_read_fpdus(struct edited *e, const struct place *own, struct range fi
     /* Only the latest Send is known to have had its last FPDU. */
     const bool ended = d->send_number == first.key && !d->inside_send;
     if (edit_native(e, d, bytes, ended ? (uint32_t)length : UNKNOWN_LENGTH))
-        place_fpdus(e, ledger, first.position, end, (uint32_t)first.key);
+        place_fpdus(e, map, first.position, end, (uint32_t)first.key);
     else
-        ledger_put(ledger, (struct range){first.position, first.size, .kind = RANGE_DATA}, NULL);
+        byte_map_put(map, (struct range){first.position, first.size, .kind = RANGE_DATA}, NULL);
 }
 
 void sends_read_frame(struct edited *e, const struct place *own, int64_t position, int64_t limit)
 {
     const struct direction *d = own->direction;
-    struct ledger *ledger = &own->space->ledger;
-    const struct range *before = ledger_at(ledger, position - 1);
+    struct byte_map *map = &own->space->map;
+    const struct range *before = byte_map_at(map, position - 1);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     uint32_t length = 0;
 
     space_gather(own->space, own, position, RDM1_PROBE_SIZE, bytes);
 
-    /* Where no frame has just ended, the magic alone could be file data. */
+    /* Unless an RDM1 frame has just ended here, the magic alone could be file data. */
     const bool certain = direction_carrier(d) == RDM1_UDP || (before && before->kind != RANGE_SKIPPED);
     const enum rdm1_prefix prefix =
         rdm1_prefix_read(bytes->data, bytes->len, RDM1_DEFAULT_MAX_FRAME, &length);
@@ -165,7 +165,7 @@ void sends_read_frame(struct edited *e, const struct place *own, int64_t positio
     if (prefix != RDM1_PREFIX_OK) {
         const uint32_t size = (uint32_t)MIN(MIN(bytes->len, RDM1_PREFIX_SIZE), limit - position);
 
-        ledger_put(ledger, (struct range){position, size, .kind = RANGE_BYTES}, bytes->data);
+        byte_map_put(map, (struct range){position, size, .kind = RANGE_BYTES}, bytes->data);
         return;
     }
 
@@ -175,5 +175,5 @@ void sends_read_frame(struct edited *e, const struct place *own, int64_t positio
     space_gather(own->space, own, position, RDM1_PREFIX_SIZE + length, bytes);
     rdm1_decode_detect(&m, bytes->data + RDM1_PREFIX_SIZE, bytes->len - RDM1_PREFIX_SIZE, length, &encoding);
     edit(e, &m, direction_recall(d, m.xid), d, true);
-    place_frame(e, ledger, position, MIN(limit, position + bytes->len));
+    place_frame(e, map, position, MIN(limit, position + bytes->len));
 }

@@ -13,7 +13,7 @@ enum {
     MAC_LOCAL = 0x02,
 };
 
-/* An IPv6 address is a prefix and a GUID. */
+/* An IPv6 address is replaced in two halves: a KIND_PREFIX and a KIND_GUID. */
 enum address_kind {
     KIND_IPV4,
     KIND_IPV6,
@@ -28,20 +28,20 @@ static const struct {
 } kinds[] = {
     {"ipv4", IPV4_SIZE}, {"ipv6", IPV6_SIZE}, {"guid", GUID_SIZE}, {"mac", MAC_SIZE}, {NULL, GUID_SIZE}};
 
-/* No padding, so that it can be compared as bytes. */
+/* The struct has no padding, so that it can be compared with memcmp. */
 struct address {
     uint8_t kind, bytes[IPV6_SIZE];
 };
 
 struct mapping {
     struct address original, replacement;
-    bool listed; /* it stood in the capture as an address of its own */
+    bool listed; /* the address appeared in the capture by itself, so --map lists it */
 };
 
 struct addresses {
     struct pseudonyms *pseudonyms;
     GHashTable *by_original; /* of struct mapping */
-    GHashTable *taken;       /* their replacements */
+    GHashTable *taken;       /* the replacements in use */
     guint listed;
 };
 
@@ -109,8 +109,11 @@ static struct address address_of(enum address_kind kind, const uint8_t *bytes)
     return address;
 }
 
-/* Nobody's address and everybody's, the link-local prefix, and IEEE 802.1's reserved groups. */
-static bool stays(enum address_kind kind, const uint8_t *bytes)
+/*
+ * Returns true for the addresses that are kept: all zeros, all ones, the link-local prefix, and IEEE 802.1's
+ * reserved groups.
+ */
+static bool is_kept_unchanged(enum address_kind kind, const uint8_t *bytes)
 {
     static const uint8_t link_local[GUID_SIZE] = {0xfe, 0x80}, reserved_groups[] = {0x01, 0x80, 0xc2, 0, 0};
 
@@ -128,10 +131,10 @@ static struct mapping *add(struct addresses *addresses, struct address original,
     return mapping;
 }
 
-/* For any kind but KIND_IPV6. Returns NULL if the address stays. */
+/* Replaces an address of any kind except KIND_IPV6. Returns its mapping, or NULL if the address is kept. */
 static struct mapping *replace(struct addresses *addresses, enum address_kind kind, uint8_t *bytes)
 {
-    if (stays(kind, bytes))
+    if (is_kept_unchanged(kind, bytes))
         return NULL;
 
     const struct address original = address_of(kind, bytes);
@@ -218,7 +221,7 @@ void addresses_replace_ipv6(struct addresses *addresses, uint8_t address[16])
         memcpy(address, mapping->replacement.bytes, IPV6_SIZE);
     } else if (is_mapped_ipv4(address)) {
         addresses_replace_ipv4(addresses, address + IPV6_SIZE - IPV4_SIZE);
-    } else if (!stays(KIND_IPV6, address)) {
+    } else if (!is_kept_unchanged(KIND_IPV6, address)) {
         replace(addresses, KIND_PREFIX, address);
         replace(addresses, KIND_GUID, address + GUID_SIZE);
         list(addresses, add(addresses, original, address_of(KIND_IPV6, address)));

@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* rdm1cap scrub. */
+/* rdm1cap scrub: its options, its output files and its summary. */
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "account.h"
 #include "cli/messages.h"
 #include "cli/values.h"
 #include "edit/commands.h"
 #include "edit/copy.h"
+#include "packets.h"
+#include "scrub.h"
 
 struct request {
     struct copy_files files;
@@ -25,7 +27,70 @@ static const struct cli_group scrub_options = {
     },
 };
 
-/* Neither need exist yet, and their paths may differ. */
+struct item {
+    uint64_t count;
+    const char *one, *several;
+};
+
+/* Prints one line of counts, and omits the items whose count is 0. */
+static void say_items(const char *verb, const struct item *items, const char *always)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+
+    for (; items->one; items++)
+        if (items->count > 0)
+            g_string_append_printf(line, "%" PRIu64 " %s, ", items->count,
+                                   items->count == 1 ? items->one : items->several);
+    say("%s %s%s%s", verb, line->str, line->len > 0 ? "and " : "", always);
+}
+
+/* Prints what scrub kept, replaced and removed. */
+static void say_summary(const struct scrub_result *r)
+{
+    const uint64_t *fields = r->fields;
+
+    say("kept %" PRIu64 " of %" PRIu64
+        " packets, with their times, lengths, ports, sequence numbers and flags; "
+        "XIDs, credits and chunk layout; procedures, statuses, counts, offsets and the lengths of names; and "
+        "the "
+        "adapter's model and counters",
+        r->counts.kept, r->counts.kept + r->counts.dropped);
+    say_items("replaced",
+              (const struct item[]){
+                  {r->addresses, "distinct address", "distinct addresses"},
+                  {fields[CLASS_NAME], "file name", "file names"},
+                  {fields[CLASS_FILE_HANDLE], "file handle", "file handles"},
+                  {fields[CLASS_IDENTIFIER], "state id, verifier or other identifier",
+                   "state ids, verifiers and other identifiers"},
+                  {0},
+              },
+              "every RDMA handle and virtual address");
+    say_items(
+        "removed",
+        (const struct item[]){
+            {r->counts.dropped, "packet of another protocol", "packets of other protocols"},
+            {fields[CLASS_ENTRY], "directory entry", "directory entries"},
+            {fields[CLASS_LINK], "link target", "link targets"},
+            {fields[CLASS_OWNER], "owner or group", "owners and groups"},
+            {fields[CLASS_ATTRIBUTE], "attribute", "attributes"},
+            {fields[CLASS_CREDENTIAL], "credential", "credentials"},
+            {fields[CLASS_TEXT], "host name or other text", "host names and other texts"},
+            {r->counts.texts, "comment, name or block of the file", "comments, names and blocks of the file"},
+            {0},
+        },
+        "all file data and every byte that is not known to be safe");
+    if (r->counts.kept == 0)
+        say("warning: IN holds no RPC-over-RDMA or NFS in a link type and tunnel that scrub knows");
+    if (r->overflows > 0)
+        say("warning: %" PRIu64
+            " packets were written before the packets that explain them, which came over %d "
+            "MiB later. Their contents are removed, so compare the reports on IN and OUT",
+            r->overflows, SCRUB_MAX_HELD_BYTES >> 20);
+}
+
+/*
+ * Returns true if both destinations are the same file, even if it does not exist yet or their paths differ.
+ */
 static bool are_one_file(const struct destination *a, const struct destination *b)
 {
     struct stat first, second;
@@ -36,7 +101,7 @@ static bool are_one_file(const struct destination *a, const struct destination *
            first.st_ino == second.st_ino;
 }
 
-/* Closes the map's descriptor. */
+/* Writes the map, and closes its descriptor. */
 static bool write_map(struct destination *map, const char *text, GError **error)
 {
     FILE *file = fdopen(map->fd, "w");
@@ -50,7 +115,7 @@ static bool write_map(struct destination *map, const char *text, GError **error)
     return false;
 }
 
-/* `map` may be NULL. Neither file gets its name before both are whole. */
+/* Writes OUT and the map, which may be NULL. Neither file gets its final name until both are complete. */
 static bool write_both(const char *in, struct destination *out, struct destination *map, GError **error)
 {
     struct pcapng_writer *writer = pcapng_writer_adopt(out->fd, out->label);
@@ -64,7 +129,7 @@ static bool write_both(const char *in, struct destination *out, struct destinati
                     (!map || (write_map(map, result.map, error) && destination_publish(map, error))) &&
                     destination_publish(out, error);
     if (ok)
-        scrub_say_account(&result);
+        say_summary(&result);
     g_free(result.map);
     return ok;
 }

@@ -6,7 +6,7 @@
 #include "core/codec/xdr.h"
 
 enum {
-    /* No length, count, operation or status reaches this, and every word of text is above it. */
+    /* No length, count, opcode or status is this large, and every word of text is larger. */
     LARGEST_PLAUSIBLE_NUMBER = 1 << 24
 };
 
@@ -39,7 +39,10 @@ static const uint8_t classes[32] = {
     [RDM1_NFS_CREDENTIAL] = CLASS_CREDENTIAL,
 };
 
-/* A word that is too large to be the number that it is taken for stays too large, and says no more. */
+/*
+ * Replaces each word that is too large for a number, and so may be text, with INT32_MAX. The word stays
+ * invalid, but reveals nothing.
+ */
 static void limit_numbers(const struct field *field)
 {
     uint32_t at = 0;
@@ -55,14 +58,14 @@ static bool replace(void *context, const struct field *field)
     struct scrub_fields *fields = context;
     enum field_class class = classes[field->type];
 
-    /* The analysis tells calls apart by their names, and reads none in a reply. */
+    /* The analysis distinguishes calls by their file names, but reads no names in a reply. */
     if (class == CLASS_NAME && field->in_reply)
         class = CLASS_ENTRY;
-    /* A part of a value would get another replacement than the whole. */
+    /* A truncated value would get a different replacement than the whole value, so remove it. */
     if (class >= CLASS_NAME && class < CLASS_NUMBER && !field->whole)
         class = CLASS_UNKNOWN;
     fields->counts[class] += !field->provisional;
-    if (class == CLASS_NUMBER && field->misplaced)
+    if (class == CLASS_NUMBER && field->misaligned)
         limit_numbers(field);
     else if (class == CLASS_NAME)
         pseudonym_of_name(fields->pseudonyms, field->type, field->bytes, field->size);

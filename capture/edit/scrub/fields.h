@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What scrub does with each type of field in an RPC message, and how many of each it has met. */
+/* scrub's treatment of each type of field in an RPC message, and the count of the fields in each class. */
 #ifndef RDM1_SCRUB_FIELDS_H
 #define RDM1_SCRUB_FIELDS_H
 
@@ -7,7 +7,7 @@
 #include "pseudonyms.h"
 
 enum field_class {
-    /* Removed. The first is for every type that the table does not name. */
+    /* These classes are removed. CLASS_UNKNOWN covers every type that the table in fields.c omits. */
     CLASS_UNKNOWN,
     CLASS_PADDING,
     CLASS_FILE_DATA,
@@ -17,11 +17,11 @@ enum field_class {
     CLASS_ATTRIBUTE,
     CLASS_CREDENTIAL,
     CLASS_TEXT,
-    /* Replaced. */
+    /* These classes are replaced. */
     CLASS_NAME,
     CLASS_FILE_HANDLE,
     CLASS_IDENTIFIER,
-    /* Kept. */
+    /* This class is kept. */
     CLASS_NUMBER,
     FIELD_CLASSES
 };
@@ -31,7 +31,7 @@ struct scrub_fields {
     uint64_t counts[FIELD_CLASSES];
 };
 
-/* `fields` must last as long as the rules. */
+/* `fields` must outlive the rules. */
 struct field_rules scrub_field_rules(struct scrub_fields *fields);
 
 #endif

@@ -60,7 +60,7 @@ static void copy_ethernet(const struct header_copy *h, uint32_t at)
     header_keep(h, at + 2 * MAC_SIZE, at + ETHERNET_HEADER_SIZE);
 }
 
-/* Or a GRH. The flow label is a hash of the addresses. */
+/* Copies an IPv6 header or a GRH. The flow label is removed, because it is a hash of the addresses. */
 static void copy_ipv6(const struct header_copy *h)
 {
     header_keep(h, 0, 8);
@@ -82,7 +82,10 @@ static void copy_ip(const struct header_copy *h)
     header_replace_address(h, 16, 4);
 }
 
-/* Timestamps tell a host's uptime, and other options may hold addresses or keyed digests. */
+/*
+ * TCP timestamps reveal a host's uptime, and other options may hold addresses or keyed digests, so remove
+ * them.
+ */
 static void copy_tcp(const struct header_copy *h)
 {
     header_keep(h, 0, 16);
@@ -99,7 +102,7 @@ static void copy_tcp(const struct header_copy *h)
     }
 }
 
-/* With the headers that follow it. The partition key and immediate data are not kept. */
+/* Copies the BTH and its extended transport headers, except the partition key and immediate data. */
 static void copy_bth(const struct header_copy *h, const struct rdm1_ib *ib)
 {
     const struct header_copy next = header_after(h, BTH_SIZE);
@@ -119,7 +122,10 @@ static void copy_bth(const struct header_copy *h, const struct rdm1_ib *ib)
     }
 }
 
-/* VLAN ids, labels, keys, network identifiers and session numbers name parts of the user's network. */
+/*
+ * VLAN ids, labels, keys, network identifiers and session numbers identify parts of the user's network, so
+ * remove them.
+ */
 static void copy_tag_or_tunnel(const struct header_copy *h, enum rdm1_header_kind kind)
 {
     switch (kind) {
@@ -148,9 +154,9 @@ static void copy_tag_or_tunnel(const struct header_copy *h, enum rdm1_header_kin
         break;
     case RDM1_NEXT_ERSPAN:
         keep_bits(h, 0, 0xf0);  /* the version */
-        keep_bits(h, 2, 0xfc);  /* the class of service, and whether the frame was cut */
-        keep_bits(h, 10, 0xfc); /* in type III, the kind of frame */
-        keep_bits(h, 11, 0x0f); /* and its flags */
+        keep_bits(h, 2, 0xfc);  /* the class of service, and the truncation flag */
+        keep_bits(h, 10, 0xfc); /* in type III, the frame type */
+        keep_bits(h, 11, 0x0f); /* in type III, the flags */
         break;
     case RDM1_NEXT_VXLAN:
         keep_bits(h, 0, 0x0c);
@@ -207,7 +213,7 @@ static void copy_header(const struct header_copy *h, enum rdm1_header_kind kind,
     }
 }
 
-/* Linux's cooked headers have room for one address, whose size is the byte at `size_at`. */
+/* Linux's cooked headers hold one address, whose size is in the byte at `size_at`. */
 static void copy_cooked(const struct header_copy *h, uint32_t size_at)
 {
     header_keep(h, 0, size_at + 1);
@@ -217,7 +223,10 @@ static void copy_cooked(const struct header_copy *h, uint32_t size_at)
 
 static void copy_link(const struct header_copy *h, const struct parsed *p)
 {
-    /* An ERF extension header may name the host. Its first byte says whether another follows. */
+    /*
+     * An ERF extension header may identify the host. Keep only its first byte, which says whether another
+     * follows.
+     */
     if (p->link_type == RDM1_LINK_ERF) {
         header_keep(h, 0, ERF_HEADER_SIZE);
         for (uint32_t at = ERF_HEADER_SIZE; h->in[at - ERF_EXTENSION_SIZE] & 0x80; at += ERF_EXTENSION_SIZE)

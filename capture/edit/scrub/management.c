@@ -20,7 +20,10 @@ enum {
     IP_SERVICES = 1,
 };
 
-/* For each kind of message from the REQ on: the numbers that open it, and where its private data begins. */
+/*
+ * For each CM message from REQ to DREP: the size of the numeric fields at its start, and the offset of its
+ * private data.
+ */
 static const struct {
     uint8_t numbers_size, private_at;
 } layouts[] = {{4, 140}, {10, 10}, {12, 84}, {8, 36}, {8, 8}, {12, 12}, {8, 8}};
@@ -30,11 +33,11 @@ static void copy_path(const struct header_copy *request, uint32_t at)
     header_keep(request, at, at + 4); /* the LIDs */
     header_replace_address(request, at + 4, GID_SIZE);
     header_replace_address(request, at + 20, GID_SIZE);
-    /* Behind the flow label: the rate, traffic class, hop limit, service level and ACK timeout. */
+    /* The fields after the flow label: rate, traffic class, hop limit, service level and ACK timeout. */
     header_keep(request, at + 39, at + 44);
 }
 
-/* The RDMA IP CM opens the private data with its version, the IP version, a port and both addresses. */
+/* The RDMA IP CM starts the private data with its version, the IP version, a port and both addresses. */
 static void copy_ip_header(const struct header_copy *h)
 {
     const unsigned version = h->size > 1 && h->in[0] == 0 ? h->in[1] >> 4 : 0;
@@ -46,7 +49,7 @@ static void copy_ip_header(const struct header_copy *h)
         header_replace_address(h, end - (version == 4 ? 4 : GID_SIZE), version == 4 ? 4 : GID_SIZE);
 }
 
-/* The Q_Key at 28 and the partition key at 48 are not kept. */
+/* Copies a REQ, except the Q_Key at offset 28 and the partition key at offset 48. */
 static void copy_request(const struct header_copy *request, const struct header_copy *private)
 {
     header_keep(request, AT_SERVICE, AT_SERVICE + 8);
@@ -78,7 +81,7 @@ void scrub_management(const struct header_copy *datagram)
         header_keep(&body, 12, 28);
         header_replace_address(&body, 28, GUID_SIZE);
     }
-    /* Private data belongs to the program that connects, so only RFC 8797's is known to be safe. */
+    /* The connecting program defines the private data, so only RFC 8797's format is known to be safe. */
     if (rdm1_private_data_find(private.in, private.size, &found))
         header_keep(&private, (uint32_t)(found.bytes - private.in),
                     (uint32_t)(found.bytes - private.in) + RDM1_PRIVATE_DATA_SIZE);

@@ -9,8 +9,8 @@
 #define NO_PORT "no RDMA port"
 
 /*
- * The names that drivers give, and those that udev makes of a PCI slot. A user may choose any other name, and
- * udev can also make one of a MAC address or a GUID.
+ * The names that drivers assign, and those that udev derives from a PCI slot. Any other name is unsafe: a
+ * user may have chosen it, or udev may have derived it from a MAC address or a GUID.
  */
 #define SLOT "(P\\d{1,5})?([opsfnvdi]\\d{1,4}){1,6}"
 #define DEVICE_NAME                                                                                          \

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The file that scrub writes: one section of pcapng in nanoseconds. No block of the input is copied. Each is
- * built anew from the numbers that the analysis reads.
+ * Writes scrub's output: one pcapng section with nanosecond timestamps. No input block is copied; each block
+ * is rebuilt from the numbers that the analysis reads.
  */
 #ifndef RDM1_SCRUB_OUTPUT_H
 #define RDM1_SCRUB_OUTPUT_H
@@ -12,18 +12,21 @@
 #include "file/writer.h"
 
 struct scrub_counts {
-    uint64_t kept, dropped; /* packets */
-    uint64_t emptied;       /* of those dropped, the ones that left a record without bytes */
-    uint64_t texts; /* comments, names, filters and other options, and whole blocks, that were left out */
+    uint64_t kept, dropped; /* the numbers of packets */
+    uint64_t emptied;       /* the dropped packets that left an empty record */
+    uint64_t texts; /* the comments, names, filters, other options and whole blocks that were removed */
 };
 
 struct scrub_output *scrub_output_new(struct pcapng_writer *writer, struct addresses *addresses);
-/* Writes what is left to write, and frees. The writer keeps its own failures. */
+/*
+ * Writes the last records, frees the output and returns its counts. Write errors are reported when the writer
+ * is closed.
+ */
 struct scrub_counts scrub_output_close(struct scrub_output *output);
 bool scrub_output_failed(const struct scrub_output *output);
 
 struct editor_sink scrub_output_sink(struct scrub_output *output);
-/* Passes a block other than a packet through the editor, so that it keeps its place. */
+/* Passes a block other than a packet through the editor, so that it keeps its position among the packets. */
 void scrub_output_block(struct scrub_output *output, struct editor *editor, struct source *source,
                         enum source_item item);
 

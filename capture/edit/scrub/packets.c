@@ -13,7 +13,7 @@ enum {
     PRIORITY_PAUSE_SIZE = 20,
 };
 
-/* 0 unless the packet is a pause frame. */
+/* Returns the size of a pause frame's body, or 0 for any other packet. */
 static uint32_t pause_size(const struct parsed *p)
 {
     const struct rdm1_span control = p->packet.payload;
@@ -29,10 +29,10 @@ static bool is_kept(const struct scrub_packets *scrub, const struct parsed *p,
                     const struct contents *contents)
 {
     if (contents->origin == CONTENTS_OF_PARTIAL_DATAGRAM)
-        return census_has_hosts(scrub->census, &p->packet.ends);
+        return flow_set_has_hosts(scrub->flows, &p->packet.ends);
     if (contents->origin != CONTENTS_OWN)
         return contents->origin == CONTENTS_OF_DATAGRAM;
-    return p->result == RDM1_NEXT_PAYLOAD ? census_has_packet(scrub->census, &p->packet) : pause_size(p) > 0;
+    return p->result == RDM1_NEXT_PAYLOAD ? flow_set_has_packet(scrub->flows, &p->packet) : pause_size(p) > 0;
 }
 
 static struct rdm1_span build(void *context, const struct parsed *p, const struct contents *contents,

@@ -1,25 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The edit of rdm1cap scrub: which packets it keeps, and how it builds each from zeros. */
+/* The edit of rdm1cap scrub: it selects the packets to keep, and rebuilds each from zeros. */
 #ifndef RDM1_SCRUB_PACKETS_H
 #define RDM1_SCRUB_PACKETS_H
 
 #include "addresses.h"
-#include "census.h"
 #include "edit/editor.h"
 #include "fields.h"
+#include "flow_set.h"
 
 enum {
     SCRUB_MAX_HELD_BYTES = 64 << 20
 };
 
 struct scrub_packets {
-    const struct census *census;
+    const struct flow_set *flows;
     struct addresses *addresses;
     struct scrub_fields fields;
 };
 
-/* A packet that is dropped reaches the sink with no bytes captured. `scrub` must last as long as the editor.
- */
+/* A dropped packet reaches the sink with no bytes captured. `scrub` must outlive the editor. */
 struct editor *scrub_editor_new(struct scrub_packets *scrub, const struct editor_sink *sink);
 
 #endif

@@ -10,13 +10,13 @@
 
 enum {
     DIGEST_SIZE = 32,
-    /* As in NIST's FF1, which is also a Feistel network for small domains. */
+    /* The number of rounds in NIST's FF1, which is also a Feistel network for small domains. */
     ROUNDS = 10,
     CACHED = 4096,
     PAGE_SIZE = 4096,
-    /* From the space to the tilde. */
+    /* The ASCII characters from the space to the tilde. */
     PRINTABLES = 95,
-    /* The tweaks of a permutation say its size and its round. */
+    /* Flags in a tweak. The low bits of a permutation's tweak hold its size and its round. */
     TWEAK_PRINTABLE = 1 << 16,
     TWEAK_PERMUTATION = 1 << 17,
     TWEAK_BLOCK = 1 << 18,
@@ -27,7 +27,7 @@ struct pseudonyms {
     GChecksum *sha256;
     struct cached {
         uint64_t value, result;
-        uint32_t permutation; /* its tweak and domain, and so never 0 */
+        uint32_t permutation; /* the tweak and the domain; never 0, so an empty entry never matches */
     } cache[CACHED];
 };
 
@@ -54,7 +54,9 @@ void pseudonyms_free(struct pseudonyms *p)
     g_free(p);
 }
 
-/* The size comes before the bytes, so that no input extends another, which a keyed SHA-256 would give away.
+/*
+ * The size is hashed before the bytes, so that no input is a prefix of another. That prevents length
+ * extension of the keyed SHA-256.
  */
 static void digest(struct pseudonyms *p, unsigned domain, uint32_t tweak, const uint8_t *bytes, uint32_t size,
                    uint8_t out[DIGEST_SIZE])
@@ -103,7 +105,10 @@ static uint64_t feistel(struct pseudonyms *p, unsigned domain, uint32_t tweak, u
     return (uint64_t)left << half_bits | right;
 }
 
-/* A permutation of the numbers up to `last`, made by applying a larger one until the result is among them. */
+/*
+ * Permutes the numbers from 0 to `last` by cycle walking: it repeats a larger permutation until the result is
+ * in range.
+ */
 static uint64_t permute(struct pseudonyms *p, unsigned domain, uint32_t tweak, uint64_t last, uint64_t value)
 {
     const unsigned half_bits = (65 - (unsigned)__builtin_clzll(last)) / 2;
@@ -119,7 +124,7 @@ static uint64_t permute(struct pseudonyms *p, unsigned domain, uint32_t tweak, u
     return cached->result;
 }
 
-/* Permutes `size` digits of base `radix`, of which the lowest is the byte `zero`. */
+/* Permutes a number of `size` digits in base `radix`, where the byte `zero` stands for the digit 0. */
 static void permute_digits(struct pseudonyms *p, unsigned domain, uint8_t *bytes, uint32_t size,
                            uint32_t radix, uint8_t zero)
 {

@@ -5,8 +5,8 @@
 #include "file/reader.h"
 #include "packets.h"
 
-/* Counts the file's items in `*items`. */
-static bool take_census(struct census *census, const char *path, uint64_t *items, GError **error)
+/* The first pass: finds the flows to keep, and counts the file's items in *items. */
+static bool find_flows(struct flow_set *flows, const char *path, uint64_t *items, GError **error)
 {
     struct source *source = reader_open(path, error);
 
@@ -14,11 +14,11 @@ static bool take_census(struct census *census, const char *path, uint64_t *items
         return false;
 
     const struct rdm1_options options = rdm1_default_options();
-    const struct rdm1_observer observer = census_observer(census);
+    const struct rdm1_observer observer = flow_set_observer(flows);
     struct feed feed = {.engine = rdm1_engine_new(&options, &observer, NULL, 0)};
     for (enum source_item item; !*error && (item = source_next(source, error)) != SOURCE_END; ++*items) {
         if (item == SOURCE_PACKET)
-            census_show(census, &source->packet);
+            flow_set_show(flows, &source->packet);
         if (feed_item(&feed, source, item) == RDM1_FED_UNREAD &&
             !feed_check_link_type(&source->packet, error))
             g_prefix_error(error, "%s has packets whose headers scrub does not know: ", path);
@@ -29,7 +29,10 @@ static bool take_census(struct census *census, const char *path, uint64_t *items
     return !*error;
 }
 
-/* Copies the first `items` items, since a file that is still being written has more by now. */
+/*
+ * The second pass. It copies only the first `items` items, because a file that is still being written may
+ * have grown.
+ */
 static void copy(struct source *source, uint64_t items, struct editor *editor, struct scrub_output *output,
                  GError **error)
 {
@@ -71,17 +74,17 @@ bool scrub_file(const char *path, const uint8_t key[PSEUDONYM_KEY_SIZE], struct 
 {
     struct pseudonyms *pseudonyms = pseudonyms_new(key);
     struct addresses *addresses = addresses_new(pseudonyms);
-    struct census *census = census_new(addresses);
+    struct flow_set *flows = flow_set_new(addresses);
     uint64_t items = 0;
-    struct source *source = take_census(census, path, &items, error) ? reader_open(path, error) : NULL;
+    struct source *source = find_flows(flows, path, &items, error) ? reader_open(path, error) : NULL;
 
     if (source) {
         addresses_sort(addresses);
-        write_copy(source, items, &(struct scrub_packets){census, addresses, .fields.pseudonyms = pseudonyms},
+        write_copy(source, items, &(struct scrub_packets){flows, addresses, .fields.pseudonyms = pseudonyms},
                    writer, result, error);
         source_close(source);
     }
-    census_free(census);
+    flow_set_free(flows);
     addresses_free(addresses);
     pseudonyms_free(pseudonyms);
     return !*error;

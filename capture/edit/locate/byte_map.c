@@ -1,0 +1,165 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "byte_map.h"
+
+#include <string.h>
+
+enum {
+    /* The typical number of ranges in a message. */
+    LIKELY_RANGES = 8
+};
+
+void byte_map_clear(struct byte_map *map)
+{
+    g_clear_pointer(&map->ranges, g_array_unref);
+    g_clear_pointer(&map->bytes, g_byte_array_unref);
+}
+
+static struct range *range_at(const struct byte_map *map, guint index)
+{
+    return &g_array_index(map->ranges, struct range, index);
+}
+
+static bool has_bytes(const struct range *range)
+{
+    return range->kind == RANGE_BYTES || range->kind == RANGE_MARKER;
+}
+
+/*
+ * Returns the index of the first range that ends after `position`. It is nearly always near the end, so
+ * search backwards first.
+ */
+static guint index_of(const struct byte_map *map, int64_t position)
+{
+    guint low = 0, high = map->ranges->len;
+
+    for (int tries = 0; tries < LIKELY_RANGES; tries++, high--)
+        if (high == 0 || range_end(range_at(map, high - 1)) <= position)
+            return high;
+    while (low < high) {
+        const guint middle = low + (high - low) / 2;
+
+        if (range_end(range_at(map, middle)) > position)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+const struct range *byte_map_find(const struct byte_map *map, int64_t position)
+{
+    const guint index = map->ranges ? index_of(map, position) : 0;
+
+    return map->ranges && index < map->ranges->len ? range_at(map, index) : NULL;
+}
+
+const struct range *byte_map_at(const struct byte_map *map, int64_t position)
+{
+    const struct range *range = byte_map_find(map, position);
+
+    return range && range->position <= position ? range : NULL;
+}
+
+/*
+ * Splits the range that spans `position`, if any. Returns the index of the first range at or after
+ * `position`.
+ */
+static guint split_at(struct byte_map *map, int64_t position)
+{
+    const guint index = index_of(map, position);
+
+    if (index == map->ranges->len || range_at(map, index)->position >= position)
+        return index;
+
+    struct range *front = range_at(map, index), back = *front;
+    front->size = (uint32_t)(position - front->position);
+    back.position = position;
+    back.size -= front->size;
+    back.offset += front->size;
+    g_array_insert_val(map->ranges, index + 1, back);
+    return index + 1;
+}
+
+void byte_map_put(struct byte_map *map, struct range range, const uint8_t *bytes)
+{
+    if (range.size == 0)
+        return;
+    if (!map->ranges) {
+        map->ranges = g_array_new(FALSE, FALSE, sizeof range);
+        map->bytes = g_byte_array_new();
+    }
+    range.packet = map->clock->packet;
+    map->clock->growth += sizeof range;
+    if (has_bytes(&range)) {
+        range.offset = map->bytes->len;
+        g_byte_array_append(map->bytes, bytes, range.size);
+        map->clock->growth += range.size;
+    }
+
+    const guint count = map->ranges->len;
+    if (count == 0 || range_end(range_at(map, count - 1)) <= range.position) {
+        g_array_append_val(map->ranges, range);
+        return;
+    }
+
+    const guint first = split_at(map, range.position), end = split_at(map, range_end(&range));
+    if (first == end) {
+        g_array_insert_val(map->ranges, first, range);
+        return;
+    }
+    *range_at(map, first) = range;
+    if (end > first + 1)
+        g_array_remove_range(map->ranges, first + 1, end - first - 1);
+}
+
+void byte_map_fill(struct byte_map *map, int64_t position, int64_t end, enum range_kind kind)
+{
+    while (position < end) {
+        const struct range *next = byte_map_find(map, position);
+        const int64_t gap_end = next ? CLAMP(next->position, position, end) : end;
+        const int64_t resumes = next ? range_end(next) : end;
+
+        byte_map_put(map, (struct range){position, (uint32_t)(gap_end - position), .kind = (uint8_t)kind},
+                     NULL);
+        position = resumes;
+    }
+}
+
+void byte_map_copy(const struct byte_map *map, int64_t position, uint32_t size, uint8_t *out)
+{
+    const int64_t end = position + size;
+
+    memset(out, 0, size);
+    for (const struct range *r = byte_map_find(map, position); r && r->position < end;
+         r = byte_map_next(map, r)) {
+        const int64_t from = MAX(r->position, position), to = MIN(range_end(r), end);
+
+        if (has_bytes(r))
+            memcpy(out + (from - position), map->bytes->data + r->offset + (from - r->position),
+                   (size_t)(to - from));
+    }
+}
+
+void byte_map_forget(struct byte_map *map, uint64_t packet)
+{
+    struct byte_map old = *map;
+
+    if (!old.ranges)
+        return;
+    map->ranges = g_array_sized_new(FALSE, FALSE, sizeof(struct range), old.ranges->len);
+    map->bytes = g_byte_array_sized_new(old.bytes->len);
+    for (guint i = 0; i < old.ranges->len; i++) {
+        struct range range = *range_at(&old, i);
+
+        if (range.packet < packet)
+            continue;
+        if (has_bytes(&range)) {
+            g_byte_array_append(map->bytes, old.bytes->data + range.offset, range.size);
+            range.offset = map->bytes->len - range.size;
+        }
+        g_array_append_val(map->ranges, range);
+    }
+    byte_map_clear(&old);
+    if (map->ranges->len == 0)
+        byte_map_clear(map);
+}
