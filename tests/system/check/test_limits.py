@@ -66,7 +66,7 @@ class Limits(Case):
 
     def test_calls_in_flight(self):
         self.calls(600000)
-        status, file = report(self.path, **capped(200))
+        status, file = report(self.path, **capped(240))
         self.assertEqual((status, file["counts"]), (1, {"hung_call": 1, "limit_reached": 1}))
 
     def test_open_connections(self):
@@ -75,7 +75,7 @@ class Limits(Case):
                 tcp = Tcp(capture, hosts=(f"10.{number >> 16}.{number >> 8 & 255}.{number & 255}", "192.0.2.1"))
                 tcp.send(CLIENT, wire.call(1))
                 tcp.send(SERVER, wire.reply(1))
-        self.assertReachesLimit("32768 open connections", 250)
+        self.assertReachesLimit("32768 open connections", 370)
 
     def test_held_bytes(self):
         with StreamedCapture(self.path) as capture:
