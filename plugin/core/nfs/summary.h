@@ -49,11 +49,11 @@ struct rdm1_nfs_reply {
     uint32_t status;           /* the status of the procedure or the COMPOUND */
     uint32_t failed_operation; /* the COMPOUND operation that failed */
     uint32_t stateid_status;   /* the first error among TEST_STATEID's results */
+    uint32_t committed;        /* the last WRITE's enum rdm1_nfs_stable_how, which NFSv2 does not give */
 
     uint64_t read_bytes; /* the file data of all READs and READ_PLUSes, inline or by chunk, without holes */
     uint64_t written_bytes;  /* the sum of the WRITEs' counts, which NFSv2 does not give */
     uint64_t write_verifier; /* a hash of the last WRITE's or COMMIT's verifier */
-    uint32_t committed;      /* the last WRITE's enum rdm1_nfs_stable_how, which NFSv2 does not give */
 
     uint32_t highest_slot, target_highest_slot, status_flags; /* valid if has_sequence */
     uint32_t max_requests; /* CREATE_SESSION's ca_maxrequests for the fore channel */
