@@ -119,7 +119,7 @@ static compat_bool dissect_heuristically(tvbuff_t *tvb, packet_info *pinfo, prot
 static int watch(tvbuff_t *tvb _U_, packet_info *pinfo, proto_tree *tree, void *data _U_)
 {
     feed(pinfo, NULL);
-    show(pinfo, tree, false);
+    show_last(pinfo, tree);
     return 0;
 }
 

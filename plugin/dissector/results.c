@@ -11,6 +11,7 @@ static struct {
     uint32_t frame; /* 0 unless this is a single pass */
     struct packet_results current, earlier;
     wmem_allocator_t *scope;
+    bool scope_used;
 } single;
 static GHashTable *connections;
 static const struct rdm1_connection *latest_connection;
@@ -75,6 +76,7 @@ void *results_add(uint32_t frame, enum result_kind kind, size_t size)
 {
     struct result *result = wmem_alloc0(single.frame != 0 ? single.scope : scope, size);
 
+    single.scope_used = true;
     result->kind = (uint8_t)kind;
     results_link(frame, result);
     return result;
@@ -84,8 +86,10 @@ void results_begin(uint32_t frame, bool single_pass)
 {
     kept_release_shown(single_pass);
     single.frame = single_pass ? frame : 0;
-    if (single_pass)
+    if (single_pass && single.scope_used) {
         wmem_free_all(single.scope);
+        single.scope_used = false;
+    }
     if (single_pass || frame < packets->len)
         *results_of(frame) = (struct packet_results){0};
 }

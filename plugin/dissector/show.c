@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "show.h"
 
-#include <epan/proto_data.h>
-
 #include "analysis_tree.h"
 #include "core/codec/decode.h"
 #include "core/codec/encoding.h"
@@ -26,10 +24,11 @@ enum {
     MAX_DATA_SOURCES = 5000
 };
 
-/* The p_add_proto_data key that marks a packet as shown, since a packet can reach several entry points. */
-enum {
-    KEY_SHOWN
-};
+/*
+ * The frame that the current dissection has shown, or 0, since a packet can reach several entry points.
+ * p_add_proto_data would cost a hundredth of tshark's time.
+ */
+static uint32_t shown_frame;
 
 /* The packet that is being shown. */
 struct view {
@@ -347,11 +346,11 @@ static void show_packet_fields(struct view *view)
     }
 }
 
-void show(packet_info *pinfo, proto_tree *root, bool handed)
+static void show_packet(packet_info *pinfo, proto_tree *root, bool handed)
 {
     const struct packet_results *packet = results_find(pinfo->num);
 
-    if (!packet || p_get_proto_data(pinfo->pool, pinfo, proto_rdm1, KEY_SHOWN))
+    if (!packet)
         return;
 
     struct view view = {pinfo, root, locate_source(pinfo, packet->source), packet->connection,
@@ -359,7 +358,6 @@ void show(packet_info *pinfo, proto_tree *root, bool handed)
     if (!view.tvb ||
         (view.connection && rdm1_is_native(view.connection->transport) && !analysis_tree_enabled()))
         return;
-    p_add_proto_data(pinfo->pool, pinfo, proto_rdm1, KEY_SHOWN, pinfo);
     for (struct result *result = results_first(pinfo); result; result = results_next(pinfo, result)) {
         if (tree_is_full(view.root))
             view.root = NULL;
@@ -369,6 +367,23 @@ void show(packet_info *pinfo, proto_tree *root, bool handed)
     if (view.root || pinfo->cinfo)
         show_packet_fields(&view);
     statistics_tap(pinfo);
+}
+
+void show(packet_info *pinfo, proto_tree *root, bool handed)
+{
+    if (shown_frame == pinfo->num)
+        return;
+    shown_frame = pinfo->num;
+    show_packet(pinfo, root, handed);
+}
+
+void show_last(packet_info *pinfo, proto_tree *root)
+{
+    bool shown = shown_frame == pinfo->num;
+
+    shown_frame = 0;
+    if (!shown)
+        show_packet(pinfo, root, false);
 }
 
 void show_register(int proto)

@@ -12,5 +12,7 @@ void show_register(int proto);
  * passed the packet to this dissector. A retransmission that TCP did not pass on is left to TCP.
  */
 void show(packet_info *pinfo, proto_tree *root, bool handed);
+/* The same, from the postdissector, which ends every dissection of a packet. */
+void show_last(packet_info *pinfo, proto_tree *root);
 
 #endif

@@ -391,12 +391,14 @@ static void take_early_segment(struct pair *pair, int side, const struct rdm1_pa
     struct rdm1_sockets *sockets = pair->sockets;
     struct handshake *h = pair->handshake;
 
-    g_queue_unlink(&sockets->others, &h->link);
     /* A flow that has ended is the first to be forgotten. */
-    if (packet->tcp.flags & (RDM1_FIN | RDM1_RST))
+    if (packet->tcp.flags & (RDM1_FIN | RDM1_RST)) {
+        g_queue_unlink(&sockets->others, &h->link);
         g_queue_push_head_link(&sockets->others, &h->link);
-    else
+    } else if (sockets->others.tail != &h->link) {
+        g_queue_unlink(&sockets->others, &h->link);
         g_queue_push_tail_link(&sockets->others, &h->link);
+    }
     if (h->foreign && !forced)
         return;
     take_handshake(pair, side, packet);
