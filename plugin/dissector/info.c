@@ -120,7 +120,7 @@ void info_name_message(const struct info *info, bool named, const struct message
 void info_end(struct info *info)
 {
     static const char *const parts[] = {
-        [RDM1_PART_OF_FRAME] = "[Part of an RDM1 frame]",
+        [RDM1_PART_OF_RECORD] = "[Part of an RDM1 frame]",
         [RDM1_PART_SKIPPED] = "[Bytes in no RDM1 frame]",
         [RDM1_PART_HELD] = "[Held behind a missing segment]",
         [RDM1_PART_REPEATED] = "[Retransmitted bytes]",

@@ -240,30 +240,30 @@ static void show_reply_later(struct listening *l, struct message_result *reply, 
     place_rpc(l, rpc);
 }
 
-static void on_message(void *context, const struct rdm1_message_report *report)
+static void on_message(void *context, const struct rdm1_message_info *info)
 {
     struct listening *l = context;
-    const struct rdm1_message *m = report->event->send.message;
-    struct message_result *message = report->event->send.user;
+    const struct rdm1_message *m = info->event->send.message;
+    struct message_result *message = info->event->send.user;
 
     if (!message)
         return;
 
-    struct exchange *exchange = report->exchange ? update_exchange(report->exchange) : NULL;
-    bool reply = report->role == RDM1_REPLY, inline_reply = rdm1_rpc_type(m) == RDM1_RPC_REPLY;
+    struct exchange *exchange = info->exchange ? update_exchange(info->exchange) : NULL;
+    bool reply = info->role == RDM1_REPLY, inline_reply = rdm1_rpc_type(m) == RDM1_RPC_REPLY;
     bool reassembled =
         preference_value(RDM1_PREFERENCE_REASSEMBLE) && message_is_native(message) && rdm1_is_reduced(m);
     message->analysed = true;
     message->exchange = exchange;
-    message->role = (uint8_t)report->role;
-    message->backchannel = report->backchannel;
-    message->inflight = report->account.inflight;
-    message->account = (struct account){report->account.starved_ns, report->account.grant,
-                                        report->account.new_call, report->account.grants};
-    message->has_grant = report->has_grant;
-    message->granted = report->granted;
+    message->role = (uint8_t)info->role;
+    message->backchannel = info->backchannel;
+    message->inflight = info->account.inflight;
+    message->account = (struct account){info->account.starved_ns, info->account.grant, info->account.new_call,
+                                        info->account.grants};
+    message->has_grant = info->has_grant;
+    message->granted = info->granted;
     if (exchange && reply) {
-        exchange->reply_frame = report->event->frame;
+        exchange->reply_frame = info->event->frame;
         exchange->reply_inline = inline_reply;
     } else if (exchange && exchange->conversation == 0) {
         exchange->conversation = message->conversation;
@@ -360,20 +360,20 @@ static void on_psn_gap(void *context)
     results_of(current_frame(context))->psn_gap = true;
 }
 
-static void on_transfer(void *context _U_, const struct rdm1_transfer_report *report)
+static void on_transfer(void *context _U_, const struct rdm1_transfer_info *info)
 {
-    const struct rdm1_event *event = report->event;
+    const struct rdm1_event *event = info->event;
     struct transfer_result *result = results_add(event->frame, RESULT_TRANSFER, sizeof *result);
 
-    *result = (struct transfer_result){result->head,   update_exchange(report->exchange),
-                                       report->chunk,  report->segment,
-                                       report->handle, report->start,
-                                       report->length, (uint8_t)report->kind,
-                                       report->data};
-    result->head.xid = report->exchange->xid;
+    *result = (struct transfer_result){result->head, update_exchange(info->exchange),
+                                       info->chunk,  info->segment,
+                                       info->handle, info->start,
+                                       info->length, (uint8_t)info->kind,
+                                       info->data};
+    result->head.xid = info->exchange->xid;
     for (uint32_t i = 0; i < event->frame_count; i++)
         if (event->frames[i] != event->frame)
-            on_serves(NULL, event->frames[i], report->exchange->xid);
+            on_serves(NULL, event->frames[i], info->exchange->xid);
 }
 
 static void on_private_data(void *context, const struct rdm1_private_data *data)

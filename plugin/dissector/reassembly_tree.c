@@ -65,7 +65,7 @@ void reassembly_tree_add_not_kept(proto_tree *root, tvbuff_t *message)
 void reassembly_tree_register(int rdm1, int rfc8166)
 {
     static hf_register_info framing[] = {
-        FIELD(hf_parts[RDM1_PART_OF_FRAME], "Part of an RDM1 frame", "rdm1.part", FT_BYTES, BASE_NONE, NULL,
+        FIELD(hf_parts[RDM1_PART_OF_RECORD], "Part of an RDM1 frame", "rdm1.part", FT_BYTES, BASE_NONE, NULL,
               "Bytes of an RDM1 frame that spans packets"),
         FIELD(hf_parts[RDM1_PART_SKIPPED], "Bytes in no RDM1 frame", "rdm1.skipped", FT_BYTES, BASE_NONE,
               NULL, "Junk, or the rest of an RDM1 frame whose start is missing"),

@@ -136,7 +136,7 @@ struct part_result {
 struct transfer_result {
     struct result head;
     struct exchange *exchange;
-    uint32_t chunk, segment, handle, start, length; /* as in struct rdm1_transfer_report */
+    uint32_t chunk, segment, handle, start, length; /* as in struct rdm1_transfer_info */
     uint8_t kind;
     bool data;
 };

@@ -71,19 +71,19 @@ static void on_serves(void *checked, uint32_t frame, uint32_t xid G_GNUC_UNUSED)
     check_frames(checked, &frame, 1);
 }
 
-static void on_message(void *context, const struct rdm1_message_report *report)
+static void on_message(void *context, const struct rdm1_message_info *info)
 {
     struct checked_engine *checked = context;
-    const struct rdm1_message *message = report->event->send.message;
-    struct send *send = report->event->send.user;
+    const struct rdm1_message *message = info->event->send.message;
+    struct send *send = info->event->send.user;
 
     /* The observer has not seen a Send that came before its connection was known to carry RPC. */
     REQUIRE(send ? !send->analysed && send->length == message->length
-                 : rdm1_is_native(report->event->connection->transport));
+                 : rdm1_is_native(info->event->connection->transport));
     if (send)
         send->analysed = true;
-    REQUIRE(report->role != RDM1_CALL || report->exchange);
-    REQUIRE(!report->exchange || report->exchange->xid == message->xid);
+    REQUIRE(info->role != RDM1_CALL || info->exchange);
+    REQUIRE(!info->exchange || info->exchange->xid == message->xid);
     fuzz_mix(&checked->digest, message->bytes, message->captured);
 }
 
@@ -101,10 +101,10 @@ static void on_finding(void *context, struct rdm1_finding *finding)
     fuzz_mix(&checked->digest, &finding->rule, sizeof finding->rule);
 }
 
-static void on_transfer(void *checked, const struct rdm1_transfer_report *report)
+static void on_transfer(void *checked, const struct rdm1_transfer_info *info)
 {
-    REQUIRE((uint64_t)report->start + report->length <= UINT32_MAX);
-    check_frames(checked, &report->exchange->call_frame, 1);
+    REQUIRE((uint64_t)info->start + info->length <= UINT32_MAX);
+    check_frames(checked, &info->exchange->call_frame, 1);
 }
 
 static void on_whole(void *context, const struct rdm1_whole_message *whole)

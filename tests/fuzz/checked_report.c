@@ -73,9 +73,9 @@ static void check_coverage(const struct rdm1_report *report)
     const struct rdm1_coverage *coverage = &report->coverage;
 
     REQUIRE(coverage->fully_judged <= coverage->calls && coverage->calls <= report->messages);
-    for (enum rdm1_evidence_gap cause = 0; cause < RDM1_EVIDENCE_GAPS; cause++)
-        REQUIRE(coverage->limits[cause].calls <=
-                coverage->calls - (cause == RDM1_UNKNOWN_END ? 0 : coverage->fully_judged));
+    for (enum rdm1_evidence_gap gap = 0; gap < RDM1_EVIDENCE_GAPS; gap++)
+        REQUIRE(coverage->limits[gap].calls <=
+                coverage->calls - (gap == RDM1_UNKNOWN_END ? 0 : coverage->fully_judged));
 }
 
 static void check_text(const struct rdm1_report *report)

@@ -123,11 +123,11 @@ static void on_stream(void *context, struct rdm1_connection *connection, int sid
     d->deframed = MAX(d->deframed, end);
 }
 
-static void on_message(void *context, const struct rdm1_message_report *report)
+static void on_message(void *context, const struct rdm1_message_info *info)
 {
     struct locator *l = context;
-    const struct rdm1_event *event = report->event;
-    const struct rdm1_exchange *exchange = report->exchange;
+    const struct rdm1_event *event = info->event;
+    const struct rdm1_exchange *exchange = info->exchange;
     const struct call_info call =
         exchange ? (struct call_info){exchange->procedure, exchange->protection} : (struct call_info){0};
     struct direction *d = direction_of_connection(l->directions, event->connection, event->side);
@@ -135,30 +135,30 @@ static void on_message(void *context, const struct rdm1_message_report *report)
     sends_take(&l->edited, d, event, &call);
     if (!exchange)
         return;
-    if (report->role == RDM1_REPLY)
+    if (info->role == RDM1_REPLY)
         direction_note_reply(d, exchange->xid);
-    if (report->role == RDM1_CALL)
+    if (info->role == RDM1_CALL)
         direction_remember_call(direction_of_connection(l->directions, event->connection, !event->side),
                                 exchange->xid, call);
-    long_messages_take_send(l->long_messages, report);
+    long_messages_take_send(l->long_messages, info);
 }
 
-static void on_transfer(void *context, const struct rdm1_transfer_report *report)
+static void on_transfer(void *context, const struct rdm1_transfer_info *info)
 {
     struct locator *l = context;
-    const struct rdm1_event *event = report->event;
+    const struct rdm1_event *event = info->event;
     struct reported_event *last = &l->reported;
 
-    if (!report->data)
+    if (!info->data)
         return;
     /* Data that runs from one RDMA segment into the next causes one call for each segment. */
     if (last->connection != event->connection || last->end != event->end || last->frame != event->frame)
         *last = (struct reported_event){event->connection, event->end, event->frame, 0};
-    if (report->kind == RDM1_REPLY_CHUNK || (report->kind == RDM1_READ_CHUNK && report->chunk == 0))
+    if (info->kind == RDM1_REPLY_CHUNK || (info->kind == RDM1_READ_CHUNK && info->chunk == 0))
         long_messages_take_data(l->long_messages,
-                                direction_of_connection(l->directions, event->connection, event->side),
-                                report, last->size);
-    last->size += report->length;
+                                direction_of_connection(l->directions, event->connection, event->side), info,
+                                last->size);
+    last->size += info->length;
 }
 
 struct locator *locator_new(const struct field_rules *rules)

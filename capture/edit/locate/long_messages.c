@@ -212,15 +212,15 @@ static void offer(struct long_messages *messages, const struct rdm1_exchange *ex
     g_queue_push_tail_link(&messages->offered, &call->offered);
 }
 
-void long_messages_take_send(struct long_messages *messages, const struct rdm1_message_report *report)
+void long_messages_take_send(struct long_messages *messages, const struct rdm1_message_info *info)
 {
-    const struct rdm1_message *m = report->event->send.message;
-    const uint64_t key = key_of(report->exchange);
+    const struct rdm1_message *m = info->event->send.message;
+    const uint64_t key = key_of(info->exchange);
     uint64_t size = 0;
 
-    if (report->role == RDM1_CALL) {
-        if (rdm1_position_zero(m, &size) && rdm1_is_native(report->event->connection->transport))
-            offer(messages, report->exchange, m);
+    if (info->role == RDM1_CALL) {
+        if (rdm1_position_zero(m, &size) && rdm1_is_native(info->event->connection->transport))
+            offer(messages, info->exchange, m);
         return;
     }
 
@@ -281,24 +281,24 @@ static void add_fpdu(struct long_messages *messages, struct long_message *messag
 }
 
 void long_messages_take_data(struct long_messages *messages, struct direction *d,
-                             const struct rdm1_transfer_report *report, uint32_t skipped)
+                             const struct rdm1_transfer_info *info, uint32_t skipped)
 {
-    const struct rdm1_event *event = report->event;
-    const bool reply = report->kind == RDM1_REPLY_CHUNK, iwarp = event->connection->transport == RDM1_IWARP;
+    const struct rdm1_event *event = info->event;
+    const bool reply = info->kind == RDM1_REPLY_CHUNK, iwarp = event->connection->transport == RDM1_IWARP;
     const struct rdm1_span data =
-        rdm1_span_first(rdm1_span_after(event->transfer.data, skipped), report->length);
-    struct long_message *message = find(messages, reply, key_of(report->exchange));
-    struct piece head = {report->segment - 1, .start = report->start};
+        rdm1_span_first(rdm1_span_after(event->transfer.data, skipped), info->length);
+    struct long_message *message = find(messages, reply, key_of(info->exchange));
+    struct piece head = {info->segment - 1, .start = info->start};
 
     if (!message && reply)
-        message = add(messages, true, key_of(report->exchange));
+        message = add(messages, true, key_of(info->exchange));
     if (!message || (message->direction && message->direction != d))
         return;
     if (!message->direction)
         message->direction = direction_ref(d);
     stop_offering(messages, message);
     message->space = reply || iwarp ? &d->requests : &d->responses;
-    message->call = (struct call_info){report->exchange->procedure, report->exchange->protection};
+    message->call = (struct call_info){info->exchange->procedure, info->exchange->protection};
     message->last_packet = messages->clock->packet;
 
     const uint64_t before = message->captured;

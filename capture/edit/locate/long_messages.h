@@ -13,13 +13,13 @@ struct long_messages *long_messages_new(struct byte_map_clock *clock, struct edi
 void long_messages_free(struct long_messages *messages);
 
 /* Call this for the Send of every call and reply. A reply completes both long messages of its exchange. */
-void long_messages_take_send(struct long_messages *messages, const struct rdm1_message_report *report);
+void long_messages_take_send(struct long_messages *messages, const struct rdm1_message_info *info);
 /*
  * Adds data of a position-zero Read chunk or a Reply chunk. The data starts `skipped` bytes into the event's
  * data.
  */
 void long_messages_take_data(struct long_messages *messages, struct direction *direction,
-                             const struct rdm1_transfer_report *report, uint32_t skipped);
+                             const struct rdm1_transfer_info *info, uint32_t skipped);
 
 /* Decodes the message of this RANGE_LONG_CALL or RANGE_LONG_REPLY, as far as its data has arrived. */
 void long_messages_read(struct long_messages *messages, const struct range *range);

@@ -45,7 +45,7 @@ static void update_printed(struct certainty *certainty, struct entry *entry)
 {
     const struct rdm1_finding *finding = entry->finding;
 
-    if (finding->state == RDM1_FINDING_WITHDRAWN && !finding->absorbed) {
+    if (finding->state == RDM1_FINDING_WITHDRAWN && !finding->superseded) {
         lines_add(certainty->lines, LINE_WITHDRAWN, finding);
     } else if (entry->hangs && (finding->rule != RULE_HUNG_CALL || !certainty->finishing)) {
         entry->hangs = finding->rule == RULE_HUNG_CALL && finding->state == RDM1_FINDING_OPEN;

@@ -44,7 +44,7 @@ static void on_finding(void *context, struct rdm1_finding *finding)
     if (finding->state == RDM1_FINDING_WITHDRAWN)
         g_ptr_array_remove(clock->unsettled, finding);
     if (finding->state != RDM1_FINDING_OPEN && g_ptr_array_remove(clock->suspected, finding) &&
-        finding->state == RDM1_FINDING_WITHDRAWN && !finding->absorbed)
+        finding->state == RDM1_FINDING_WITHDRAWN && !finding->superseded)
         lines_add(clock->lines, LINE_WITHDRAWN, finding);
     if (!clock->advancing || finding->revision > 0 || !rdm1_policy_fails(clock->policy, finding, false))
         return;

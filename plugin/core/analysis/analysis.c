@@ -125,10 +125,10 @@ static void take_missing(struct rdm1_state *state, struct rdm1_judge *judge)
     const struct rdm1_event *event = judge->event;
     const struct rdm1_missing *missing = &event->missing;
     struct rdm1_capture_state *capture = state->capture;
-    enum rdm1_evidence_gap gap = missing->cause;
+    enum rdm1_evidence_gap gap = missing->gap;
 
     rdm1_evidence_add(&state->evidence, event->side, event->end, missing);
-    rdm1_report_gap(judge);
+    rdm1_raise_gap(judge);
     rdm1_waits_hole(state, judge);
     /* One connection's skip shows that every connection may lack that time. */
     if (gap == RDM1_MISSING_TIME && capture->between_files.packets > 0) {
@@ -161,7 +161,7 @@ static void take_refusal(struct rdm1_state *state, struct rdm1_judge *judge)
     if (state->refused)
         return;
     state->refused = true;
-    rdm1_refusal_report(judge, &state->sides[!event->side].operations);
+    rdm1_raise_refusal(judge, &state->sides[!event->side].operations);
     rdm1_closing_down(state, RDM1_CLOSED_REFUSED, event->side, event->ns);
 }
 
@@ -208,7 +208,7 @@ static enum rdm1_need dispatch(struct rdm1_analysis *analysis, struct rdm1_state
         take_refusal(state, judge);
         break;
     case RDM1_EVENT_JUNK:
-        rdm1_report_junk(judge, &event->junk, event->frame, "the datagram ends");
+        rdm1_raise_junk(judge, &event->junk, event->frame, "the datagram ends");
         break;
     case RDM1_EVENT_MISSING:
         take_missing(state, judge);

@@ -139,8 +139,8 @@ static void store(struct segment *s, uint32_t start, struct rdm1_span data)
 
 void rdm1_assembly_add(struct rdm1_assembly *a, const struct rdm1_piece *piece)
 {
-    const struct rdm1_event *event = piece->report.event;
-    bool reply = piece->report.kind != RDM1_READ_CHUNK;
+    const struct rdm1_event *event = piece->info.event;
+    bool reply = piece->info.kind != RDM1_READ_CHUNK;
     struct part *part = &a->parts[reply];
     size_t limit = a->capture->options.max_message;
     struct rdm1_span data = rdm1_span_first(piece->data, (uint32_t)(limit - MIN(limit, part->size)));
@@ -152,8 +152,8 @@ void rdm1_assembly_add(struct rdm1_assembly *a, const struct rdm1_piece *piece)
 
     /* What comes again takes no more room. */
     uint32_t known =
-        had && had->len > piece->report.start ? MIN(had->len - piece->report.start, data.captured) : 0;
-    store(&a->segments[piece->index], piece->report.start, data);
+        had && had->len > piece->info.start ? MIN(had->len - piece->info.start, data.captured) : 0;
+    store(&a->segments[piece->index], piece->info.start, data);
     part->size += data.captured - known;
     a->capture->data_bytes += data.captured - known;
     part->frames = part->frames ? part->frames : g_array_new(FALSE, FALSE, sizeof(uint32_t));

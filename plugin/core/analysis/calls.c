@@ -73,11 +73,11 @@ void rdm1_calls_stop_reading(struct rdm1_state *state, int requester, uint32_t f
     }
 }
 
-void rdm1_calls_give_up(struct rdm1_state *state, struct rdm1_pending *pending, enum rdm1_evidence_gap cause)
+void rdm1_calls_give_up(struct rdm1_state *state, struct rdm1_pending *pending, enum rdm1_evidence_gap gap)
 {
     struct rdm1_call *call = &pending->call;
 
-    rdm1_coverage_missing(&state->capture->coverage, rdm1_root_gap(state->connection, cause),
+    rdm1_coverage_missing(&state->capture->coverage, rdm1_root_gap(state->connection, gap),
                           call->exchange.call_frame, RDM1_IN_REPLIES, &call->unjudged);
     if (pending->wait.open)
         RDM1_NOTIFY(&state->capture->listeners, period, &state->link_state->link,
@@ -101,15 +101,15 @@ void rdm1_calls_clear(struct rdm1_state *state)
 
 /* The call's reply may yet come, and must then not be called unmatched; so the call counts as missing. */
 static void forget(struct rdm1_state *state, struct rdm1_judge *judge, struct rdm1_pending *pending,
-                   enum rdm1_evidence_gap cause)
+                   enum rdm1_evidence_gap gap)
 {
     int requester = pending->call.side;
 
     rdm1_evidence_add(&state->evidence, requester, pending->call.end,
-                      &(struct rdm1_missing){cause, .messages = UINT32_MAX});
-    if (cause == RDM1_OVER_LIMIT)
-        rdm1_report_limit(judge, RDM1_LIMIT_CALLS);
-    rdm1_calls_give_up(state, pending, cause);
+                      &(struct rdm1_missing){gap, .messages = UINT32_MAX});
+    if (gap == RDM1_OVER_LIMIT)
+        rdm1_raise_limit(judge, RDM1_LIMIT_CALLS);
+    rdm1_calls_give_up(state, pending, gap);
 }
 
 /* Without the table, `pending` holds just one call. */
@@ -221,11 +221,11 @@ void rdm1_calls_keep_offer(struct rdm1_state *state, struct rdm1_judge *judge, s
         rdm1_offers_doubt(offers, &pending->call, m->status == RDM1_CUT ? event->send.damage : RDM1_NO_TRACE);
     if (!rdm1_has_chunks(m))
         return;
-    pending->call.unservable = !native;
+    pending->call.has_chunks_on_rdm1 = !native;
     if (m->proc == RDMA_NOMSG && rdm1_position_zero(m, &long_call))
         pending->long_call_length = (uint32_t)MIN(long_call, UINT32_MAX);
     if (capture->offer_bytes > RDM1_MAX_OFFER_BYTES) {
-        rdm1_report_limit(judge, RDM1_LIMIT_CALLS);
+        rdm1_raise_limit(judge, RDM1_LIMIT_CALLS);
         rdm1_offers_doubt(offers, &pending->call, RDM1_OVER_LIMIT);
     } else {
         if (!pending->call.offer_unknown && m->writes.chunks + m->reply.chunks > 0)
@@ -265,17 +265,18 @@ int64_t rdm1_calls_waited(const struct rdm1_state *state, const struct rdm1_pend
     return MIN(pending->waited_before_ns, INT64_MAX - here) + here;
 }
 
-struct rdm1_first_sending rdm1_calls_first_sending(const struct rdm1_state *state,
-                                                   const struct rdm1_pending *pending)
+struct rdm1_first_transmission rdm1_calls_first_transmission(const struct rdm1_state *state,
+                                                             const struct rdm1_pending *pending)
 {
     const struct rdm1_call *call = &pending->call;
 
     if (pending->first.connection)
         return pending->first;
-    return (struct rdm1_first_sending){state->connection,
-                                       call->side,
-                                       rdm1_call_is_acknowledged(state, call),
-                                       rdm1_recovery_abandoned(&state->sides[call->side].recovery, call->end),
-                                       rdm1_offer_is_reading(pending->offer),
-                                       state->down_ns};
+    return (struct rdm1_first_transmission){
+        state->connection,
+        call->side,
+        rdm1_call_is_acknowledged(state, call),
+        rdm1_recovery_abandoned(&state->sides[call->side].recovery, call->end),
+        rdm1_offer_is_reading(pending->offer),
+        state->down_ns};
 }

@@ -29,7 +29,7 @@ void rdm1_calls_stop_reading(struct rdm1_state *state, int requester, uint32_t f
 /* The call stays known, in case its reply comes, but holds no credit. */
 void rdm1_calls_presume_reply(struct rdm1_state *state, struct rdm1_pending *pending);
 /* Removes a call whose reply, if it had one, is missing for this cause. */
-void rdm1_calls_give_up(struct rdm1_state *state, struct rdm1_pending *pending, enum rdm1_evidence_gap cause);
+void rdm1_calls_give_up(struct rdm1_state *state, struct rdm1_pending *pending, enum rdm1_evidence_gap gap);
 void rdm1_calls_clear(struct rdm1_state *state);
 
 /* The peer of `requester` has all that it sent before this position. */
@@ -46,7 +46,7 @@ enum rdm1_evidence_gap rdm1_calls_reply_hidden(const struct rdm1_state *state,
                                                const struct rdm1_pending *pending);
 /* How long it has waited on connections that were open, by this time. */
 int64_t rdm1_calls_waited(const struct rdm1_state *state, const struct rdm1_pending *pending, int64_t ns);
-struct rdm1_first_sending rdm1_calls_first_sending(const struct rdm1_state *state,
-                                                   const struct rdm1_pending *pending);
+struct rdm1_first_transmission rdm1_calls_first_transmission(const struct rdm1_state *state,
+                                                             const struct rdm1_pending *pending);
 
 #endif

@@ -61,7 +61,7 @@ static enum rdm1_evidence_gap reply_dropped(const struct rdm1_state *state,
 }
 
 /* The responder of these calls sends nothing more. */
-static void report_unanswered(struct rdm1_state *state, struct rdm1_judge *judge, int requester)
+static void raise_unanswered(struct rdm1_state *state, struct rdm1_judge *judge, int requester)
 {
     enum rdm1_evidence_gap unconfirmed = state->sides[!requester].close_unconfirmed;
     struct rdm1_finding *cause = rdm1_failures_ending(&state->capture->failures, state->connection);
@@ -87,7 +87,7 @@ static void report_unanswered(struct rdm1_state *state, struct rdm1_judge *judge
         draft.call_frame = exchange->call_frame;
         draft.procedure = exchange->procedure;
         draft.provoked_by_peer =
-            close_was_provoked(state, cause) || (pending->call.unservable && draft.side != requester);
+            close_was_provoked(state, cause) || (pending->call.has_chunks_on_rdm1 && draft.side != requester);
         if (rdm1_can_judge(judge, RULE_UNANSWERED_CALL,
                            rdm1_either(rdm1_either(rdm1_calls_reply_hidden(state, pending), unconfirmed),
                                        reply_dropped(state, pending))))
@@ -99,14 +99,14 @@ static void report_unanswered(struct rdm1_state *state, struct rdm1_judge *judge
     judge->call = NULL;
 }
 
-static void report_unfinished(struct rdm1_state *state, struct rdm1_judge *judge)
+static void raise_unfinished(struct rdm1_state *state, struct rdm1_judge *judge)
 {
     const struct rdm1_event *event = judge->event;
-    const struct rdm1_junk *frame = &event->close.frame;
+    const struct rdm1_junk *frame = &event->close.partial_frame;
     struct rdm1_pending *pending = frame->has_xid ? rdm1_calls_find(state, !event->side, frame->xid) : NULL;
 
     if (rdm1_can_judge(judge, RULE_INCOMPLETE_FRAME, event->unconfirmed))
-        rdm1_report_junk(judge, frame, state->close_frame, "the connection closed");
+        rdm1_raise_junk(judge, frame, state->close_frame, "the connection closed");
     /* If this was a reply, its call is not unanswered as well. */
     if (pending && pending->state == RDM1_CALL_WAITING)
         pending->state = RDM1_CALL_CUT_OFF;
@@ -130,7 +130,7 @@ void rdm1_closing_take(struct rdm1_state *state, struct rdm1_judge *judge)
     struct rdm1_side *side = &state->sides[event->side];
     enum rdm1_close_reason reason = event->close.reason;
 
-    if (reason == RDM1_CLOSED_REJECTED && !rdm1_report_rejection(judge))
+    if (reason == RDM1_CLOSED_REJECTED && !rdm1_raise_rejection(judge))
         return;
     if (state->close_frame == 0) {
         rdm1_closing_check_retries(state, judge, true);
@@ -146,13 +146,13 @@ void rdm1_closing_take(struct rdm1_state *state, struct rdm1_judge *judge)
     side->close_unconfirmed = event->unconfirmed;
     rdm1_calls_stop_reading(state, event->side, event->frame);
     if (event->close.unfinished)
-        report_unfinished(state, judge);
+        raise_unfinished(state, judge);
     settle_credits(state, !event->side);
     /* A DREQ has no PSN, and the ACK that would show a lost reply may cross it. */
     for (int requester = 0; requester < 2; requester++)
         if (state->sides[!requester].closed &&
             (state->sides[requester].closed || !rdm1_has_queue_pairs(state->connection->transport)))
-            report_unanswered(state, judge, requester);
+            raise_unanswered(state, judge, requester);
 }
 
 void rdm1_closing_end(struct rdm1_state *state, struct rdm1_judge *judge)
@@ -177,7 +177,7 @@ void rdm1_closing_end(struct rdm1_state *state, struct rdm1_judge *judge)
         rdm1_credits_finish(&state->sides[side].credits, judge);
         rdm1_recovery_finish(&state->sides[side].recovery, judge, side);
         if (state->sides[!side].closed)
-            report_unanswered(state, judge, side);
+            raise_unanswered(state, judge, side);
         if (state->totals->messages > 0 &&
             (!c->seen[side] ||
              rdm1_hides_message(&state->evidence, side, INT64_MAX - 1) == RDM1_ONE_DIRECTION))

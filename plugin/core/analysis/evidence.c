@@ -6,14 +6,14 @@ enum {
     REPLIES_TO_SETTLE = 64
 };
 
-static void extend(struct rdm1_last_range *range, int64_t end, enum rdm1_evidence_gap cause)
+static void extend(struct rdm1_last_range *range, int64_t end, enum rdm1_evidence_gap gap)
 {
     /* A direction that has not shown yet is missing without end, until it says where it stands. */
-    bool provisional = range->end == INT64_MAX && cause != RDM1_OUT_OF_ORDER &&
-                       (range->cause == RDM1_LATE_START || range->cause == RDM1_ONE_DIRECTION);
+    bool provisional = range->end == INT64_MAX && gap != RDM1_OUT_OF_ORDER &&
+                       (range->gap == RDM1_LATE_START || range->gap == RDM1_ONE_DIRECTION);
 
     if (end >= range->end || provisional)
-        *range = (struct rdm1_last_range){end, cause};
+        *range = (struct rdm1_last_range){end, gap};
 }
 
 void rdm1_evidence_init(struct rdm1_evidence *evidence, enum rdm1_transport transport)
@@ -39,7 +39,7 @@ void rdm1_evidence_add(struct rdm1_evidence *evidence, int side, int64_t end,
     struct rdm1_side_evidence *e = &evidence->sides[side];
 
     if (missing->operations || missing->messages > 0)
-        extend(&e->operation, end, missing->cause);
+        extend(&e->operation, end, missing->gap);
     if (missing->messages == 0)
         return;
     if (end > e->message.end) {
@@ -48,8 +48,8 @@ void rdm1_evidence_add(struct rdm1_evidence *evidence, int side, int64_t end,
     } else {
         e->earlier_message_end = MAX(e->earlier_message_end, end);
     }
-    extend(&e->message, end, missing->cause);
-    e->total += missing->cause == RDM1_CAPTURE_LOSS ? missing->messages : UINT32_MAX;
+    extend(&e->message, end, missing->gap);
+    e->total += missing->gap == RDM1_CAPTURE_LOSS ? missing->messages : UINT32_MAX;
     e->hidden = sum(e->hidden, missing->messages);
     e->unsettled = REPLIES_TO_SETTLE;
     /* How many were in flight before the capture began cannot be bounded, and must not cost every call. */
@@ -79,7 +79,7 @@ enum rdm1_evidence_gap rdm1_hides_message(const struct rdm1_evidence *evidence, 
 {
     const struct rdm1_last_range *range = &evidence->sides[side].message;
 
-    return range->end > after ? range->cause : RDM1_CERTAIN;
+    return range->end > after ? range->gap : RDM1_CERTAIN;
 }
 
 enum rdm1_evidence_gap rdm1_hides_message_between(const struct rdm1_evidence *evidence, int side,
@@ -96,26 +96,25 @@ enum rdm1_evidence_gap rdm1_hides_operation(const struct rdm1_evidence *evidence
 {
     const struct rdm1_last_range *range = &evidence->sides[side].operation;
 
-    return range->end > after ? range->cause : RDM1_CERTAIN;
+    return range->end > after ? range->gap : RDM1_CERTAIN;
 }
 
 enum rdm1_evidence_gap rdm1_hides_call(const struct rdm1_evidence *evidence, int side)
 {
-    return evidence->sides[side].hidden > 0 ? evidence->sides[side].message.cause : RDM1_CERTAIN;
+    return evidence->sides[side].hidden > 0 ? evidence->sides[side].message.gap : RDM1_CERTAIN;
 }
 
 /* The reply that accounted for the call may have been at fault itself, and answered none. */
 enum rdm1_evidence_gap rdm1_hides_offer(const struct rdm1_evidence *evidence, int side)
 {
-    return evidence->sides[side].unsettled > 0 ? evidence->sides[side].message.cause
+    return evidence->sides[side].unsettled > 0 ? evidence->sides[side].message.gap
                                                : rdm1_hides_call(evidence, side);
 }
 
 enum rdm1_evidence_gap rdm1_hides_calls_in_flight(const struct rdm1_evidence *evidence, int side,
                                                   uint64_t count)
 {
-    return evidence->sides[side].hidden_in_flight > count ? evidence->sides[side].message.cause
-                                                          : RDM1_CERTAIN;
+    return evidence->sides[side].hidden_in_flight > count ? evidence->sides[side].message.gap : RDM1_CERTAIN;
 }
 
 uint64_t rdm1_evidence_mark(const struct rdm1_evidence *evidence, int side, int64_t after)

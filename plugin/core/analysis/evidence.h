@@ -12,7 +12,7 @@
 /* Every question is about all that follows some position, so of each kind of range only the last matters. */
 struct rdm1_last_range {
     int64_t end;
-    enum rdm1_evidence_gap cause;
+    enum rdm1_evidence_gap gap;
 };
 
 struct rdm1_evidence {

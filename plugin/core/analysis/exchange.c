@@ -182,7 +182,7 @@ static uint32_t stamp_of(const struct rdm1_event *event)
 }
 
 /* A tap whose clock is early shows a reply before its call, and no acknowledgement may tell of that. */
-static bool reply_went_by(const struct step *s)
+static bool reply_came_first(const struct step *s)
 {
     const struct rdm1_event *event = s->judge->event;
     const struct rdm1_side *side = &s->state->sides[s->side];
@@ -244,7 +244,7 @@ static void take_call(struct step *s)
     pending->reply_hidden = doubt_of_type(s);
     if (pending->reply_hidden != RDM1_CERTAIN)
         call->after = RDM1_NO_POSITION;
-    else if (reply_went_by(s))
+    else if (reply_came_first(s))
         pending->reply_hidden = RDM1_OUT_OF_ORDER;
     check_message(s);
     rdm1_binding_call(&pending->binding, judge, &call->nfs.rpc,
@@ -378,7 +378,7 @@ static enum rdm1_evidence_gap hides_its_call(const struct step *s)
                        s->m->proc == RDMA_ERROR ? rdm1_hides_call(evidence, s->side) : RDM1_CERTAIN);
 }
 
-static void report_unmatched(const struct step *s)
+static void raise_unmatched(const struct step *s)
 {
     const struct rdm1_recent_entry *answered =
         rdm1_recent_find(s->state->sides[!s->side].answered, s->m->xid);
@@ -406,7 +406,7 @@ static bool take_unmatched(struct step *s)
     rdm1_outcome_check(judge, s->reply, RULE_COUNT, RDM1_CERTAIN);
     rdm1_check_reply_is_whole(judge, s->reply, RDM1_CERTAIN);
     if (rdm1_can_judge_absence(judge, RULE_UNMATCHED_REPLY, hides_its_call(s))) {
-        report_unmatched(s);
+        raise_unmatched(s);
         return false;
     }
     rdm1_remember(&state->sides[!s->side].early_replies, s->m->xid, stamp_of(judge->event));
@@ -483,7 +483,7 @@ static void take_neither(struct step *s)
         rdm1_remember(&s->state->sides[s->side].answerable, s->m->xid, s->judge->must_refuse + 1);
 }
 
-static void record_send(const struct step *s, const struct rdm1_message_report *report)
+static void record_send(const struct step *s, const struct rdm1_message_info *info)
 {
     const struct rdm1_event *event = s->judge->event;
     struct rdm1_side *side = &s->state->sides[s->side];
@@ -496,16 +496,16 @@ static void record_send(const struct step *s, const struct rdm1_message_report *
     op->has_xid = s->m->decoded >= XDR_WORD;
     op->role = (uint8_t)s->role;
     op->conduct = (uint8_t)s->conduct;
-    op->inflight = report->account.inflight;
-    op->granted = report->granted;
+    op->inflight = info->account.inflight;
+    op->granted = info->granted;
     op->invalidates = event->send.invalidates;
     op->invalidated = event->send.invalidated;
     op->invalidation = !op->invalidates || !s->answered || s->answered->call.offer_unknown
                            ? RDM1_CONDUCT_UNKNOWN
                        : rdm1_offer_has_handle(s->answered->offer, op->invalidated) ? RDM1_KEPT_TO_RULES
                                                                                     : RDM1_BROKE_RULES;
-    if (report->exchange)
-        op->procedure = report->exchange->procedure;
+    if (info->exchange)
+        op->procedure = info->exchange->procedure;
 }
 
 static void notify(struct step *s)
@@ -513,23 +513,23 @@ static void notify(struct step *s)
     struct rdm1_connection *c = s->state->connection;
     int requester = s->role == RDM1_CALL ? s->side : !s->side;
     const struct rdm1_credits *credits = &s->state->sides[requester].credits;
-    struct rdm1_message_report report = {
+    struct rdm1_message_info info = {
         s->judge->event, s->role, .exchange = s->pending ? &s->pending->call.exchange : NULL,
         .link = s->state->link_state ? &s->state->link_state->link : NULL, .account = s->account};
 
     if (s->role != RDM1_NEITHER) {
         if (c->client == RDM1_NO_SIDE)
-            c->client = report.exchange && report.exchange->procedure.program >= RDM1_TRANSIENT_PROGRAMS
+            c->client = info.exchange && info.exchange->procedure.program >= RDM1_TRANSIENT_PROGRAMS
                             ? !requester
                             : requester;
-        report.backchannel = requester != c->client;
-        report.account.inflight = rdm1_credits_inflight(credits);
-        rdm1_requester_totals_add(&s->state->totals->requesters[requester], &report.account);
-        report.has_grant = credits->grant_frame != 0 || c->start_seen;
-        report.granted = credits->grant_frame != 0 ? credits->granted : 1;
+        info.backchannel = requester != c->client;
+        info.account.inflight = rdm1_credits_inflight(credits);
+        rdm1_requester_totals_add(&s->state->totals->requesters[requester], &info.account);
+        info.has_grant = credits->grant_frame != 0 || c->start_seen;
+        info.granted = credits->grant_frame != 0 ? credits->granted : 1;
     }
-    record_send(s, &report);
-    RDM1_NOTIFY(&s->state->capture->listeners, message, &report);
+    record_send(s, &info);
+    RDM1_NOTIFY(&s->state->capture->listeners, message, &info);
 }
 
 enum rdm1_need rdm1_exchange_take(struct rdm1_state *state, struct rdm1_judge *judge, unsigned may_wait)

@@ -25,8 +25,9 @@ struct rdm1_finding {
     struct rdm1_connection *connection; /* see rdm1_connection_resolve */
     int side;                           /* who is at fault, or whose bytes they are */
     bool provoked_by_peer;              /* a lawful reaction, which is not held against a judged end */
-    bool prevails; /* of a note: it describes most of its link's calls, and so belongs in the diagnosis */
-    bool absorbed; /* it was withdrawn only because another finding now covers the same trouble */
+    bool covers_most_calls; /* of a note: it describes most of its link's calls, and so belongs in the
+                               diagnosis */
+    bool superseded;        /* it was withdrawn only because another finding now covers the same trouble */
     uint32_t frame;
     uint32_t call_frame;     /* of the call that it is about, if that lies in another packet; or 0 */
     uint32_t original_frame; /* of the message that this one repeats, or 0 */

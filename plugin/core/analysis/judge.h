@@ -54,7 +54,7 @@ struct rdm1_capture_state {
     uint64_t findings;                     /* that have been raised */
     size_t calls, offer_bytes, data_bytes; /* that are held */
     GQueue assemblies;                     /* that hold chunk data, the longest idle first */
-    bool limits_reported[3];
+    bool limits_raised[3];
 };
 
 /* A call that awaits its reply: what any rule may know of it. */
@@ -69,7 +69,7 @@ struct rdm1_call {
     struct rdm1_rule_set faults;
     enum rdm1_rule_id must_refuse; /* a fault for which it must be refused, or RULE_COUNT */
     rdm1_gap_set unjudged;
-    bool unservable;                      /* on RDM1, it has chunks, whose data cannot move */
+    bool has_chunks_on_rdm1;              /* on RDM1, it has chunks, whose data cannot move */
     enum rdm1_evidence_gap damage;        /* why not all of its Send was captured */
     enum rdm1_evidence_gap xid_shared;    /* why a reply with its XID may be to another call */
     enum rdm1_evidence_gap offer_unknown; /* why its chunks are not known */

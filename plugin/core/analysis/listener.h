@@ -41,7 +41,7 @@ struct rdm1_exchange {
     void *user;                /* the listener's own */
 };
 
-struct rdm1_message_report {
+struct rdm1_message_info {
     const struct rdm1_event *event;
     enum rdm1_role role;
     struct rdm1_exchange *exchange; /* NULL unless it is a call, or a reply to one that was seen */
@@ -53,7 +53,7 @@ struct rdm1_message_report {
 };
 
 /* An RDMA Read or Write, or a packet of its data, in one segment. */
-struct rdm1_transfer_report {
+struct rdm1_transfer_info {
     const struct rdm1_event *event;
     struct rdm1_exchange *exchange;
     enum rdm1_chunk_kind kind;
@@ -79,10 +79,10 @@ struct rdm1_listener {
     void (*connection)(void *context, struct rdm1_connection *connection);
     /* `other` has turned out to be one direction of another connection. The listener knows of both. */
     void (*merged)(void *context, struct rdm1_connection *other);
-    void (*message)(void *context, const struct rdm1_message_report *report);
+    void (*message)(void *context, const struct rdm1_message_info *info);
     /* When a finding is raised, and again whenever its rule or its state changes. */
     void (*finding)(void *context, struct rdm1_finding *finding);
-    void (*transfer)(void *context, const struct rdm1_transfer_report *report);
+    void (*transfer)(void *context, const struct rdm1_transfer_info *info);
     /* Once for each message of a native transport that rdm1_is_reduced, if that holds an RPC message. */
     void (*whole)(void *context, const struct rdm1_whole_message *whole);
     /*

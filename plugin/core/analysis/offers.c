@@ -14,7 +14,7 @@ struct rdm1_offered {
     struct rdm1_offer *offer;
     struct rdm1_segment segment;
     enum rdm1_chunk_kind kind;
-    uint32_t chunk, index; /* as in struct rdm1_transfer_report */
+    uint32_t chunk, index; /* as in struct rdm1_transfer_info */
     uint32_t extent;       /* how far into it operations have reached */
     uint32_t moved;
     struct rdm1_ranges asked, arrived;
@@ -25,7 +25,7 @@ struct rdm1_offered {
 
 struct rdm1_offer {
     struct rdm1_call *call;
-    uint32_t strays; /* the requester's at the call: a later one explains a wrong length */
+    uint32_t out_of_bounds; /* the requester's at the call: a later one explains a wrong length */
     uint32_t count;
     uint64_t to_read, requested, read;
     struct rdm1_offered segments[];
@@ -64,7 +64,7 @@ static bool holds(const struct rdm1_offered *offered, uint64_t offset)
     return offset - offered->segment.offset < offered->segment.length;
 }
 
-static void take_off(struct rdm1_offers *offers, struct rdm1_offered *offered)
+static void withdraw(struct rdm1_offers *offers, struct rdm1_offered *offered)
 {
     if (offers->served == offered)
         offers->served = NULL;
@@ -95,7 +95,7 @@ static void mark_overlap(struct rdm1_offers *offers, struct rdm1_offered *added,
         added->shared = true;
     else if (old->segment.offset >= added->segment.offset &&
              holds(added, old->segment.offset + old->segment.length - 1))
-        take_off(offers, old);
+        withdraw(offers, old);
 }
 
 static void add_chunks(struct rdm1_offers *offers, struct rdm1_offer *offer, const struct rdm1_message *m,
@@ -118,10 +118,10 @@ static void add_chunks(struct rdm1_offers *offers, struct rdm1_offer *offer, con
     }
 }
 
-void rdm1_offers_doubt(struct rdm1_offers *offers, struct rdm1_call *call, enum rdm1_evidence_gap cause)
+void rdm1_offers_doubt(struct rdm1_offers *offers, struct rdm1_call *call, enum rdm1_evidence_gap gap)
 {
     offers->unknown += call->offer_unknown == RDM1_CERTAIN;
-    offers->unknown_cause = call->offer_unknown = cause;
+    offers->unknown_gap = call->offer_unknown = gap;
 }
 
 struct rdm1_offer *rdm1_offers_make(struct rdm1_offers *offers, struct rdm1_judge *judge,
@@ -136,7 +136,7 @@ struct rdm1_offer *rdm1_offers_make(struct rdm1_offers *offers, struct rdm1_judg
     offers->evidence = judge->evidence;
 
     struct rdm1_offer *offer = g_malloc(size_for(count));
-    *offer = (struct rdm1_offer){call, offers->strays, .to_read = m->reads.bytes};
+    *offer = (struct rdm1_offer){call, offers->out_of_bounds, .to_read = m->reads.bytes};
     judge->capture->offer_bytes += 2 * size_for(count);
     call->exchange.offered = m->reads.bytes + m->writes.bytes + m->reply.bytes;
     add_chunks(offers, offer, m, &m->reads);
@@ -153,7 +153,7 @@ void rdm1_offers_withdraw(struct rdm1_offers *offers, struct rdm1_capture_state 
         return;
     for (struct rdm1_offered *offered = offer->segments; offered < offer->segments + offer->count;
          offered++) {
-        take_off(offers, offered);
+        withdraw(offers, offered);
         rdm1_ranges_clear(&offered->asked);
         rdm1_ranges_clear(&offered->arrived);
     }
@@ -169,7 +169,7 @@ void rdm1_offers_clear(struct rdm1_offers *offers)
 enum rdm1_evidence_gap rdm1_offers_hidden(const struct rdm1_offers *offers,
                                           const struct rdm1_evidence *evidence, int requester)
 {
-    return offers->unknown > 0 ? offers->unknown_cause : rdm1_hides_offer(evidence, requester);
+    return offers->unknown > 0 ? offers->unknown_gap : rdm1_hides_offer(evidence, requester);
 }
 
 /*
@@ -267,22 +267,23 @@ bool rdm1_offers_next(struct rdm1_offers *offers, const struct rdm1_event *event
     return true;
 }
 
-void rdm1_offers_stray(struct rdm1_offers *offers, struct rdm1_judge *judge, uint32_t done,
-                       const struct rdm1_piece *last)
+void rdm1_offers_out_of_bounds(struct rdm1_offers *offers, struct rdm1_judge *judge, uint32_t done,
+                               const struct rdm1_piece *last)
 {
     const struct rdm1_event *event = judge->event;
     const struct rdm1_segment *access = &event->transfer.access;
-    bool write = event->kind == RDM1_EVENT_WRITE, again = offers->straying && event->transfer.continues;
+    bool write = event->kind == RDM1_EVENT_WRITE,
+         again = offers->write_is_out_of_bounds && event->transfer.continues;
     enum rdm1_evidence_gap hidden = rdm1_offers_hidden(offers, judge->evidence, !event->side);
 
-    offers->straying = done < access->length || again;
+    offers->write_is_out_of_bounds = done < access->length || again;
     if (done == access->length || again)
         return;
     if (done > 0)
         judge->call = last->call;
     if (!rdm1_can_judge_absence(judge, RULE_RDMA_OUT_OF_BOUNDS, hidden))
         return;
-    offers->strays++;
+    offers->out_of_bounds++;
     if (done > 0)
         rdm1_find(judge, RULE_RDMA_OUT_OF_BOUNDS, 0, 0,
                   "RDMA %s of %u bytes at handle 0x%08x, offset 0x%" PRIx64
@@ -349,7 +350,7 @@ void rdm1_offers_check(const struct rdm1_offers *offers, const struct rdm1_offer
     struct rdm1_chunk chunk = {0};
     uint64_t expected = 0, missing = 0;
 
-    if (!offer || offer->strays != offers->strays)
+    if (!offer || offer->out_of_bounds != offers->out_of_bounds)
         return;
 
     enum rdm1_evidence_gap hidden = rdm1_hides_operation(judge->evidence, event->side, offer->call->after);

@@ -7,14 +7,14 @@
 
 struct rdm1_offers {
     GTree *on_offer;
-    uint64_t offered; /* segments so far */
+    uint64_t offered;                     /* segments so far */
     const struct rdm1_evidence *evidence; /* once there is any on offer */
     struct rdm1_offered *served;          /* last */
     uint32_t served_xid;
     uint32_t unknown; /* pending calls whose chunks are not known */
-    enum rdm1_evidence_gap unknown_cause;
-    uint32_t strays; /* operations that lay outside every segment */
-    bool straying;   /* as the current Write does */
+    enum rdm1_evidence_gap unknown_gap;
+    uint32_t out_of_bounds;      /* operations that lay outside every segment */
+    bool write_is_out_of_bounds; /* as the current Write does */
 };
 
 /* One call's segments, numbered in the order of rdm1_next_chunk: Read list, Write list, Reply chunk. */
@@ -22,7 +22,7 @@ struct rdm1_offer;
 
 /* The part of an operation or of its data that lies in one segment. */
 struct rdm1_piece {
-    struct rdm1_transfer_report report;
+    struct rdm1_transfer_info info;
     struct rdm1_call *call;
     uint32_t index; /* of the segment in its offer */
     struct rdm1_span data;
@@ -37,7 +37,7 @@ struct rdm1_offer *rdm1_offers_make(struct rdm1_offers *offers, struct rdm1_judg
 void rdm1_offers_withdraw(struct rdm1_offers *offers, struct rdm1_capture_state *capture,
                           const struct rdm1_call *call, struct rdm1_offer *offer);
 /* The call's chunks are no longer all that it offers. */
-void rdm1_offers_doubt(struct rdm1_offers *offers, struct rdm1_call *call, enum rdm1_evidence_gap cause);
+void rdm1_offers_doubt(struct rdm1_offers *offers, struct rdm1_call *call, enum rdm1_evidence_gap gap);
 void rdm1_offers_clear(struct rdm1_offers *offers);
 
 /* Why there could be segments on offer that are not known. */
@@ -54,8 +54,8 @@ bool rdm1_offers_hold(struct rdm1_offers *offers, const struct rdm1_event *event
 bool rdm1_offers_next(struct rdm1_offers *offers, const struct rdm1_event *event, bool data, uint32_t *done,
                       struct rdm1_piece *piece);
 /* Only `done` bytes of what the event asks for lay in segments, the last of them in `last` if any did. */
-void rdm1_offers_stray(struct rdm1_offers *offers, struct rdm1_judge *judge, uint32_t done,
-                       const struct rdm1_piece *last);
+void rdm1_offers_out_of_bounds(struct rdm1_offers *offers, struct rdm1_judge *judge, uint32_t done,
+                               const struct rdm1_piece *last);
 
 /* Each takes NULL for an offer without segments. */
 bool rdm1_offer_has_handle(const struct rdm1_offer *offer, uint32_t handle);

@@ -132,7 +132,7 @@ void rdm1_periods_event(struct rdm1_state *state, const struct rdm1_event *event
     struct rdm1_link_state *link = state->link_state;
 
     if (event->kind == RDM1_EVENT_MISSING) {
-        if (event->missing.messages > 0 && event->missing.cause != RDM1_NO_TRACE)
+        if (event->missing.messages > 0 && event->missing.gap != RDM1_NO_TRACE)
             take_hole(state, event);
     } else if (event->kind == RDM1_EVENT_RESEND) {
         take_resend(state, event);

@@ -6,8 +6,8 @@
 #include "waits.h"
 
 /* The two calls become one exchange. */
-static void carry_on(struct rdm1_state *old, struct rdm1_pending *before, struct rdm1_state *state,
-                     struct rdm1_pending *pending)
+static void join_exchanges(struct rdm1_state *old, struct rdm1_pending *before, struct rdm1_state *state,
+                           struct rdm1_pending *pending)
 {
     struct rdm1_exchange *exchange = &pending->call.exchange;
     const struct rdm1_exchange *first = &before->call.exchange;
@@ -15,7 +15,7 @@ static void carry_on(struct rdm1_state *old, struct rdm1_pending *before, struct
     if (before->state == RDM1_CALL_RESENT || rdm1_calls_reply_hidden(old, before) != RDM1_CERTAIN)
         return;
     before->state = RDM1_CALL_RESENT;
-    pending->first = rdm1_calls_first_sending(old, before);
+    pending->first = rdm1_calls_first_transmission(old, before);
     pending->first.down_ns = MIN(pending->first.down_ns, pending->sent_ns);
     rdm1_connection_ref(pending->first.connection);
     pending->waited_before_ns = rdm1_calls_waited(old, before, pending->sent_ns);
@@ -54,7 +54,7 @@ static bool was_sent_on(struct rdm1_state *old, int requester, struct rdm1_state
                      "XID 0x%08x was sent before, in frame %u on connection %u", xid, frame,
                      old->connection->id);
     if (before)
-        carry_on(old, before, state, pending);
+        join_exchanges(old, before, state, pending);
     return true;
 }
 

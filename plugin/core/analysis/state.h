@@ -60,9 +60,9 @@ struct rdm1_pending {
     enum rdm1_evidence_gap reply_hidden;
     uint64_t evidence_mark;
     int64_t sent_ns;
-    int64_t waited_before_ns;        /* on earlier connections, while they were open */
-    struct rdm1_first_sending first; /* on an earlier connection; else its `connection` is NULL */
-    struct rdm1_finding *unanswered; /* open, since a drop count may come later */
+    int64_t waited_before_ns;             /* on earlier connections, while they were open */
+    struct rdm1_first_transmission first; /* on an earlier connection; else its `connection` is NULL */
+    struct rdm1_finding *unanswered;      /* open, since a drop count may come later */
     struct rdm1_timing timing;
     struct rdm1_wait wait;
     struct rdm1_binding binding;

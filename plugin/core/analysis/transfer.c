@@ -9,7 +9,7 @@
 static void note_step(struct rdm1_state *state, const struct rdm1_judge *judge,
                       const struct rdm1_piece *piece, bool reading)
 {
-    const struct rdm1_event *event = piece->report.event;
+    const struct rdm1_event *event = piece->info.event;
     struct rdm1_pending *pending = rdm1_pending_of(piece->call);
 
     if (!rdm1_call_is_acknowledged(state, piece->call) && !piece->shared)
@@ -17,7 +17,7 @@ static void note_step(struct rdm1_state *state, const struct rdm1_judge *judge,
     rdm1_timing_step(&pending->timing, &piece->call->exchange, event, reading,
                      state->sides[0].recovery.lost_ns + state->sides[1].recovery.lost_ns);
     rdm1_periods_transfer(state, pending, event);
-    RDM1_NOTIFY(&state->capture->listeners, transfer, &piece->report);
+    RDM1_NOTIFY(&state->capture->listeners, transfer, &piece->info);
 }
 
 /* A position-zero chunk and a Reply chunk open with the RPC message, which the Send did not show. */
@@ -29,7 +29,7 @@ static void read_rpc_header(struct rdm1_judge *judge, const struct rdm1_piece *p
                               piece->data.length};
 
     judge->call = call;
-    if (piece->report.kind == RDM1_REPLY_CHUNK) {
+    if (piece->info.kind == RDM1_REPLY_CHUNK) {
         g_clear_pointer(&pending->long_reply, g_bytes_unref);
         pending->long_reply = g_bytes_new(start.bytes, start.captured);
     } else if (call->exchange.procedure.program == 0) {
@@ -62,13 +62,13 @@ static void take_data(struct rdm1_state *state, struct rdm1_offers *offers, stru
     struct rdm1_piece piece;
 
     for (uint32_t done = 0; rdm1_offers_next(offers, event, true, &done, &piece);) {
-        const struct rdm1_transfer_report *report = &piece.report;
+        const struct rdm1_transfer_info *info = &piece.info;
         struct rdm1_pending *pending = rdm1_pending_of(piece.call);
-        bool read = report->kind == RDM1_READ_CHUNK;
+        bool read = info->kind == RDM1_READ_CHUNK;
 
         state->totals->bytes += piece.fresh;
-        if (report->start == 0 && report->segment == 1 && piece.fresh > 0 && done == report->length &&
-            (read ? report->chunk == 0 : report->kind == RDM1_REPLY_CHUNK))
+        if (info->start == 0 && info->segment == 1 && piece.fresh > 0 && done == info->length &&
+            (read ? info->chunk == 0 : info->kind == RDM1_REPLY_CHUNK))
             read_rpc_header(judge, &piece);
         note_step(state, judge, &piece, read);
         if (!pending->assembly)
@@ -96,8 +96,8 @@ static struct rdm1_operation *record(struct rdm1_side *responder, const struct r
     return op;
 }
 
-static void note_stray(struct rdm1_state *state, const struct rdm1_offers *offers, struct rdm1_operation *op,
-                       const struct rdm1_event *event)
+static void note_out_of_bounds(struct rdm1_state *state, const struct rdm1_offers *offers,
+                               struct rdm1_operation *op, const struct rdm1_event *event)
 {
     enum rdm1_evidence_gap hidden = rdm1_offers_hidden(offers, &state->evidence, !event->side);
     struct rdm1_missing missing = {rdm1_either(hidden, event->unconfirmed), .operations = true};
@@ -106,7 +106,7 @@ static void note_stray(struct rdm1_state *state, const struct rdm1_offers *offer
     op->offer_in_doubt =
         (hidden && hidden != RDM1_LATE_START) || (event->unconfirmed && state->totals->gaps > 0);
     /* If it is at fault, it may be what a pending call's chunk lacks. */
-    if (missing.cause != RDM1_CERTAIN && event->kind == RDM1_EVENT_WRITE)
+    if (missing.gap != RDM1_CERTAIN && event->kind == RDM1_EVENT_WRITE)
         rdm1_evidence_add(&state->evidence, event->side, event->end, &missing);
 }
 
@@ -130,8 +130,8 @@ static void take_request(struct rdm1_state *state, struct rdm1_offers *offers, s
             note_step(state, judge, &piece, piece.was_reading);
     }
     if (done < event->transfer.access.length)
-        note_stray(state, offers, op, event);
-    rdm1_offers_stray(offers, judge, done, &piece);
+        note_out_of_bounds(state, offers, op, event);
+    rdm1_offers_out_of_bounds(offers, judge, done, &piece);
 }
 
 /* Whether a Read or a Write could serve a call that the capture has lost, and has not yet shown to be lost.

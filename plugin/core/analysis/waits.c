@@ -110,7 +110,7 @@ static void count_overdue(struct review *r)
         } else if (pending->call.nfs.may_take_long && rdm1_call_is_acknowledged(r->state, &pending->call)) {
             pending->state = RDM1_CALL_LONG_RUNNING;
             r->judge->call = &pending->call;
-            rdm1_report_long_operation(r->judge, stall_time(r->state));
+            rdm1_raise_long_operation(r->judge, stall_time(r->state));
         } else if (r->responder.undelivered_ns < deadline || reply_missing(r, pending) != RDM1_CERTAIN) {
             check_again_soon(r);
         } else if (r->overdue++ == 0 ||
@@ -128,7 +128,7 @@ static void follow_call(struct rdm1_stall *stall, const struct rdm1_state *state
     struct rdm1_connection *before = stall->first.connection;
 
     stall->oldest = pending->call.exchange;
-    stall->first = rdm1_calls_first_sending(state, pending);
+    stall->first = rdm1_calls_first_transmission(state, pending);
     rdm1_connection_ref(stall->first.connection);
     rdm1_connection_unref(before);
 }
@@ -148,7 +148,7 @@ static void close_stall(struct rdm1_stall **stall, struct rdm1_judge *judge)
 {
     if (!*stall)
         return;
-    rdm1_stall_report(*stall, judge);
+    rdm1_stall_update(*stall, judge);
     rdm1_close(judge, &(*stall)->finding);
     g_clear_pointer(stall, rdm1_stall_free);
 }
@@ -163,8 +163,8 @@ static void withdraw_stall(struct rdm1_stall **stall, const struct rdm1_judge *j
 static void absorb_stall(struct rdm1_stall **stall, struct rdm1_judge *judge)
 {
     if ((*stall)->finding) {
-        rdm1_stall_report(*stall, judge);
-        (*stall)->finding->absorbed = true;
+        rdm1_stall_update(*stall, judge);
+        (*stall)->finding->superseded = true;
     }
     withdraw_stall(stall, judge);
 }
@@ -192,11 +192,11 @@ static void make_late(struct rdm1_stalls *stalls, struct rdm1_stall *stall, stru
         late->proven |= stall->proven;
         absorb_stall(&stall, judge);
     }
-    rdm1_stall_report(stalls->late, judge);
+    rdm1_stall_update(stalls->late, judge);
 }
 
 /* Whether evidence that came after the deadline shows that the recording cannot vouch for the wait. */
-static bool is_undone(const struct review *r, const struct rdm1_stall *stall)
+static bool is_now_in_doubt(const struct review *r, const struct rdm1_stall *stall)
 {
     return !stall->proven &&
            (stall->deadline_ns > r->ns || reply_dropped(r, stall->sent_ns, stall->deadline_ns));
@@ -218,14 +218,14 @@ static void check_hung(struct review *r)
         if (r->last)
             stall->gap = reply_dropped(r, stall->sent_ns, r->ns);
     }
-    if (is_undone(r, stall)) {
+    if (is_now_in_doubt(r, stall)) {
         withdraw_stall(&stalls->hung, r->judge);
     } else if (stall->gap != RDM1_CERTAIN) {
         stall->proven |= stall->undated == 0;
         make_late(stalls, g_steal_pointer(&stalls->hung), r->judge);
         r->oldest = NULL;
     } else {
-        rdm1_stall_report(stall, r->judge);
+        rdm1_stall_update(stall, r->judge);
     }
 }
 
@@ -384,7 +384,7 @@ void rdm1_waits_answered(struct rdm1_state *state, struct rdm1_judge *judge, str
     if (!late && !own)
         return;
     if (late && !own && pending->call.nfs.may_take_long && exchange->recovery_ns < limit) {
-        rdm1_report_long_operation(judge, limit);
+        rdm1_raise_long_operation(judge, limit);
         return;
     }
     /* The earlier recording may have stopped just before this reply, which only the later one has. */

@@ -132,11 +132,11 @@ struct rdm1_junk {
 
 enum rdm1_hole_note {
     RDM1_HOLE_UNREMARKABLE,
-    RDM1_HOLE_INSIDE_FRAME,
+    RDM1_HOLE_INSIDE_RECORD,
     RDM1_HOLE_BYTES,
     RDM1_HOLE_PACKETS,
     RDM1_HOLE_CUT_START,
-    RDM1_HOLE_BEFORE_FIRST_FRAME,
+    RDM1_HOLE_BEFORE_FIRST_RECORD,
     RDM1_HOLE_AFTER_UNVERIFIED,
     RDM1_HOLE_WHOLE_DIRECTION,
     RDM1_HOLE_HELD_BYTES_LIMIT,
@@ -145,10 +145,10 @@ enum rdm1_hole_note {
 
 /* A range of positions, up to the event's `end`, and what it could hold. */
 struct rdm1_missing {
-    enum rdm1_evidence_gap cause;
+    enum rdm1_evidence_gap gap;
     uint32_t messages; /* at most */
     bool operations;   /* the start of an RDMA Read or Write; so could any range that could hold a message */
-    enum rdm1_hole_note gap;
+    enum rdm1_hole_note note;
     uint64_t count; /* of bytes or packets */
     /*
      * The sender had sent none of the range by `complete_ns`. Up to `undated` of its messages may have been
@@ -176,7 +176,7 @@ struct rdm1_close {
     const char *rejection; /* its reason in words */
     bool gave_up;          /* the rejection is only the client's own timeout */
     bool unfinished;
-    struct rdm1_junk frame;
+    struct rdm1_junk partial_frame;
 };
 
 /* How soon after the packet that it acknowledges an acknowledgement was sent. */

@@ -351,7 +351,7 @@ static const struct rdm1_finding *prevailing_note(const struct rdm1_report *repo
 {
     for (guint i = 0; i < report->findings->len; i++) {
         const struct rdm1_finding *finding = report->findings->pdata[i];
-        if (finding->prevails && !report->policy.allowed[finding->rule])
+        if (finding->covers_most_calls && !report->policy.allowed[finding->rule])
             return finding;
     }
     return NULL;

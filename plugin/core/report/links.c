@@ -56,7 +56,7 @@ static void add_server_time(struct rdm1_link_totals *totals, const struct rdm1_e
     own->depth_by_ns += depth * ns;
 }
 
-void rdm1_links_add_message(struct rdm1_links *links, const struct rdm1_message_report *message)
+void rdm1_links_add_message(struct rdm1_links *links, const struct rdm1_message_info *message)
 {
     const struct rdm1_exchange *exchange = message->exchange;
     const struct rdm1_event *event = message->event;

@@ -41,7 +41,7 @@ void rdm1_links_clear(struct rdm1_links *links);
 
 /* Finds a link's totals, or adds them with `ns` as their start. Returns NULL if there are too many links. */
 struct rdm1_link_totals *rdm1_links_find(struct rdm1_links *links, const struct rdm1_link *link, int64_t ns);
-void rdm1_links_add_message(struct rdm1_links *links, const struct rdm1_message_report *message);
+void rdm1_links_add_message(struct rdm1_links *links, const struct rdm1_message_info *message);
 /* Rebuilds `busiest` for a capture that has reached `end_ns`. */
 void rdm1_links_refresh(struct rdm1_links *links, int64_t end_ns);
 

@@ -63,7 +63,7 @@ static void on_merged(void *context, struct rdm1_connection *other)
     g_ptr_array_remove(report->connections, other);
 }
 
-static void rank(struct rdm1_report *report, const struct rdm1_message_report *reply)
+static void rank(struct rdm1_report *report, const struct rdm1_message_info *reply)
 {
     struct rdm1_slow *slowest = report->slowest;
     uint32_t place = report->slow_count;
@@ -79,7 +79,7 @@ static void rank(struct rdm1_report *report, const struct rdm1_message_report *r
                                         reply->event->frame};
 }
 
-static void on_message(void *context, const struct rdm1_message_report *message)
+static void on_message(void *context, const struct rdm1_message_info *message)
 {
     struct rdm1_report *report = context;
 

@@ -70,10 +70,10 @@ static void append_advice(GString *out, const struct rdm1_coverage *coverage)
 {
     g_autoptr(GString) advice = g_string_new(NULL);
 
-    for (enum rdm1_evidence_gap cause = 0; cause < RDM1_EVIDENCE_GAPS; cause++)
-        if (coverage->limits[cause].first_frame != 0 ||
-            (cause == RDM1_CAPTURE_LOSS && coverage->dropped_packets > 0))
-            rdm1_append_item(advice, "; ", "%s", rdm1_gap_advice(cause));
+    for (enum rdm1_evidence_gap gap = 0; gap < RDM1_EVIDENCE_GAPS; gap++)
+        if (coverage->limits[gap].first_frame != 0 ||
+            (gap == RDM1_CAPTURE_LOSS && coverage->dropped_packets > 0))
+            rdm1_append_item(advice, "; ", "%s", rdm1_gap_advice(gap));
     if (advice->len > 0)
         rdm1_append_line(out, "For a better capture: %s.", advice->str);
 }

@@ -66,14 +66,14 @@ static void keep(struct rdm1_deframer *d, struct rdm1_span span, uint32_t frame)
     /* The start of a record is kept even over the memory limit, so that its exchange can be tracked. */
     if (!d->damage && d->buffer->len >= KEPT_BUFFER_SIZE && !rdm1_may_hold(d->context, span.captured)) {
         d->damage = RDM1_OVER_LIMIT;
-        d->format->gap(d->owner, RDM1_HOLE_HELD_BYTES_LIMIT, 0);
+        d->format->note(d->owner, RDM1_HOLE_HELD_BYTES_LIMIT, 0);
     }
     if (!d->damage) {
         g_byte_array_append(d->buffer, span.bytes, span.captured);
         d->context->held_bytes += span.captured;
     }
     note_packet(d, frame);
-    d->format->part(d->owner, RDM1_PART_OF_FRAME, span.bytes, span.captured);
+    d->format->part(d->owner, RDM1_PART_OF_RECORD, span.bytes, span.captured);
 }
 
 /*
@@ -150,11 +150,11 @@ static uint32_t open_record(struct rdm1_deframer *d, struct rdm1_span span, uint
         return span.captured;
     }
     if (d->first_search && d->skipped > 0)
-        format->gap(d->owner, RDM1_HOLE_BEFORE_FIRST_FRAME, d->skipped);
+        format->note(d->owner, RDM1_HOLE_BEFORE_FIRST_RECORD, d->skipped);
     d->first_search = false;
     if (prefix != RDM1_PREFIX_OK) {
         if (d->tentative && !d->searching)
-            format->gap(d->owner, RDM1_HOLE_AFTER_UNVERIFIED, available);
+            format->note(d->owner, RDM1_HOLE_AFTER_UNVERIFIED, available);
         else
             format->junk(d->owner, view, available);
         d->searching = true;
@@ -176,13 +176,13 @@ static uint32_t open_record(struct rdm1_deframer *d, struct rdm1_span span, uint
 }
 
 /* Skips `count` missing bytes. Returns whether they went beyond the current record. */
-static bool skip_missing(struct rdm1_deframer *d, uint64_t count, enum rdm1_evidence_gap cause,
+static bool skip_missing(struct rdm1_deframer *d, uint64_t count, enum rdm1_evidence_gap gap,
                          bool ends_segment)
 {
     uint32_t inside = (uint32_t)MIN(count, rdm1_deframer_remaining(d));
 
     if (inside > 0) {
-        d->damage = d->damage ? d->damage : cause;
+        d->damage = d->damage ? d->damage : gap;
         advance(d, inside, ends_segment && inside == count);
     }
     d->position += (int64_t)count;
@@ -194,9 +194,9 @@ static bool skip_missing(struct rdm1_deframer *d, uint64_t count, enum rdm1_evid
     return true;
 }
 
-void rdm1_deframer_lose(struct rdm1_deframer *d, uint64_t count, enum rdm1_evidence_gap cause)
+void rdm1_deframer_lose(struct rdm1_deframer *d, uint64_t count, enum rdm1_evidence_gap gap)
 {
-    skip_missing(d, count, cause, true);
+    skip_missing(d, count, gap, true);
 }
 
 void rdm1_deframer_feed(struct rdm1_deframer *d, struct rdm1_span span, uint32_t frame, int64_t position)
@@ -227,5 +227,5 @@ void rdm1_deframer_feed(struct rdm1_deframer *d, struct rdm1_span span, uint32_t
     if (d->size > 0)
         note_packet(d, frame);
     if (skip_missing(d, span.length, RDM1_CUT_PACKETS, true))
-        d->format->gap(d->owner, searching ? RDM1_HOLE_UNREMARKABLE : RDM1_HOLE_CUT_START, beyond);
+        d->format->note(d->owner, searching ? RDM1_HOLE_UNREMARKABLE : RDM1_HOLE_CUT_START, beyond);
 }

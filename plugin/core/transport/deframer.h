@@ -46,7 +46,7 @@ struct rdm1_format {
     /* Called with bytes that stand where a record must begin. */
     void (*junk)(void *owner, const uint8_t *bytes, uint32_t count);
     /* Called when a gap in the capture kept the deframer from following `count` bytes. */
-    void (*gap)(void *owner, enum rdm1_hole_note gap, uint64_t count);
+    void (*note)(void *owner, enum rdm1_hole_note note, uint64_t count);
     void (*part)(void *owner, enum rdm1_part part, const uint8_t *bytes, uint32_t size);
 };
 
@@ -82,7 +82,7 @@ void rdm1_deframer_start_inside(struct rdm1_deframer *deframer, uint64_t skipped
 void rdm1_deframer_feed(struct rdm1_deframer *deframer, struct rdm1_span span, uint32_t frame,
                         int64_t position);
 /* Skips `count` bytes that the capture lacks. */
-void rdm1_deframer_lose(struct rdm1_deframer *deframer, uint64_t count, enum rdm1_evidence_gap cause);
+void rdm1_deframer_lose(struct rdm1_deframer *deframer, uint64_t count, enum rdm1_evidence_gap gap);
 
 /* Whether the stream is certainly in the middle of a record. */
 bool rdm1_deframer_inside(const struct rdm1_deframer *deframer);

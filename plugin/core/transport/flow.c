@@ -47,7 +47,7 @@ void rdm1_flow_missing(struct rdm1_flow *flow, int side, int64_t end, struct rdm
 {
     struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_MISSING);
 
-    if (missing.messages == 0 && !missing.operations && missing.gap == RDM1_HOLE_UNREMARKABLE)
+    if (missing.messages == 0 && !missing.operations && missing.note == RDM1_HOLE_UNREMARKABLE)
         return;
     event.position = end - (int64_t)missing.count;
     event.acked = RDM1_NO_POSITION;
@@ -63,23 +63,23 @@ static void emit_hole(struct rdm1_direction *d, const struct rdm1_hole *hole, bo
 
     missing.count = (uint64_t)(hole->end - hole->position);
     missing.complete_ns = d->sequencer.complete_ns;
-    missing.undated = missing.cause == RDM1_NO_TRACE ? 0 : missing.messages;
+    missing.undated = missing.gap == RDM1_NO_TRACE ? 0 : missing.messages;
     /*
      * A prompt ACK follows the last packet that it acknowledges at once, so that packet's time is known. On
      * TCP the count of messages is too rough to separate that one from the rest.
      */
     if (hole->end <= d->promptly_acked && missing.undated > 0)
         missing.undated = rdm1_has_queue_pairs(flow->connection->transport) ? missing.undated - 1 : 0;
-    if (missing.cause == RDM1_ONE_DIRECTION)
-        missing.gap = RDM1_HOLE_WHOLE_DIRECTION;
-    if (missing.cause == RDM1_OVER_LIMIT)
-        missing.gap = RDM1_HOLE_HELD_BYTES_LIMIT;
+    if (missing.gap == RDM1_ONE_DIRECTION)
+        missing.note = RDM1_HOLE_WHOLE_DIRECTION;
+    if (missing.gap == RDM1_OVER_LIMIT)
+        missing.note = RDM1_HOLE_HELD_BYTES_LIMIT;
     /* ACKs may reveal one hole in several steps, but it gets only one note. */
     bool noted = hole->position <= d->noted_to;
-    if (missing.gap != RDM1_HOLE_UNREMARKABLE)
+    if (missing.note != RDM1_HOLE_UNREMARKABLE)
         d->noted_to = MAX(d->noted_to, hole->end);
-    if (noted || missing.cause == RDM1_NO_TRACE)
-        missing.gap = RDM1_HOLE_UNREMARKABLE;
+    if (noted || missing.gap == RDM1_NO_TRACE)
+        missing.note = RDM1_HOLE_UNREMARKABLE;
     rdm1_flow_missing(flow, d->side, hole->end, missing);
 }
 
@@ -131,14 +131,14 @@ static void resent(void *owner, const struct rdm1_packet *packet, struct rdm1_re
 static void overdue(void *owner, int side, int64_t from, int64_t end)
 {
     struct rdm1_flow *flow = owner;
-    enum rdm1_evidence_gap cause = flow->connection->seen[side]
-                                       ? rdm1_sequencer_loss(&flow->directions[side].sequencer)
-                                       : RDM1_ONE_DIRECTION;
+    enum rdm1_evidence_gap gap = flow->connection->seen[side]
+                                     ? rdm1_sequencer_loss(&flow->directions[side].sequencer)
+                                     : RDM1_ONE_DIRECTION;
 
     rdm1_sequencer_give_up(&flow->directions[side].sequencer, end);
     from = MAX(from, flow->order.sides[side].shown);
     if (from < end)
-        emit_hole(&flow->directions[side], &(struct rdm1_hole){from, end, cause, NULL}, false);
+        emit_hole(&flow->directions[side], &(struct rdm1_hole){from, end, gap, NULL}, false);
 }
 
 static void open_late(void *owner)
@@ -386,11 +386,11 @@ void rdm1_flow_start(struct rdm1_flow *flow, int side, int64_t position)
 void rdm1_flow_emit_missing_start(struct rdm1_flow *flow, int side)
 {
     const struct rdm1_direction *d = &flow->directions[side];
-    enum rdm1_evidence_gap cause = flow->order.one_way && side == 1 ? RDM1_ONE_DIRECTION : RDM1_LATE_START;
+    enum rdm1_evidence_gap gap = flow->order.one_way && side == 1 ? RDM1_ONE_DIRECTION : RDM1_LATE_START;
     int64_t end = d->start_known && d->sequencer.started ? d->sequencer.next : d->base;
 
     rdm1_flow_missing(flow, side, end == RDM1_NO_POSITION ? INT64_MAX : end,
-                      (struct rdm1_missing){cause, .messages = UINT32_MAX});
+                      (struct rdm1_missing){gap, .messages = UINT32_MAX});
 }
 
 void rdm1_flow_open(struct rdm1_flow *flow)

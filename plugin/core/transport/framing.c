@@ -75,7 +75,7 @@ static void add_junk(struct rdm1_half *half, struct rdm1_junk junk)
 /* Emits junk, and a missing range for it, since the skipped bytes may be a call or a reply. */
 static void add_junk_and_skip(struct rdm1_half *half, struct rdm1_junk junk, int64_t end)
 {
-    half->search_cause = RDM1_NO_TRACE;
+    half->search_gap = RDM1_NO_TRACE;
     add_junk(half, junk);
     rdm1_flow_missing(&half->stream->flow, half->side, end,
                       (struct rdm1_missing){RDM1_NO_TRACE, .messages = UINT32_MAX});
@@ -117,10 +117,10 @@ static void part(void *owner, enum rdm1_part what, const uint8_t *bytes, uint32_
     /* Skipped bytes that contain the magic number may be an RDM1 frame with a faulty header. */
     if (what == RDM1_PART_SKIPPED && memmem(bytes, size, "RDM1", XDR_WORD))
         rdm1_flow_missing(&half->stream->flow, half->side, half->run.end,
-                          (struct rdm1_missing){half->search_cause, .messages = 1});
+                          (struct rdm1_missing){half->search_gap, .messages = 1});
     if (observer->part)
         observer->part(observer->context, what, bytes, size);
-    if (observer->serves && what == RDM1_PART_OF_FRAME && start->len >= RDM1_PREFIX_SIZE + XDR_WORD)
+    if (observer->serves && what == RDM1_PART_OF_RECORD && start->len >= RDM1_PREFIX_SIZE + XDR_WORD)
         observer->serves(observer->context, half->run.frame, xdr_load32(start->data + RDM1_PREFIX_SIZE));
 }
 
@@ -150,7 +150,7 @@ void rdm1_framing_datagram(struct rdm1_stream *stream, int side, const struct rd
 }
 
 const struct rdm1_protocol rdm1_framing = {
-    .format = {RDM1_PROBE_SIZE, measure, opens, find, record, junk, rdm1_stream_gap, part},
+    .format = {RDM1_PROBE_SIZE, measure, opens, find, record, junk, rdm1_stream_note_hole, part},
     .size = sizeof(struct rdm1_stream),
     .unfinished = unfinished,
 };

@@ -128,7 +128,7 @@ static void take_send(struct rdm1_half *half, struct rdm1_event *event, const st
     sender->send_number = ddp->number;
     if (!rdm1_send_add(flow, partial, event, ddp->payload, ddp->offset == 0, ddp->last) && ddp->last)
         rdm1_flow_missing(flow, half->side, event->end,
-                          (struct rdm1_missing){half->search_cause, .messages = 1});
+                          (struct rdm1_missing){half->search_gap, .messages = 1});
 }
 
 static bool read_request(struct rdm1_event *event, struct rdm1_span request)
@@ -234,7 +234,7 @@ static bool cut_at_marker(struct rdm1_half *half, struct rdm1_record *fpdu)
     sender->shifted = at + XDR_WORD <= end;
     if (sender->shifted) {
         fpdu->bytes.captured = at;
-        fpdu->damage = half->search_cause;
+        fpdu->damage = half->search_gap;
     }
     sender->unmarked_from = start == sender->unmarked_end ? sender->unmarked_from : start;
     sender->unmarked_end = start + fpdu->bytes.captured;
@@ -260,7 +260,7 @@ static void take_fpdu(struct rdm1_half *half, struct rdm1_event *event, const st
     if (!readable && fpdu->damage)
         rdm1_flow_missing(flow, half->side, fpdu->end,
                           (struct rdm1_missing){fpdu->damage, ddp.opcode != RDM1_RDMAP_READ_REQUEST, true,
-                                                .gap = RDM1_HOLE_CUT_START});
+                                                .note = RDM1_HOLE_CUT_START});
     else if (!ddp.tagged && rdm1_rdmap_is_send(ddp.opcode))
         take_send(half, event, &ddp, fpdu);
     else
@@ -304,9 +304,9 @@ static void junk(void *owner, const uint8_t *bytes G_GNUC_UNUSED, uint32_t count
     struct rdm1_half *half = owner;
 
     /* After a cut packet, the search may have mistaken data for the start of an FPDU. */
-    if (half->search_cause != RDM1_CUT_PACKETS)
-        half->search_cause = RDM1_CAPTURE_LOSS;
-    rdm1_stream_gap(half, RDM1_HOLE_AFTER_UNVERIFIED, count);
+    if (half->search_gap != RDM1_CUT_PACKETS)
+        half->search_gap = RDM1_CAPTURE_LOSS;
+    rdm1_stream_note_hole(half, RDM1_HOLE_AFTER_UNVERIFIED, count);
 }
 
 /*
@@ -321,7 +321,7 @@ static void part(void *owner, enum rdm1_part what, const uint8_t *bytes, uint32_
         return;
     rdm1_stream_trace(half, (struct rdm1_traced){RDM1_TRACED_SKIPPED, .bytes = {bytes, size, size}});
     rdm1_flow_missing(&half->stream->flow, half->side, half->run.end,
-                      (struct rdm1_missing){half->search_cause, .operations = true});
+                      (struct rdm1_missing){half->search_gap, .operations = true});
 }
 
 /*
@@ -360,7 +360,7 @@ static void lose(struct rdm1_half *half, const struct rdm1_hole *hole)
     if (has_markers(half, hole->position))
         count = unmarked((uint64_t)(hole->end - sender->first_fpdu)) -
                 unmarked((uint64_t)(hole->position - sender->first_fpdu));
-    rdm1_deframer_lose(&half->deframer, count, hole->cause);
+    rdm1_deframer_lose(&half->deframer, count, hole->gap);
     if (only_data)
         rdm1_deframer_start(&half->deframer);
     else if (half->deframer.searching)
@@ -403,7 +403,7 @@ static void clear(struct rdm1_stream *stream)
 }
 
 const struct rdm1_protocol rdm1_iwarp = {
-    .format = {RDM1_DDP_UNTAGGED_SIZE, measure, opens, find, record, junk, rdm1_stream_gap, part},
+    .format = {RDM1_DDP_UNTAGGED_SIZE, measure, opens, find, record, junk, rdm1_stream_note_hole, part},
     .size = sizeof(struct iwarp),
     .feed = feed,
     .lose = lose,

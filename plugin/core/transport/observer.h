@@ -10,7 +10,7 @@
 #include "core/net/packet.h"
 
 enum rdm1_part {
-    RDM1_PART_OF_FRAME,
+    RDM1_PART_OF_RECORD,
     RDM1_PART_SKIPPED,  /* in no RDM1 frame that can be decoded */
     RDM1_PART_HELD,     /* held until the bytes before them arrive, or are known to be lost */
     RDM1_PART_REPEATED, /* a retransmission */

@@ -150,8 +150,8 @@ static void drop_unrecognised(struct rdm1_order *order, const struct rdm1_event 
     if (!send && !missing && event->kind != RDM1_EVENT_WRITE)
         return;
 
-    enum rdm1_evidence_gap cause = send ? event->send.damage : missing ? event->missing.cause : RDM1_CERTAIN;
-    side->unrecognised = (struct rdm1_missing){cause ? cause : RDM1_LATE_START, .messages = UINT32_MAX};
+    enum rdm1_evidence_gap gap = send ? event->send.damage : missing ? event->missing.gap : RDM1_CERTAIN;
+    side->unrecognised = (struct rdm1_missing){gap ? gap : RDM1_LATE_START, .messages = UINT32_MAX};
     side->unrecognised_end = event->end;
 }
 

@@ -65,9 +65,9 @@ static struct rdm1_missing missing(struct rdm1_flow *flow, int side, const struc
     if (skipped)
         rdm1_send_clear(flow->context, &qp->send);
     if (hole->end <= qp->read_end && count > 0)
-        return (struct rdm1_missing){qp->read_cause, .messages = (uint32_t)MIN(count, UINT32_MAX)};
+        return (struct rdm1_missing){qp->read_gap, .messages = (uint32_t)MIN(count, UINT32_MAX)};
     if (count == 0)
-        return (struct rdm1_missing){.cause = hole->cause};
+        return (struct rdm1_missing){.gap = hole->gap};
 
     /*
      * PSNs that have Read responses belong to a Read, and the PSN before the middle of a Write belongs to
@@ -75,8 +75,8 @@ static struct rdm1_missing missing(struct rdm1_flow *flow, int side, const struc
      */
     count -= overlap(hole, qp->responses_from, qp->responses_end) +
              (next && next->kind == RDM1_IB_WRITE && !next->first);
-    return (struct rdm1_missing){hole->cause, (uint32_t)CLAMP(count, 0, UINT32_MAX), true,
-                                 .gap = RDM1_HOLE_PACKETS, .psn = (uint32_t)hole->position & RDM1_PSN_MASK};
+    return (struct rdm1_missing){hole->gap, (uint32_t)CLAMP(count, 0, UINT32_MAX), true,
+                                 .note = RDM1_HOLE_PACKETS, .psn = (uint32_t)hole->position & RDM1_PSN_MASK};
 }
 
 static void deliver_send(struct rdm1_flow *flow, struct rdm1_queue_pair *qp, struct rdm1_event *event,
@@ -316,7 +316,7 @@ static int64_t end_of_read(struct rdm1_reliable *r, int side, int64_t position, 
         qp->read_position = position;
         qp->read_length = ib->access.length;
         qp->read_end = position + (ib->cut ? MAX_PSN_JUMP : packets_for(ib->access.length, MIN_MTU));
-        qp->read_cause = ib->cut ? RDM1_CUT_PACKETS : RDM1_LATE_START;
+        qp->read_gap = ib->cut ? RDM1_CUT_PACKETS : RDM1_LATE_START;
     }
     return position + packets_for(ib->access.length, mtu != 0 ? mtu : MAX_MTU);
 }
@@ -331,7 +331,7 @@ static void learn_mtu(struct rdm1_reliable *r, uint32_t mtu)
     for (int side = 0; side < 2; side++) {
         struct rdm1_queue_pair *qp = &r->queue_pairs[side];
         struct rdm1_sequencer *sequencer = &r->flow.directions[side].sequencer;
-        if (qp->read_end == INT32_MIN || qp->read_cause == RDM1_CUT_PACKETS)
+        if (qp->read_end == INT32_MIN || qp->read_gap == RDM1_CUT_PACKETS)
             continue;
         qp->read_end = INT32_MIN;
         if (sequencer->next > qp->read_position) {

@@ -26,7 +26,7 @@ struct rdm1_queue_pair {
      */
     uint32_t read_length;
     int64_t read_position, read_end;
-    enum rdm1_evidence_gap read_cause;
+    enum rdm1_evidence_gap read_gap;
     /* The responses to this QP's Reads: the latest run without a hole, and the highest position so far. */
     int64_t responses_from, responses_end, responses_highest;
     bool inside_response;                /* the latest response packet was not the last of its Read */

@@ -107,13 +107,13 @@ static void deliver(struct rdm1_sequencer *s, struct rdm1_run *run)
     s->in_callback = false;
 }
 
-static void skip(struct rdm1_sequencer *s, int64_t end, enum rdm1_evidence_gap cause)
+static void skip(struct rdm1_sequencer *s, int64_t end, enum rdm1_evidence_gap gap)
 {
     const struct held *held = first_held(s);
-    struct rdm1_hole hole = {s->next, end, cause, held && held->run.position == end ? &held->run : NULL};
+    struct rdm1_hole hole = {s->next, end, gap, held && held->run.position == end ? &held->run : NULL};
 
-    if (cause == RDM1_CAPTURE_LOSS)
-        hole.cause = is_unreceived(s) ? RDM1_NO_TRACE : rdm1_sequencer_loss(s);
+    if (gap == RDM1_CAPTURE_LOSS)
+        hole.gap = is_unreceived(s) ? RDM1_NO_TRACE : rdm1_sequencer_loss(s);
     s->next = end;
     s->highest = MAX(s->highest, end);
     s->hole_ns = s->context->ns;
@@ -126,7 +126,7 @@ static void skip(struct rdm1_sequencer *s, int64_t end, enum rdm1_evidence_gap c
  * Delivers the held packets, and gives up on the holes before `limit`. `repair` is the packet that has just
  * filled a hole, or NULL.
  */
-static void release(struct rdm1_sequencer *s, int64_t limit, enum rdm1_evidence_gap cause,
+static void release(struct rdm1_sequencer *s, int64_t limit, enum rdm1_evidence_gap gap,
                     const struct rdm1_run *repair)
 {
     if (s->in_callback)
@@ -139,7 +139,7 @@ static void release(struct rdm1_sequencer *s, int64_t limit, enum rdm1_evidence_
         if (held && held->run.end <= s->next) {
             drop_first(s);
         } else if (resumes > s->next && limit > s->next) {
-            skip(s, MIN(resumes, limit), cause);
+            skip(s, MIN(resumes, limit), gap);
         } else if (held && resumes <= s->next && (!s->going_back || limit > s->next)) {
             held->run.repaired = repair && repair->repaired;
             held->run.delay_ns = repair ? MAX(repair->ns + repair->delay_ns - held->run.ns, 0) : 0;

@@ -31,7 +31,7 @@ struct rdm1_run {
 
 struct rdm1_hole {
     int64_t position, end;
-    enum rdm1_evidence_gap cause;
+    enum rdm1_evidence_gap gap;
     const struct rdm1_run *next; /* the packet that starts at the hole's end, or NULL */
 };
 

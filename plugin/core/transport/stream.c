@@ -49,21 +49,21 @@ void rdm1_record_event(struct rdm1_event *event, const struct rdm1_half *half, e
     event->frame_count = record->frame_count;
 }
 
-void rdm1_stream_gap(void *owner, enum rdm1_hole_note gap, uint64_t count)
+void rdm1_stream_note_hole(void *owner, enum rdm1_hole_note note, uint64_t count)
 {
     struct rdm1_half *half = owner;
-    struct rdm1_missing missing = {half->search_cause, .gap = gap, .count = count};
+    struct rdm1_missing missing = {half->search_gap, .note = note, .count = count};
 
-    if (gap == RDM1_HOLE_HELD_BYTES_LIMIT) {
-        missing.cause = RDM1_OVER_LIMIT;
-    } else if (gap == RDM1_HOLE_AFTER_UNVERIFIED) {
+    if (note == RDM1_HOLE_HELD_BYTES_LIMIT) {
+        missing.gap = RDM1_OVER_LIMIT;
+    } else if (note == RDM1_HOLE_AFTER_UNVERIFIED) {
         missing.messages = 1;
-    } else if (gap != RDM1_HOLE_BEFORE_FIRST_FRAME) {
+    } else if (note != RDM1_HOLE_BEFORE_FIRST_RECORD) {
         struct rdm1_connection *c = half->stream->flow.connection;
 
         c->start_cut |= c->start_seen && c->set_up.private_data[half->side] == RDM1_NOT_CAPTURED &&
-                        half->search_cause != RDM1_CAPTURE_LOSS;
-        missing.cause = half->search_cause = RDM1_CUT_PACKETS;
+                        half->search_gap != RDM1_CAPTURE_LOSS;
+        missing.gap = half->search_gap = RDM1_CUT_PACKETS;
         missing.messages = messages_in(count);
     }
     rdm1_flow_missing(&half->stream->flow, half->side, half->run.end, missing);
@@ -76,7 +76,7 @@ static void add_close(struct rdm1_half *half, struct rdm1_event *event, enum rdm
     event->close.reason = reason;
     event->close.unfinished = protocol->unfinished && rdm1_deframer_inside(&half->deframer);
     if (event->close.unfinished)
-        event->close.frame = protocol->unfinished(half);
+        event->close.partial_frame = protocol->unfinished(half);
     rdm1_flow_closed(&half->stream->flow, half->side);
     rdm1_order_add(&half->stream->flow.order, event);
 }
@@ -91,7 +91,7 @@ static void deliver(struct rdm1_flow *flow, int side, const struct rdm1_run *run
     half->run.packet = NULL;
     if (half->fin_assumed)
         rdm1_flow_missing(flow, side, from,
-                          (struct rdm1_missing){RDM1_CAPTURE_LOSS, 1, .gap = RDM1_HOLE_BYTES, .count = 1});
+                          (struct rdm1_missing){RDM1_CAPTURE_LOSS, 1, .note = RDM1_HOLE_BYTES, .count = 1});
     half->fin_assumed = false;
     if (protocol->feed)
         protocol->feed(half, bytes, from);
@@ -118,29 +118,29 @@ static struct rdm1_missing missing(struct rdm1_flow *flow, int side, const struc
     uint32_t inside = skipped && !half->deframer.searching ? rdm1_deframer_remaining(&half->deframer) : 0;
 
     if (count <= inside)
-        return (struct rdm1_missing){hole->cause, .gap = RDM1_HOLE_INSIDE_FRAME};
+        return (struct rdm1_missing){hole->gap, .note = RDM1_HOLE_INSIDE_RECORD};
     if (count == 1 && !hole->next && !rdm1_deframer_inside(&half->deframer)) {
         half->fin_assumed |= skipped;
         if (flow->directions[!side].closed)
             rdm1_flow_closed(flow, side);
-        return (struct rdm1_missing){.cause = hole->cause};
+        return (struct rdm1_missing){.gap = hole->gap};
     }
     if (skipped && protocol->holds_only_data && protocol->holds_only_data(half, hole))
-        return (struct rdm1_missing){.cause = hole->cause};
-    return (struct rdm1_missing){hole->cause, messages_in(count - inside), .gap = RDM1_HOLE_BYTES};
+        return (struct rdm1_missing){.gap = hole->gap};
+    return (struct rdm1_missing){hole->gap, messages_in(count - inside), .note = RDM1_HOLE_BYTES};
 }
 
 static void resume(struct rdm1_flow *flow, int side, const struct rdm1_hole *hole)
 {
     struct rdm1_half *half = &stream_of(flow)->halves[side];
 
-    half->search_cause = hole->cause;
+    half->search_gap = hole->gap;
     half->run.end = hole->end;
     half->deframer.position = hole->position;
     if (half->stream->protocol->lose)
         half->stream->protocol->lose(half, hole);
     else
-        rdm1_deframer_lose(&half->deframer, (uint64_t)(hole->end - hole->position), hole->cause);
+        rdm1_deframer_lose(&half->deframer, (uint64_t)(hole->end - hole->position), hole->gap);
 }
 
 /* If only one side was seen to close, infers the other's close. */
@@ -181,7 +181,7 @@ struct rdm1_stream *rdm1_stream_new(struct rdm1_context *context, const struct r
         struct rdm1_half *half = &stream->halves[side];
         half->stream = stream;
         half->side = side;
-        half->search_cause = RDM1_LATE_START;
+        half->search_gap = RDM1_LATE_START;
         half->run = (struct rdm1_run){.acked = RDM1_NO_POSITION, .frame = context->frame, .ns = context->ns};
         rdm1_deframer_init(&half->deframer, context, &protocol->format, half);
         rdm1_deframer_start_inside(&half->deframer, 0);

@@ -13,7 +13,7 @@ struct rdm1_half {
     struct rdm1_run run;           /* the latest run that was delivered, with `packet` set to NULL */
     bool numbered;                 /* `reference` holds the position of a recent sequence number */
     int64_t reference;
-    enum rdm1_evidence_gap search_cause; /* the gap that last made the deframer search */
+    enum rdm1_evidence_gap search_gap; /* the gap that last made the deframer search */
     bool fin_assumed; /* the capture lacks one sequence number, which was assumed to be a FIN */
     bool zero_window;
     bool reset;
@@ -64,7 +64,7 @@ bool rdm1_stream_fits(const struct rdm1_stream *stream, int side, const struct r
  */
 void rdm1_record_event(struct rdm1_event *event, const struct rdm1_half *half, enum rdm1_event_kind kind,
                        const struct rdm1_record *record);
-void rdm1_stream_gap(void *owner, enum rdm1_hole_note gap, uint64_t count);
+void rdm1_stream_note_hole(void *owner, enum rdm1_hole_note note, uint64_t count);
 
 /* Notifies the tracer, if there is one, of bytes that the deframer has just passed to its format. */
 static inline void rdm1_stream_trace(const struct rdm1_half *half, struct rdm1_traced traced)

@@ -77,7 +77,7 @@ static void keep_to_limits(struct rdm1_context *context)
     for (int side = 0; side < 2; side++)
         rdm1_flow_missing(
             idlest, side, INT64_MAX,
-            (struct rdm1_missing){RDM1_OVER_LIMIT, UINT32_MAX, .gap = RDM1_HOLE_CONNECTIONS_LIMIT});
+            (struct rdm1_missing){RDM1_OVER_LIMIT, UINT32_MAX, .note = RDM1_HOLE_CONNECTIONS_LIMIT});
     rdm1_flow_end(idlest, idlest->last_ns);
 }
 

@@ -39,6 +39,6 @@ CASE(every_limit_has_its_advice)
 {
     assert_contains(rdm1_gap_advice(RDM1_CAPTURE_LOSS), "buffer");
     assert_contains(rdm1_gap_advice(RDM1_CUT_PACKETS), "snap length");
-    for (enum rdm1_evidence_gap cause = RDM1_LATE_START; cause < RDM1_NO_TRACE; cause++)
-        assert_true(rdm1_gap_name(cause) && rdm1_gap_meaning(cause) && rdm1_gap_advice(cause));
+    for (enum rdm1_evidence_gap gap = RDM1_LATE_START; gap < RDM1_NO_TRACE; gap++)
+        assert_true(rdm1_gap_name(gap) && rdm1_gap_meaning(gap) && rdm1_gap_advice(gap));
 }

@@ -23,8 +23,8 @@ CASE_ON(RELIABLE, each_direction_has_its_own_xids_and_credits)
     assert_healthy();
 
     const GArray *messages = analysed()->messages;
-    assert_false(g_array_index(messages, struct rdm1_message_report, 0).backchannel);
-    assert_true(g_array_index(messages, struct rdm1_message_report, 1).backchannel);
+    assert_false(g_array_index(messages, struct rdm1_message_info, 0).backchannel);
+    assert_true(g_array_index(messages, struct rdm1_message_info, 1).backchannel);
 }
 
 CASE_ON(RELIABLE, a_call_that_repeats_a_pending_xid)

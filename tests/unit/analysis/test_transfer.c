@@ -56,7 +56,7 @@ CASE_ON(NATIVE, a_listener_is_told_the_segment_of_each_packet)
 
     uint32_t frame = rdma_write(p, 9, 4, file_data(1030));
     const struct run *run = analysed();
-    const struct rdm1_transfer_report *last = &g_array_index(run->transfers, struct rdm1_transfer_report, 1);
+    const struct rdm1_transfer_info *last = &g_array_index(run->transfers, struct rdm1_transfer_info, 1);
     assert_int_equal(run->transfers->len, 2);
     assert_true(last->kind == RDM1_WRITE_CHUNK && last->chunk == 2 && last->segment == 2);
     assert_true(last->start == 1028 && last->length == 6 && last->data);

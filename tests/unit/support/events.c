@@ -23,8 +23,8 @@ static const char *details(const struct rdm1_event *e)
         return scratch_printf(" 0x%x+%u %u", t->access.handle, (uint32_t)t->access.offset - OFFSET,
                               e->kind == RDM1_EVENT_READ ? t->access.length : t->data.length);
     case RDM1_EVENT_MISSING:
-        return scratch_printf(" %s", e->missing.cause == RDM1_NO_TRACE ? "no_trace"
-                                                                       : rdm1_gap_name(e->missing.cause));
+        return scratch_printf(" %s",
+                              e->missing.gap == RDM1_NO_TRACE ? "no_trace" : rdm1_gap_name(e->missing.gap));
     case RDM1_EVENT_CLOSE:
         return scratch_printf(" %s%s", rdm1_close_reason_name(e->close.reason),
                               e->close.implied ? " implied" : "");

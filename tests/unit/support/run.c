@@ -40,16 +40,16 @@ static void on_serves(void *run, uint32_t frame, uint32_t xid)
     g_hash_table_insert(((struct run *)run)->xids, GUINT_TO_POINTER(frame), GUINT_TO_POINTER(xid));
 }
 
-static void on_message(void *run, const struct rdm1_message_report *report)
+static void on_message(void *run, const struct rdm1_message_info *info)
 {
-    on_serves(run, report->event->frame, report->event->send.message->xid);
-    g_array_append_vals(((struct run *)run)->messages, report, 1);
+    on_serves(run, info->event->frame, info->event->send.message->xid);
+    g_array_append_vals(((struct run *)run)->messages, info, 1);
 }
 
-static void on_transfer(void *run, const struct rdm1_transfer_report *report)
+static void on_transfer(void *run, const struct rdm1_transfer_info *info)
 {
-    on_serves(run, report->event->frame, report->exchange->xid);
-    g_array_append_vals(((struct run *)run)->transfers, report, 1);
+    on_serves(run, info->event->frame, info->exchange->xid);
+    g_array_append_vals(((struct run *)run)->transfers, info, 1);
 }
 
 static void on_whole(void *run, const struct rdm1_whole_message *m)
@@ -100,8 +100,8 @@ struct run *run_start(bool observed)
                                   (struct rdm1_listener[]){rdm1_report_listener(run->report), listener},
                                   observed ? 2 : 1);
     run->wholes = g_array_new(FALSE, FALSE, sizeof(struct told_whole));
-    run->transfers = g_array_new(FALSE, FALSE, sizeof(struct rdm1_transfer_report));
-    run->messages = g_array_new(FALSE, FALSE, sizeof(struct rdm1_message_report));
+    run->transfers = g_array_new(FALSE, FALSE, sizeof(struct rdm1_transfer_info));
+    run->messages = g_array_new(FALSE, FALSE, sizeof(struct rdm1_message_info));
     run->members = g_hash_table_new_full(NULL, NULL, NULL, release_connection);
     run->xids = g_hash_table_new(NULL, NULL);
     return run;

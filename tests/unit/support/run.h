@@ -23,8 +23,8 @@ struct run {
     uint32_t fed;
     /* Only a run that is `observed`, as the plugin's is, fills these in. */
     GArray *wholes;                         /* of struct told_whole */
-    GArray *transfers;                      /* of struct rdm1_transfer_report, without their pointers */
-    GArray *messages;                       /* of struct rdm1_message_report, likewise */
+    GArray *transfers;                      /* of struct rdm1_transfer_info, without their pointers */
+    GArray *messages;                       /* of struct rdm1_message_info, likewise */
     GHashTable *members, *xids;             /* by frame */
     uint64_t parts[RDM1_PART_REPEATED + 1]; /* bytes of each kind */
     uint32_t private_data_count;

@@ -56,9 +56,9 @@ const char *limits(void)
     const struct rdm1_coverage *coverage = &report()->coverage;
     const char *list = "";
 
-    for (enum rdm1_evidence_gap cause = 0; cause < RDM1_EVIDENCE_GAPS; cause++)
-        if (coverage->limits[cause].first_frame != 0)
-            list = listed(list, rdm1_gap_name(cause));
+    for (enum rdm1_evidence_gap gap = 0; gap < RDM1_EVIDENCE_GAPS; gap++)
+        if (coverage->limits[gap].first_frame != 0)
+            list = listed(list, rdm1_gap_name(gap));
     return list;
 }
 

@@ -40,8 +40,8 @@ static void junk(void *owner G_GNUC_UNUSED, const uint8_t *bytes G_GNUC_UNUSED, 
     out = scratch_printf("%sjunk ", out);
 }
 
-static void gap(void *owner G_GNUC_UNUSED, enum rdm1_hole_note kind G_GNUC_UNUSED,
-                uint64_t count G_GNUC_UNUSED)
+static void note(void *owner G_GNUC_UNUSED, enum rdm1_hole_note kind G_GNUC_UNUSED,
+                 uint64_t count G_GNUC_UNUSED)
 {
     out = scratch_printf("%sgap ", out);
 }
@@ -58,7 +58,7 @@ static void release(void *deframer)
 
 static struct rdm1_deframer *started(void)
 {
-    static const struct rdm1_format format = {2, measure, opens, find, record, junk, gap, part};
+    static const struct rdm1_format format = {2, measure, opens, find, record, junk, note, part};
     struct rdm1_context *context = scratch_new(struct rdm1_context);
     struct rdm1_deframer *d = scratch_keep(scratch_new(struct rdm1_deframer), release);
 

@@ -87,6 +87,6 @@ CASE(an_observer_is_told_of_the_bytes_that_are_no_whole_frame)
 
     const struct run *run = analysed();
     assert_int_equal(run->parts[RDM1_PART_HELD], 38);
-    assert_int_equal(run->parts[RDM1_PART_OF_FRAME], 88);
+    assert_int_equal(run->parts[RDM1_PART_OF_RECORD], 88);
     assert_int_equal(run->parts[RDM1_PART_REPEATED], 50);
 }

@@ -16,7 +16,7 @@ static void deliver(void *owner G_GNUC_UNUSED, const struct rdm1_run *run, int64
 static void skip_hole(void *owner G_GNUC_UNUSED, const struct rdm1_hole *hole)
 {
     out = scratch_printf("%s%.*s", out, (int)MIN(hole->end - hole->position, 8),
-                         hole->cause == RDM1_CAPTURE_LOSS ? "????????" : "!!!!!!!!");
+                         hole->gap == RDM1_CAPTURE_LOSS ? "????????" : "!!!!!!!!");
 }
 
 static void resent(void *owner G_GNUC_UNUSED, const struct rdm1_packet *packet G_GNUC_UNUSED,

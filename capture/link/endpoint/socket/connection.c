@@ -188,9 +188,9 @@ static enum link_result receive(struct endpoint *e, const uint8_t **bytes, size_
         struct rdm1_junk junk = junk_of(link);
         events_junk(&e->events, &junk);
     } else if (result == LINK_PEER_GONE) {
-        events_peer_closed(&e->events,
-                           &(struct rdm1_close){link->error ? RDM1_CLOSED_RESET : RDM1_CLOSED_FIN,
-                                                .unfinished = e->partial_frame > 0, .frame = junk_of(link)});
+        events_peer_closed(&e->events, &(struct rdm1_close){link->error ? RDM1_CLOSED_RESET : RDM1_CLOSED_FIN,
+                                                            .unfinished = e->partial_frame > 0,
+                                                            .partial_frame = junk_of(link)});
     }
     return result;
 }

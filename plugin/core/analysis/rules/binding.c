@@ -67,7 +67,7 @@ static uint32_t position_word(const struct rdm1_chunk *chunk)
     return rdm1_chunk_segment_at(chunk, 0) - XDR_WORD;
 }
 
-static void report_misplaced(struct arguments *a, uint64_t item)
+static void raise_misplaced(struct arguments *a, uint64_t item)
 {
     rdm1_find(a->judge, RULE_MISPLACED_CHUNK, position_word(&a->read), XDR_WORD,
               "the Read chunk is at position %u, but %s's %s begins at %" PRIu64, a->read.position,
@@ -86,7 +86,7 @@ static bool check_item(struct arguments *a, uint64_t item)
     if (a->read.position > item && walk->cursor.at + padded <= a->m->payload_length)
         return true; /* this item is inline, and the chunk belongs to a later one */
     if (a->read.position != item) {
-        report_misplaced(a, item);
+        raise_misplaced(a, item);
         return false;
     }
     if (a->read.bytes != walk->item_length && a->read.bytes != padded) {
@@ -101,12 +101,12 @@ static bool check_item(struct arguments *a, uint64_t item)
     return true;
 }
 
-static void report_stray_chunk(struct arguments *a, uint64_t item)
+static void raise_stray_chunk(struct arguments *a, uint64_t item)
 {
     const struct rdm1_nfs_walk *walk = &a->walk;
 
     if (item != 0)
-        report_misplaced(a, item);
+        raise_misplaced(a, item);
     else if (walk->stop == RDM1_NFS_STUCK && walk->layout->argument_item)
         rdm1_find(
             a->judge, RULE_MISPLACED_CHUNK, position_word(&a->read), XDR_WORD,
@@ -137,7 +137,7 @@ static bool check_read_chunks(struct arguments *a)
     }
     if (a->reading && (itemless || damage_at(a->judge, walk) == RDM1_CERTAIN) &&
         (itemless || walk->remaining == 0 || a->read.position < walk->cursor.at + a->removed)) {
-        report_stray_chunk(a, item);
+        raise_stray_chunk(a, item);
         return false;
     }
     /* If the capture cut the call inside its last item, only file data or link text is missing. */
@@ -165,7 +165,7 @@ static void check_room(struct arguments *a, uint32_t threshold, enum rdm1_eviden
     a->room_is_chunk = chunk;
 }
 
-static void report_no_room(const struct arguments *a, uint32_t threshold)
+static void raise_no_room(const struct arguments *a, uint32_t threshold)
 {
     if (a->room_is_chunk)
         rdm1_find(a->judge, RULE_NO_ROOM_FOR_REPLY, a->m->writes.start, a->m->writes.end - a->m->writes.start,
@@ -205,7 +205,7 @@ void rdm1_binding_call(struct rdm1_binding *binding, struct rdm1_judge *judge,
     if (judge->errors > 0)
         return;
     if (a.oversized)
-        report_no_room(&a, threshold);
+        raise_no_room(&a, threshold);
     if (a.reading)
         leave_unjudged(judge, RDM1_READ_CHUNK, chunk_unreached(judge, &a.walk));
     else if (!binding->complete || a.walk.layout->has_limit)

@@ -17,7 +17,7 @@ bool rdm1_credits_exhausted(const struct rdm1_credits *credits, const struct rdm
     return credits->calls >= MAX(credits->limit, 1) && hides_grant(evidence, side) == RDM1_CERTAIN;
 }
 
-static void report_overrun(const struct rdm1_credits *credits, struct rdm1_judge *judge)
+static void raise_overrun(const struct rdm1_credits *credits, struct rdm1_judge *judge)
 {
     uint32_t inflight = rdm1_credits_inflight(credits);
 
@@ -57,7 +57,7 @@ bool rdm1_credits_call(struct rdm1_credits *credits, struct rdm1_judge *judge)
         rdm1_can_judge(judge, RULE_CREDIT_OVERRUN,
                        rdm1_hides_calls_in_flight(judge->evidence, event->side, limit - credits->calls));
     else if (rdm1_can_judge_absence(judge, RULE_CREDIT_OVERRUN, unseen))
-        report_overrun(credits, judge);
+        raise_overrun(credits, judge);
 
     /*
      * The first call of a connection always takes its only credit, which is not worth a note. If the capture

@@ -3,12 +3,12 @@
 
 #include <inttypes.h>
 
-void rdm1_report_limit(struct rdm1_judge *judge, enum rdm1_limit_kind kind)
+void rdm1_raise_limit(struct rdm1_judge *judge, enum rdm1_limit_kind kind)
 {
     rdm1_can_judge(judge, RULE_COUNT, RDM1_OVER_LIMIT);
-    if (judge->capture->limits_reported[kind])
+    if (judge->capture->limits_raised[kind])
         return;
-    judge->capture->limits_reported[kind] = true;
+    judge->capture->limits_raised[kind] = true;
     if (kind == RDM1_LIMIT_HELD_BYTES)
         rdm1_find(judge, RULE_LIMIT_REACHED, 0, 0,
                   "the limit of %u MiB of held bytes is reached; from here on, missing packets are not "
@@ -27,17 +27,17 @@ void rdm1_report_limit(struct rdm1_judge *judge, enum rdm1_limit_kind kind)
             RDM1_MAX_CALLS, RDM1_MAX_OFFER_BYTES >> 20);
 }
 
-void rdm1_report_gap(struct rdm1_judge *judge)
+void rdm1_raise_gap(struct rdm1_judge *judge)
 {
     const struct rdm1_event *event = judge->event;
     enum rdm1_rule_id note =
         rdm1_is_native(event->connection->transport) ? RULE_CAPTURE_GAP : RULE_SKIPPED_BYTES;
     uint64_t count = event->missing.count;
 
-    switch (event->missing.gap) {
+    switch (event->missing.note) {
     case RDM1_HOLE_UNREMARKABLE:
         break;
-    case RDM1_HOLE_INSIDE_FRAME:
+    case RDM1_HOLE_INSIDE_RECORD:
         rdm1_find(judge, note, 0, 0, "the capture lacks %" PRIu64 " bytes inside an RDM1 frame", count);
         break;
     case RDM1_HOLE_BYTES:
@@ -53,7 +53,7 @@ void rdm1_report_gap(struct rdm1_judge *judge)
             judge, note, 0, 0,
             "the capture cut off the start of an RDM1 frame; decoding resumes at the next one captured");
         break;
-    case RDM1_HOLE_BEFORE_FIRST_FRAME:
+    case RDM1_HOLE_BEFORE_FIRST_RECORD:
         rdm1_find(judge, note, 0, 0,
                   "the capture starts inside an RDM1 frame; %" PRIu64
                   " bytes came before the first whole one",
@@ -68,16 +68,16 @@ void rdm1_report_gap(struct rdm1_judge *judge)
                   "the capture has no packet from this end, though its peer acknowledged data");
         break;
     case RDM1_HOLE_HELD_BYTES_LIMIT:
-        rdm1_report_limit(judge, RDM1_LIMIT_HELD_BYTES);
+        rdm1_raise_limit(judge, RDM1_LIMIT_HELD_BYTES);
         break;
     case RDM1_HOLE_CONNECTIONS_LIMIT:
-        rdm1_report_limit(judge, RDM1_LIMIT_CONNECTIONS);
+        rdm1_raise_limit(judge, RDM1_LIMIT_CONNECTIONS);
         break;
     }
 }
 
-void rdm1_report_junk(struct rdm1_judge *judge, const struct rdm1_junk *junk, uint32_t frame,
-                      const char *ending)
+void rdm1_raise_junk(struct rdm1_judge *judge, const struct rdm1_junk *junk, uint32_t frame,
+                     const char *ending)
 {
     static const enum rdm1_rule_id rules[] = {[RDM1_JUNK_OPENS] = RULE_BAD_MAGIC,
                                               [RDM1_JUNK_BYTES] = RULE_BAD_MAGIC,

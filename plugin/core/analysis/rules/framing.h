@@ -12,13 +12,13 @@ enum rdm1_limit_kind {
 };
 
 /* Raises the note, if any, for the current RDM1_EVENT_MISSING. */
-void rdm1_report_gap(struct rdm1_judge *judge);
+void rdm1_raise_gap(struct rdm1_judge *judge);
 /*
  * Raises a framing error. `ending` says what interrupted an unfinished RDM1 frame: "the connection closed".
  */
-void rdm1_report_junk(struct rdm1_judge *judge, const struct rdm1_junk *junk, uint32_t frame,
-                      const char *ending);
+void rdm1_raise_junk(struct rdm1_judge *judge, const struct rdm1_junk *junk, uint32_t frame,
+                     const char *ending);
 /* Raises limit_reached, once in a capture for each kind of limit. */
-void rdm1_report_limit(struct rdm1_judge *judge, enum rdm1_limit_kind kind);
+void rdm1_raise_limit(struct rdm1_judge *judge, enum rdm1_limit_kind kind);
 
 #endif

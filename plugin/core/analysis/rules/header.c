@@ -22,7 +22,7 @@ void rdm1_check_framed(const struct rdm1_message *m, struct rdm1_judge *judge)
                   m->writes.start, m->empty_write_chunks, rdm1_plural(m->empty_write_chunks));
 }
 
-static void report_bad_header(const struct rdm1_message *m, struct rdm1_judge *judge)
+static void raise_bad_header(const struct rdm1_message *m, struct rdm1_judge *judge)
 {
     const struct rdm1_fault *fault = &m->fault;
     uint32_t left = m->length - fault->at;
@@ -139,7 +139,7 @@ void rdm1_check_message(const struct rdm1_message *m, enum rdm1_role role, struc
             rdm1_find(judge, RULE_BAD_VERSION, RDM1_AT_VERSION, XDR_WORD, "the version is %u, not 1",
                       m->version);
     } else if (m->status == RDM1_BAD_HEADER) {
-        report_bad_header(m, judge);
+        raise_bad_header(m, judge);
     } else if (m->proc > RDMA_ERROR) {
         rdm1_find(judge, RULE_BAD_PROC, RDM1_AT_PROC, XDR_WORD, "proc %u is not defined; the last is 4",
                   m->proc);

@@ -30,7 +30,7 @@ static const uint32_t min_rounds[KINDS] = {1, 5, 3, 3, 3, 3};
 static const struct status {
     uint32_t status;
     enum kind kind;
-    bool clients; /* the client is at fault, or fails to recover */
+    bool blames_client; /* the client is at fault, or fails to recover */
     const char *meaning, *advice;
 } statuses[] = {
     {RDM1_NFS4ERR_GRACE, TRY_AGAIN, false, "The server is in its grace period, and accepts only reclaims",
@@ -79,7 +79,7 @@ struct loop {
     struct rdm1_finding
         /* The open finding; NULL while the loop is too short, or if another loop's finding covers it. */
         *finding;
-    bool reported;
+    bool raised;
     uint64_t refusals, rounds, others; /* `others` counts the other loops that this loop's finding covers */
     int64_t round_ns;                  /* when the latest round began */
     uint64_t successes;                /* the link's count of successes at the latest refusal */
@@ -124,27 +124,27 @@ static char *text_of(const struct loop *loop, const char *outcome)
 }
 
 /* Opens or updates the loop's finding, if the loop has lasted for the stall time. */
-static void report(const struct rdm1_loops *loops, struct loop *loop, struct rdm1_judge *judge,
-                   const char *outcome)
+static void raise_or_update(const struct rdm1_loops *loops, struct loop *loop, struct rdm1_judge *judge,
+                            const char *outcome)
 {
     int64_t limit = judge->capture->options.stall_ms * RDM1_MILLISECOND;
 
     if (limit == 0 || loop->first.until_ns - loop->first.ns < limit ||
-        loop->rounds < min_rounds[loop->about->kind] || (loop->reported && !loop->finding))
+        loop->rounds < min_rounds[loop->about->kind] || (loop->raised && !loop->finding))
         return;
-    for (guint i = 0; i < loops->candidates->len && !loop->reported; i++) {
+    for (guint i = 0; i < loops->candidates->len && !loop->raised; i++) {
         struct loop *other = loops->candidates->pdata[i];
-        loop->reported = other->finding && (other->status == loop->status ||
-                                            (loop->about == &tested && other->about->kind == BAD_STATEID));
-        other->others += loop->reported;
+        loop->raised = other->finding && (other->status == loop->status ||
+                                          (loop->about == &tested && other->about->kind == BAD_STATEID));
+        other->others += loop->raised;
     }
-    if (loop->reported && !loop->finding)
+    if (loop->raised && !loop->finding)
         return;
 
     g_autofree char *text = text_of(loop, outcome);
-    if (!loop->reported)
+    if (!loop->raised)
         loop->finding = rdm1_open(judge, &loop->first, "%s", text);
-    loop->reported = true;
+    loop->raised = true;
     if (!loop->finding)
         return;
     loop->finding->until_ns = loop->first.until_ns;
@@ -156,13 +156,13 @@ static void end_loop(struct rdm1_loops *loops, guint index, struct rdm1_judge *j
 {
     struct loop *loop = loops->candidates->pdata[index];
 
-    report(loops, loop, judge, outcome);
+    raise_or_update(loops, loop, judge, outcome);
     rdm1_close(judge, &loop->finding);
     g_ptr_array_remove_index(loops->candidates, index);
 }
 
 /* How long after a refusal a call may come and still count as a retry. */
-static int64_t patience(const struct rdm1_loops *loops, const struct loop *loop)
+static int64_t max_retry_interval(const struct rdm1_loops *loops, const struct loop *loop)
 {
     if (loop->about->kind == LOST_SESSION)
         return loops->successes == loop->successes ? MAX_SILENCE : MAX_BACKOFF / 2;
@@ -198,7 +198,7 @@ static void end_loops(struct rdm1_loops *loops, struct rdm1_judge *judge, const 
                         (kind != NEW_VERIFIER || call->nfs.io == RDM1_NFS_IO_COMMIT) &&
                         (kind != TESTED_STATEID || call->nfs.procedure.operation == RDM1_OP_FREE_STATEID);
 
-        if (call->exchange.first_ns - loop->first.until_ns > patience(loops, loop)) {
+        if (call->exchange.first_ns - loop->first.until_ns > max_retry_interval(loops, loop)) {
             end_loop(loops, i, judge,
                      loops->successes > loop->successes ? "then the client moved on to other work"
                                                         : "then the client gave up");
@@ -237,7 +237,7 @@ static struct loop *loop_for(struct rdm1_loops *loops, const struct rdm1_judge *
     *loop = (struct loop){
         about, key, about == &tested ? reply->stateid_status : reply->status, reply->failed_operation,
         .first = {RULE_RETRY_LOOP, .connection = rdm1_connection_ref(judge->connection),
-                  .side = about->clients ? call->side : !call->side, .frame = call->exchange.call_frame,
+                  .side = about->blames_client ? call->side : !call->side, .frame = call->exchange.call_frame,
                   .ns = call->exchange.first_ns, .has_xid = true, .xid = call->exchange.xid,
                   .procedure = call->exchange.procedure, .advice = about->advice}};
     if (reply->failed_operation != 0 && about->kind == LOST_SESSION)
@@ -260,11 +260,11 @@ static void explain(struct loop *loop, const struct rdm1_judge *judge)
                    recall->refused ? "was refused" : "is outstanding, without a DELEGRETURN");
         loop->first.advice = "Look at the client that holds the delegation, and at the callback path to it.";
     } else if (loop->about->kind == LOST_SESSION) {
-        const struct rdm1_endpoint *rival = rdm1_server_rival(judge);
-        if (!rival)
+        const struct rdm1_endpoint *other_host = rdm1_host_with_same_owner(judge);
+        if (!other_host)
             return;
         g_snprintf(loop->remark, sizeof loop->remark, ": %s gives the server the same client owner",
-                   rdm1_host_text(rival, host));
+                   rdm1_host_text(other_host, host));
         loop->first.advice =
             "Give each client an owner of its own (on Linux, the host name or nfs4_unique_id).";
     }
@@ -285,7 +285,7 @@ static void add_refusal(struct rdm1_loops *loops, struct loop *loop, struct rdm1
     loop->first.until_ns = judge->ns;
     loop->successes = loops->successes;
     explain(loop, judge);
-    report(loops, loop, judge, "the loop is still going on");
+    raise_or_update(loops, loop, judge, "the loop is still going on");
 }
 
 /*

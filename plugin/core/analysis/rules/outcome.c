@@ -3,7 +3,7 @@
 
 #include "core/codec/xdr.h"
 
-static void report_error(struct rdm1_judge *judge, enum rdm1_rule_id fault, enum rdm1_evidence_gap unsure)
+static void raise_error(struct rdm1_judge *judge, enum rdm1_rule_id fault, enum rdm1_evidence_gap unsure)
 {
     const struct rdm1_message *m = judge->event->send.message;
     const struct rdm1_call *call = judge->call;
@@ -13,7 +13,7 @@ static void report_error(struct rdm1_judge *judge, enum rdm1_rule_id fault, enum
     draft.size = XDR_WORD;
     /* If the capture lacks the call, the refusal may have been justified. */
     draft.provoked_by_peer =
-        !call || call->errors > 0 || call->unservable || call->offer_unknown || fault != RULE_COUNT;
+        !call || call->errors > 0 || call->has_chunks_on_rdm1 || call->offer_unknown || fault != RULE_COUNT;
     if (m->error_code == ERR_CHUNK)
         rdm1_raise(judge, &draft,
                    "ERR_CHUNK: the responder could not use the header or the chunks of XID 0x%08x", m->xid);
@@ -32,7 +32,7 @@ static bool has_garbage(const struct rdm1_call *call)
 {
     const struct rdm1_nfs_call *nfs = &call->nfs;
 
-    if (call->errors > 0 || call->unservable)
+    if (call->errors > 0 || call->has_chunks_on_rdm1)
         return true;
     if (nfs->procedure.number == 0 && !nfs->rpc.wrapped)
         return nfs->end.how == RDM1_NFS_COMPLETE && call->exchange.bytes > nfs->end.at;
@@ -72,7 +72,7 @@ void rdm1_outcome_check(struct rdm1_judge *judge, const struct rdm1_nfs_reply *r
         if (call)
             call->exchange.error_code = m->error_code;
         if (m->status == RDM1_WHOLE)
-            report_error(judge, fault, unsure);
+            raise_error(judge, fault, unsure);
         return;
     }
     if (call) {

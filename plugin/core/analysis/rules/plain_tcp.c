@@ -40,7 +40,7 @@ static void describe(struct pair *pair)
 {
     char client[RDM1_ENDPOINT_TEXT_SIZE], server[RDM1_ENDPOINT_TEXT_SIZE];
 
-    pair->finding->prevails = pair->calls > pair->rdma_calls;
+    pair->finding->covers_most_calls = pair->calls > pair->rdma_calls;
     rdm1_finding_reword(
         pair->finding,
         "NFS from %s to %s runs on plain TCP (port %u): %" PRIu64 " call%s on TCP, and %" PRIu64 " on RDMA",

@@ -379,7 +379,7 @@ static void suspect_mtu(const struct rdm1_recovery *r, const struct rdm1_connect
                    stuck->size);
 }
 
-static void report_exhausted(struct rdm1_recovery *r, struct rdm1_judge *judge, int side)
+static void raise_exhausted(struct rdm1_recovery *r, struct rdm1_judge *judge, int side)
 {
     const struct rdm1_connection *c = judge->connection;
     const struct stuck *stuck = &r->trouble->stuck;
@@ -436,7 +436,7 @@ int64_t rdm1_recovery_check_retries(struct rdm1_recovery *r, struct rdm1_judge *
         !rdm1_can_judge(judge, RULE_RETRIES_EXHAUSTED, c->seen[!side] ? hidden : RDM1_ONE_DIRECTION))
         return RDM1_NEVER;
     r->gave_up_ns = MIN(judge->ns, rdm1_retries_deadline(&stuck->retries, c, false));
-    report_exhausted(r, judge, side);
+    raise_exhausted(r, judge, side);
     return RDM1_NEVER;
 }
 

@@ -191,7 +191,7 @@ static struct explanation explain(const struct rdm1_judge *judge, const struct r
     return bad_request ? explain_request(judge, operations, op) : explain_access(operations, op);
 }
 
-void rdm1_refusal_report(struct rdm1_judge *judge, const struct rdm1_operations *operations)
+void rdm1_raise_refusal(struct rdm1_judge *judge, const struct rdm1_operations *operations)
 {
     const struct rdm1_event *event = judge->event;
     const struct rdm1_operation *op = find_refused(event, operations);

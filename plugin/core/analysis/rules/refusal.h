@@ -7,6 +7,6 @@
 #include "core/analysis/operations.h"
 
 /* Raises rdma_refused for the current event. `operations` are those of the end that gets the refusal. */
-void rdm1_refusal_report(struct rdm1_judge *judge, const struct rdm1_operations *operations);
+void rdm1_raise_refusal(struct rdm1_judge *judge, const struct rdm1_operations *operations);
 
 #endif

@@ -14,14 +14,14 @@ void rdm1_refused_calls_clear(struct rdm1_refused_calls *refused)
     *refused = (struct rdm1_refused_calls){.served = refused->served};
 }
 
-static void report(struct rdm1_refused_calls *refused, struct rdm1_judge *judge)
+static void raise_or_update(struct rdm1_refused_calls *refused, struct rdm1_judge *judge)
 {
     const struct rdm1_finding *first = &refused->first;
     char name[RDM1_NAME_SIZE], lasted[RDM1_DURATION_SIZE];
 
-    if (refused->count < MIN_REFUSALS || refused->reported)
+    if (refused->count < MIN_REFUSALS || refused->raised)
         return;
-    refused->reported = true;
+    refused->raised = true;
     rdm1_raise(judge, first,
                "the responder refused %" PRIu64 " NFS calls in a row, in %s; it answered %s to the first, %s",
                refused->count, rdm1_duration(first->until_ns - first->ns, lasted),
@@ -47,7 +47,7 @@ static void add(struct rdm1_refused_calls *refused, struct rdm1_judge *judge)
     refused->beyond_null |= exchange->procedure.number != 0;
     refused->first.until_ns = judge->ns;
     if (stall_ns > 0 && judge->ns - refused->first.ns >= stall_ns)
-        report(refused, judge);
+        raise_or_update(refused, judge);
 }
 
 void rdm1_refused_calls_count(struct rdm1_refused_calls *refused, struct rdm1_judge *judge)
@@ -78,5 +78,5 @@ void rdm1_refused_calls_count(struct rdm1_refused_calls *refused, struct rdm1_ju
 void rdm1_refused_calls_finish(struct rdm1_refused_calls *refused, struct rdm1_judge *judge)
 {
     if (!refused->served)
-        report(refused, judge);
+        raise_or_update(refused, judge);
 }

@@ -16,7 +16,7 @@ struct rdm1_refused_calls {
     uint64_t count;
     bool beyond_null; /* a call other than NULL was refused */
     bool served;      /* an earlier call other than NULL succeeded */
-    bool reported;
+    bool raised;
 };
 
 /* Counts the reply to judge->call. */

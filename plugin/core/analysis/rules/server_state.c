@@ -102,7 +102,7 @@ const struct rdm1_recall *rdm1_server_recall(const struct rdm1_judge *judge, int
     return latest;
 }
 
-const struct rdm1_endpoint *rdm1_server_rival(const struct rdm1_judge *judge)
+const struct rdm1_endpoint *rdm1_host_with_same_owner(const struct rdm1_judge *judge)
 {
     const struct rdm1_server_state *s = judge->capture->servers;
     struct rdm1_ends hosts = hosts_from(judge, judge->call->side);

@@ -21,6 +21,6 @@ void rdm1_server_state_add(struct rdm1_judge *judge, const struct rdm1_nfs_reply
 /* The latest recall that the responder of judge->call has sent since `since_ns`, or NULL. */
 const struct rdm1_recall *rdm1_server_recall(const struct rdm1_judge *judge, int64_t since_ns);
 /* Another host that gave this server the same client owner as the requester of judge->call, or NULL. */
-const struct rdm1_endpoint *rdm1_server_rival(const struct rdm1_judge *judge);
+const struct rdm1_endpoint *rdm1_host_with_same_owner(const struct rdm1_judge *judge);
 
 #endif

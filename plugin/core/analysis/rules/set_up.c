@@ -26,7 +26,7 @@ void rdm1_check_path_mtu(struct rdm1_judge *judge)
             set_up->path_mtu, set_up->port_mtu);
 }
 
-bool rdm1_report_rejection(struct rdm1_judge *judge)
+bool rdm1_raise_rejection(struct rdm1_judge *judge)
 {
     const struct rdm1_event *event = judge->event;
     const struct rdm1_connection *c = event->connection;

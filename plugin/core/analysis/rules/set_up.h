@@ -13,7 +13,7 @@ void rdm1_note_cut_set_up(struct rdm1_judge *judge);
  * Raises connection_rejected for the current event, a rejection. Returns false, and raises nothing, if the
  * event is only the client giving up on an unanswered request.
  */
-bool rdm1_report_rejection(struct rdm1_judge *judge);
+bool rdm1_raise_rejection(struct rdm1_judge *judge);
 /*
  * Raises, updates or withdraws *unanswered, the open finding for a connection request that is repeated
  * without an answer. `last` says that the connection has no more events. Returns when to check again, or

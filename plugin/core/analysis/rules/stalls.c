@@ -9,9 +9,9 @@ static bool lacks_time(const struct rdm1_stall *stall, const struct rdm1_judge *
            RDM1_MISSING_TIME;
 }
 
-static bool is_requesters(const struct rdm1_stall *stall, const struct rdm1_finding *cause)
+static bool blames_requester(const struct rdm1_stall *stall, const struct rdm1_finding *cause)
 {
-    const struct rdm1_first_sending *first = &stall->first;
+    const struct rdm1_first_transmission *first = &stall->first;
 
     if (!cause || stall->reply_frame == 0)
         return first->abandoned && !cause;
@@ -23,7 +23,7 @@ static bool is_requesters(const struct rdm1_stall *stall, const struct rdm1_find
 static const char *advice_for(const struct rdm1_stall *stall, const struct rdm1_judge *judge)
 {
     const struct rdm1_exchange *exchange = &stall->oldest;
-    const struct rdm1_first_sending *first = &stall->first;
+    const struct rdm1_first_transmission *first = &stall->first;
 
     if (lacks_time(stall, judge))
         return "The files do not cover the whole wait, so they cannot show where the time went. Check the "
@@ -66,7 +66,7 @@ static void append_wait(GString *text, const struct rdm1_stall *stall)
     else if (stall->hidden > 0)
         g_string_printf(text,
                         "%" PRIu64 " calls from this one on have no reply in the capture after %s, and the "
-                                   "missing packets can hold only %" PRIu64 " of the replies",
+                        "missing packets can hold only %" PRIu64 " of the replies",
                         stall->waiting, took, stall->hidden);
     else
         g_string_printf(text, "%s got no reply in %s%s; %" PRIu64 " call%s left waiting", name, took,
@@ -74,7 +74,7 @@ static void append_wait(GString *text, const struct rdm1_stall *stall)
                         stall->waiting == 1 ? " was" : "s were");
 }
 
-static const char *fate_of(const struct rdm1_stall *stall, const struct rdm1_judge *judge)
+static const char *delivery_text(const struct rdm1_stall *stall, const struct rdm1_judge *judge)
 {
     if (stall->first.acknowledged)
         return "The responder's transport had acknowledged the call";
@@ -84,16 +84,16 @@ static const char *fate_of(const struct rdm1_stall *stall, const struct rdm1_jud
                                   : "The call was not acknowledged";
 }
 
-void rdm1_stall_report(struct rdm1_stall *stall, struct rdm1_judge *judge)
+void rdm1_stall_update(struct rdm1_stall *stall, struct rdm1_judge *judge)
 {
     const struct rdm1_exchange *exchange = &stall->oldest;
-    const struct rdm1_first_sending *first = &stall->first;
+    const struct rdm1_first_transmission *first = &stall->first;
     struct rdm1_finding *cause = rdm1_failures_during(&judge->capture->failures, first->connection,
                                                       first->down_ns, exchange->first_ns, stall->until_ns);
     const struct rdm1_finding draft = {
         stall->reply_frame == 0 && !stall->gap ? RULE_HUNG_CALL : RULE_STALLED_CALL,
         .connection = first->connection,
-        .side = is_requesters(stall, cause) ? first->side : !first->side,
+        .side = blames_requester(stall, cause) ? first->side : !first->side,
         .frame = exchange->first_frame,
         .ns = exchange->first_ns,
         .until_ns = stall->until_ns,
@@ -107,7 +107,7 @@ void rdm1_stall_report(struct rdm1_stall *stall, struct rdm1_judge *judge)
     struct rdm1_finding *finding = stall->finding;
 
     append_wait(text, stall);
-    g_string_append_printf(text, ". %s", fate_of(stall, judge));
+    g_string_append_printf(text, ". %s", delivery_text(stall, judge));
     if (cause)
         g_string_append_printf(text, ". The cause is %s in frame %u", rdm1_rules[cause->rule].name,
                                cause->frame);
@@ -137,7 +137,7 @@ void rdm1_stall_free(struct rdm1_stall *stall)
     g_free(stall);
 }
 
-void rdm1_report_long_operation(struct rdm1_judge *judge, int64_t ns)
+void rdm1_raise_long_operation(struct rdm1_judge *judge, int64_t ns)
 {
     const struct rdm1_call *call = judge->call;
     const struct rdm1_exchange *exchange = &call->exchange;

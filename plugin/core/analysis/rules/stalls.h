@@ -9,7 +9,7 @@
 #include "core/analysis/judge.h"
 
 /* The fate of a call on the connection where it was first sent. */
-struct rdm1_first_sending {
+struct rdm1_first_transmission {
     struct rdm1_connection *connection;
     int side;
     bool acknowledged;
@@ -21,7 +21,7 @@ struct rdm1_first_sending {
 struct rdm1_stall {
     struct rdm1_finding *finding; /* open while the stall is tracked */
     struct rdm1_exchange oldest;
-    struct rdm1_first_sending first;
+    struct rdm1_first_transmission first;
     uint32_t reply_frame;       /* the frame of the reply to the oldest call; 0 until that comes */
     enum rdm1_evidence_gap gap; /* the gap, if any, that could hide that reply */
     uint64_t waiting, answered; /* counts of the stall's calls */
@@ -45,13 +45,13 @@ struct rdm1_stalls {
  * Raises or updates the stall's finding. It is hung_call while there is neither a reply nor a gap that could
  * hide one, and otherwise stalled_call.
  */
-void rdm1_stall_report(struct rdm1_stall *stall, struct rdm1_judge *judge);
+void rdm1_stall_update(struct rdm1_stall *stall, struct rdm1_judge *judge);
 /* Frees a stall, which may be NULL, without notifying the listeners. */
 void rdm1_stall_free(struct rdm1_stall *stall);
 
 /*
  * Raises long_operation: judge->call has waited for `ns`, in an operation that is allowed to take that long.
  */
-void rdm1_report_long_operation(struct rdm1_judge *judge, int64_t ns);
+void rdm1_raise_long_operation(struct rdm1_judge *judge, int64_t ns);
 
 #endif
