@@ -104,6 +104,22 @@ static void take_resend(struct rdm1_state *state, const struct rdm1_event *event
                 ns + (event->side == state->client ? rdm1_path_round_trip(path_of(state)) : 0));
 }
 
+/* Ends the call's wait at `ns`, a time at the tap, since nothing shows that it waited longer. */
+static void stop_call(struct rdm1_state *state, struct rdm1_pending *pending, int64_t ns)
+{
+    struct rdm1_wait *wait = &pending->wait;
+
+    if (!wait->open)
+        return;
+    wait->open = false;
+    wait->from_ns = MAX(wait->from_ns, ns);
+    add(state, rdm1_wait_period(&pending->wait), RDM1_NEVER, wait->from_ns);
+    if (wait->on_path_ns > wait->from_ns) {
+        add(state, RDM1_PERIOD_ROUND_TRIP, wait->on_path_ns, wait->from_ns);
+        wait->on_path_ns = wait->from_ns;
+    }
+}
+
 /* The hole may hold calls, or the replies to those that wait. */
 static void take_hole(struct rdm1_state *state, const struct rdm1_event *event)
 {
@@ -120,7 +136,7 @@ static void take_hole(struct rdm1_state *state, const struct rdm1_event *event)
         if (pending->wait.hidden_ns != 0)
             break;
         if (pending->wait.open && rdm1_calls_reply_hidden(state, pending) != RDM1_CERTAIN) {
-            rdm1_periods_stop_call(state, pending, from_ns);
+            stop_call(state, pending, from_ns);
             pending->wait.hidden_ns = MAX(event->ns, pending->wait.from_ns);
             add(state, RDM1_PERIOD_UNSEEN_CALL, pending->wait.from_ns, pending->wait.hidden_ns);
         }
@@ -236,7 +252,7 @@ static void end_wait(struct rdm1_state *state, struct rdm1_pending *pending, int
     if (wait->hidden_ns != 0)
         add(state, RDM1_PERIOD_UNSEEN_CALL, wait->hidden_ns, wait->from_ns);
     if (wait->open)
-        rdm1_periods_stop_call(state, pending, ns);
+        stop_call(state, pending, ns);
     else
         add_forward(state, rdm1_wait_period(&pending->wait), wait->from_ns, ns);
     if (!path->known[RDM1_CLIENT] && path->least_ns[RDM1_CLIENT] != RDM1_NEVER)
@@ -286,25 +302,10 @@ void rdm1_periods_resent(struct rdm1_state *old, struct rdm1_pending *before,
 
     if (!before->wait.counts)
         return;
-    rdm1_periods_stop_call(old, before, ns);
+    stop_call(old, before, ns);
     add_forward(old, rdm1_wait_period(&before->wait), before->wait.from_ns, ns);
     add_forward(old, RDM1_PERIOD_RECOVERY, before->wait.from_ns, ns);
     set_window(old, RDM1_WINDOW_CREDITS, old->connection->id, 0, ns);
-}
-
-void rdm1_periods_stop_call(struct rdm1_state *state, struct rdm1_pending *pending, int64_t ns)
-{
-    struct rdm1_wait *wait = &pending->wait;
-
-    if (!wait->open)
-        return;
-    wait->open = false;
-    wait->from_ns = MAX(wait->from_ns, ns);
-    add(state, rdm1_wait_period(&pending->wait), RDM1_NEVER, wait->from_ns);
-    if (wait->on_path_ns > wait->from_ns) {
-        add(state, RDM1_PERIOD_ROUND_TRIP, wait->on_path_ns, wait->from_ns);
-        wait->on_path_ns = wait->from_ns;
-    }
 }
 
 void rdm1_periods_down(struct rdm1_state *state)
@@ -313,6 +314,6 @@ void rdm1_periods_down(struct rdm1_state *state)
         return;
     flush_transfer(state);
     for (GList *link = state->sides[state->client].pending.head; link; link = link->next)
-        rdm1_periods_stop_call(state, link->data, state->down_ns);
+        stop_call(state, link->data, state->down_ns);
     set_window(state, RDM1_WINDOW_CREDITS, state->connection->id, 0, state->down_ns);
 }

@@ -25,8 +25,6 @@ void rdm1_periods_reply(struct rdm1_state *state, struct rdm1_pending *pending,
 /* The call `before` of the connection `old` has been sent again as `pending`. */
 void rdm1_periods_resent(struct rdm1_state *old, struct rdm1_pending *before,
                          const struct rdm1_pending *pending);
-/* Nothing shows that the call waits beyond this time at the tap. */
-void rdm1_periods_stop_call(struct rdm1_state *state, struct rdm1_pending *pending, int64_t ns);
 /* The connection has gone down. */
 void rdm1_periods_down(struct rdm1_state *state);
 

@@ -55,19 +55,6 @@ static void put_lists(struct writer *w, const struct rdm1_header *header)
         put(w, 0);
 }
 
-bool rdm1_expressible(const struct rdm1_header *header, enum rdm1_encoding encoding)
-{
-    if (encoding != RDM1_COMPACT || header->proc > RDMA_NOMSG)
-        return true;
-    for (uint32_t i = 0; i < header->read_count; i++)
-        if (header->reads[i].position == 0)
-            return false;
-    for (uint32_t i = 0; i < header->write_count; i++)
-        if (header->writes[i].count == 0)
-            return false;
-    return !header->reply || header->reply->count > 0;
-}
-
 size_t rdm1_encode(const struct rdm1_header *header, enum rdm1_encoding encoding, uint8_t *out, size_t size)
 {
     struct writer w = {.size = size, .xdr = encoding != RDM1_COMPACT || header->proc == RDMA_MSGP};

@@ -22,13 +22,10 @@ struct rdm1_header {
 };
 
 /*
- * Returns false for a header that compact cannot express: one with a read segment at position 0, or a chunk
- * without segments. rdm1_encode writes those as the Go encoder does, and no peer can decode them.
- */
-bool rdm1_expressible(const struct rdm1_header *header, enum rdm1_encoding encoding);
-
-/*
  * Returns the header's size. As with snprintf, `out` holds the whole header only if that is at most `size`.
+ *
+ * The compact encoding cannot express a read segment at position 0, or a chunk without segments. Those are
+ * written as the Go encoder writes them, and no peer can decode them.
  */
 size_t rdm1_encode(const struct rdm1_header *header, enum rdm1_encoding encoding, uint8_t *out, size_t size);
 

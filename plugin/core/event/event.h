@@ -172,7 +172,6 @@ enum rdm1_close_reason {
 struct rdm1_close {
     enum rdm1_close_reason reason;
     bool answers;          /* the peer's, and so comes after it */
-    bool implied;          /* by the peer's: no packet shows it */
     const char *rejection; /* its reason in words */
     bool gave_up;          /* the rejection is only the client's own timeout */
     bool unfinished;

@@ -67,14 +67,11 @@ enum rdm1_nfs_role {
     RDM1_ROLE_LIMIT, /* a count or maxcount that says how large the result may be */
     RDM1_ROLE_STABLE,
     RDM1_ROLE_DATA, /* of READ, READ_PLUS or WRITE */
-    RDM1_ROLE_EOF,
     RDM1_ROLE_WRITE_VERIFIER,
-    RDM1_ROLE_SLOTS,        /* all the words that follow the session ID in SEQUENCE or CB_SEQUENCE */
-    RDM1_ROLE_MAX_REQUESTS, /* ca_maxrequests of the fore channel */
+    RDM1_ROLE_SLOTS, /* all the words that follow the session ID in SEQUENCE or CB_SEQUENCE */
     RDM1_ROLE_STATEID_STATUS,
     RDM1_ROLE_ATTRIBUTE_MASK,
     RDM1_ROLE_ATTRIBUTE_VALUES,
-    RDM1_ROLE_FILE_SIZE,
     RDM1_ROLE_MAX_READ,
     RDM1_ROLE_MAX_WRITE,
 };

@@ -6,7 +6,7 @@
 /* clang-format off */
 #define HANDLE2 FIXED_AS(FILE_HANDLE, 8, FILE_HANDLE)
 #define DIROPARGS2 HANDLE2, NAME
-#define FATTR2 NUMBERS(1), ATTRIBUTES(2), UID, GID, NUMBER_AS(1, FILE_SIZE), ATTRIBUTES(11)
+#define FATTR2 NUMBERS(1), ATTRIBUTES(2), UID, GID, NUMBERS(1), ATTRIBUTES(11)
 #define SATTR2 ATTRIBUTES(1), UID, GID, NUMBERS(1), ATTRIBUTES(4)
 
 const struct rdm1_nfs_layout rdm1_nfs2_layouts[RDM1_NFS2_PROCEDURES] = {
@@ -33,14 +33,10 @@ const struct rdm1_nfs_layout rdm1_nfs2_layouts[RDM1_NFS2_PROCEDURES] = {
     [RDM1_NFS2_STATFS] = {FIELDS(HANDLE2), .results = FIELDS(NUMBERS(2), ATTRIBUTES(3))},
 };
 
-/* Only the size of the file that the procedure is about has a role; that of a directory has none. */
-#define FATTR3_WITH(size) NUMBERS(1), ATTRIBUTES(2), UID, GID, size, ATTRIBUTES(14)
-#define FATTR3 FATTR3_WITH(NUMBER_AS(2, FILE_SIZE))
+#define FATTR3 NUMBERS(1), ATTRIBUTES(2), UID, GID, NUMBERS(2), ATTRIBUTES(14)
 #define POST_OP_ATTR OPTIONAL(FATTR3)
-#define OTHER_ATTR OPTIONAL(FATTR3_WITH(NUMBERS(2)))
 #define PRE_OP_ATTR OPTIONAL(NUMBERS(2), ATTRIBUTES(4))
 #define WCC_DATA PRE_OP_ATTR, POST_OP_ATTR
-#define DIR_WCC PRE_OP_ATTR, OTHER_ATTR
 #define DIROPARGS3 HANDLE, NAME
 #define SET_TIME UNION(VOID_ARM(0), ARM(2, ATTRIBUTES(2)), DEFAULT_VOID)
 #define SATTR3 OPTIONAL(ATTRIBUTES(1)), OPTIONAL(UID), OPTIONAL(GID), OPTIONAL(NUMBERS(2)), SET_TIME, SET_TIME
@@ -49,15 +45,14 @@ const struct rdm1_nfs_layout rdm1_nfs2_layouts[RDM1_NFS2_PROCEDURES] = {
                          ARM(7, SATTR3), DEFAULT_VOID)
 #define ENTRY3 ATTRIBUTES(2), OPAQUE(NAME), FIXED(COOKIE, 2)
 
-static const struct rdm1_nfs_field post_op_attr[] = {POST_OP_ATTR, END}, other_attr[] = {OTHER_ATTR, END},
-                                   wcc_data[] = {WCC_DATA, END}, dir_wcc[] = {DIR_WCC, END},
-                                   created[] = {OPTIONAL(HANDLE), POST_OP_ATTR, DIR_WCC, END},
-                                   renamed[] = {DIR_WCC, DIR_WCC, END}, linked[] = {POST_OP_ATTR, DIR_WCC, END};
+static const struct rdm1_nfs_field post_op_attr[] = {POST_OP_ATTR, END}, wcc_data[] = {WCC_DATA, END},
+                                   created[] = {OPTIONAL(HANDLE), POST_OP_ATTR, WCC_DATA, END},
+                                   renamed[] = {WCC_DATA, WCC_DATA, END}, linked[] = {POST_OP_ATTR, WCC_DATA, END};
 
 const struct rdm1_nfs_layout rdm1_nfs3_layouts[RDM1_NFS3_PROCEDURES] = {
     [RDM1_NFS3_GETATTR] = {FIELDS(HANDLE), .results = FIELDS(FATTR3)},
     [RDM1_NFS3_SETATTR] = {FIELDS(HANDLE, SATTR3, OPTIONAL(ATTRIBUTES(2))), wcc_data, .failure = wcc_data},
-    [RDM1_NFS3_LOOKUP] = {FIELDS(DIROPARGS3), FIELDS(HANDLE, POST_OP_ATTR, OTHER_ATTR), .failure = other_attr},
+    [RDM1_NFS3_LOOKUP] = {FIELDS(DIROPARGS3), FIELDS(HANDLE, POST_OP_ATTR, POST_OP_ATTR), .failure = post_op_attr},
     [RDM1_NFS3_ACCESS] = {FIELDS(HANDLE, NUMBERS(1)), FIELDS(POST_OP_ATTR, NUMBERS(1)), .failure = post_op_attr},
     [RDM1_NFS3_READLINK] = {FIELDS(HANDLE), FIELDS(POST_OP_ATTR, LINK_TEXT), .failure = post_op_attr,
                             .result_item = "path"},
@@ -66,27 +61,27 @@ const struct rdm1_nfs_layout rdm1_nfs3_layouts[RDM1_NFS3_PROCEDURES] = {
     [RDM1_NFS3_WRITE] = {FIELDS(HANDLE, OFFSET, COUNT, STABLE, DATA),
                          FIELDS(WCC_DATA, COUNT, STABLE, WRITE_VERIFIER),
                          .failure = wcc_data, .argument_item = "data", .io = RDM1_NFS_IO_WRITE},
-    [RDM1_NFS3_CREATE] = {FIELDS(DIROPARGS3, CREATEHOW3), created, .failure = dir_wcc},
-    [RDM1_NFS3_MKDIR] = {FIELDS(DIROPARGS3, SATTR3), created, .failure = dir_wcc},
-    [RDM1_NFS3_SYMLINK] = {FIELDS(DIROPARGS3, SATTR3, LINK_TEXT), created, .failure = dir_wcc,
+    [RDM1_NFS3_CREATE] = {FIELDS(DIROPARGS3, CREATEHOW3), created, .failure = wcc_data},
+    [RDM1_NFS3_MKDIR] = {FIELDS(DIROPARGS3, SATTR3), created, .failure = wcc_data},
+    [RDM1_NFS3_SYMLINK] = {FIELDS(DIROPARGS3, SATTR3, LINK_TEXT), created, .failure = wcc_data,
                            .argument_item = "path"},
-    [RDM1_NFS3_MKNOD] = {FIELDS(DIROPARGS3, MKNODDATA3), created, .failure = dir_wcc},
-    [RDM1_NFS3_REMOVE] = {FIELDS(DIROPARGS3), dir_wcc, .failure = dir_wcc},
-    [RDM1_NFS3_RMDIR] = {FIELDS(DIROPARGS3), dir_wcc, .failure = dir_wcc},
+    [RDM1_NFS3_MKNOD] = {FIELDS(DIROPARGS3, MKNODDATA3), created, .failure = wcc_data},
+    [RDM1_NFS3_REMOVE] = {FIELDS(DIROPARGS3), wcc_data, .failure = wcc_data},
+    [RDM1_NFS3_RMDIR] = {FIELDS(DIROPARGS3), wcc_data, .failure = wcc_data},
     [RDM1_NFS3_RENAME] = {FIELDS(DIROPARGS3, DIROPARGS3), renamed, .failure = renamed},
     [RDM1_NFS3_LINK] = {FIELDS(HANDLE, DIROPARGS3), linked, .failure = linked},
     [RDM1_NFS3_READDIR] = {FIELDS(HANDLE, COOKIE, VERIFIER, LIMIT),
-                           FIELDS(OTHER_ATTR, VERIFIER, LIST(ENTRY3), NUMBERS(1)),
-                           .failure = other_attr, .has_limit = true},
+                           FIELDS(POST_OP_ATTR, VERIFIER, LIST(ENTRY3), NUMBERS(1)),
+                           .failure = post_op_attr, .has_limit = true},
     [RDM1_NFS3_READDIRPLUS] = {FIELDS(HANDLE, COOKIE, VERIFIER, NUMBERS(1), LIMIT),
-                               FIELDS(OTHER_ATTR, VERIFIER, LIST(ENTRY3, OTHER_ATTR, OPTIONAL(OPAQUE(FILE_HANDLE))),
+                               FIELDS(POST_OP_ATTR, VERIFIER, LIST(ENTRY3, POST_OP_ATTR, OPTIONAL(OPAQUE(FILE_HANDLE))),
                                       NUMBERS(1)),
-                               .failure = other_attr, .has_limit = true},
-    [RDM1_NFS3_FSSTAT] = {FIELDS(HANDLE), FIELDS(OTHER_ATTR, ATTRIBUTES(12), NUMBERS(1)), .failure = other_attr},
+                               .failure = post_op_attr, .has_limit = true},
+    [RDM1_NFS3_FSSTAT] = {FIELDS(HANDLE), FIELDS(POST_OP_ATTR, ATTRIBUTES(12), NUMBERS(1)), .failure = post_op_attr},
     [RDM1_NFS3_FSINFO] = {FIELDS(HANDLE),
-                          FIELDS(OTHER_ATTR, NUMBER_AS(1, MAX_READ), NUMBERS(2), NUMBER_AS(1, MAX_WRITE), NUMBERS(8)),
-                          .failure = other_attr},
-    [RDM1_NFS3_PATHCONF] = {FIELDS(HANDLE), FIELDS(OTHER_ATTR, NUMBERS(6)), .failure = other_attr},
+                          FIELDS(POST_OP_ATTR, NUMBER_AS(1, MAX_READ), NUMBERS(2), NUMBER_AS(1, MAX_WRITE), NUMBERS(8)),
+                          .failure = post_op_attr},
+    [RDM1_NFS3_PATHCONF] = {FIELDS(HANDLE), FIELDS(POST_OP_ATTR, NUMBERS(6)), .failure = post_op_attr},
     [RDM1_NFS3_COMMIT] = {FIELDS(HANDLE, OFFSET, COUNT), FIELDS(WCC_DATA, WRITE_VERIFIER), .failure = wcc_data,
                           .io = RDM1_NFS_IO_COMMIT},
 };

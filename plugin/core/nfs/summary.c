@@ -84,14 +84,6 @@ static inline bool pass_operation(struct rdm1_nfs_walk *walk, uint32_t code, uin
     return true;
 }
 
-/* The words are sa_sequenceid, sa_slotid, sa_highest_slotid and sa_cachethis. */
-static inline void read_call_slots(struct rdm1_nfs_call *call, const uint8_t *words)
-{
-    call->has_sequence = true;
-    call->slot = xdr_load32(words + XDR_WORD);
-    call->highest_slot = xdr_load32(words + 2 * XDR_WORD);
-}
-
 /* The hashes from one operation's arguments. */
 struct operation {
     uint64_t file_handle, work;
@@ -150,7 +142,7 @@ static inline struct operation read_arguments(struct rdm1_nfs_call *call, struct
                 call->session = hash_bytes(bytes, SESSION_ID_SIZE);
             break;
         case RDM1_ROLE_SLOTS:
-            read_call_slots(call, bytes);
+            call->has_sequence = true;
             break;
         case RDM1_ROLE_CLIENT_OWNER:
             call->client_owner = hash_bytes(bytes, value->size);
@@ -237,7 +229,7 @@ static inline void read_opening_arguments(struct rdm1_nfs_call *call, struct rdm
     const uint8_t *bytes;
     if (pass_operation(walk, RDM1_OP_SEQUENCE, SESSION_ID_SIZE + 4 * XDR_WORD, &bytes)) {
         call->session = hash_bytes(bytes, SESSION_ID_SIZE);
-        read_call_slots(call, bytes + SESSION_ID_SIZE);
+        call->has_sequence = true;
     }
 
     struct xdr_cursor length = {walk->cursor.bytes, walk->cursor.size, walk->cursor.at + XDR_WORD};
@@ -294,25 +286,21 @@ __attribute__((flatten)) void rdm1_nfs_parse_call(struct rdm1_nfs_call *call, st
             mix(mix((uint64_t)call->rpc.program << 32 | call->rpc.version, c.file_handle), c.work) | 1;
 }
 
-/* Takes a file's size or a server's limit, from the attributes of any version. */
-static inline void read_attribute(struct rdm1_nfs_reply *reply, const uint8_t *bytes,
-                                  const struct rdm1_nfs_value *value)
+/* Reads the server's largest READ or WRITE, from FSINFO or from NFSv4's attributes. */
+static inline void read_io_limit(struct rdm1_nfs_reply *reply, const uint8_t *bytes,
+                                 const struct rdm1_nfs_value *value)
 {
-    if (value->field->role == RDM1_ROLE_MAX_READ) {
+    if (value->field->role == RDM1_ROLE_MAX_READ)
         reply->max_read = number_at(bytes, value->size);
-    } else if (value->field->role == RDM1_ROLE_MAX_WRITE) {
+    else if (value->field->role == RDM1_ROLE_MAX_WRITE)
         reply->max_write = number_at(bytes, value->size);
-    } else if (value->field->role == RDM1_ROLE_FILE_SIZE && !reply->has_file_size) {
-        reply->has_file_size = true;
-        reply->file_size = number_at(bytes, value->size);
-    }
 }
 
 static void read_fattr4(struct rdm1_nfs_reply *reply, struct xdr_cursor message, struct rdm1_nfs_value bitmap,
                         struct rdm1_nfs_value values)
 {
-    /* All three attributes are in the bitmap's first word. The values after the last of them are not read. */
-    uint32_t wanted = 1U << RDM1_FATTR4_SIZE | 1U << RDM1_FATTR4_MAXREAD | 1U << RDM1_FATTR4_MAXWRITE;
+    /* Both attributes are in the bitmap's first word. The values after the last of them are not read. */
+    uint32_t wanted = 1U << RDM1_FATTR4_MAXREAD | 1U << RDM1_FATTR4_MAXWRITE;
     struct rdm1_nfs_attributes attributes;
     struct rdm1_nfs_value value;
 
@@ -320,19 +308,17 @@ static void read_fattr4(struct rdm1_nfs_reply *reply, struct xdr_cursor message,
     rdm1_nfs_attributes_begin(&attributes, &message, &bitmap, &values);
     while (wanted != 0 && rdm1_nfs_next_attribute_leaf(&attributes, &value) &&
            xdr_inside(&attributes.cursor)) {
-        read_attribute(reply, message.bytes + value.at, &value);
+        read_io_limit(reply, message.bytes + value.at, &value);
         wanted &= ~(1U << attributes.number);
     }
 }
 
-/* The words are sr_sequenceid, sr_slotid, sr_highest_slotid, sr_target_highest_slotid and, unless the
- * operation is CB_SEQUENCE, sr_status_flags. */
-static inline void read_reply_slots(struct rdm1_nfs_reply *reply, const uint8_t *words, uint64_t size)
+/* `words` begins with sr_sequenceid, sr_slotid, sr_highest_slotid and sr_target_highest_slotid. */
+static inline void read_reply_slots(struct rdm1_nfs_reply *reply, const uint8_t *words)
 {
     reply->has_sequence = true;
     reply->highest_slot = xdr_load32(words + 2 * XDR_WORD);
     reply->target_highest_slot = xdr_load32(words + 3 * XDR_WORD);
-    reply->status_flags = size > 4 * XDR_WORD ? xdr_load32(words + 4 * XDR_WORD) : 0;
 }
 
 /* The counterpart of read_opening_arguments. */
@@ -341,13 +327,12 @@ static inline void read_opening_results(struct rdm1_nfs_reply *reply, struct rdm
     struct rdm1_nfs_walk *walk = &body->walk;
     const uint8_t *bytes;
     if (pass_operation(walk, RDM1_OP_SEQUENCE, SESSION_ID_SIZE + 5 * XDR_WORD, &bytes))
-        read_reply_slots(reply, bytes + SESSION_ID_SIZE, 5 * XDR_WORD);
+        read_reply_slots(reply, bytes + SESSION_ID_SIZE);
     pass_operation(walk, RDM1_OP_PUTFH, 0, &bytes);
 
     bool by_chunk = body->unplaced > 0 && body->header->writes.chunks == 1;
     if (by_chunk && pass_operation(walk, RDM1_OP_READ, 2 * XDR_WORD, &bytes)) {
         rdm1_nfs_place_item(body);
-        reply->eof = xdr_load32(bytes) != 0;
         reply->read_bytes = xdr_load32(bytes + XDR_WORD);
     }
 }
@@ -362,10 +347,7 @@ static inline void read_results(struct rdm1_nfs_reply *reply, struct rdm1_nfs_bo
 
         switch (value->field->role) {
         case RDM1_ROLE_SLOTS:
-            read_reply_slots(reply, bytes, value->size);
-            break;
-        case RDM1_ROLE_EOF:
-            reply->eof = xdr_load32(bytes) != 0;
+            read_reply_slots(reply, bytes);
             break;
         case RDM1_ROLE_DATA:
             reply->read_bytes += value->size;
@@ -379,22 +361,9 @@ static inline void read_results(struct rdm1_nfs_reply *reply, struct rdm1_nfs_bo
         case RDM1_ROLE_WRITE_VERIFIER:
             reply->write_verifier = hash_bytes(bytes, VERIFIER_SIZE);
             break;
-        case RDM1_ROLE_SESSION:
-            reply->session = hash_bytes(bytes, SESSION_ID_SIZE);
-            break;
-        case RDM1_ROLE_MAX_REQUESTS:
-            reply->max_requests = xdr_load32(bytes);
-            break;
         case RDM1_ROLE_STATEID_STATUS:
             if (reply->stateid_status == RDM1_NFS_OK)
                 reply->stateid_status = xdr_load32(bytes);
-            break;
-        case RDM1_ROLE_FILE_HANDLE:
-            if (reply->file_handle == 0) {
-                reply->file_handle = hash_bytes(bytes, value->size);
-                reply->has_file_size = false; /* an earlier size is the directory's */
-                reply->file_size = 0;
-            }
             break;
         case RDM1_ROLE_ATTRIBUTE_MASK:
             bitmap = *value;
@@ -403,7 +372,7 @@ static inline void read_results(struct rdm1_nfs_reply *reply, struct rdm1_nfs_bo
             read_fattr4(reply, body->walk.cursor, bitmap, *value);
             break;
         default:
-            read_attribute(reply, bytes, value);
+            read_io_limit(reply, bytes, value);
             break;
         }
     }

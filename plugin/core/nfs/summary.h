@@ -37,9 +37,8 @@ struct rdm1_nfs_call {
     uint32_t stable;      /* a WRITE's enum rdm1_nfs_stable_how; FILE_SYNC in NFSv2 */
     uint64_t write_bytes; /* the file data of all the call's WRITEs, inline or by chunk */
 
-    uint32_t slot, highest_slot; /* valid if has_sequence */
-    bool has_sequence;           /* SEQUENCE or CB_SEQUENCE */
-    bool may_take_long;          /* the call holds COPY, CLONE, ALLOCATE, DEALLOCATE or WRITE_SAME */
+    bool has_sequence;  /* SEQUENCE or CB_SEQUENCE */
+    bool may_take_long; /* the call holds COPY, CLONE, ALLOCATE, DEALLOCATE or WRITE_SAME */
     bool sets_up_state; /* the call holds an operation such as CREATE_SESSION; see struct rdm1_nfs_layout */
 };
 
@@ -55,17 +54,10 @@ struct rdm1_nfs_reply {
     uint64_t written_bytes;  /* the sum of the WRITEs' counts, which NFSv2 does not give */
     uint64_t write_verifier; /* a hash of the last WRITE's or COMMIT's verifier */
 
-    uint32_t highest_slot, target_highest_slot, status_flags; /* valid if has_sequence */
-    uint32_t max_requests; /* CREATE_SESSION's ca_maxrequests for the fore channel */
-    uint64_t session;      /* a hash of the ID that CREATE_SESSION or BIND_CONN_TO_SESSION returns */
+    uint32_t highest_slot, target_highest_slot; /* valid if has_sequence */
 
     uint64_t max_read, max_write; /* FSINFO's rtmax and wtmax, or the attributes maxread and maxwrite */
-    uint64_t file_handle;         /* a hash of the first handle that is returned outside directory entries */
-    /* If has_file_size: the size of that file, or else of the file that the call acts on. */
-    uint64_t file_size;
-
-    bool eof; /* from the last READ or READ_PLUS */
-    bool has_sequence, has_file_size;
+    bool has_sequence;
 };
 
 /*

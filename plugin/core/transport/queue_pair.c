@@ -166,7 +166,7 @@ static void finish(struct rdm1_flow *flow)
         return;
 
     struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_CLOSE);
-    event.close = (struct rdm1_close){RDM1_CLOSED_DISCONNECT, .implied = true};
+    event.close = (struct rdm1_close){.reason = RDM1_CLOSED_DISCONNECT};
     if (flow->last_ns - flow->close_ns < LINGER_TIME)
         event.unconfirmed = RDM1_EARLY_END;
     rdm1_order_add(&flow->order, &event);

@@ -154,7 +154,6 @@ static void finish(struct rdm1_flow *flow)
 
     struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_CLOSE);
     bool reset = half->stream->halves[!side].reset;
-    event.close.implied = true;
     if (!reset && !flow->directions[side].closed && flow->last_ns - flow->close_ns < LINGER_TIME)
         event.unconfirmed = RDM1_EARLY_END;
     add_close(half, &event, reset ? RDM1_CLOSED_RESET : RDM1_CLOSED_FIN);
@@ -220,7 +219,7 @@ static void take_reset(struct rdm1_half *half, int64_t position)
     struct rdm1_half *other = &half->stream->halves[!half->side];
     if (!flow->directions[!half->side].closed && !rdm1_deframer_inside(&other->deframer)) {
         event = rdm1_flow_event(flow, !half->side, RDM1_EVENT_CLOSE);
-        event.close.implied = event.close.answers = true;
+        event.close.answers = true;
         add_close(other, &event, RDM1_CLOSED_RESET);
     }
     rdm1_flow_closed(flow, !half->side);

@@ -143,17 +143,3 @@ CASE(the_encoder_stays_inside_a_short_buffer)
     assert_int_equal(rdm1_encode(&with_lists, RDM1_XDR, out, 7), 160);
     assert_memory_equal(out, "\0\0\0\7\0\0\0\0\0\0\0\0", sizeof out);
 }
-
-CASE(compact_cannot_express_a_leading_zero)
-{
-    const struct rdm1_read_entry long_call = {0, {1, 4, 0}};
-    const struct rdm1_write_chunk empty = {NULL, 0};
-    const struct rdm1_header cases[] = {
-        {.reads = &long_call, .read_count = 1}, {.writes = &empty, .write_count = 1}, {.reply = &empty}};
-
-    assert_true(rdm1_expressible(&with_lists, RDM1_COMPACT));
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        assert_false(rdm1_expressible(&cases[i], RDM1_COMPACT));
-        assert_true(rdm1_expressible(&cases[i], RDM1_XDR));
-    }
-}

@@ -80,7 +80,7 @@ CASE(a_read_gives_the_same_in_the_usual_opening_and_elsewhere)
         assert_int_equal(c->io, RDM1_NFS_IO_READ);
         assert_int_equal(c->offset, (UINT64_C(1) << 32) + 8192);
         assert_int_equal(c->count, 4096);
-        assert_true(c->has_sequence && c->slot == 3 && c->highest_slot == 15);
+        assert_true(c->has_sequence);
         assert_false(c->may_take_long || c->sets_up_state || c->write_bytes);
         assert_true(c->file_handle && c->work && c->stateid && c->session);
     }
@@ -151,8 +151,6 @@ CASE(the_file_handle_is_the_one_that_is_acted_on)
     assert_int_equal(call_of(COMPOUND(op_putfh(), save, other, restore, op_getattr())).file_handle, handle);
     assert_int_equal(call_of(COMPOUND(op_putfh(), named(OP_LOOKUP, "a"), op_getattr())).file_handle, handle);
     assert_int_equal(call_of(rpc_call(CALLBACK, 1, 1, recall)).file_handle, handle);
-    assert_int_equal(reply_of(COMPOUND_REPLY(JOIN(WORDS(OP_GETFH, 0), opaque(TEXT("a handle"))))).file_handle,
-                     handle);
     assert_int_equal(call_of(COMPOUND(op_sequence())).file_handle, 0);
 }
 
@@ -292,9 +290,8 @@ CASE(a_reply_gives_its_slots_and_the_bytes_read_inline_or_by_chunk)
 
     for (struct rdm1_nfs_reply *r = replies; r < replies + G_N_ELEMENTS(replies); r++) {
         assert_int_equal(r->end.how, RDM1_NFS_COMPLETE);
-        assert_true(r->has_sequence && r->highest_slot == 63 && r->target_highest_slot == 31 &&
-                    r->status_flags == 0x40);
-        assert_true(r->read_bytes == 5 && r->eof && r->status == 0);
+        assert_true(r->has_sequence && r->highest_slot == 63 && r->target_highest_slot == 31);
+        assert_true(r->read_bytes == 5 && r->status == 0);
     }
 
     struct rdm1_nfs_reply r = reduced_reply(JOIN(chunk_of(NO_BYTES), chunk(2, 5)),
@@ -308,7 +305,7 @@ CASE(read_plus_counts_its_data_and_not_its_holes)
         reply_of(COMPOUND_REPLY(JOIN(WORDS(68, 0, 0, 3, 0, 0, 0), opaque(file_data(5)),
                                      WORDS(1, 0, 5, 0, 900), WORDS(0, 0, 905), opaque(file_data(2)))));
 
-    assert_true(r.end.how == RDM1_NFS_COMPLETE && r.read_bytes == 7 && !r.eof);
+    assert_true(r.end.how == RDM1_NFS_COMPLETE && r.read_bytes == 7);
 }
 
 CASE(write_and_commit_give_the_verifier)
@@ -319,19 +316,9 @@ CASE(write_and_commit_give_the_verifier)
 
     assert_true(v3.written_bytes == 512 && v3.committed == RDM1_NFS_DATA_SYNC && v3.write_verifier != 0);
     assert_true(v4.written_bytes == 512 && v4.committed == RDM1_NFS_DATA_SYNC);
-    assert_int_equal(v3.file_size, (UINT64_C(1) << 32) + 22);
     assert_int_equal(v4.write_verifier, v3.write_verifier);
     assert_int_equal(reply3_of(21, WORDS(0, 0, 0, 7, 8)).write_verifier, v3.write_verifier);
     assert_int_not_equal(reply_of(COMPOUND_REPLY(WORDS(5, 0, 7, 9))).write_verifier, v3.write_verifier);
-}
-
-CASE(create_session_gives_the_session_and_the_fore_channels_slots)
-{
-    struct rdm1_nfs_reply r = reply_of(
-        COMPOUND_REPLY(WORDS(43, 0, 1, 2, 3, 7, 1, 0, 0, 9, 9, 9, 9, 64, 1, 9, 0, 9, 9, 9, 9, 16, 0)));
-
-    assert_int_equal(r.session, call_of(COMPOUND(sequence(7, 0))).session);
-    assert_int_equal(r.max_requests, 64);
 }
 
 CASE(test_stateid_gives_its_first_error_and_succeeds)
@@ -341,7 +328,7 @@ CASE(test_stateid_gives_its_first_error_and_succeeds)
     assert_true(r.stateid_status == RDM1_NFS4ERR_BAD_STATEID && r.status == 0 && r.failed_operation == 0);
 }
 
-CASE(limits_and_sizes_come_from_fsinfo_and_from_attributes)
+CASE(io_limits_come_from_fsinfo_and_from_attributes)
 {
     struct rdm1_nfs_reply v3 =
         reply3_of(19, JOIN(WORDS(0), post_op_attr(1), WORDS(8192, 1, 1, 4096), file_data(32)));
@@ -350,19 +337,8 @@ CASE(limits_and_sizes_come_from_fsinfo_and_from_attributes)
     struct rdm1_nfs_reply v4 =
         reply_of(COMPOUND_REPLY(JOIN(WORDS(OP_GETATTR, 0, 2, 0xc0080012, 2), opaque(values))));
 
-    assert_true(v3.max_read == 8192 && v3.max_write == 4096 && !v3.has_file_size);
-    assert_true(v4.max_read == 8192 && v4.max_write == 4096 && v4.has_file_size && v4.file_size == 77);
-    assert_false(
-        reply_of(COMPOUND_REPLY(WORDS(OP_GETATTR, 0, 1, 0x10, 4, 0), WORDS(OP_PUTFH, 0))).has_file_size);
-}
-
-CASE(the_size_is_that_of_the_file_and_not_of_its_directory)
-{
-    struct bytes handle = JOIN(WORDS(0), opaque(TEXT("a handle")));
-
-    assert_int_equal(
-        (uint32_t)reply3_of(NFS3_LOOKUP, JOIN(handle, post_op_attr(5), post_op_attr(6))).file_size, 5);
-    assert_false(reply3_of(NFS3_LOOKUP, JOIN(handle, WORDS(0), post_op_attr(6))).has_file_size);
+    assert_true(v3.max_read == 8192 && v3.max_write == 4096);
+    assert_true(v4.max_read == 8192 && v4.max_write == 4096);
 }
 
 CASE(a_failure_is_read_whether_or_not_its_arm_follows)

@@ -26,8 +26,7 @@ static const char *details(const struct rdm1_event *e)
         return scratch_printf(" %s",
                               e->missing.gap == RDM1_NO_TRACE ? "no_trace" : rdm1_gap_name(e->missing.gap));
     case RDM1_EVENT_CLOSE:
-        return scratch_printf(" %s%s", rdm1_close_reason_name(e->close.reason),
-                              e->close.implied ? " implied" : "");
+        return scratch_printf(" %s", rdm1_close_reason_name(e->close.reason));
     default:
         return "";
     }

@@ -67,5 +67,5 @@ CASE_ON(QUEUE_PAIRS, an_rnr_nak_says_how_long_to_wait)
 CASE_ON(QUEUE_PAIRS, a_disconnect_request_alone_closes_both_sides_in_the_end)
 {
     half_close(connected(transport), SERVER);
-    assert_events(KIND(CLOSE), "server close disconnect, client close disconnect implied");
+    assert_events(KIND(CLOSE), "server close disconnect, client close disconnect");
 }

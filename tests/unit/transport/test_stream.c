@@ -49,7 +49,7 @@ CASE_ON(STREAMS, a_fin_closes_one_side)
 CASE_ON(STREAMS, a_reset_closes_both)
 {
     send_segment(granted(transport), SERVER, RDM1_RST | RDM1_ACK, NO_BYTES);
-    assert_events(KIND(CLOSE), "server close reset, client close reset implied");
+    assert_events(KIND(CLOSE), "server close reset, client close reset");
 }
 
 CASE_ON(STREAMS, a_reset_with_another_connections_number_closes_nothing)
