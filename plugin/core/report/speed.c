@@ -170,9 +170,10 @@ static const struct rdm1_finding *note_for_bottleneck(const struct rdm1_report *
                                                       enum rdm1_bottleneck bottleneck)
 {
     switch (bottleneck) {
-    case RDM1_BY_SERVER:
-        return rdm1_link_finding(report, link,
-                                 report->counts[RULE_SYNC_WRITES] ? RULE_SYNC_WRITES : RULE_SMALL_TRANSFERS);
+    case RDM1_BY_SERVER: {
+        const struct rdm1_finding *sync_writes = rdm1_link_finding(report, link, RULE_SYNC_WRITES);
+        return sync_writes ? sync_writes : rdm1_link_finding(report, link, RULE_SMALL_TRANSFERS);
+    }
     case RDM1_BY_RECOVERY:
         return rdm1_link_finding(report, link, RULE_LOSSY_CLASS);
     case RDM1_BY_ROUND_TRIP:

@@ -72,3 +72,15 @@ CASE(files_that_take_turns_are_followed_whatever_their_handles)
         assert_says(RULE_SMALL_TRANSFERS, "40 WRITEs of at most 4 bytes");
     }
 }
+
+CASE(another_clients_synchronous_writes_do_not_hide_the_advice_on_small_transfers)
+{
+    struct peers *other = peers_new(RDM1_ROCE);
+
+    write_pieces(granted(RDM1_ROCE), 60, 512, RDM1_NFS_UNSTABLE, 20);
+    assert_contains(diagnosis_line(RDM1_LINE_NEXT), "See small_transfers too");
+    other->end[CLIENT].host = 9;
+    write_pieces(set_up(other), 10, 0, RDM1_NFS_FILE_SYNC, 20);
+    assert_count(RULE_SYNC_WRITES, 1);
+    assert_contains(diagnosis_line(RDM1_LINE_NEXT), "See small_transfers too");
+}
