@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Two peers on any transport, whose packets are well formed, so that every mutation reaches the analysis: a
- * byte of options, one that describes the first connection, and then what the peers and the recorder do.
+ * Fuzzes the analysis with two simulated peers on any transport. Their packets are well formed, so every
+ * mutation gets past the decoders. The input is one byte of engine options, one byte that describes the first
+ * connection, and then a step for each action of the peers or the recorder.
  */
 #include "fuzz.h"
 
@@ -29,7 +30,7 @@ enum kind {
 };
 
 enum {
-    /* Resending can square the length of an input. */
+    /* Retransmissions can make the number of packets quadratic in the input's length. */
     MAX_PACKETS = 400
 };
 
@@ -40,14 +41,14 @@ static struct peers *connect_as(uint8_t how)
     p->mtu = how & 8 ? 1024 : 256;
     p->markers = how & 16;
     p->ipv6 = how & 32;
-    capture.blind = how & 64;
+    capture.drops_packets = how & 64;
     if (how & 128 && p->transport != RDM1_UDP) {
         request_connection(p);
         reject_connection(p, SERVER, how & 8 ? NO_LISTENER : CONSUMER_REJECT);
     } else {
         set_up(p);
     }
-    capture.blind = false;
+    capture.drops_packets = false;
     return p;
 }
 
@@ -56,7 +57,7 @@ static uint32_t word_of(struct bytes bytes, uint32_t index)
     return xdr_load32(filled(first(after(bytes, index * XDR_WORD), XDR_WORD), XDR_WORD).data);
 }
 
-/* To one of the latest packets. */
+/* Loses, swaps, copies or truncates one of the last 16 packets. */
 static void damage(uint8_t how)
 {
     uint32_t back = how >> 2 & 15, frame = last_frame() - back;
@@ -81,7 +82,7 @@ static bool can_quote(struct peers *p, int side)
     return !oldest || ((const struct sent *)oldest->data)->size >= XDR_WORD;
 }
 
-/* The argument is the handle. The unit tests' offsets begin at OFFSET, and these at 0. */
+/* `argument` is the handle. The builders add OFFSET to every offset, so it is subtracted here. */
 static void do_rdma(struct peers *p, enum kind kind, uint8_t argument, struct bytes bytes)
 {
     uint32_t at = word_of(bytes, 0) - OFFSET;
@@ -116,7 +117,7 @@ static void take(struct peers **peers, enum kind kind, uint8_t argument, struct 
     case STEP_SET_FLAGS:
         p->silent = argument & 1;
         p->marked = argument & 2;
-        capture.blind = argument & 4;
+        capture.drops_packets = argument & 4;
         capture.snap_length = (argument >> 3) * 8U;
         break;
     case STEP_PAUSE:

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A pcap or pcapng file, gzipped or not, read and rewritten as rdm1cap annotate does it. */
+/*
+ * Fuzzes the reading and rewriting that rdm1cap annotate does. The input is a pcap or pcapng file, gzipped or
+ * not.
+ */
 #include "fuzz.h"
 
 #include <fcntl.h>

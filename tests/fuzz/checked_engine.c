@@ -19,7 +19,7 @@ struct checked_engine {
     uint64_t digest, unused, open_findings;
 };
 
-/* The `user` of a Send. */
+/* The user data that the observer attaches to a Send. */
 struct send {
     uint32_t length;
     bool analysed, whole;
@@ -166,7 +166,7 @@ struct checked_engine *checked_engine_new(uint8_t options)
 
 void checked_engine_feed(struct checked_engine *checked, struct rdm1_captured packet)
 {
-    /* Gone after the call, as a reader's buffer is. */
+    /* The engines get a copy that is freed after the call, as a reader's buffer would be. */
     g_autofree uint8_t *copy = g_malloc(MAX(packet.bytes.captured, 1));
 
     packet.bytes.bytes = memcpy(copy, packet.bytes.bytes, packet.bytes.captured);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* One message in both encodings, whole and cut. What decodes whole must encode to the same bytes. */
+/*
+ * Decodes one message in both encodings, complete and truncated. A message that decodes completely must
+ * encode to the same bytes.
+ */
 #include "fuzz.h"
 
 #include "core/analysis/rules/header.h"
@@ -26,7 +29,7 @@ static struct rdm1_write_chunk copy_chunk(const struct rdm1_chunk *chunk, struct
     return copy;
 }
 
-/* Its lists hold what their counts say, and if it is whole they encode to the same bytes. */
+/* Checks that the chunk lists match their counts, and that a complete header encodes to the same bytes. */
 static void encode_again(const struct rdm1_message *m)
 {
     struct rdm1_read_entry *reads = g_new(struct rdm1_read_entry, m->reads.segments + 1);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * A pcap or pcapng file, gzipped or not, as rdm1check reads and judges it. It must give the same in small
- * reads with idle moments, as from a pipe, and once it is gzipped; and when it is cut, the same as far as it
- * goes.
+ * Fuzzes the reader and the engine with a pcap or pcapng file, gzipped or not. The reader must return the
+ * same packets when the file arrives in small reads with EAGAIN between them, as from a pipe, and when it is
+ * gzipped. A truncated copy must give a prefix of those packets.
  */
 #include "fuzz.h"
 
@@ -14,7 +14,7 @@
 #include "file/reader.h"
 
 enum {
-    /* gzip makes a great many out of a short input. */
+    /* A short gzipped input can hold very many packets. */
     MAX_PACKETS = 2000,
     NO_ERROR = -1,
 };
@@ -84,7 +84,10 @@ static struct reading read_file(struct input input, bool judge)
     return reading;
 }
 
-/* Returns the error. With `all`, no packet may be lacking. */
+/*
+ * Reads the input again, compares its packets with those of `first`, and returns the error code. Without
+ * `all`, a prefix of the packets is enough.
+ */
 static int read_again(const struct reading *first, struct input input, bool all)
 {
     struct reading again = read_file(input, false);
@@ -102,7 +105,7 @@ static GBytes *gzipped(const uint8_t *data, size_t size)
     uint8_t *packed = g_malloc(room);
     z_stream stream = {.next_in = data, .avail_in = (uInt)size, .next_out = packed, .avail_out = (uInt)room};
 
-    /* The smallest window and tables, since setting them up is most of the work. */
+    /* Use the smallest window and tables, since setting them up is most of the work. */
     REQUIRE(deflateInit2(&stream, 1, Z_DEFLATED, 16 + 9, 1, Z_DEFAULT_STRATEGY) == Z_OK);
     REQUIRE(deflate(&stream, Z_FINISH) == Z_STREAM_END);
     deflateEnd(&stream);

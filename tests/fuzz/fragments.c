@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * IP fragments of a few datagrams, in any order, overlapping, repeated and cut, against a model that keeps a
- * mark for each byte. Each has six bytes: flags, a pause, an offset and a length.
+ * Fuzzes IP reassembly with fragments of a few datagrams: in any order, overlapping, repeated and truncated.
+ * The result is compared with a model that tracks each byte. Each fragment takes six bytes of input: flags, a
+ * pause, an offset and a length.
  */
 #include "fuzz.h"
 
@@ -12,15 +13,15 @@
 
 enum {
     STEP_SIZE = 6,
-    /* Among the flags. */
-    WHICH = 7, /* datagram: an id, a direction and an IP version */
+    /* Bits of the flags byte. */
+    WHICH = 7, /* selects the datagram: an ID, a direction and an IP version */
     MORE = 8,
     CUT = 16,
     FAR = 32,
 
     MAX_DATAGRAM = 65535,
     MAX_LENGTH = 2047,
-    /* One that the engine does not read, so that the datagram comes back as it is. */
+    /* The engine does not parse this protocol, so the datagram comes back unchanged. */
     EXPERIMENTAL_PROTOCOL = 253,
 };
 
@@ -67,7 +68,7 @@ static struct bytes packet_of(unsigned flags, uint32_t offset, uint32_t length)
         ip, JOIN(SHORTS(EXPERIMENTAL_PROTOCOL << 8, offset | more), WORDS(ip.id), bytes_of(data, length)));
 }
 
-/* How many of the datagram's first bytes have at least this mark. */
+/* Returns how many bytes at the start of the datagram have at least this mark. */
 static uint32_t prefix(const struct model *model, enum mark mark)
 {
     uint32_t count = 0;
@@ -77,7 +78,7 @@ static uint32_t prefix(const struct model *model, enum mark mark)
     return count;
 }
 
-/* Returns whether the datagram is whole. */
+/* Adds a fragment to the model. Returns true if the datagram is now complete. */
 static bool add(struct model *model, int64_t ns, uint32_t offset, struct rdm1_span span, bool more)
 {
     if (span.length == 0 || offset + span.length > MAX_DATAGRAM)
@@ -114,7 +115,7 @@ static void take(struct rdm1_fragments *fragments, struct model *model, int64_t 
     if (!whole)
         return;
     REQUIRE(packet.payload.length == model->length);
-    /* Of two fragments at one offset it may keep the one that was cut, but it never invents a byte. */
+    /* Of two fragments at one offset, reassembly may keep the truncated one, but it never invents a byte. */
     REQUIRE(model->cut ? packet.payload.captured <= prefix(model, CAPTURED)
                        : packet.payload.captured == model->length);
     for (uint32_t i = 0; i < packet.payload.captured; i++)
@@ -128,7 +129,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct model models[WHICH + 1] = {0};
     int64_t ns = 0;
 
-    /* Under both limits, which the model does not have. */
+    /* Stay under the limits on datagrams and fragments, which the model does not have. */
     for (size_t at = 0; at + STEP_SIZE <= size && at / STEP_SIZE < RDM1_MAX_FRAGMENTS - 1; at += STEP_SIZE) {
         ns += data[at + 1] * (10 * RDM1_MILLISECOND);
         take(fragments, &models[data[at] & WHICH], ns, data + at);

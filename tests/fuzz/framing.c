@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* One TCP stream, whole and in segments of the size that the first byte gives: both must give the same. */
+/*
+ * Feeds one TCP stream twice: as one segment, and in segments of the size that the first byte gives. Both
+ * must give the same messages and findings.
+ */
 #include "fuzz.h"
 
 #include "checked_engine.h"

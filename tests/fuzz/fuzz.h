@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the fuzz targets share. */
+/* Helpers for all fuzz targets. */
 #ifndef RDM1_TESTS_FUZZ_H
 #define RDM1_TESTS_FUZZ_H
 
@@ -30,10 +30,10 @@ struct fuzz_step {
     uint32_t size;
 };
 
-/* Start with a zeroed step. */
+/* Reads the next step, or returns false at the end of the input. `step` must start zeroed. */
 bool fuzz_next_step(const uint8_t **data, size_t *size, struct fuzz_step *step);
 
-/* Adds bytes to a running digest. It reads each, so the sanitizer sees a span that is too long. */
+/* Adds bytes to a running digest. Every byte is read, so the sanitizer catches a span that is too long. */
 void fuzz_mix(uint64_t *digest, const void *bytes, size_t size);
 
 #endif

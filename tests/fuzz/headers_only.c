@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The edit of --headers-only: a byte that says how often the clock ticks, then a capture's packets. */
+/*
+ * Fuzzes the editor behind --headers-only. The input is one byte that says how often the clock advances, and
+ * then a capture's packets.
+ */
 #include "fuzz.h"
 
 #include "edit/fed_editor.h"
@@ -12,7 +15,10 @@ struct expected {
     uint64_t digest;
 };
 
-/* Every packet comes out once, in its place, with its time and its length, and no larger. */
+/*
+ * Every packet must come out once, in order, with its time and original length, and with no more bytes than
+ * it had.
+ */
 static void check_packet(void *context, const struct rdm1_captured *cut)
 {
     struct expected *expected = context;
@@ -44,7 +50,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         source.packet.hint = RDM1_HINT_NONE;
         g_array_append_val(expected.packets, source.packet);
         fed_editor_take(&fed, &source, SOURCE_PACKET);
-        /* After the longest wait, nothing is held. A packet's time goes back by less than a minute. */
+        /*
+         * After the longest wait the editor must hold no packet. Each packet can set the time back by less
+         * than a minute.
+         */
         if (tick > 0 && source.packet.frame % tick == 0) {
             const int64_t later = ns + (int64_t)tick * 60 * RDM1_SECOND + HEADERS_ONLY_MAX_WAIT;
 

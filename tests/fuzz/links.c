@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Link layers. The input is read as each link type, whole and cut; and as an IP packet, it must be the same
- * behind every link header.
+ * Fuzzes the link layers. The input is parsed as each link type, complete and truncated. Taken as an IP
+ * packet, it must parse the same behind every link header.
  */
 #include "fuzz.h"
 
 #include "unwrapped.h"
 
-/* A snap length may hide a packet, or its tail, but never makes another of it. */
+/* A snap length may hide a packet or its tail, but must never turn it into a different packet. */
 static void check_cut(uint32_t link_type, struct bytes bytes, uint32_t lacking)
 {
     struct unwrapped all = unwrapped(link_type, bytes, 0),

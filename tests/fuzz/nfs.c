@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The NFS layer. A byte says where to cut, a second where a chunk lies, and the rest is an RPC call, whose
- * body is also read as the results of its own procedure. A cut message must give the stops of the whole one,
- * as far as it goes. The leaves must cover the message and end as its summary does, and overwriting those
- * that are not numbers must change no leaf.
+ * Fuzzes the NFS layer. The first byte says where to truncate, the second where a chunk lies, and the rest is
+ * an RPC call, whose body is also parsed as the results of its own procedure.
+ *
+ * The walk of a truncated message must stop at the same places as that of the complete one, as far as it
+ * goes. The leaves must cover the message and end as its summary does. Overwriting the leaves that are not
+ * numbers must change no leaf.
  */
 #include "fuzz.h"
 
@@ -74,7 +76,7 @@ static void overwrite_leaf(void *context, const struct rdm1_nfs_leaf *leaf)
         memset(leaves->bytes + leaf->at, 0, leaf->captured);
 }
 
-/* Without `call` the message is itself a call. */
+/* `call` is the call that `message` answers, or NULL if `message` is itself a call. */
 static void check_leaves(struct rdm1_span message, const struct rdm1_message *header,
                          const struct rdm1_nfs_call *call)
 {
@@ -101,7 +103,7 @@ static void check_leaves(struct rdm1_span message, const struct rdm1_message *he
     REQUIRE(passes[0].digest == passes[1].digest);
 }
 
-/* Reads the message as a call, and its body as a reply's, with the chunks that `chunk` chooses. */
+/* Parses the message as a call, and its body as a reply's. `chunk` selects the chunk lists of the header. */
 static void check_summaries(struct rdm1_span message, uint8_t chunk)
 {
     /* clang-format off */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A step of an input that is a captured packet. */
+/* Turns a step of a fuzz input into a captured packet. */
 #ifndef RDM1_TESTS_PACKET_STEP_H
 #define RDM1_TESTS_PACKET_STEP_H
 
@@ -7,7 +7,10 @@
 #include "core/net/link.h"
 #include "fuzz.h"
 
-/* A step's kind has the link type, a hint, and how much time passes; its argument, what a snap length cut. */
+/*
+ * The step's kind encodes the link type, a hint and the time that passes. Its argument says how much a snap
+ * length cut off.
+ */
 static inline struct rdm1_captured packet_of(const struct fuzz_step *step, int64_t *ns)
 {
     static const uint32_t links[] = {RDM1_LINK_RAW, RDM1_LINK_ETHERNET, RDM1_LINK_INFINIBAND, RDM1_LINK_ERF};

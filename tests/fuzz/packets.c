@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The whole engine: a byte of options, then a capture's packets. */
+/* Fuzzes the whole engine. The input is one byte of options, and then a capture's packets. */
 #include "fuzz.h"
 
 #include "checked_engine.h"

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* An interface description. Whatever is read from it must survive being written and read again. */
+/*
+ * Fuzzes the parser of interface descriptions. A port that parses must be the same after it is formatted and
+ * parsed again.
+ */
 #include "fuzz.h"
 
 #include "core/base/port_text.h"

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Record-marked RPC, whole and in reads of the size that the first byte gives: both must give the same. */
+/*
+ * Reads a record-marked RPC stream twice: at once, and in reads of the size that the first byte gives. Both
+ * must give the same records.
+ */
 #include "fuzz.h"
 
 #include "link/rpc/record_mark.h"

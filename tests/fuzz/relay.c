@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What rdm1check reads from the plugin. Whatever is read must survive being written and read again. */
+/*
+ * Fuzzes the stream that rdm1check reads from the plugin. Its items must be the same after they are written
+ * and read again.
+ */
 #include "fuzz.h"
 
 #include "relay/relay.h"
@@ -17,7 +20,7 @@ static uint64_t mix_packet(uint64_t digest, const struct rdm1_captured *p)
     return digest;
 }
 
-/* Returns a digest of what it has read. */
+/* Reads a relay stream and writes it out again. Returns a digest of the items. */
 static uint64_t copy(const void *bytes, size_t size, char **written, size_t *written_size)
 {
     struct rdm1_relay reader = {fmemopen((void *)bytes, size, "r"), .descriptions = g_string_chunk_new(64),

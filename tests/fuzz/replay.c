@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Without libFuzzer, a target runs on every file in the folders that it is given: the seeds and past finds.
+/*
+ * The main function of a fuzz target that is built without libFuzzer. It runs the target on every file in the
+ * given folders, which hold the seeds and the inputs that once failed.
  */
 #include "fuzz.h"
 

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * rdm1cap scrub: an odd byte and then a capture file, or an even byte and then a capture's packets. The copy
- * must be a sound file with the packets that scrub says it kept, in their order and at their lengths.
+ * Fuzzes rdm1cap scrub. The input is an odd byte and a capture file, or an even byte and a capture's packets.
+ * The copy must be a valid file that has the packets which scrub says it kept, in their order and with their
+ * lengths.
  */
 #include "fuzz.h"
 
@@ -13,7 +14,7 @@
 #include "packet_step.h"
 
 enum {
-    /* gzip makes a great many out of a short input. */
+    /* A short gzipped input can hold very many packets. */
     MAX_PACKETS = 2000
 };
 
@@ -23,7 +24,7 @@ static void write_whole(struct pcapng_writer *writer, struct pcapng_block *block
     pcapng_write_block(writer, block);
 }
 
-/* Each packet has an interface of its own link type. */
+/* Writes the steps as a pcapng file that has one interface for each link type. */
 static void write_packets(int fd, const uint8_t *data, size_t size)
 {
     struct pcapng_writer *writer = pcapng_writer_adopt(dup(fd), "IN");
@@ -47,7 +48,7 @@ static void write_packets(int fd, const uint8_t *data, size_t size)
     REQUIRE(pcapng_writer_close(writer, NULL));
 }
 
-/* The sizes of each packet, as far as the file can be read. */
+/* Returns the captured and original length of each packet, as far as the file can be read. */
 static GArray *sizes_in(const char *path, GError **error)
 {
     GArray *sizes = g_array_new(FALSE, FALSE, sizeof(struct rdm1_span));

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * A server's message, read as ping and conform read it. The first byte chooses the NFS operation that is
+ * Parses a server's message as ping and conform do. The first byte chooses the NFS operation that is
  * expected.
  */
 #include "fuzz.h"

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * An Ethernet frame, which may hold tunnels of its own, must be the same inside any others. Three bytes
- * choose those, and a fourth says how much of the frame the capture lacks.
+ * Fuzzes the tunnel decoders. An Ethernet frame, which may hold tunnels itself, must parse the same inside
+ * further tunnels. Three bytes choose those tunnels, and a fourth says how much of the frame the capture
+ * lacks.
  */
 #include "fuzz.h"
 

@@ -42,7 +42,10 @@ static void merge(GRand *random)
     merge_two_taps(clock_error(random));
 }
 
-/* From 16 ms to two minutes: more than a copy can be late, and perhaps more than the capture is long. */
+/*
+ * Merges two recordings whose clocks differ by 16 ms to two minutes. That is more than a mirror's copy can be
+ * late, and perhaps more than the capture is long.
+ */
 static void merge_far_apart(GRand *random)
 {
     merge_two_taps((16 + below(random, 16U << below(random, 14))) * RDM1_MILLISECOND + 1);
@@ -82,7 +85,7 @@ static void lose_burst(GRand *random)
         lose_frames(1 + below(random, last_frame()), count);
 }
 
-/* As dumpcap does, the file says at its end how many. */
+/* Loses a burst of packets and counts them in the file's statistics, as dumpcap does. */
 static void drop(GRand *random)
 {
     uint32_t before = last_frame();
@@ -102,7 +105,7 @@ static void end_early(GRand *random)
     capture.statistics = false;
 }
 
-/* A mirror port reports the cut length as the whole. */
+/* Truncates packets. With `mirrored` the original length shrinks too, as on a mirror port. */
 static void cut_packets(GRand *random, uint32_t one_in, bool mirrored)
 {
     uint32_t size = 54 + below(random, 16U << below(random, 6));
@@ -110,7 +113,7 @@ static void cut_packets(GRand *random, uint32_t one_in, bool mirrored)
     for (uint32_t frame = 1; frame <= last_frame(); frame++) {
         if (below(random, one_in) != 0)
             continue;
-        /* The transport's own header stays. */
+        /* Keep the transport header. */
         cut_frame(frame, size + (packet_at(frame)->bytes.data[12] == 0x86 ? 20 : 0));
         if (mirrored)
             packet_at(frame)->length = packet_at(frame)->bytes.size;
@@ -146,24 +149,24 @@ static void two_kinds(GRand *random)
 const struct damage damages[] = {
     {"network-loss", true, LOSES, .apply = NULL},
     {"reordering", true, REORDERS, .apply = NULL},
-    {"mirror", true, SOUND, .apply = mirror},
-    {"skew", true, SOUND, .apply = skew},
-    {"merge", true, SOUND, .apply = merge},
+    {"mirror", true, HEALTHY, .apply = mirror},
+    {"skew", true, HEALTHY, .apply = skew},
+    {"merge", true, HEALTHY, .apply = merge},
     {"skew-on-a-lossy-network", true, LOSES, .apply = skew},
     {"merge-on-a-lossy-network", true, LOSES, .apply = merge},
-    {"tunnel", true, SOUND, .apply = tunnel},
-    {"merge-far-apart", true, SOUND, merge_far_apart, RDM1_REPEATED_PACKETS},
-    {"clock-step", true, SOUND, step_clock, RDM1_CLOCK_STEP},
-    {"counted-drops", false, SOUND, .apply = drop},
-    {"one-loss", false, SOUND, .apply = lose_one},
-    {"loss", false, SOUND, .apply = lose_some},
-    {"burst", false, SOUND, .apply = lose_burst},
-    {"late-start", false, SOUND, .apply = start_late},
-    {"early-end", false, SOUND, .apply = end_early},
-    {"snap-length", false, SOUND, snap, RDM1_CUT_PACKETS},
-    {"truncating-mirror", false, SOUND, truncate_in_mirror, RDM1_CUT_PACKETS},
-    {"one-direction", false, SOUND, .apply = one_direction},
-    {"two-kinds", false, SOUND, .apply = two_kinds},
+    {"tunnel", true, HEALTHY, .apply = tunnel},
+    {"merge-far-apart", true, HEALTHY, merge_far_apart, RDM1_REPEATED_PACKETS},
+    {"clock-step", true, HEALTHY, step_clock, RDM1_CLOCK_STEP},
+    {"counted-drops", false, HEALTHY, .apply = drop},
+    {"one-loss", false, HEALTHY, .apply = lose_one},
+    {"loss", false, HEALTHY, .apply = lose_some},
+    {"burst", false, HEALTHY, .apply = lose_burst},
+    {"late-start", false, HEALTHY, .apply = start_late},
+    {"early-end", false, HEALTHY, .apply = end_early},
+    {"snap-length", false, HEALTHY, snap, RDM1_CUT_PACKETS},
+    {"truncating-mirror", false, HEALTHY, truncate_in_mirror, RDM1_CUT_PACKETS},
+    {"one-direction", false, HEALTHY, .apply = one_direction},
+    {"two-kinds", false, HEALTHY, .apply = two_kinds},
     {"loss-on-a-lossy-network", false, LOSES, .apply = lose_some},
     {"late-start-on-a-lossy-network", false, LOSES, .apply = start_late},
 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What networks and recorders do to a capture. */
+/* The ways in which networks and recorders damage a capture. */
 #ifndef RDM1_TESTS_DAMAGE_H
 #define RDM1_TESTS_DAMAGE_H
 
@@ -7,13 +7,13 @@
 
 struct damage {
     const char *name;
-    bool harmless; /* the capture lacks nothing afterwards */
+    bool harmless; /* the damage removes no information */
     enum network network;
     void (*apply)(GRand *random); /* or NULL */
-    enum rdm1_evidence_gap limit; /* that names it, if one does */
+    enum rdm1_evidence_gap limit; /* the coverage limit that the damage causes, if any */
 };
 
-/* The two directions come from taps whose clocks differ. */
+/* Makes the two directions come from taps whose clocks differ. */
 void skew(GRand *random);
 
 extern const struct damage damages[];

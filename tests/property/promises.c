@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Holds the engine to its two promises, on seeded traffic under each kind of damage:
+ * Tests the engine's two promises on seeded traffic, under each kind of damage:
  *
- * 1. No false blame. Nothing that the capture did to the packets raises an error or a warning.
- * 2. No blind pass. A fault is reported, or a limit of the coverage names its rule.
+ * 1. No false blame. Damage to the capture never raises an error or a warning.
+ * 2. No blind pass. A fault is reported, or a coverage limit names its rule.
  *
- * usage: promises [FIRST_SEED [COUNT [FOLDER]]]    each capture that fails is saved in FOLDER
+ * usage: promises [FIRST_SEED [COUNT [FOLDER]]]
+ *
+ * Each capture that fails is saved in FOLDER.
  */
 #include <stdio.h>
 
@@ -21,7 +23,7 @@ struct trial {
     const struct damage *damage;
     const struct run *run;
     GArray *sent;  /* the packets before the recorder's damage */
-    bool *present; /* for each of their frames */
+    bool *present; /* by frame of `sent`: the packet survived the damage */
     bool stepped_in_pause;
 };
 
@@ -37,7 +39,10 @@ static bool lost_any(const struct trial *t, uint32_t from, uint32_t to)
     return from <= to;
 }
 
-/* The last request of a side has been lost, and so has the packet that would at last have shown it. */
+/*
+ * Returns true if the capture lacks the side's last request, and also the final ACK that would have revealed
+ * the loss.
+ */
 static bool lost_without_trace(const struct trial *t, int side)
 {
     uint32_t last = t->sent->len;
@@ -48,10 +53,10 @@ static bool lost_without_trace(const struct trial *t, int side)
            (rdm1_has_queue_pairs(t->traffic->transport) || !t->present[t->traffic->tail + (side == CLIENT)]);
 }
 
-/* Whether the fault lies in the order of the two directions, and no ACK proves that order. */
+/* Returns true if the fault lies in the order of the two directions, and no ACK proves that order. */
 static bool rests_on_order(const struct trial *t)
 {
-    return !t->traffic->prompt && rdm1_has_queue_pairs(t->traffic->transport) &&
+    return !t->traffic->acks_at_once && rdm1_has_queue_pairs(t->traffic->transport) &&
            (t->traffic->fault == RULE_CREDIT_OVERRUN || t->traffic->fault == RULE_DUPLICATE_XID ||
             t->traffic->fault == RULE_UNMATCHED_REPLY);
 }
@@ -61,13 +66,16 @@ static bool hides_the_order(const struct trial *t)
     return t->damage->apply == skew && rests_on_order(t);
 }
 
-/* A clock that is set back during a wait takes that time with it. */
+/* Setting the clock back during a wait hides the length of that wait. */
 static bool hides_the_wait(const struct trial *t)
 {
     return t->damage->limit == RDM1_CLOCK_STEP && t->stepped_in_pause;
 }
 
-/* UDP has no acknowledgements at all. */
+/*
+ * Returns true if the damage removes no information from this traffic. Clock errors do on UDP, which has no
+ * ACKs to order packets by.
+ */
 static bool is_harmless(const struct trial *t)
 {
     return t->damage->harmless && !hides_the_order(t) &&
@@ -92,15 +100,18 @@ static const char *false_blame(const struct trial *t)
         if (rdm1_rules[f->rule].severity == RDM1_NOTE ||
             (is_wait(f->rule) && (lost_without_trace(t, CLIENT) || lost_without_trace(t, SERVER))))
             continue;
-        /* Without the close, a call that got no reply hangs. */
+        /* If the close is lost, an unanswered call looks like a hung one. */
         if (f->rule == RULE_HUNG_CALL && t->traffic->fault == RULE_UNANSWERED_CALL &&
             lost_any(t, t->traffic->tail, t->sent->len))
             continue;
-        /* The call that a failed link leaves behind. */
+        /* A failed link leaves a call without a reply. */
         if ((f->rule == RULE_HUNG_CALL || f->rule == RULE_STALLED_CALL) &&
             (t->traffic->fault == RULE_RETRIES_EXHAUSTED || t->traffic->fault == RULE_RDMA_REFUSED))
             continue;
-        /* A hole that could hide the reply makes a hang a stall, and a lost reply makes a stall a hang. */
+        /*
+         * A gap that could hide the reply turns a hang into a stall, and a lost reply turns a stall into a
+         * hang.
+         */
         if (!is_harmless(t) && rdm1_rules[f->rule].effect == RDM1_STALLS && is_wait(t->traffic->fault) &&
             peer == SERVER)
             continue;
@@ -114,7 +125,7 @@ static const char *false_blame(const struct trial *t)
     return NULL;
 }
 
-/* Whether the capture lacks some of the fault, in a way that no reader of it could know. */
+/* Returns true if the capture lacks part of the fault, and nothing in the capture shows the loss. */
 static bool fault_left_no_trace(const struct trial *t)
 {
     const struct traffic *traffic = t->traffic;
@@ -122,7 +133,7 @@ static bool fault_left_no_trace(const struct trial *t)
 
     if (ends_it && lost_any(t, traffic->tail, t->sent->len))
         return true;
-    /* NAKs, resends and set-up take no sequence number. */
+    /* NAKs, retransmissions and set-up packets take no sequence number, so their loss leaves no gap. */
     if (traffic->transport == RDM1_UDP || !(rdm1_rules[traffic->fault].found_in & RDM1_IN_MESSAGES ||
                                             rdm1_rules[traffic->fault].found_in & RDM1_IN_TRANSFERS))
         return lost_any(t, traffic->fault_from, traffic->fault_to);
@@ -147,7 +158,7 @@ static const char *blind_pass(const struct trial *t)
 
     if (fault == RULE_COUNT || report->counts[fault] > 0 || hides_the_order(t) || hides_the_wait(t))
         return NULL;
-    /* A reply that is as late as the second recording's clock may be one that only that recording has. */
+    /* A reply that is late by the second recording's clock offset may be one that only that recording has. */
     bool merged_stall = fault == RULE_STALLED_CALL && t->damage->limit == RDM1_REPEATED_PACKETS;
     if ((!is_harmless(t) || rests_on_order(t) || merged_stall) &&
         is_named_by_a_limit(&report->coverage, fault))
@@ -173,7 +184,9 @@ static const char *needless_limit(const struct trial *t)
     return NULL;
 }
 
-/* A mirror that cuts all of a segment's data, and corrects its length, leaves what looks like a bare ACK. */
+/*
+ * Returns true if a mirror cut all the data of a segment and corrected its length, which leaves a bare ACK.
+ */
 static bool lost_whole_payload(const struct trial *t)
 {
     uint32_t bare = UINT32_MAX;
@@ -204,15 +217,15 @@ static const char *harm(const struct trial *t)
             r->counts[RULE_CHUNK_INCOMPLETE] >
         0)
         return "a note of a gap that is none";
-    /* A resend that skew puts ahead of its RNR NAK looks like the network's doing. */
-    if (t->damage->network == SOUND && r->counts[RULE_PACKETS_RESENT] > 0 &&
+    /* A retransmission that clock skew puts ahead of its RNR NAK looks as if the network caused it. */
+    if (t->damage->network == HEALTHY && r->counts[RULE_PACKETS_RESENT] > 0 &&
         t->traffic->fault != RULE_RETRIES_EXHAUSTED &&
         (t->damage->apply != skew || r->counts[RULE_RECEIVER_NOT_READY] == 0))
         return "a note of resends that are none";
     return needless_limit(t);
 }
 
-/* Each whole message must be the start of one that was sent, and all of it when nothing is missing. */
+/* Each reassembled message must be a prefix of one that was sent, and all of it when nothing is missing. */
 static const char *invented_bytes(const struct trial *t)
 {
     const GArray *wholes = t->run->wholes;
@@ -223,9 +236,9 @@ static const char *invented_bytes(const struct trial *t)
     if (is_harmless(t) && wholes->len != g_hash_table_size(rpc[CLIENT]) + g_hash_table_size(rpc[SERVER]))
         return "another number of whole messages than were sent";
     for (guint i = 0; i < wholes->len; i++) {
-        const struct told_whole *told = &g_array_index(wholes, struct told_whole, i);
+        const struct recorded_whole *whole = &g_array_index(wholes, struct recorded_whole, i);
         gsize size = 0;
-        const uint8_t *bytes = g_bytes_get_data(told->bytes, &size);
+        const uint8_t *bytes = g_bytes_get_data(whole->bytes, &size);
 
         if (size < 8 && !is_harmless(t))
             continue;
@@ -235,7 +248,7 @@ static const char *invented_bytes(const struct trial *t)
         if (!sent || size > g_bytes_get_size(sent) ||
             memcmp(bytes, g_bytes_get_data(sent, NULL), size) != 0 ||
             (is_harmless(t) && size < g_bytes_get_size(sent)))
-            return scratch_printf("the whole message in frame %u is not what was sent", told->frame);
+            return scratch_printf("the whole message in frame %u is not what was sent", whole->frame);
     }
     return NULL;
 }
@@ -293,7 +306,7 @@ static const char *try_damage(uint32_t seed, const struct damage *damage)
 
 int main(int argc, char **argv)
 {
-    static const struct damage none = {"none", true, SOUND, .apply = NULL};
+    static const struct damage none = {"none", true, HEALTHY, .apply = NULL};
     guint64 first_seed = 1, count = DEFAULT_COUNT;
     unsigned failures = 0;
 

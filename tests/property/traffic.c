@@ -21,15 +21,17 @@ struct pending {
     bool faulty, data_moved;
 };
 
-struct scene {
+struct generator {
     struct traffic traffic;
     struct peers *p;
     GRand *random, *network_random;
     enum network network;
     bool native, reuses_handles;
     uint32_t grant, xid;
-    /* The counts of RFC 8166's credits, and the limit as far as the client has heard. */
-    uint32_t calls, replies, limit, heard_limit;
+    /*
+     * RFC 8166's credit accounting. `known_limit` is the limit from the replies that the client has received.
+     */
+    uint32_t calls, replies, limit, known_limit;
     struct pending pending[MAX_PENDING];
     uint32_t count;
 };
@@ -37,7 +39,7 @@ struct scene {
 static const struct fault {
     enum rdm1_rule_id rule;
     int culprit;
-    enum kind kind; /* of the exchange that has it */
+    enum kind kind; /* of the exchange that has the fault */
     unsigned transports;
 } faults[] = {
     {RULE_XID_MISMATCH, CLIENT, INLINE, EVERY_TRANSPORT},
@@ -64,30 +66,36 @@ static const struct fault {
     {RULE_CONNECTION_UNANSWERED, SERVER, INLINE, NATIVE},
 };
 
-static bool one_in(const struct scene *s, uint32_t count)
+static bool one_in(const struct generator *s, uint32_t count)
 {
     return below(s->random, count) == 0;
 }
 
-static bool has(const struct scene *s, const struct pending *call, enum rdm1_rule_id rule)
+static bool has(const struct generator *s, const struct pending *call, enum rdm1_rule_id rule)
 {
     return call->faulty && s->traffic.fault == rule;
 }
 
-/* A side hears all that its peer has sent. Only TCP can say so in its next segment instead. */
-static void hear(struct scene *s, int side, bool says_so)
+/*
+ * `side` receives all that its peer has sent, and with `sends_ack` ACKs it at once. Only TCP can put the ACK
+ * in its next segment instead.
+ */
+static void deliver(struct generator *s, int side, bool sends_ack)
 {
     if (s->p->end[side].received == s->p->end[!side].next && s->p->transport != RDM1_UDP)
         return;
-    if (says_so)
+    if (sends_ack)
         acknowledge(s->p, side);
     receive(s->p, side);
     if (side == CLIENT)
-        s->heard_limit = s->limit;
+        s->known_limit = s->limit;
 }
 
-/* The network loses one of the packets from `from` on, on either side of the tap. */
-static void lose_and_repair(struct scene *s, int side, uint32_t from)
+/*
+ * The network loses one of the packets from frame `from` on, before or after the tap, and the sender
+ * retransmits.
+ */
+static void lose_and_repair(struct generator *s, int side, uint32_t from)
 {
     struct peers *p = s->p;
     uint32_t count = last_frame() + 1 - from, lost = below(s->network_random, count);
@@ -105,12 +113,13 @@ static void lose_and_repair(struct scene *s, int side, uint32_t from)
     p->end[!side].received = heard;
 }
 
-/* `side` has just sent the packets from `from` on. */
-static void travel(struct scene *s, int side, uint32_t from)
+/* Lets the network lose or reorder the packets that `side` has just sent, from frame `from` on. */
+static void travel(struct generator *s, int side, uint32_t from)
 {
     uint32_t count = last_frame() + 1 - from;
 
-    if (s->network != SOUND && s->p->transport != RDM1_UDP && count > 0 && below(s->network_random, 4) == 0) {
+    if (s->network != HEALTHY && s->p->transport != RDM1_UDP && count > 0 &&
+        below(s->network_random, 4) == 0) {
         if (s->network == LOSES) {
             lose_and_repair(s, side, from);
         } else if (count > 1) {
@@ -118,23 +127,23 @@ static void travel(struct scene *s, int side, uint32_t from)
             swap_frames(from, from + 1);
         }
     }
-    if (one_in(s, 3) || s->traffic.prompt)
-        hear(s, !side, true);
+    if (one_in(s, 3) || s->traffic.acks_at_once)
+        deliver(s, !side, true);
 }
 
-static void flush(struct scene *s, int side, uint32_t from)
+static void flush(struct generator *s, int side, uint32_t from)
 {
     uncork(s->p, side);
     travel(s, side, from);
 }
 
-static void remember(struct scene *s, int side, uint32_t xid, struct bytes rpc)
+static void remember(struct generator *s, int side, uint32_t xid, struct bytes rpc)
 {
     rpc = with_xid(xid, rpc);
     g_hash_table_insert(s->traffic.rpc[side], GUINT_TO_POINTER(xid), g_bytes_new(rpc.data, rpc.size));
 }
 
-static void send_whole(struct scene *s, int side, struct bytes body)
+static void send_whole(struct generator *s, int side, struct bytes body)
 {
     uint32_t from = last_frame() + 1;
 
@@ -143,7 +152,7 @@ static void send_whole(struct scene *s, int side, struct bytes body)
     flush(s, side, from);
 }
 
-/* What differs from call to call, so that data in the wrong place shows. */
+/* Returns data that differs from call to call, so that misplaced data is noticed. */
 static struct bytes data_of(const struct pending *call)
 {
     return after(file_data(call->size + call->xid % 251), call->xid % 251);
@@ -159,7 +168,7 @@ static struct bytes long_reply_of(const struct pending *call)
     return with_xid(call->xid, rpc_reply(JOIN(zeros(24), padded(data_of(call)))));
 }
 
-static struct bytes call_of(struct scene *s, const struct pending *call)
+static struct bytes call_of(struct generator *s, const struct pending *call)
 {
     uint32_t xid = call->xid;
 
@@ -187,7 +196,7 @@ static struct bytes call_of(struct scene *s, const struct pending *call)
     }
 }
 
-static uint32_t free_handle(const struct scene *s)
+static uint32_t free_handle(const struct generator *s)
 {
     uint32_t handle = s->reuses_handles ? 0x100 : s->xid;
 
@@ -199,20 +208,20 @@ static uint32_t free_handle(const struct scene *s)
     return handle;
 }
 
-static struct pending *make_call(struct scene *s, enum kind kind, bool faulty)
+static struct pending *make_call(struct generator *s, enum kind kind, bool faulty)
 {
     struct pending call = {++s->xid, free_handle(s), 1 + below(s->random, 3500), kind, .faulty = faulty};
 
-    /* The client takes a handle back when it hears the reply. */
+    /* The client may reuse a handle once it has received the reply. */
     if (s->reuses_handles)
-        hear(s, CLIENT, rdm1_has_queue_pairs(s->p->transport));
+        deliver(s, CLIENT, rdm1_has_queue_pairs(s->p->transport));
     s->pending[s->count++] = call;
     s->calls++;
     send_whole(s, CLIENT, call_of(s, &call));
     return &s->pending[s->count - 1];
 }
 
-static void write_data(struct scene *s, const struct pending *call, struct bytes data)
+static void write_data(struct generator *s, const struct pending *call, struct bytes data)
 {
     uint32_t split = one_in(s, 3) ? below(s->random, data.size) : 0, from = last_frame() + 1;
 
@@ -226,18 +235,18 @@ static void write_data(struct scene *s, const struct pending *call, struct bytes
     flush(s, SERVER, from);
 }
 
-static void read_data(struct scene *s, const struct pending *call, struct bytes data)
+static void read_data(struct generator *s, const struct pending *call, struct bytes data)
 {
     read_request(s->p, call->handle, 0, data.size);
     uncork(s->p, SERVER);
-    hear(s, CLIENT, false);
+    deliver(s, CLIENT, false);
     read_response(s->p, data);
     uncork(s->p, CLIENT);
     if (s->p->transport == RDM1_IWARP)
-        hear(s, SERVER, s->traffic.prompt);
+        deliver(s, SERVER, s->traffic.acks_at_once);
 }
 
-static void move_data(struct scene *s, const struct pending *call)
+static void move_data(struct generator *s, const struct pending *call)
 {
     if (call->kind == READ || call->kind == LONG_REPLY)
         write_data(s, call, call->kind == READ ? data_of(call) : long_reply_of(call));
@@ -245,7 +254,7 @@ static void move_data(struct scene *s, const struct pending *call)
         read_data(s, call, call->kind == WRITE ? data_of(call) : long_call_of(call));
 }
 
-static struct bytes reply_of(struct scene *s, const struct pending *call)
+static struct bytes reply_of(struct generator *s, const struct pending *call)
 {
     uint32_t xid = call->xid;
 
@@ -263,7 +272,7 @@ static struct bytes reply_of(struct scene *s, const struct pending *call)
                  .rpc = read3_reply(call->size + 8U * has(s, call, RULE_ITEM_LENGTH_MISMATCH)));
 }
 
-static void answer(struct scene *s, const struct pending *call)
+static void answer(struct generator *s, const struct pending *call)
 {
     uint32_t grant = has(s, call, RULE_ZERO_GRANT) ? 0 : s->grant - below(s->random, 1 + s->grant / 4);
     struct bytes body = with_grant(grant, reply_of(s, call));
@@ -280,10 +289,10 @@ static void answer(struct scene *s, const struct pending *call)
     flush(s, SERVER, from);
 }
 
-/* The server takes one of the pending calls a step further. */
-static void serve(struct scene *s, struct pending *call)
+/* The server takes the next step of a pending call: it moves the data, or it replies. */
+static void serve(struct generator *s, struct pending *call)
 {
-    hear(s, SERVER, rdm1_has_queue_pairs(s->p->transport) && !one_in(s, 4));
+    deliver(s, SERVER, rdm1_has_queue_pairs(s->p->transport) && !one_in(s, 4));
     if (s->native && call->kind != INLINE && !call->data_moved) {
         call->data_moved = true;
         move_data(s, call);
@@ -293,44 +302,44 @@ static void serve(struct scene *s, struct pending *call)
     *call = s->pending[--s->count];
 }
 
-static void serve_all(struct scene *s)
+static void serve_all(struct generator *s)
 {
     while (s->count > 0)
         serve(s, &s->pending[below(s->random, s->count)]);
-    hear(s, CLIENT, true);
+    deliver(s, CLIENT, true);
 }
 
-static void call_back(struct scene *s)
+static void call_back(struct generator *s)
 {
     uint32_t xid = s->xid + below(s->random, 3);
 
-    hear(s, SERVER, true);
+    deliver(s, SERVER, true);
     send_whole(s, SERVER, CALL(xid, .rpc = rpc_call(CALLBACK, 1, 0, NO_BYTES)));
-    hear(s, CLIENT, true);
+    deliver(s, CLIENT, true);
     send_whole(s, CLIENT, REPLY(xid, .credit = 2));
 }
 
-static void work(struct scene *s, uint32_t calls)
+static void work(struct generator *s, uint32_t calls)
 {
     for (uint32_t last = s->calls + calls; s->calls < last;) {
-        if (s->calls < s->heard_limit && s->count < MAX_PENDING / 2 && (s->count == 0 || one_in(s, 2)))
+        if (s->calls < s->known_limit && s->count < MAX_PENDING / 2 && (s->count == 0 || one_in(s, 2)))
             make_call(s, below(s->random, s->native ? KINDS : LONG_CALL), false);
         else if (s->count > 0)
             serve(s, &s->pending[below(s->random, s->count)]);
         else
-            hear(s, CLIENT, rdm1_has_queue_pairs(s->p->transport));
+            deliver(s, CLIENT, rdm1_has_queue_pairs(s->p->transport));
         if (s->replies > 0 && s->p->transport != RDM1_UDP && one_in(s, 60))
             call_back(s);
         /* A healthy link may lie idle for longer than a stall. */
         if (s->count == 0 && s->replies > 0 && s->traffic.fault != RULE_UNANSWERED_CALL && one_in(s, 40)) {
-            hear(s, CLIENT, true);
+            deliver(s, CLIENT, true);
             idle_ms(11000);
         }
     }
     serve_all(s);
 }
 
-static void hold_up(struct scene *s)
+static void cause_rnr_nak(struct generator *s)
 {
     s->calls++;
     s->pending[s->count++] = (struct pending){.xid = ++s->xid};
@@ -340,11 +349,11 @@ static void hold_up(struct scene *s)
     nak(s->p, SERVER, RNR_NAK);
     pause_ms(15);
     resend(s->p, CLIENT, ALL);
-    hear(s, SERVER, true);
+    deliver(s, SERVER, true);
 }
 
 /* The server falls silent, and the client uses up its retries. */
-static void fall_silent(struct scene *s)
+static void fall_silent(struct generator *s)
 {
     bool queue_pairs = rdm1_has_queue_pairs(s->p->transport);
 
@@ -358,12 +367,12 @@ static void fall_silent(struct scene *s)
     }
 }
 
-/* The client has withdrawn the memory of a READ. */
-static void refuse_write(struct scene *s)
+/* The client refuses the RDMA Write for a READ, as if it had deregistered the memory. */
+static void refuse_write(struct generator *s)
 {
     const struct pending *call = make_call(s, READ, false);
 
-    hear(s, SERVER, true);
+    deliver(s, SERVER, true);
     rdma_write(s->p, call->handle, 0, data_of(call));
     uncork(s->p, SERVER);
     if (s->p->transport == RDM1_IWARP)
@@ -373,8 +382,8 @@ static void refuse_write(struct scene *s)
     uncork(s->p, CLIENT);
 }
 
-/* On a second connection between the same hosts. */
-static void fail_to_connect(struct scene *s, enum rdm1_rule_id rule)
+/* Opens a second connection between the same hosts, which is rejected or gets no answer. */
+static void fail_to_connect(struct generator *s, enum rdm1_rule_id rule)
 {
     struct peers *p = peers_new(s->p->transport);
 
@@ -393,12 +402,12 @@ static bool ends_link(const struct fault *fault)
     return fault && (fault->rule == RULE_RETRIES_EXHAUSTED || fault->rule == RULE_RDMA_REFUSED);
 }
 
-/* No call is pending, and the client has heard of at least three credits. */
-static void plant(struct scene *s, const struct fault *fault)
+/* Plants the fault. No call may be pending, and the client must know of at least three credits. */
+static void plant(struct generator *s, const struct fault *fault)
 {
     s->traffic.fault_from = last_frame() + 1;
     if (fault->rule == RULE_RECEIVER_NOT_READY)
-        hold_up(s);
+        cause_rnr_nak(s);
     else if (fault->rule == RULE_RETRIES_EXHAUSTED)
         fall_silent(s);
     else if (fault->rule == RULE_RDMA_REFUSED)
@@ -424,7 +433,7 @@ static void plant(struct scene *s, const struct fault *fault)
         s->count = 0;
         break;
     case RULE_STALLED_CALL:
-        hear(s, SERVER, true);
+        deliver(s, SERVER, true);
         pause_ms(11000);
         break;
     default:
@@ -435,7 +444,7 @@ static void plant(struct scene *s, const struct fault *fault)
     s->traffic.fault_to = last_frame();
 }
 
-static const struct fault *choose_fault(struct scene *s)
+static const struct fault *choose_fault(struct generator *s)
 {
     const struct fault *fault = &faults[below(s->random, G_N_ELEMENTS(faults))];
 
@@ -446,12 +455,12 @@ static const struct fault *choose_fault(struct scene *s)
     return fault;
 }
 
-static void choose_peers(struct scene *s)
+static void choose_peers(struct generator *s)
 {
     struct peers *p = s->p = peers_new(s->traffic.transport);
 
     s->native = rdm1_is_native(p->transport);
-    s->traffic.prompt = !one_in(s, 3);
+    s->traffic.acks_at_once = !one_in(s, 3);
     s->reuses_handles = one_in(s, 3);
     s->grant = one_in(s, 2) ? 4 + below(s->random, 4) : GRANT;
     s->xid = g_rand_int(s->random);
@@ -464,13 +473,13 @@ static void choose_peers(struct scene *s)
     set_up(p);
     p->silent = true;
     p->corking = one_in(s, 3);
-    /* As Linux does, the client first tries the connection with one small call. */
+    /* As Linux does, the client first tests the connection with one small call. */
     make_call(s, INLINE, false);
     serve_all(s);
     pause_ms(10);
 }
 
-static void end(struct scene *s)
+static void end(struct generator *s)
 {
     enum rdm1_rule_id fault = s->traffic.fault;
     int closer = (int)below(s->random, 2);
@@ -488,7 +497,7 @@ static void end(struct scene *s)
 
 static void release(void *data)
 {
-    struct scene *s = data;
+    struct generator *s = data;
 
     g_rand_free(s->random);
     g_rand_free(s->network_random);
@@ -505,12 +514,12 @@ const struct traffic *make_traffic(uint32_t seed, enum network network)
 {
     capture_start();
 
-    struct scene *s = scratch_keep(scratch_new(struct scene), release);
-    *s = (struct scene){{transport_of(seed), .fault = RULE_COUNT, .connections = 1},
-                        .random = g_rand_new_with_seed(seed),
-                        .network_random = g_rand_new_with_seed(~seed),
-                        .limit = 1,
-                        .heard_limit = 1};
+    struct generator *s = scratch_keep(scratch_new(struct generator), release);
+    *s = (struct generator){{transport_of(seed), .fault = RULE_COUNT, .connections = 1},
+                            .random = g_rand_new_with_seed(seed),
+                            .network_random = g_rand_new_with_seed(~seed),
+                            .limit = 1,
+                            .known_limit = 1};
     for (int side = 0; side < 2; side++)
         s->traffic.rpc[side] = g_hash_table_new_full(NULL, NULL, NULL, release_bytes);
 

@@ -15,7 +15,7 @@ BY_TSHARK = ("-o", "tcp.check_checksum:FALSE")
 
 
 def unprivileged():
-    """Arguments for `run`."""
+    """Returns the arguments for `run` that drop root's privileges."""
     return {key: value for key, value in tshark.launch().items() if key != "env"}
 
 
@@ -30,7 +30,7 @@ def copy_build(prefix):
 
 
 def run(*arguments, env=None, program=RDM1CHECK, prefix=(), **how):
-    """`env` adds to the test's environment."""
+    """Runs rdm1check, with `env` added to the test's environment."""
     if "input" not in how:
         how.setdefault("stdin", subprocess.DEVNULL)
     done = subprocess.run([*prefix, program, *arguments], capture_output=True, timeout=300, check=False,
@@ -41,7 +41,7 @@ def run(*arguments, env=None, program=RDM1CHECK, prefix=(), **how):
 
 
 def report(*arguments, **how):
-    """The exit status, and the JSON report on the first file."""
+    """Returns the exit status, and the JSON report on the first file."""
     done = run("--format", "json", *arguments, **how)
     return done.returncode, json.loads(done.stdout)["files"][0]
 
@@ -57,7 +57,7 @@ def exchanges(grants, **connection):
 
 
 def zero_grant(path, **connection):
-    """Six messages; the reply in frame 7 grants nothing."""
+    """Saves a capture of six messages, in which the reply in frame 7 grants no credit."""
     return exchanges([8, 0, 8], **connection)[0].save(path)
 
 

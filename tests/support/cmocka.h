@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* cmocka, with the headers that it needs before it. */
+/* Includes cmocka, after the headers that it needs. */
 #ifndef RDM1_TESTS_CMOCKA_H
 #define RDM1_TESTS_CMOCKA_H
 

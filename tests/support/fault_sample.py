@@ -11,7 +11,7 @@ FAULTS = [scenarios.another_xid_in_the_payload, scenarios.more_than_was_offered,
           scenarios.closing_with_a_call_pending]
 
 
-def greedy_reader(tcp):
+def reader_that_exceeds_its_grant(tcp):
     """Reads in ever larger bursts, although the server grants 4."""
     xid, data = 0x5a000000, bytes(32768)
     for burst in (1, 2, 3, 6, 3):
@@ -25,7 +25,7 @@ def greedy_reader(tcp):
 
 def save(path):
     capture = Capture()
-    greedy_reader(Tcp(capture))
+    reader_that_exceeds_its_grant(Tcp(capture))
     for number, scenario in enumerate(FAULTS):
         scenario(Tcp(capture, hosts=(f"192.0.2.{10 + number}", "192.0.2.1")), True)
     return capture.save(path)

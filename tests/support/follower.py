@@ -23,7 +23,7 @@ class Follower:
         case.addCleanup(self.process.kill)
 
     def write(self, data):
-        """Returns once `data` has been read."""
+        """Writes `data` to rdm1check, and returns once it has been read."""
         view, waiting, deadline = memoryview(data), array.array("i", [1]), time.monotonic() + PATIENCE
         while view:
             view = view[self.process.stdin.write(view):]
@@ -32,7 +32,7 @@ class Follower:
             time.sleep(0.01)
 
     def line(self):
-        """None at the end of the output."""
+        """Returns the next line, or None at the end of the output."""
         while b"\n" not in self.unread:
             assert select.select([self.process.stdout], [], [], PATIENCE)[0], "no line came"
             more = os.read(self.process.stdout.fileno(), 65536)
@@ -60,7 +60,7 @@ class Follower:
         return lines
 
     def report(self, status, number=None):
-        """The report on the file, which must be the only line left."""
+        """Returns the final report, which must be the only line left."""
         lines = self.rest(status, number)
         self.case.assertEqual(lines[:-1], [])
         return lines[-1]["files"][0]

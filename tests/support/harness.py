@@ -1,4 +1,4 @@
-"""What every Python test shares: the build under test, a scratch folder, and visible skips."""
+"""Helpers for every Python test: the build under test, a scratch folder, and visible skips."""
 import atexit
 import os
 import shutil

@@ -47,11 +47,11 @@ class Capture:
         return len(self.packets)
 
     def add_ip(self, *fields):
-        """With an IP id of its own, so that it is never taken for a mirror's copy of another."""
+        """Adds an IP packet with a new IP ID, so that it is never taken for a mirror's copy."""
         return self.add(ip_packet(*fields, ident=len(self.packets) + 1))
 
     def add_again(self, packet):
-        """The same for an IPv4 packet that exists already."""
+        """Adds an existing IPv4 packet again, with a new IP ID."""
         return self.add(packet[:4] + struct.pack(">H", len(self.packets) + 1) + packet[6:])
 
     def resend(self, frame):

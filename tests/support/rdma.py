@@ -48,7 +48,7 @@ class QueuePairs:
         return self.manage(SERVER, 0x12, words(0, self.ids[CLIENT], reason))
 
     def nak(self, side, syndrome):
-        """For the peer's last packet."""
+        """Sends a NAK for the peer's last packet."""
         return self.packet(side, ACKNOWLEDGE, self.psn[1 - side] - 1, words(syndrome << 24))
 
     def packet(self, side, opcode, psn, headers=b"", data=b"", qpn=None):

@@ -9,7 +9,7 @@ from .wire import (DONE, ERR_CHUNK, ERR_VERS, GARBAGE_ARGS, MSGP, NOMSG, call, e
                    rpc_reply, words)
 
 SCENARIOS = []
-# The preferences under which they run.
+# The preferences under which the scenarios run.
 THRESHOLD, MAX_FRAME, MAX_LATENCY_US = 1024, 4096, 500000
 OPTIONS = ["-o", f"rfc8166.inline_threshold:{THRESHOLD}", "-o", f"rdm1.max_frame:{MAX_FRAME}",
            "-o", f"rfc8166.max_latency_us:{MAX_LATENCY_US}", "-o", "rfc8166.stall_ms:0"]
@@ -18,7 +18,7 @@ OFFER = [(1, 100, 0x1000), (2, 100, 0x2000)]
 
 
 def raises(name, also=()):
-    """`also` names what both the fault and its near miss bring with them."""
+    """Registers a scenario. `also` names the findings that both the fault and its near miss raise."""
     def register(scenario):
         SCENARIOS.append((name, scenario, set(also)))
         return scenario
@@ -37,7 +37,7 @@ def ask(tcp, request, answer=None, **greeting):
 
 
 def refused(tcp, request, **greeting):
-    """The same with an answer that is no SUCCESS, which a faulty call must not get. Returns the request's frame."""
+    """Like `ask`, but the reply is an error, since a faulty call must not succeed. Returns the request's frame."""
     return ask(tcp, request, reply(2, status=PROC_UNAVAIL, **greeting), **greeting)[0]
 
 
@@ -55,7 +55,7 @@ def junk_between_frames(tcp, fault):
 
 
 @raises("frame_too_long")
-def a_length_over_the_cap(tcp, fault):
+def a_length_over_the_limit(tcp, fault):
     greet(tcp)
     return tcp.send(CLIENT, b"RDM1" + words(MAX_FRAME + fault))
 

@@ -49,9 +49,9 @@ def run(*arguments, plugin=True, stdin=subprocess.DEVNULL, text=True):
     how["env"]["WIRESHARK_DATA_DIR"] = str(HOME / "none")
     done = subprocess.run(["tshark" if plugin else STOCK, *map(str, arguments)], stdin=stdin, capture_output=True,
                           timeout=300, check=False, **how)
-    talk = done.stderr.decode(errors="replace")
-    if done.returncode or (plugin and BUG.search(talk)):
-        raise AssertionError(f"tshark {' '.join(map(str, arguments))} exited {done.returncode}:\n{talk[:4000]}")
+    errors = done.stderr.decode(errors="replace")
+    if done.returncode or (plugin and BUG.search(errors)):
+        raise AssertionError(f"tshark {' '.join(map(str, arguments))} exited {done.returncode}:\n{errors[:4000]}")
     return done.stdout.decode(errors="replace") if text else done.stdout
 
 
@@ -84,5 +84,5 @@ def fields(capture, names, *arguments, **how):
 
 
 def report(capture, *arguments):
-    """What -z rfc8166,report says."""
+    """Returns the JSON that -z rfc8166,report prints."""
     return json.loads(read(capture, "-q", "-z", "rfc8166,report", *arguments))

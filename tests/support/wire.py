@@ -52,7 +52,7 @@ def rpc_reply(xid, results=b"", status=0):
 
 
 def call(xid, procedure=0, arguments=b"", **header):
-    """A framed NFSv3 call, NULL unless told otherwise."""
+    """A framed NFSv3 call, NULL by default."""
     return frame(message(xid, rpc_call(xid, procedure, arguments), **header))
 
 

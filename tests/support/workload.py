@@ -33,7 +33,7 @@ def long_exchange(link, xid, inner=None):
 
 
 def workload(link, xid=1):
-    """Twelve messages."""
+    """Sends twelve messages, which use each kind of chunk."""
     null(link, xid)
     read(link, xid + 1)
     write(link, xid + 2)

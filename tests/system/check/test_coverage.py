@@ -1,4 +1,4 @@
-"""A verdict says what it rests on: coverage, recorded drops, sets of files, and one end of a link."""
+"""The evidence behind a verdict: coverage, recorded drops, sets of files, and one end of a link."""
 import itertools
 import json
 import subprocess
@@ -13,7 +13,7 @@ from support.workload import null, workload
 
 class Coverage(Case):
     def late(self):
-        """Of ten calls, only the first comes before any grant."""
+        """A capture that starts late. Of its ten calls, only the first comes before any grant."""
         return exchanges([8] * 10, handshake=False)[0].save(self.tmp / "late.pcap")
 
     def test_a_limit_shows_in_every_format(self):
@@ -102,7 +102,7 @@ class Join(Case):
 
 class BothEnds(Case):
     def ends(self, name, lag):
-        """One link as two hosts recorded it, whose clocks differ by `lag` seconds."""
+        """Recordings of one link from two hosts, whose clocks differ by `lag` seconds."""
         capture = Capture()
         if name:
             FAILURES[name](capture)
@@ -133,7 +133,7 @@ class Judge(Case):
     def statuses(self, path, *ends):
         return [run("--fail-on", "note", "--judge", end, path).returncode for end in ends]
 
-    def test_a_lawful_refusal_fails_only_the_caller(self):
+    def test_a_provoked_refusal_fails_only_the_caller(self):
         path = self.exchange(wire.call(2, proc=9), wire.frame(wire.error(2, wire.ERR_CHUNK)))
         self.assertEqual(self.statuses(path, "client", "192.0.2.2", "192.0.2.2:50000", "server", "192.0.2.1:40490"), [1, 1, 1, 0, 0])
         self.assertEqual([(f["name"], f["fails"]) for f in report("--judge", "server", path)[1]["findings"]],

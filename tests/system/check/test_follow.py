@@ -189,7 +189,7 @@ class Growing(Case):
         self.recorder, self.xid, self.clock = Recorder(), 0, 1700000000
 
     def append(self, name, data):
-        """Each write is a second later than the last, whatever the file system's resolution."""
+        """Appends to a file, and sets its time a second after that of the last write."""
         with open(self.tmp / name, "ab") as file:
             file.write(data)
             file.flush()
@@ -197,7 +197,7 @@ class Growing(Case):
             os.utime(file.fileno(), (self.clock, self.clock))
 
     def begin(self, name):
-        """A new file with a fault of its own, which takes the name only once it has its time. Returns the fault's XID."""
+        """Starts a file with one fault, and returns the fault's XID. Its time is set before it gets its name."""
         self.xid += 2
         self.append("new", self.recorder.next_file() + self.recorder.fault(self.xid))
         (self.tmp / "new").rename(self.tmp / name)

@@ -10,7 +10,7 @@ EMPTY_ELEMENTS = {"meta", "br"}
 
 
 class Page(html.parser.HTMLParser):
-    """Refuses elements that do not nest."""
+    """An HTML parser that fails on elements that do not nest."""
 
     def __init__(self, source):
         super().__init__()

@@ -148,7 +148,7 @@ class Inputs(Case):
         self.assertRefused(done, "damaged or corrupt")
         self.assertIn("replies 200", done.stdout)
 
-    def test_what_holds_no_message_does_not_pass(self):
+    def test_a_capture_without_messages_does_not_pass(self):
         capture = Capture()
         Tcp(capture, ports=(700, 2049)).send(CLIENT, wire.record(wire.rpc_call(1)))
         for path, cause in [

@@ -21,7 +21,7 @@ class Live(Case):
         self.data = zero_grant(self.tmp / "a.pcap").read_bytes()
 
     def start(self, *arguments, data=b"", stderr=subprocess.PIPE):
-        """Returns once `data` has been read."""
+        """Starts rdm1check on a pipe, and returns once it has read `data`."""
         process = subprocess.Popen([RDM1CHECK, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr, bufsize=0,
                                    env={**os.environ, "TERM": "xterm"}, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         self.addCleanup(process.__exit__, None, None, None)

@@ -1,4 +1,4 @@
-"""With user or group 0, tshark ignores a chosen plugin folder without a word."""
+"""With user or group 0, tshark ignores a chosen plugin folder silently."""
 import os
 import shlex
 import shutil

@@ -1,4 +1,4 @@
-"""What a real tshark cannot be made to do on demand: crash, stall, or carry another build's plugin.
+"""A stand-in for tshark that crashes, stalls or has another build's plugin, as a real one will not on demand.
 
 The stand-in runs its "capture" as a shell script, in which `relay` runs the real one on a healthy capture.
 """

@@ -1,4 +1,4 @@
-"""rdm1check needs no Wireshark. Where it runs tshark, that has its own plugin and none of the user's Wireshark set-up."""
+"""rdm1check needs no Wireshark. A tshark that it runs gets its plugin, and none of the user's settings."""
 import shutil
 import subprocess
 

@@ -13,7 +13,7 @@ class Corrupted(harness.Case):
         samples = sorted(harness.SAMPLES.glob("*.pcap*"))
         self.assertGreaterEqual(len(samples), 7)
         for sample in samples:
-            # From byte 54 on the headers mostly survive, so the damage reaches the frames.
+            # From byte 54 on the headers mostly survive, so the damage reaches the RDM1 frames.
             for seed, (rate, offset) in enumerate((("0.002", "0"), ("0.02", "54"), ("0.1", "42"))):
                 path = self.tmp / "corrupt.pcapng"
                 subprocess.run(["editcap", "--seed", str(seed), "-E", rate, "-o", offset, sample, path], check=True, capture_output=True)

@@ -5,7 +5,7 @@ from support import harness, scenarios, tshark
 from support.packets import ACK, CLIENT, FIN, SERVER, Capture, Tcp, Udp
 from support.wire import call, reply
 
-# In test_native.py, test_link.py, test_stream.py, check/test_limits.py and unit/analysis/rules.
+# Tested in test_native.py, test_link.py, test_stream.py, check/test_limits.py and unit/analysis/rules.
 TESTED_ELSEWHERE = {"rdma_out_of_bounds", "chunk_length_mismatch", "chunk_incomplete", "capture_gap", "bad_invalidate",
                     "over_default_threshold", "connection_rejected", "connection_unanswered", "rdma_refused",
                     "receiver_not_ready", "retries_exhausted", "hung_call", "stalled_call", "mtu_mismatch", "congestion",
@@ -26,7 +26,7 @@ def expert_items():
 class Scenarios(harness.Case):
     @classmethod
     def setUpClass(cls):
-        """One capture holds them all, each between hosts of its own."""
+        """One capture holds all the scenarios, each between hosts of its own."""
         capture, cls.runs = Capture(), []
         for number, (name, scenario, also) in enumerate(scenarios.SCENARIOS):
             for fault in (True, False):

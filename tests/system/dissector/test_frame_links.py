@@ -1,4 +1,4 @@
-"""What the tree says of a packet beyond its message: its sender, its original, and all of a finding's text."""
+"""A packet's items beyond its message: its sender, the packet that it retransmits, and a finding's full text."""
 import json
 import re
 

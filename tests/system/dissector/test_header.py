@@ -1,4 +1,4 @@
-"""The fields of the frame and its header, in both encodings."""
+"""The fields of the RDM1 frame and the RPC-over-RDMA header, in both encodings."""
 import random
 import xml.etree.ElementTree as ElementTree
 

@@ -1,4 +1,4 @@
-"""The plugin's memory does not follow the data that a capture moves."""
+"""The plugin's memory does not grow with the data that a capture moves."""
 import subprocess
 import unittest
 
@@ -42,7 +42,7 @@ class Memory(harness.Case):
         return self.tmp / "a.pcap"
 
     def peak(self, path, *options, plugin=True):
-        """In MiB."""
+        """Returns tshark's peak memory, in MiB."""
         done = subprocess.run(["time", "-f", "%M", "tshark", "-n", "-r", path, "-q", "-z", "io,phs", *options],
                               capture_output=True, check=True, **tshark.launch(plugin))
         return int(done.stderr.split()[-1]) / 1024
@@ -59,7 +59,7 @@ class Memory(harness.Case):
                 self.assertEqual(tshark.fields(path, ["nfs.data"], *budget)["nfs.data"], 6 * [DATA.hex()])
 
     @unittest.skipIf(harness.SANITIZED, "the sanitizer keeps what is freed")
-    def test_it_stays_near_that_of_tshark_alone(self):
+    def test_memory_stays_near_that_of_tshark_alone(self):
         for make in over_roce, over_rdm1:
             with self.subTest(make.__name__):
                 path = self.made(make, 100 * MIB // len(DATA))

@@ -230,7 +230,7 @@ class Constructed(Case):
         self.each(test, ["iwarp"], private=(b"", b""), ports=(50000, 4420))
 
     def test_data_that_looks_like_a_packet_of_the_same_hosts(self):
-        """As when a capture file is copied. Wireshark takes what opens with an EtherType and two zeros for IP."""
+        """As when a capture file is copied. Wireshark takes data that opens with an EtherType and two zeros for IP."""
         def test(link):
             null(link, 1)
             inner = b"\x08\x00\x00\x00" + ip_packet(*rdma.HOSTS[::-1], 17, struct.pack(">4H", 49152, 4791, 40, 0) + bytes(32))

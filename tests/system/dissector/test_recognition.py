@@ -3,7 +3,7 @@ from support import harness, nfs, tshark
 from support.packets import CLIENT, SERVER, Capture, Tcp, Udp
 from support.wire import ERR_VERS, call, error, frame, record, reply, words
 
-# Of NFS, iWARP, rsync, HTTP, DNS, RoCE, TFTP, IPX, SCTP and VXLAN.
+# The ports of NFS, iWARP, rsync, HTTP, DNS, RoCE, TFTP, IPX, SCTP and VXLAN.
 PORTS = (40490, 2049, 20049, 873, 80, 53, 4791, 69, 213, 9899, 4789)
 
 

@@ -20,7 +20,7 @@ def framed(rpc, **header):
 
 class HandOff(harness.Case):
     def exchange(self, *frames, name="a.pcap", ports=(50000, 40490)):
-        """Alternates between client and server."""
+        """The client and the server send the RDM1 frames in turn."""
         capture = Capture()
         tcp = Tcp(capture, ports)
         for number, data in enumerate(frames):
@@ -80,7 +80,7 @@ class HandOff(harness.Case):
                                                "RDMA_NOMSG Call, XID 0x00000003 [2000 bytes by chunk]",
                                                "RDMA_NOMSG Reply, XID 0x00000003 (Call In 8) [92 bytes by chunk]"])
 
-    def test_what_follows_a_chunk_in_a_compound_is_not_taken_for_its_data(self):
+    def test_operations_after_a_chunk_are_not_taken_for_its_data(self):
         putfh, stateid = words(nfs.OP_PUTFH) + opaque(HANDLE), bytes(16)
         getattr_, attributes = words(nfs.OP_GETATTR, 1, 0x10), words(nfs.OP_GETATTR, 0, 1, 0x10, 8, 0, 8)
         write = nfs.compound_call(1, putfh, words(nfs.OP_WRITE) + stateid + words(0, 0, 2, 8), getattr_)
@@ -126,7 +126,7 @@ class HandOff(harness.Case):
         self.assertEqual(tshark.fields(exported, ["nfs.count3"], plugin=False), {"nfs.count3": [1 << 20, 1 << 20]})
 
     def test_every_pass_shows_the_same(self):
-        """But for links to later packets and the handshake's connection, which a single pass cannot know."""
+        """Except for links to later packets and the handshake's connection, which a single pass cannot know."""
         def tree(path, *options):
             packets = json.loads(tshark.read(path, *options, "-Y", "tcp.len > 0", "-T", "json", "--no-duplicate-keys", "-J", "rdm1 rfc8166 nfs"))
             shown = [{name: layer for name, layer in p["_source"]["layers"].items() if name in ("rdm1", "rfc8166", "nfs")}

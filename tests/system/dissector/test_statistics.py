@@ -72,7 +72,7 @@ class Statistics(harness.Case):
         for passes in ([], ["-2"]):
             self.assertEqual(tshark.read(self.path, *passes, "-q", "-z", "rfc8166,report", "-z", "rfc8166,report"), 2 * once)
 
-    def test_what_the_end_of_the_capture_decides_counts_once(self):
+    def test_a_finding_that_the_end_of_the_capture_decides_counts_once(self):
         capture = Capture()
         tcp = Tcp(capture)
         tcp.send(CLIENT, call(1))

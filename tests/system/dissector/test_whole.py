@@ -13,7 +13,7 @@ SAMPLES = ("iwarp-nfs3.pcap.gz", "roce-nfs3.pcap.gz", "roce-nfs.pcapng")
 
 
 def data_of(path, *options):
-    """What was decoded of each READ or WRITE, and where its message is cut."""
+    """Returns the decoded data of each READ or WRITE, and where its message is cut."""
     got = tshark.fields(path, ["nfs.data", "rfc8166.reassembled.cut_after", "_ws.malformed"], *options)
     return tuple(got.values())
 
@@ -76,7 +76,7 @@ class Whole(Case):
                 self.assertEqual(tshark.fields(self.save(), list(want), *passes), want)
         self.each(test)
 
-    def test_it_links_to_the_packets_that_carried_it(self):
+    def test_a_whole_message_links_to_the_packets_that_carried_it(self):
         def test(link):
             null(link, 1)
             (_, written, reply), (call, fetched, _) = read(link, 2), write(link, 3)

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "unit/support/verdict.h"
 
-static const struct told_whole *only_whole(void)
+static const struct recorded_whole *only_whole(void)
 {
     const GArray *wholes = analysed()->wholes;
 
     assert_int_equal(wholes->len, 1);
-    return &g_array_index(wholes, struct told_whole, 0);
+    return &g_array_index(wholes, struct recorded_whole, 0);
 }
 
 static struct bytes whole_bytes(void)
@@ -16,7 +16,10 @@ static struct bytes whole_bytes(void)
     return bytes_of(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 }
 
-/* The message with XID 1 is these bytes, and then as many more that the capture lacks. */
+/*
+ * Asserts that the reassembled message has XID 1 and these bytes, followed by `lacking` bytes that the
+ * capture lacks.
+ */
 #define assert_whole(want, lacking)                                                                          \
     (assert_bytes(whole_bytes(), with_xid(1, want)),                                                         \
      assert_int_equal(only_whole()->length, (want).size + (lacking)))
@@ -29,7 +32,7 @@ static struct peers *reading(enum rdm1_transport transport, uint32_t count)
     return p;
 }
 
-static uint32_t has_read(struct peers *p, uint32_t length)
+static uint32_t reply_to_read(struct peers *p, uint32_t length)
 {
     return reply(p, 1, .writes = chunk(7, length), .rpc = read3_reply(length));
 }
@@ -45,7 +48,7 @@ static struct peers *writing(enum rdm1_transport transport, uint32_t length)
 CASE_ON(NATIVE, read_data_is_put_back_and_padded_on_the_replys_send)
 {
     struct peers *p = reading(transport, 4096);
-    uint32_t last = rdma_write(p, 7, 0, file_data(2049)), frame = has_read(p, 2049);
+    uint32_t last = rdma_write(p, 7, 0, file_data(2049)), frame = reply_to_read(p, 2049);
 
     assert_whole(JOIN(read3_reply(2049), padded(file_data(2049))), 0);
     assert_true(only_whole()->frame == frame && only_whole()->send_frame == frame);
@@ -111,18 +114,18 @@ CASE_ON(NATIVE, only_what_the_reply_returns_counts)
     struct peers *p = reading(transport, 100);
 
     rdma_write(p, 7, 0, file_data(100));
-    has_read(p, 9);
+    reply_to_read(p, 9);
     assert_whole(JOIN(read3_reply(9), padded(file_data(9))), 0);
 }
 
-CASE_ON(NATIVE, what_is_written_later_stands)
+CASE_ON(NATIVE, a_later_write_replaces_an_earlier_one)
 {
     struct peers *p = reading(transport, 100);
 
     rdma_write(p, 7, 4, TEXT("xxxxijkl"));
     rdma_write(p, 7, 0, TEXT("xxxxefgh"));
     rdma_write(p, 7, 0, TEXT("abcd"));
-    has_read(p, 12);
+    reply_to_read(p, 12);
     assert_whole(JOIN(read3_reply(12), TEXT("abcdefghijkl")), 0);
 }
 
@@ -135,13 +138,13 @@ CASE_ON(NATIVE, resends_and_copies_add_nothing)
     lose_frames(p->first_frame + 1, 1);
     pause_ms(20);
     resend(p, SERVER, ALL);
-    has_read(p, 3000);
+    reply_to_read(p, 3000);
     acknowledge(p, CLIENT);
     copy_every_frame();
     assert_whole(JOIN(read3_reply(3000), file_data(3000)), 0);
 }
 
-CASE_ON(QUEUE_PAIRS, a_read_that_is_asked_for_again_is_told_once)
+CASE_ON(QUEUE_PAIRS, a_read_that_is_requested_again_is_assembled_once)
 {
     struct peers *p = writing(transport, 3000);
 
@@ -155,7 +158,7 @@ CASE_ON(QUEUE_PAIRS, a_read_that_is_asked_for_again_is_told_once)
     assert_whole(JOIN(write3(3000), file_data(3000)), 0);
 }
 
-CASE_ON(NATIVE, it_needs_no_set_up)
+CASE_ON(NATIVE, assembly_needs_no_set_up)
 {
     struct peers *p = peers_new(transport);
 
@@ -166,7 +169,7 @@ CASE_ON(NATIVE, it_needs_no_set_up)
     assert_whole(JOIN(write3(3000), file_data(3000)), 0);
 }
 
-CASE_ON(NATIVE, skewed_taps_leave_it_whole)
+CASE_ON(NATIVE, skewed_taps_leave_a_message_whole)
 {
     struct peers *p = writing(transport, 3000);
 
@@ -182,7 +185,7 @@ CASE_ON(NATIVE, a_reply_is_cut_at_a_hole)
 
     rdma_write(p, 7, 0, file_data(3001));
     lose_frames(p->first_frame + 1, 1);
-    has_read(p, 3001);
+    reply_to_read(p, 3001);
     assert_whole(JOIN(read3_reply(3001), file_data(1024)), 3004 - 1024);
 }
 
@@ -203,11 +206,11 @@ CASE_ON(NATIVE, a_cut_packet_is_a_hole_too)
 
     rdma_write(p, 7, 0, file_data(2000));
     cut_frame(p->first_frame, packet_at(p->first_frame)->length - (transport == RDM1_INFINIBAND ? 30 : 28));
-    has_read(p, 2000);
+    reply_to_read(p, 2000);
     assert_whole(JOIN(read3_reply(2000), file_data(1000)), 1000);
 }
 
-CASE_ON(NATIVE, a_call_whose_chunk_is_never_read_is_told_as_far_as_it_goes)
+CASE_ON(NATIVE, a_call_whose_chunk_is_never_read_is_assembled_up_to_the_chunk)
 {
     writing(transport, 3000);
     assert_whole(write3(3000), 3000);
@@ -219,14 +222,14 @@ CASE_ON(NATIVE, a_reply_whose_call_was_lost_gets_no_other_calls_data)
 
     UNSEEN(call(p, 1, .writes = chunk(7, 100), .rpc = read3(100)));
     rdma_write(p, 7, 0, file_data(100));
-    has_read(p, 100);
+    reply_to_read(p, 100);
     exchange(p, 2);
     assert_whole(read3_reply(100), 100);
 }
 
-CASE_ON(EVERY_TRANSPORT, a_message_that_is_all_inline_is_not_told)
+CASE_ON(EVERY_TRANSPORT, a_message_that_is_all_inline_is_not_assembled)
 {
-    has_read(reading(transport, 100), 0);
+    reply_to_read(reading(transport, 100), 0);
     assert_int_equal(analysed()->wholes->len, 0);
 }
 
@@ -235,7 +238,7 @@ CASE_ON(NATIVE, a_message_is_cut_at_the_limit)
     struct peers *p = reading(transport, 4096);
 
     rdma_write(p, 7, 0, file_data(3000));
-    has_read(p, 3000);
+    reply_to_read(p, 3000);
     options.analysis.max_message = 1500;
     assert_whole(JOIN(read3_reply(3000), file_data(1500)), 1500);
 }
@@ -251,11 +254,11 @@ CASE_ON(NATIVE, a_hostile_length_costs_no_memory)
     size_t before = heap_in_use();
     run_feed(run, false);
     assert_in_range(heap_in_use() - before, 0, 64 << 10);
-    has_read(p, 0xf0000008);
+    reply_to_read(p, 0xf0000008);
     assert_bytes(whole_bytes(), with_xid(1, JOIN(read3_reply(0xf0000008), file_data(8))));
 }
 
-CASE_ON(NATIVE, without_a_listener_for_it_no_data_is_kept)
+CASE_ON(NATIVE, without_a_listener_for_whole_messages_no_data_is_kept)
 {
     struct run *run = run_start(false);
 
@@ -272,7 +275,7 @@ CASE_ON(NATIVE, data_does_not_move_up_into_a_reply_that_was_cut_ahead_of_its_pla
 
     rdma_write(p, 7, 0, file_data(100));
 
-    uint32_t frame = has_read(p, 100);
+    uint32_t frame = reply_to_read(p, 100);
     cut_frame(frame, packet_at(frame)->length - (transport == RDM1_INFINIBAND ? 14 : 12));
     assert_whole(first(read3_reply(100), 36), 8 + 100);
 }
@@ -289,7 +292,7 @@ CASE_ON(NATIVE, a_call_gets_no_data_that_may_be_a_lost_later_calls)
     assert_whole(write3(100), 100);
 }
 
-CASE_ON(NATIVE, its_own_reply_shows_that_such_data_was_its_own)
+CASE_ON(NATIVE, a_calls_reply_confirms_that_doubtful_data_was_that_calls)
 {
     struct peers *p = writing(transport, 100);
 

@@ -29,14 +29,14 @@ static void offer_much(struct peers *p, uint32_t n)
 static void lose_every_other_reply(struct peers *p, uint32_t n)
 {
     call(p, n, .writes = chunk(n, 100), .rpc = read3(100));
-    capture.blind = n % 2;
+    capture.drops_packets = n % 2;
     reply(p, n, .writes = chunk(n, 0), .rpc = read3_reply(0));
-    capture.blind = false;
+    capture.drops_packets = false;
 }
 
-/* After `settle` steps, `more` must take no memory. Returns the report. */
-static const struct rdm1_report *flat_over(struct peers *p, uint32_t settle, uint32_t more,
-                                           void (*step)(struct peers *, uint32_t))
+/* Asserts that after `settle` steps, `more` further steps take no more memory. Returns the report. */
+static const struct rdm1_report *assert_flat_memory(struct peers *p, uint32_t settle, uint32_t more,
+                                                    void (*step)(struct peers *, uint32_t))
 {
     struct run *run = run_start(false);
 
@@ -51,16 +51,16 @@ static const struct rdm1_report *flat_over(struct peers *p, uint32_t settle, uin
 CASE(calls_beyond_the_limit_are_forgotten_and_it_says_so)
 {
     const struct rdm1_report *r =
-        flat_over(granted_without_end(), RDM1_MAX_CALLS / 16 + 10, 1000, make_calls);
+        assert_flat_memory(granted_without_end(), RDM1_MAX_CALLS / 16 + 10, 1000, make_calls);
 
     assert_int_equal(r->counts[RULE_LIMIT_REACHED], 1);
     assert_true(r->coverage.limits[RDM1_OVER_LIMIT].calls >= r->coverage.calls - 1 - RDM1_MAX_CALLS);
 }
 
-CASE(so_are_chunk_lists_beyond_theirs)
+CASE(chunk_lists_beyond_the_limit_are_forgotten)
 {
     const struct rdm1_report *r =
-        flat_over(granted_without_end(), RDM1_MAX_OFFER_BYTES / (4096 * 16) + 10, 100, offer_much);
+        assert_flat_memory(granted_without_end(), RDM1_MAX_OFFER_BYTES / (4096 * 16) + 10, 100, offer_much);
 
     assert_int_equal(r->counts[RULE_LIMIT_REACHED], 1);
 }
@@ -68,12 +68,12 @@ CASE(so_are_chunk_lists_beyond_theirs)
 CASE_ON(EVERY_TRANSPORT, calls_whose_replies_the_capture_loses_do_not_pile_up)
 {
     const struct rdm1_report *r =
-        flat_over(granted(transport), 4 * RDM1_MAX_PRESUMED_ANSWERED, 8000, lose_every_other_reply);
+        assert_flat_memory(granted(transport), 4 * RDM1_MAX_PRESUMED_ANSWERED, 8000, lose_every_other_reply);
 
     assert_int_equal(r->findings->len - r->listed[RULE_CAPTURE_GAP][0] - r->listed[RULE_SKIPPED_BYTES][0], 0);
 }
 
-CASE_ON(RELIABLE, a_reply_to_a_call_that_was_written_off_still_finds_it)
+CASE_ON(RELIABLE, a_reply_that_was_presumed_lost_still_finds_its_call)
 {
     struct peers *p = granted(transport);
     uint32_t frame = call(p, 1);

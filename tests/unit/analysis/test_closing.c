@@ -26,7 +26,7 @@ CASE_ON(RELIABLE, a_requesters_close_still_lets_replies_come)
     assert_healthy();
 }
 
-CASE_ON(RELIABLE, not_when_the_capture_lost_the_reply)
+CASE_ON(RELIABLE, a_call_is_not_unanswered_when_the_capture_lost_the_reply)
 {
     struct peers *p = granted(transport);
 
@@ -68,7 +68,7 @@ CASE_ON(STREAMS, only_the_first_thing_that_ends_a_connection_counts)
     assert_int_equal(peer_of(connection(0), totals()->closed_by), SERVER);
 }
 
-CASE_ON(EVERY_TRANSPORT, nobody_has_closed_one_that_is_open)
+CASE_ON(EVERY_TRANSPORT, an_open_connection_has_no_closer)
 {
     granted(transport);
     assert_true(totals()->close_reason == RDM1_OPEN && totals()->closed_by == RDM1_NO_SIDE);
@@ -112,7 +112,7 @@ CASE_ON(RELIABLE, a_requester_that_breaks_off_is_to_blame)
     assert_false(finding(RULE_UNANSWERED_CALL)->provoked_by_peer);
 }
 
-CASE_ON(RELIABLE, so_is_a_responder_that_closes_first)
+CASE_ON(RELIABLE, a_responder_that_closes_first_is_to_blame)
 {
     struct peers *p = granted(transport);
 

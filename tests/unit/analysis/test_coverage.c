@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "unit/support/unit.h"
 
-CASE(a_call_counts_once_for_each_cause_and_once_in_all)
+CASE(a_call_counts_once_for_each_gap_and_once_in_all)
 {
     struct rdm1_coverage c = {.calls = 4, .fully_judged = 4};
     rdm1_gap_set one_call = 0;
@@ -26,7 +26,7 @@ CASE(a_limit_of_no_call_still_makes_it_partial)
     assert_float_equal(rdm1_coverage_percent(&c), 0, 0);
 }
 
-CASE(what_no_capture_would_show_is_no_limit)
+CASE(a_loss_that_no_capture_would_show_is_no_limit)
 {
     struct rdm1_coverage c = {.calls = 1, .fully_judged = 1};
 

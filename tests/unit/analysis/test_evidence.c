@@ -3,7 +3,7 @@
 
 static struct rdm1_evidence evidence;
 
-/* Of side 0, up to position 100. */
+/* Returns evidence in which `missing` covers side 0 up to position 100. */
 static const struct rdm1_evidence *lacking(struct rdm1_missing missing)
 {
     rdm1_evidence_init(&evidence, RDM1_ROCE);

@@ -50,7 +50,7 @@ CASE_ON(EVERY_TRANSPORT, an_xid_is_free_again_after_its_reply)
     assert_healthy();
 }
 
-CASE_ON(RELIABLE, so_it_may_be_after_a_reply_that_the_capture_lost)
+CASE_ON(RELIABLE, an_xid_may_be_reused_after_a_reply_that_the_capture_lost)
 {
     struct peers *p = granted(transport);
 

@@ -11,7 +11,7 @@ static struct rdm1_failures *no_failures(void)
     return scratch_keep(scratch_new(struct rdm1_failures), release);
 }
 
-/* Times are seconds, and a finding's frame is the time at which it begins. */
+/* Adds a failure that lasts from `from` to `to` seconds. Its frame number is `from`. */
 static struct rdm1_finding *fail_at(struct rdm1_failures *failures, enum rdm1_rule_id rule,
                                     struct rdm1_connection *c, uint32_t from, uint32_t to)
 {
@@ -23,7 +23,10 @@ static struct rdm1_finding *fail_at(struct rdm1_failures *failures, enum rdm1_ru
     return finding;
 }
 
-/* With a `down` of 0, the connection has stayed open. */
+/*
+ * Returns the frame of the failure that explains a wait, or 0. `down` is when the connection closed, or 0 if
+ * it is still open.
+ */
 static uint32_t during(const struct rdm1_failures *failures, const struct rdm1_connection *c, int64_t down,
                        int64_t from, int64_t to)
 {
@@ -36,7 +39,7 @@ static uint32_t during(const struct rdm1_failures *failures, const struct rdm1_c
 CASE(a_failure_explains_a_wait_only_if_it_lasts_for_most_of_it)
 {
     struct rdm1_failures *failures = no_failures();
-    struct rdm1_connection *c = made_up_connection(RDM1_ROCE);
+    struct rdm1_connection *c = fake_connection(RDM1_ROCE);
 
     fail_at(failures, RULE_RECEIVER_NOT_READY, c, 10, 20);
     fail_at(failures, RULE_RETRIES_EXHAUSTED, c, 100, 115);
@@ -46,10 +49,10 @@ CASE(a_failure_explains_a_wait_only_if_it_lasts_for_most_of_it)
     assert_int_equal(during(failures, c, 115, 30, 115), 0);
 }
 
-CASE(one_that_is_withdrawn_explains_nothing)
+CASE(a_withdrawn_failure_explains_nothing)
 {
     struct rdm1_failures *failures = no_failures();
-    struct rdm1_connection *c = made_up_connection(RDM1_ROCE);
+    struct rdm1_connection *c = fake_connection(RDM1_ROCE);
 
     fail_at(failures, RULE_RETRIES_EXHAUSTED, c, 10, 25)->state = RDM1_FINDING_WITHDRAWN;
     assert_int_equal(during(failures, c, 0, 10, 25), 0);
@@ -58,12 +61,12 @@ CASE(one_that_is_withdrawn_explains_nothing)
 CASE(of_another_connection_only_a_failure_to_connect_the_same_hosts_again_counts)
 {
     struct rdm1_failures *failures = no_failures();
-    struct rdm1_connection *c = made_up_connection(RDM1_ROCE), *stranger = made_up_connection(RDM1_ROCE);
+    struct rdm1_connection *c = fake_connection(RDM1_ROCE), *stranger = fake_connection(RDM1_ROCE);
 
     stranger->ends.end[0].address[3] = 9;
-    fail_at(failures, RULE_RDMA_REFUSED, made_up_connection(RDM1_ROCE), 10, 10);
+    fail_at(failures, RULE_RDMA_REFUSED, fake_connection(RDM1_ROCE), 10, 10);
     fail_at(failures, RULE_CONNECTION_REJECTED, stranger, 11, 11);
-    fail_at(failures, RULE_CONNECTION_REJECTED, made_up_connection(RDM1_ROCE), 12, 12);
+    fail_at(failures, RULE_CONNECTION_REJECTED, fake_connection(RDM1_ROCE), 12, 12);
     assert_int_equal(during(failures, c, 5, 0, 99), 12);
     assert_int_equal(during(failures, c, 0, 0, 99), 0);
     assert_int_equal(during(failures, c, 13, 0, 99), 0);
@@ -72,11 +75,11 @@ CASE(of_another_connection_only_a_failure_to_connect_the_same_hosts_again_counts
 CASE(a_long_run_of_one_failure_does_not_crowd_out_the_one_before)
 {
     struct rdm1_failures *failures = no_failures();
-    struct rdm1_connection *c = made_up_connection(RDM1_ROCE);
+    struct rdm1_connection *c = fake_connection(RDM1_ROCE);
 
     fail_at(failures, RULE_RDMA_REFUSED, c, 1, 1);
     for (uint32_t time = 2; time < 10 * RDM1_RECENT_FAILURES; time++)
-        fail_at(failures, RULE_CONNECTION_REJECTED, made_up_connection(RDM1_ROCE), time, time);
+        fail_at(failures, RULE_CONNECTION_REJECTED, fake_connection(RDM1_ROCE), time, time);
     assert_int_equal(during(failures, c, 1, 0, 999), 1);
-    assert_int_equal(during(failures, made_up_connection(RDM1_ROCE), 100, 100, 110), 2);
+    assert_int_equal(during(failures, fake_connection(RDM1_ROCE), 100, 100, 110), 2);
 }

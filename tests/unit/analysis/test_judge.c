@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* judge.c, with the findings that it makes (finding.c). */
+/* Tests judge.c and finding.c. */
 #include "unit/support/events.h"
 
 static GPtrArray *findings;
@@ -12,7 +12,7 @@ static struct rdm1_finding *raised(guint index)
 
 CASE(a_finding_has_the_events_frame_and_the_rules_bytes_and_text)
 {
-    struct rdm1_judge *judge = made_up_judge(&findings);
+    struct rdm1_judge *judge = fake_judge(&findings);
 
     rdm1_find(judge, RULE_BAD_PROC, 12, 4, "proc %d", 9);
     assert_true(raised(0)->rule == RULE_BAD_PROC && raised(0)->frame == 1 && raised(0)->at == 12 &&
@@ -23,7 +23,7 @@ CASE(a_finding_has_the_events_frame_and_the_rules_bytes_and_text)
 
 CASE(in_doubt_an_error_goes_into_the_coverage_and_a_note_is_still_raised)
 {
-    struct rdm1_judge *judge = made_up_judge(&findings);
+    struct rdm1_judge *judge = fake_judge(&findings);
 
     judge->doubt = RDM1_CAPTURE_LOSS;
     rdm1_find(judge, RULE_BAD_PROC, 0, 0, "an error");
@@ -34,7 +34,7 @@ CASE(in_doubt_an_error_goes_into_the_coverage_and_a_note_is_still_raised)
 
 CASE(a_check_that_cannot_be_made_counts_against_the_call_at_hand)
 {
-    struct rdm1_judge *judge = made_up_judge(&findings);
+    struct rdm1_judge *judge = fake_judge(&findings);
 
     judge->call = scratch_new(struct rdm1_call);
     assert_true(rdm1_can_judge(judge, RULE_HUNG_CALL, RDM1_CERTAIN));
@@ -44,7 +44,7 @@ CASE(a_check_that_cannot_be_made_counts_against_the_call_at_hand)
 
 CASE(an_open_finding_is_reworded_and_closed_for_all_who_hold_it)
 {
-    struct rdm1_judge *judge = made_up_judge(&findings);
+    struct rdm1_judge *judge = fake_judge(&findings);
     struct rdm1_finding draft = rdm1_draft(judge, RULE_CONGESTION),
                         *open = rdm1_open(judge, &draft, "1 mark");
 

@@ -9,7 +9,7 @@ static struct peers *offering_100_bytes(enum rdm1_transport transport)
     return p;
 }
 
-/* The next call shows that the capture lost none before it. */
+/* Replies to call 1. The exchange after it shows that the capture lost no call. */
 static void answer(struct peers *p, uint32_t length)
 {
     reply(p, 1, .writes = chunk(7, length), .rpc = read3_reply(length));

@@ -8,19 +8,19 @@ static void release(void *operations)
     rdm1_operations_clear(operations);
 }
 
-/* The n-th takes the two positions from 10 n on. */
+/* Returns `count` Sends. The n-th takes positions 10n and 10n + 1. */
 static struct rdm1_operations *sent(int64_t count, bool acknowledged)
 {
-    struct rdm1_connection *c = made_up_connection(RDM1_ROCE);
+    struct rdm1_connection *c = fake_connection(RDM1_ROCE);
     struct rdm1_operations *operations = scratch_keep(scratch_new(struct rdm1_operations), release);
 
     for (int64_t n = 0; n < count; n++)
-        rdm1_operations_add(operations, made_up_event(c, RDM1_EVENT_SEND, 10 * n, 10 * n + 2),
+        rdm1_operations_add(operations, fake_event(c, RDM1_EVENT_SEND, 10 * n, 10 * n + 2),
                             acknowledged ? 10 * n : 0);
     return operations;
 }
 
-CASE(one_is_found_by_any_position_that_it_takes)
+CASE(an_operation_is_found_by_any_position_that_it_takes)
 {
     struct rdm1_operations *operations = sent(300, false);
 
@@ -31,7 +31,7 @@ CASE(one_is_found_by_any_position_that_it_takes)
     assert_null(rdm1_operations_latest(operations, 300));
 }
 
-CASE(those_that_are_acknowledged_give_way_but_not_at_once)
+CASE(acknowledged_operations_are_dropped_but_not_at_once)
 {
     assert_in_range(sent(5000, true)->count, 16, 128);
 }
@@ -44,7 +44,7 @@ CASE(beyond_the_limit_the_oldest_gives_way)
     assert_non_null(rdm1_operations_at(operations, 10));
 }
 
-CASE(its_text_gives_the_operation_and_its_call)
+CASE(the_text_names_the_operation_and_its_call)
 {
     const struct rdm1_operation write = {.frame = 9,
                                          .length = 4096,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* ranges.c, and the other small container, recent.h. */
+/* Tests ranges.c and recent.h. */
 #include "unit/support/unit.h"
 
 #include "core/analysis/ranges.h"

@@ -25,7 +25,7 @@ CASE_ON(RELIABLE, a_call_that_is_answered_on_a_new_connection_stalled_and_did_no
     assert_ms(slowest()->recovery_ns, 12000);
 }
 
-CASE_ON(RELIABLE, one_that_is_answered_on_neither_hangs_once)
+CASE_ON(RELIABLE, a_call_that_is_answered_on_neither_connection_hangs_once)
 {
     uint32_t frame = left_unanswered(transport);
 
@@ -67,7 +67,7 @@ CASE_ON(RELIABLE, connections_that_are_open_together_may_share_xids)
     assert_count(RULE_RESENT_CALL, 0);
 }
 
-CASE_ON(RELIABLE, a_call_does_not_hang_when_the_capture_may_have_lost_its_second_sending)
+CASE_ON(RELIABLE, a_call_does_not_hang_when_the_capture_may_have_lost_its_retransmission)
 {
     left_unanswered(transport);
 

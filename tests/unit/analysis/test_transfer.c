@@ -24,7 +24,7 @@ CASE_ON(NATIVE, the_xid_in_a_long_call_must_be_the_headers)
     assert_only(RULE_XID_MISMATCH, frame, CLIENT);
 }
 
-CASE_ON(NATIVE, so_must_that_in_a_reply_chunk)
+CASE_ON(NATIVE, the_xid_in_a_reply_chunk_must_be_the_headers)
 {
     struct peers *p = connected(transport);
 
@@ -48,7 +48,7 @@ CASE_ON(NATIVE, positions_0_72_and_0_have_only_one_xid)
     assert_healthy();
 }
 
-CASE_ON(NATIVE, a_listener_is_told_the_segment_of_each_packet)
+CASE_ON(NATIVE, a_listener_gets_the_segment_of_each_packet)
 {
     struct peers *p = granted(transport);
 

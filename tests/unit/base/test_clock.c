@@ -11,7 +11,7 @@ CASE(a_duration_has_the_unit_that_suits_it)
     assert_string_equal(rdm1_duration(-5, text), "0.000 ms");
 }
 
-CASE(over_two_minutes_it_is_in_minutes_and_hours)
+CASE(a_duration_over_two_minutes_is_in_minutes_and_hours)
 {
     char text[RDM1_DURATION_SIZE];
 

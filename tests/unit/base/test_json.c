@@ -52,7 +52,7 @@ CASE(a_huge_count_does_not_turn_negative)
     assert_string_equal(written(json, false), OPENING "\"a\":9223372036854775807}");
 }
 
-CASE(indented_it_has_a_member_on_each_line)
+CASE(indented_json_has_a_member_on_each_line)
 {
     assert_contains(written(rdm1_json_document(), true), "{\n  \"format\": 1,\n");
 }

@@ -17,7 +17,7 @@ static const char *document(const struct rdm1_junit_case *cases, size_t count)
     return scratch_keep(g_string_free(out, FALSE), g_free);
 }
 
-/* Two cases to a suite. */
+/* Returns the XML for these cases, two to a suite. */
 #define DOCUMENT(...) document(ARGUMENTS(struct rdm1_junit_case, __VA_ARGS__))
 
 CASE(suites_and_the_document_count_their_results)

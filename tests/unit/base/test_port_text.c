@@ -47,7 +47,7 @@ CASE(an_unknown_code_stays_a_number)
     assert_string_equal(rdm1_port_format(&port, text), line);
 }
 
-CASE(what_cannot_be_read_is_passed_over)
+CASE(unreadable_fields_are_skipped)
 {
     struct rdm1_port port;
 

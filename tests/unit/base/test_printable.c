@@ -10,7 +10,7 @@ CASE(letters_of_any_script_stay)
     assert_shown("caf\xc3\xa9 \xe6\x97\xa5.pcap", "caf\xc3\xa9 \xe6\x97\xa5.pcap");
 }
 
-CASE(what_a_terminal_acts_on_is_escaped)
+CASE(control_characters_are_escaped)
 {
     assert_shown("\x1b[2J\r\n\x7f", "\\x1b[2J\\x0d\\x0a\\x7f");
     assert_shown("\xc2\x9b", "\\xc2\\x9b");

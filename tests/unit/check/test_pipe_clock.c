@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The clock is an argument, so these cases play a pipe's writer without waiting. */
+/* The time is an argument of the pipe clock, so these cases simulate a pipe's writer without waiting. */
 #include "unit/support/files.h"
 
 #include <errno.h>
@@ -24,7 +24,7 @@ static struct fixture {
     struct lines *lines;
     struct pipe_clock *clock;
     int64_t now;
-    uint32_t next[2], packets; /* each side's sequence number */
+    uint32_t next[2], packets; /* `next` is each side's sequence number */
 } f;
 
 static ssize_t read_pipe(void *context G_GNUC_UNUSED, void *bytes, size_t size)
@@ -92,7 +92,7 @@ static struct bytes tcp_record(int64_t ns, uint32_t side, uint32_t flags, struct
                        packet);
 }
 
-/* A handshake and a NULL call with this many bytes of arguments, all stamped `ns`. */
+/* Returns a TCP handshake and a NULL call with `padding` bytes of arguments, all stamped `ns`. */
 static struct bytes call_at(int64_t ns, uint32_t padding)
 {
     const struct bytes syn = tcp_record(ns, 0, SYN, NO_BYTES),

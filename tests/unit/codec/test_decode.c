@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* decode.c and encode.c, each against the same bytes spelt out word by word. */
+/* Tests decode.c and encode.c against the same hand-written bytes. */
 #include "unit/support/unit.h"
 
 #include "core/codec/decode.h"

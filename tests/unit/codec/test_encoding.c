@@ -44,7 +44,7 @@ CASE(the_other_encoding_is_mixing_and_unsettles_nothing)
     assert_outcome(COMPACT_CALL, 0, RDM1_XDR, OUTCOME(RDM1_COMPACT, RDM1_XDR, .mixed = true));
 }
 
-CASE(what_is_the_same_in_both_settles_nothing)
+CASE(a_message_that_is_the_same_in_both_encodings_settles_nothing)
 {
     assert_outcome(WORDS(7, 1, 1, 4, 2), 0, RDM1_UNSETTLED, OUTCOME(RDM1_XDR, RDM1_UNSETTLED, ));
     assert_outcome(WORDS(7, 1, 1, 1, 0, 0, 0), 0, RDM1_UNSETTLED, OUTCOME(RDM1_COMPACT, RDM1_UNSETTLED, ));
@@ -71,7 +71,7 @@ CASE(the_lossy_forms_are_recognised_alone_and_together)
                    OUTCOME(RDM1_COMPACT, RDM1_COMPACT, .zero_positions = 1, .empty_write_chunks = 1));
 }
 
-CASE(what_the_snap_length_cut_is_no_evidence)
+CASE(bytes_that_the_snap_length_cut_are_no_evidence)
 {
     assert_outcome(COMPACT_CALL, 12, RDM1_UNSETTLED, OUTCOME(RDM1_COMPACT, RDM1_UNSETTLED, ));
     assert_outcome(XDR_CALL, 8, RDM1_UNSETTLED, OUTCOME(RDM1_XDR, RDM1_UNSETTLED, ));

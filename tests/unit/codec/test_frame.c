@@ -51,7 +51,7 @@ CASE(plausible_needs_a_length_the_version_and_a_proc)
     }
 }
 
-CASE(find_passes_over_lookalikes_and_keeps_a_possible_start)
+CASE(find_skips_a_false_magic_and_keeps_a_possible_start)
 {
     uint8_t bytes[64] = "RRDM1 is a name";
 

@@ -3,7 +3,7 @@
 
 #include "core/codec/decode.h"
 
-/* "position: handle handle; ..." */
+/* Describes the Read chunks as "position: handle handle; ...". */
 static const char *read_chunks(struct bytes reads,
                                bool (*next)(const struct rdm1_message *, const struct rdm1_list *,
                                             struct rdm1_chunk *))

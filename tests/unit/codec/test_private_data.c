@@ -23,7 +23,7 @@ CASE(only_the_lowest_flag_allows_invalidation)
     assert_true(finds(WORDS(0xf6ab0e18, 0x01fe0303)) && !found.invalidate);
 }
 
-CASE(it_may_lie_at_any_offset)
+CASE(private_data_may_lie_at_any_offset)
 {
     assert_true(finds(JOIN(zeros(37), WORDS(0xf6ab0e18, 0x01000303))));
 }

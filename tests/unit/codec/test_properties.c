@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What must hold for any valid message, on random ones from a fixed seed. */
+/* Properties of every valid message, tested on random messages from a fixed seed. */
 #include "unit/support/unit.h"
 
 #include <glib.h>
@@ -40,7 +40,7 @@ static struct rdm1_segment any_segment(GRand *random)
 
 static void make_lists(struct sample *s, GRand *random)
 {
-    uint32_t least = s->encoding == RDM1_COMPACT; /* it cannot express a zero */
+    uint32_t least = s->encoding == RDM1_COMPACT; /* compact cannot express a zero */
 
     s->header.read_count = below(random, MOST + 1);
     s->header.write_count = below(random, MOST + 1);
@@ -126,7 +126,7 @@ static void check_round_trip(const struct sample *s)
 static void check_truncations(const struct sample *s)
 {
     uint32_t header = s->size - s->header.payload_length;
-    /* In xdr nothing says how long a payload is, so a shorter one is just another message. */
+    /* The xdr encoding has no payload length, so a message with a shorter payload is still valid. */
     uint32_t refused_below = s->encoding == RDM1_COMPACT && s->header.proc == RDMA_MSG ? s->size : header;
     struct rdm1_message m;
 

@@ -71,7 +71,7 @@ CASE(the_credential_and_the_verifiers_are_located)
     assert_int_equal(r.details_size, 8);
 }
 
-CASE(a_header_that_is_cut_is_told_from_one_that_ends_early)
+CASE(a_cut_header_differs_from_one_that_ends_early)
 {
     struct bytes a_call = with_gss(2, rpc_call(NFS, 3, 0, NO_BYTES)), a_reply = rpc_reply(NO_BYTES);
 

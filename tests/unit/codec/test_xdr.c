@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* xdr.h and span.h. */
+/* Tests xdr.h and span.h. */
 #include "unit/support/unit.h"
 
 #include "core/codec/xdr.h"

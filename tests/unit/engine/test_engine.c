@@ -62,7 +62,7 @@ CASE_ON(NATIVE, write_data_that_is_itself_a_capture_is_only_data)
     assert_int_equal(slowest()->moved, data.size);
 }
 
-CASE(it_says_whether_a_packet_is_rdm1_or_could_hold_a_tunnel)
+CASE(feeding_says_whether_a_packet_is_rdm1_or_could_hold_a_tunnel)
 {
     assert_int_equal(fed(RDM1_LINK_RAW, datagram(framed(CALL(1))), RDM1_HINT_NONE), RDM1_FED_RDM1);
     assert_int_equal(fed(RDM1_LINK_RAW, datagram(file_data(60)), RDM1_HINT_NONE), RDM1_FED_UNREAD);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "unit/support/verdict.h"
 
-/* Feeds the capture and then this statistics block, and ends. */
+/* Feeds the capture and then this statistics block, and returns the finished report. */
 static const struct rdm1_report *ended_with(struct rdm1_statistics statistics)
 {
     struct run *run = run_start(false);
@@ -73,7 +73,10 @@ CASE_ON(RELIABLE, a_clock_that_is_set_back_does_not_shorten_a_wait)
     assert_string_equal(limits(), "clock_step");
 }
 
-/* Feeds the frames as two files that say when they began and ended, without the frames in between. */
+/*
+ * Feeds the capture as two files, and leaves out the frames between `first_end` and `second_start`. Each
+ * file's statistics say when it began and ended.
+ */
 static const struct rdm1_report *joined_files(uint32_t first_end, uint32_t second_start, int64_t gap_ns)
 {
     struct run *run = run_start(false);

@@ -3,7 +3,7 @@
 
 static struct rdm1_connection *direction(int sender, uint32_t to_queue_pair)
 {
-    struct rdm1_connection *c = made_up_connection(RDM1_ROCE);
+    struct rdm1_connection *c = fake_connection(RDM1_ROCE);
 
     c->ends = sender == CLIENT ? c->ends : rdm1_reversed(&c->ends);
     c->ends.end[0].port = 0;
@@ -12,9 +12,9 @@ static struct rdm1_connection *direction(int sender, uint32_t to_queue_pair)
     return c;
 }
 
-CASE(without_set_up_it_assumes_7_sendings_and_2_seconds)
+CASE(without_set_up_7_transmissions_and_2_seconds_are_assumed)
 {
-    const struct rdm1_set_up *assumed = &made_up_connection(RDM1_ROCE)->set_up;
+    const struct rdm1_set_up *assumed = &fake_connection(RDM1_ROCE)->set_up;
 
     assert_int_equal(1 + assumed->retries, 7);
     assert_int_equal(assumed->ack_timeout_ns / (100 * RDM1_MILLISECOND), 21);
@@ -22,7 +22,7 @@ CASE(without_set_up_it_assumes_7_sendings_and_2_seconds)
 
 CASE(a_copy_of_a_request_is_no_repeat)
 {
-    struct rdm1_connection *c = made_up_connection(RDM1_ROCE);
+    struct rdm1_connection *c = fake_connection(RDM1_ROCE);
 
     rdm1_connection_requested(c, 0, 3, 10, false);
     rdm1_connection_requested(c, 0, 4, 11, true);
@@ -30,7 +30,7 @@ CASE(a_copy_of_a_request_is_no_repeat)
     assert_true(c->set_up.requests == 2 && c->set_up.frame == 3 && c->set_up.last_ns == 50);
 }
 
-CASE(an_end_of_what_was_merged_away_is_named_as_the_whole_knows_it)
+CASE(a_merged_directions_end_is_named_from_the_whole_connection)
 {
     struct rdm1_connection *other = direction(SERVER, 0x11), *kept = direction(CLIENT, 0x22);
     char text[RDM1_ENDPOINT_TEXT_SIZE];

@@ -91,7 +91,7 @@ CASE(gzip_without_its_trailer_is_cut_short)
     assert_file_error(&error, FILE_ERROR_CUT_SHORT, "at byte 4");
 }
 
-CASE(what_precedes_damage_to_gzip_comes_first)
+CASE(bytes_before_damage_to_gzip_come_first)
 {
     struct bytes packed = gzipped(TEXT("abcd"));
     struct file_buffer *buffer = opened(patched(packed, packed.size - 8, WORDS(0)), ALL, 0);

@@ -17,7 +17,7 @@ static struct source *opened(struct bytes file)
     return scratch_keep(reader_new(stream_of(file, ALL, 0), NULL), release);
 }
 
-/* The next item that the engine reads. */
+/* Returns the next item, skipping the blocks that the engine does not read. */
 static enum source_item next_item(struct source *source)
 {
     enum source_item item;
@@ -207,7 +207,7 @@ CASE(a_file_that_cannot_be_opened_is_named)
     assert_file_error(&error, FILE_ERROR_UNREADABLE, path);
 }
 
-/* Fails with EAGAIN before each byte of another stream. */
+/* Reads another stream one byte at a time, and fails with EAGAIN before each byte. */
 static ssize_t read_haltingly(void *context, void *bytes, size_t size G_GNUC_UNUSED)
 {
     const struct file_stream *stream = context;

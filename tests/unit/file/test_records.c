@@ -5,7 +5,7 @@
 
 static GError *error;
 
-/* The types of the records, up to the end or an error. */
+/* Lists the types of the file's records, up to its end or an error. */
 static const char *types_in(struct bytes file)
 {
     struct file_records records = {.buffer.stream = *stream_of(file, ALL, 0)};

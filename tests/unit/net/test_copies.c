@@ -35,7 +35,7 @@ CASE(tags_tunnels_and_the_ttl_make_no_difference)
     assert_true(is_copy(packet, 0, in_erspan(with_vlan(patched(packet, ETHERNET_SIZE + 8, OCTETS(63))))));
 }
 
-CASE(one_sent_again_later_is_no_copy)
+CASE(a_later_retransmission_is_no_copy)
 {
     assert_false(is_copy(datagram(7, CALL(1)), 200, datagram(7, CALL(1))));
 }

@@ -21,7 +21,7 @@ static bool completes(struct rdm1_span bytes)
     return rdm1_unwrap(&packet, 101, bytes, fragments) == RDM1_NEXT_PAYLOAD;
 }
 
-/* Of a datagram of SIZE bytes. */
+/* Returns one fragment of a datagram of SIZE bytes. */
 static struct bytes piece(uint32_t id, uint32_t from, uint32_t end)
 {
     return ipv4((struct ip){2, 1, UDP_PROTOCOL, id, .fragment = from / 8 | (end < SIZE ? MORE : 0)},
@@ -67,7 +67,7 @@ CASE(an_id_that_comes_round_finds_nothing_of_the_last_time)
     assert_false(adds(1, 16, SIZE));
 }
 
-CASE(ipv6_has_them_in_an_extension_header)
+CASE(ipv6_fragments_have_an_extension_header)
 {
     struct ip ip = {2, 1, .protocol = 44};
 

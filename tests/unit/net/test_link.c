@@ -34,14 +34,14 @@ CASE(erf_holds_infiniband_as_ibdump_writes_it)
     assert_span(unwrapped(197, whole(in_erf(21, NO_BYTES, packet))).payload, TEXT("found"));
 }
 
-CASE(what_could_hold_a_tunnel_is_unknown_and_arp_is_not)
+CASE(a_header_that_could_hold_a_tunnel_is_unknown_and_arp_is_not)
 {
     assert_int_equal(after_headers(105, IN_ETHERNET), RDM1_NEXT_UNKNOWN);
     assert_int_equal(after_headers(1, ethernet(0x88e5, IN_IPV4)), RDM1_NEXT_UNKNOWN);
     assert_int_equal(after_headers(1, ethernet(0x806, IN_IPV4)), RDM1_NEXT_NOTHING);
 }
 
-CASE(it_says_which_link_types_it_reads)
+CASE(only_readable_link_types_are_known)
 {
     assert_true(rdm1_link_type_known(197) && rdm1_link_type_known(247));
     assert_false(rdm1_link_type_known(105));

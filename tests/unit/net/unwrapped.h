@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A datagram that says "found" goes into some headers, and must come out again. */
+/* Helpers that wrap a datagram with the payload "found" in headers, and check that rdm1_unwrap finds it. */
 #ifndef RDM1_TESTS_UNWRAPPED_H
 #define RDM1_TESTS_UNWRAPPED_H
 
@@ -24,7 +24,7 @@ static inline struct rdm1_packet unwrapped(uint32_t link_type, struct rdm1_span 
     return packet;
 }
 
-/* And whatever a snap length cuts off, nothing else does. */
+/* Asserts that the datagram is found, and that no snap length makes it look like a different one. */
 static inline void assert_found(uint32_t link_type, struct bytes bytes)
 {
     struct rdm1_packet packet = unwrapped(link_type, whole(bytes));

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Each procedure, operation and attribute is spelt from its RFC, with every field that is no number filled
- * with a byte that tells its type. The leaves must have those types, the walk must end just where the message
- * does, and a cut at any byte must be told from a message that ends there.
+ * Each procedure, operation and attribute is written out from its RFC. Every field that is not a number is
+ * filled with a byte that encodes its type. The leaves must have those types, and the walk must end exactly
+ * where the message does. At every length, a message that the capture cut must be distinguished from one that
+ * ends early.
  */
 #include "unit/support/unit.h"
 
@@ -36,7 +37,7 @@ static struct bytes marked(enum rdm1_nfs_type type, uint32_t size)
 struct check {
     struct rdm1_span message;
     uint32_t end;
-    bool typed; /* the types are checked too */
+    bool typed; /* also check the leaves' types */
 };
 
 static void check_leaf(void *context, const struct rdm1_nfs_leaf *leaf)
@@ -61,7 +62,7 @@ static void check_leaf(void *context, const struct rdm1_nfs_leaf *leaf)
     }
 }
 
-/* Without a procedure, the message is a call. */
+/* `procedure` is NULL if the message is a call. */
 static enum rdm1_nfs_ending ending_of(struct rdm1_span message, const struct rdm1_procedure *procedure,
                                       bool typed)
 {
@@ -79,7 +80,9 @@ static enum rdm1_nfs_ending ending_of(struct rdm1_span message, const struct rdm
     return end.how;
 }
 
-/* The last `arm` bytes follow an error. */
+/*
+ * Checks the message at every length. Its last `arm` bytes are the failure arm that follows an error status.
+ */
 static void assert_message(struct bytes bytes, const struct rdm1_procedure *procedure, uint32_t arm)
 {
     assert_int_equal(ending_of(whole(bytes), procedure, true), RDM1_NFS_COMPLETE);
@@ -394,12 +397,12 @@ CASE(every_attribute_is_passed_in_the_order_of_its_bit)
                   J(W(3, UINT32_MAX, UINT32_MAX, (1U << (count - 64)) - 1), opaque(joined(values, count))));
 }
 
-CASE(values_from_an_unknown_attribute_on_are_not_told_apart)
+CASE(values_from_an_unknown_attribute_on_are_one_leaf)
 {
     assert_result(NFS, OP_GETATTR, 0, J(W(4, 0, 2, 0, 1), opaque(J(A(1), F(ATTRIBUTE_VALUES, 3)))));
 }
 
-/* How deep `fields` nest. Sets `*limit` if one of them has the role of a limit. */
+/* Returns the nesting depth of `fields`. Sets `*limit` if one of them has RDM1_ROLE_LIMIT. */
 static uint32_t nesting_of(const struct rdm1_nfs_field *fields, bool *limit) /* NOLINT(misc-no-recursion) */
 {
     uint32_t deepest = 0;

@@ -35,7 +35,7 @@ CASE(a_number_means_what_its_version_says)
     assert_string_equal(name_of(rpc_call(NFSACL, 3, 2, NO_BYTES)), "NFSACLv3 SETACL");
 }
 
-CASE(what_is_not_known_goes_by_its_numbers)
+CASE(an_unknown_procedure_is_named_by_its_numbers)
 {
     assert_string_equal(name_of(rpc_call(NFS, 3, 22, NO_BYTES)), "NFSv3 procedure 22");
     assert_string_equal(name_of(rpc_call(7, 1, 2, NO_BYTES)), "program 7 v1 procedure 2");
@@ -51,7 +51,7 @@ CASE(a_compound_is_named_for_its_first_operation_that_acts)
     assert_string_equal(name_of(COMPOUND(op_sequence(), op_putfh(), WORDS(75))), "NFSv4 REMOVEXATTR");
 }
 
-CASE(one_that_only_fetches_is_named_for_that)
+CASE(a_compound_that_only_fetches_is_named_for_its_fetch)
 {
     assert_string_equal(name_of(COMPOUND(op_sequence(), op_putfh(), op_getattr())), "NFSv4 GETATTR");
     assert_string_equal(name_of(COMPOUND(op_sequence())), "NFSv4 SEQUENCE");

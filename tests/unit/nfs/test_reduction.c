@@ -3,7 +3,7 @@
 
 #include "core/nfs/reduction.h"
 
-/* Where each chunk's data goes. Without a procedure the message is a call. */
+/* Lists the offsets at which the chunks' data belongs. `procedure` is NULL if the message is a call. */
 static const char *places(struct bytes bytes, const struct rdm1_procedure *procedure)
 {
     struct rdm1_message m = decoded(bytes);
@@ -55,7 +55,7 @@ CASE(the_result_of_an_empty_chunk_is_inline)
                         "80");
 }
 
-CASE(without_the_procedure_the_last_length_word_that_fits_tells)
+CASE(without_the_procedure_the_last_length_word_that_fits_decides)
 {
     assert_string_equal(places(REPLY(1, .writes = chunk(1, 5), .rpc = JOIN(read3_reply(5), WORDS(9))),
                                &(struct rdm1_procedure){0}),

@@ -234,7 +234,7 @@ CASE(a_client_owner_is_the_same_with_another_verifier)
         call_of(COMPOUND(JOIN(WORDS(42, 1, 1), opaque(TEXT("host b")), zeros(12)))).client_owner, owner);
 }
 
-CASE(what_cannot_be_walked_says_why)
+CASE(a_walk_that_cannot_go_on_says_why)
 {
     struct bytes unknown = COMPOUND(op_putfh(), WORDS(OP_UNDEFINED)),
                  open = COMPOUND(JOIN(WORDS(OP_OPEN), zeros(28), WORDS(7)));
@@ -396,7 +396,7 @@ CASE(leaves_show_data_beyond_the_capture_and_none_that_went_by_chunk)
     assert_string_equal(leaves_of(rdm1_payload(&m), &m), "handle 44+8; ");
 }
 
-CASE(what_follows_a_stray_chunk_or_the_arguments_is_unknown)
+CASE(bytes_after_a_stray_chunk_or_the_arguments_are_unknown)
 {
     struct rdm1_message m = decoded(CALL(1, .reads = read_entry(48, 1, 4), .rpc = read3(1)));
 

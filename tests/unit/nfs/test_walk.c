@@ -43,14 +43,14 @@ CASE(a_reduced_item_has_no_bytes_to_pass_over)
     assert_string_equal(names(), "GETATTR");
 }
 
-CASE(it_stops_at_an_unknown_operation)
+CASE(the_walk_stops_at_an_unknown_operation)
 {
     assert_string_equal(operations_of(whole(COMPOUND(op_putfh(), WORDS(OP_UNDEFINED), op_read(9)))),
                         "PUTFH an unknown operation");
     assert_int_equal(walk.stop, RDM1_NFS_STUCK);
 }
 
-CASE(it_stops_at_a_missing_byte_wherever_that_is)
+CASE(the_walk_stops_at_any_missing_byte)
 {
     struct bytes bytes = COMPOUND(op_sequence(), op_putfh(), op_getattr());
 
@@ -86,7 +86,7 @@ CASE(null_and_other_programs_are_not_walked)
     assert_false(rdm1_nfs_walk_arguments(&walk, &version4, bytes, 0));
 }
 
-/* These bytes come before the item's length word. */
+/* Asserts that the walk finds a data item whose length word follows `before`. */
 static void assert_item_after(uint32_t version, uint32_t number, bool results, struct bytes before)
 {
     const struct rdm1_procedure procedure = {NFS, version, number, 0};

@@ -14,7 +14,10 @@ static void release(void *data)
     g_byte_array_unref(relay->bytes);
 }
 
-/* A reader of three packets, statistics and the end, less the last `cut_off` bytes. */
+/*
+ * Returns a reader of a stream with three packets, statistics and the end marker, less its last `cut_off`
+ * bytes.
+ */
 static struct rdm1_relay *relayed(long cut_off)
 {
     static const char ib0[] = "ib0";

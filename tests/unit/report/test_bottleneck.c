@@ -27,7 +27,10 @@ static void assert_parts_add_up(void)
     assert_int_equal(e->round_trip_ns + e->server_ns + e->transfer_ns + e->recovery_ns, e->response_ns);
 }
 
-/* Leaves the capture from the server. */
+/*
+ * Asserts the same bottleneck for a capture at the client and one at the server. The server's capture is left
+ * in place.
+ */
 static void assert_at_both_ends(enum rdm1_transport transport, struct load load, const char *want)
 {
     for (load.tap = CLIENT; load.tap <= SERVER; load.tap++) {
@@ -275,12 +278,12 @@ CASE_ON(RELIABLE, the_time_in_a_hole_that_hides_calls_is_unknown)
 {
     struct peers *p = granted(transport);
 
-    capture.blind = true;
+    capture.drops_packets = true;
     for (uint32_t xid = 1; xid <= 10; xid++) {
         exchange(p, xid);
         pause_ms(100);
     }
-    capture.blind = false;
+    capture.drops_packets = false;
     exchange(p, 11);
     assert_in_range(percent(RDM1_SHARE_UNKNOWN), 99, 100);
 }

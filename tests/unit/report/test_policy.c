@@ -4,8 +4,7 @@
 static bool fails(enum rdm1_rule_id rule, int side)
 {
     return rdm1_policy_fails(
-        &policy, &(struct rdm1_finding){rule, .connection = made_up_connection(RDM1_TCP), .side = side},
-        false);
+        &policy, &(struct rdm1_finding){rule, .connection = fake_connection(RDM1_TCP), .side = side}, false);
 }
 
 CASE(a_finding_fails_from_the_chosen_severity_on)
@@ -46,9 +45,9 @@ CASE(an_address_judges_its_host_and_a_port_narrows_that)
     assert_false(fails(RULE_BAD_PROC, SERVER));
 }
 
-CASE(a_lawful_refusal_is_not_held_against_the_judged_end)
+CASE(a_provoked_refusal_is_not_held_against_the_judged_end)
 {
-    const struct rdm1_finding refusal = {RULE_TRANSPORT_ERROR, .connection = made_up_connection(RDM1_TCP),
+    const struct rdm1_finding refusal = {RULE_TRANSPORT_ERROR, .connection = fake_connection(RDM1_TCP),
                                          .side = SERVER, .provoked_by_peer = true};
 
     policy.fail_on = RDM1_WARNING;
@@ -60,7 +59,7 @@ CASE(a_lawful_refusal_is_not_held_against_the_judged_end)
 CASE(a_warning_that_explains_a_capture_without_messages_fails)
 {
     const struct rdm1_finding unanswered = {RULE_CONNECTION_UNANSWERED,
-                                            .connection = made_up_connection(RDM1_ROCE), .side = SERVER};
+                                            .connection = fake_connection(RDM1_ROCE), .side = SERVER};
 
     policy.fail_on = RDM1_ERROR;
     assert_true(rdm1_policy_fails(&policy, &unanswered, true));

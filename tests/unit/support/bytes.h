@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Bytes spelt out piece by piece. Each value is a heap block of its own, so a sanitizer sees a read past it.
+/*
+ * Builds byte strings piece by piece. Each value is a heap block of its own, so a sanitizer catches a read
+ * past its end.
  */
 #ifndef RDM1_TESTS_BYTES_H
 #define RDM1_TESTS_BYTES_H
@@ -29,13 +31,13 @@ struct bytes bytes_of(const void *data, size_t size);
 struct bytes numbers(size_t width, const uint32_t *values, size_t count);
 struct bytes joined(const struct bytes *parts, size_t count);
 struct bytes zeros(uint32_t size);
-/* No byte is 0, and no short stretch recurs. */
+/* Returns test data in which no byte is 0 and no short run repeats. */
 struct bytes file_data(uint32_t size);
 struct bytes repeated(struct bytes bytes, uint32_t times);
 
 struct bytes first(struct bytes bytes, uint32_t count);
 struct bytes after(struct bytes bytes, uint32_t count);
-/* With zeros behind it, up to this size or to a whole word. */
+/* Append zeros: `filled` up to `size` bytes, and `padded` up to a whole word. */
 struct bytes filled(struct bytes bytes, uint32_t size);
 struct bytes padded(struct bytes bytes);
 struct bytes patched(struct bytes bytes, uint32_t at, struct bytes patch);

@@ -35,7 +35,7 @@ uint32_t capture_add(int side, uint32_t link_type, struct bytes bytes, bool sequ
                             last_frame() + 1,
                             .sequenced = sequenced};
 
-    if (capture.blind)
+    if (capture.drops_packets)
         return 0;
     g_array_append_val(capture.packets, packet);
     if (capture.snap_length != 0)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The capture that a test is building, and what a recorder can do to it. Frames count from 1. */
+/* The capture that a test is building, and the damage that a recorder can do to it. Frames count from 1. */
 #ifndef RDM1_TESTS_CAPTURE_H
 #define RDM1_TESTS_CAPTURE_H
 
@@ -13,7 +13,7 @@ enum {
 };
 
 #define MICROSECOND INT64_C(1000)
-/* Between one packet and the next. */
+/* The time between one packet and the next. */
 #define PACKET_TIME (10 * MICROSECOND)
 
 struct packet {
@@ -21,57 +21,57 @@ struct packet {
     uint32_t length, link_type;
     int64_t ns;
     int side;
-    uint32_t origin;  /* its frame before any damage */
-    bool sequenced;   /* it takes a sequence number, and so leaves a hole */
-    uint64_t dropped; /* its epb_dropcount */
+    uint32_t origin;  /* the packet's frame number before any damage */
+    bool sequenced;   /* the packet takes a sequence number, so its loss leaves a gap */
+    uint64_t dropped; /* epb_dropcount */
 };
 
 struct capture {
     GArray *packets;
-    uint32_t forgotten; /* packets that have been fed and dropped */
+    uint32_t forgotten; /* the number of packets that were fed to the engine and then freed */
     int64_t ns;
     uint32_t connections;
-    /* These bear on the packets that are added from now on. */
-    bool blind;
+    /* These two apply to the packets that are added from now on. */
+    bool drops_packets;
     uint32_t snap_length; /* 0: none */
-    /* What the file says of itself. */
+    /* The file's metadata. */
     const char *description;
-    bool statistics; /* it ends with a statistics block, as it does unless a test says otherwise */
+    bool statistics; /* the file ends with a statistics block; true by default */
     uint64_t dropped;
 };
 
 extern struct capture capture;
 
-/* Begins an empty one. */
+/* Starts an empty capture. */
 void capture_start(void);
-/* Returns its frame, or 0 when the capture is blind. */
+/* Adds a packet and returns its frame number, or 0 while `drops_packets` is set. */
 uint32_t capture_add(int side, uint32_t link_type, struct bytes bytes, bool sequenced);
 uint32_t last_frame(void);
 struct packet *packet_at(uint32_t frame);
 
-/* Time passes; with `idle`, a bystander's packet then shows that the recorder still runs. */
+/* Let time pass. idle_ms then adds an unrelated packet, which shows that the recorder still runs. */
 void pause_ms(int64_t ms);
 void idle_ms(int64_t ms);
 
-/* The capture lacks what this sends, or has only the start of each packet. */
-#define UNSEEN(statement) (capture.blind = true, (statement), capture.blind = false)
+/* The capture lacks the packets that `statement` sends, or has only the first `size` bytes of each. */
+#define UNSEEN(statement) (capture.drops_packets = true, (statement), capture.drops_packets = false)
 #define CUT_AT(size, statement) (capture.snap_length = (size), (statement), capture.snap_length = 0)
 
 void lose_frames(uint32_t from, uint32_t count);
 void keep_only(int side);
 void cut_frame(uint32_t frame, uint32_t size);
-/* Each packet takes the other's place and time. */
+/* Swaps two packets, and their times. */
 void swap_frames(uint32_t a, uint32_t b);
-/* The capture shows the packet twice. */
+/* Duplicate one packet, or all, as a mirror port does. */
 void copy_frame(uint32_t frame);
 void copy_every_frame(void);
-/* Puts the packets in the order of their times. */
+/* Sorts the packets by time. */
 void sort_frames(void);
-/* The side's packets come from a tap whose clock is this much ahead. */
+/* Makes the side's packets come from a tap whose clock is `ns` ahead. */
 void skew_clock(int side, int64_t ns);
-/* The recorder's clock is set back just before this frame. */
+/* Sets the recorder's clock back just before this frame. */
 void step_clock_back(uint32_t frame, int64_t ns);
-/* As mergecap does with the recordings of both ends. */
+/* Adds a copy of each packet `ns` later, as mergecap does with recordings from both ends. */
 void merge_two_taps(int64_t ns);
 
 #endif

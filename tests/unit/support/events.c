@@ -97,7 +97,7 @@ static void release_connection(void *c)
     rdm1_connection_unref(c);
 }
 
-struct rdm1_connection *made_up_connection(enum rdm1_transport transport)
+struct rdm1_connection *fake_connection(enum rdm1_transport transport)
 {
     const struct rdm1_ends ends = {
         {{{192, 0, 2, CLIENT_HOST}, RDM1_IPV4, 700}, {{192, 0, 2, SERVER_HOST}, RDM1_IPV4, 20049}}};
@@ -109,8 +109,8 @@ struct rdm1_connection *made_up_connection(enum rdm1_transport transport)
     return c;
 }
 
-struct rdm1_event *made_up_event(struct rdm1_connection *c, enum rdm1_event_kind kind, int64_t position,
-                                 int64_t end_position)
+struct rdm1_event *fake_event(struct rdm1_connection *c, enum rdm1_event_kind kind, int64_t position,
+                              int64_t end_position)
 {
     struct rdm1_event *event = scratch_new(struct rdm1_event);
 
@@ -135,7 +135,7 @@ static void release_findings(void *data)
     g_free(state);
 }
 
-struct rdm1_judge *made_up_judge(GPtrArray **findings)
+struct rdm1_judge *fake_judge(GPtrArray **findings)
 {
     struct rdm1_capture_state *state = scratch_keep(g_new0(struct rdm1_capture_state, 1), release_findings);
     struct rdm1_evidence *evidence = scratch_new(struct rdm1_evidence);
@@ -146,7 +146,7 @@ struct rdm1_judge *made_up_judge(GPtrArray **findings)
     *state->listeners.first = (struct rdm1_listener){.finding = keep_finding, .context = *findings};
     state->listeners.end = state->listeners.first + 1;
     rdm1_evidence_init(evidence, RDM1_ROCE);
-    *judge = rdm1_judge_of_event(state, evidence,
-                                 made_up_event(made_up_connection(RDM1_ROCE), RDM1_EVENT_OTHER, 0, 1));
+    *judge =
+        rdm1_judge_of_event(state, evidence, fake_event(fake_connection(RDM1_ROCE), RDM1_EVENT_OTHER, 0, 1));
     return judge;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The headers of a packet, each put in front of what it carries. Checksums and CRCs are left 0. */
+/* Builds packets: each function puts one header in front of a payload. Checksums and CRCs are left 0. */
 #ifndef RDM1_TESTS_HEADERS_H
 #define RDM1_TESTS_HEADERS_H
 
@@ -8,7 +8,7 @@
 enum {
     ETHERNET_SIZE = 14,
     IPV4_SIZE = 20,
-    /* Of all the headers in front of a payload that has no others. */
+    /* The payload's offset in an Ethernet frame with IPv4 and no optional headers. */
     TCP_PAYLOAD_AT = 54,
     UDP_PAYLOAD_AT = 42,
     ROCE_PAYLOAD_AT = 54,
@@ -20,7 +20,7 @@ enum {
 /* A host is the last byte of 192.0.2.0/24 or of 2001:db8::/120, or a LID. */
 struct ip {
     uint32_t source, destination, protocol;
-    uint32_t id, ecn;  /* with the DSCP above it */
+    uint32_t id, ecn;  /* `ecn` is the whole traffic class: DSCP and ECN */
     uint32_t fragment; /* IPv4's flags and offset */
 };
 
@@ -40,13 +40,13 @@ struct bytes ipv6(struct ip ip, struct bytes payload);
 struct bytes tcp(struct tcp header, struct bytes payload);
 struct bytes udp(uint32_t source, uint32_t destination, struct bytes payload);
 struct bytes lrh(uint32_t source, uint32_t destination, struct bytes payload);
-/* `payload` includes the extended headers. It adds the padding and the invariant CRC. */
+/* Adds the BTH, the padding and the invariant CRC. `payload` includes the extended headers. */
 struct bytes bth(struct bth header, struct bytes payload);
 /* A management datagram of the connection manager. */
 struct bytes mad(uint32_t attribute, struct bytes body);
 struct bytes fpdu(struct bytes ulpdu);
 
-/* An Ethernet frame as a switch passes it on. */
+/* Wrap an Ethernet frame as a switch would. */
 struct bytes with_vlan(struct bytes frame);
 struct bytes in_vxlan(struct bytes frame);
 struct bytes in_erspan(struct bytes frame);

@@ -11,11 +11,11 @@ enum step {
     ACK_ARRIVES,
 };
 
-struct happening {
+struct scheduled {
     int64_t ns;
     enum step step;
     uint32_t xid;
-    uint32_t end; /* of what has arrived, as a sequence number of its sender's */
+    uint32_t end; /* the sender's sequence number after the data that has arrived */
     uint32_t read_psn;
 };
 
@@ -25,21 +25,24 @@ struct simulation {
     GQueue agenda;
     int64_t now_ns, free_ns[2]; /* when each side's queue is empty */
     int64_t thread_free_ns[64];
-    uint32_t timed; /* frames */
+    uint32_t timed; /* the last frame that has been given its time */
     uint32_t issued;
 };
 
 static gint by_time(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
 {
-    return ((const struct happening *)a)->ns <= ((const struct happening *)b)->ns ? -1 : 1;
+    return ((const struct scheduled *)a)->ns <= ((const struct scheduled *)b)->ns ? -1 : 1;
 }
 
-static void plan(struct simulation *s, struct happening happening)
+static void plan(struct simulation *s, struct scheduled scheduled)
 {
-    g_queue_insert_sorted(&s->agenda, g_memdup2(&happening, sizeof happening), by_time, NULL);
+    g_queue_insert_sorted(&s->agenda, g_memdup2(&scheduled, sizeof scheduled), by_time, NULL);
 }
 
-/* Gives the packets that have just been sent their times at the tap. Returns when the last arrives. */
+/*
+ * Stamps the packets just sent with the times at which they pass the tap. Returns the time at which the last
+ * one arrives.
+ */
 static int64_t travel(struct simulation *s)
 {
     int64_t arrives_ns = s->now_ns;
@@ -57,7 +60,7 @@ static int64_t travel(struct simulation *s)
 
 static void sent(struct simulation *s, int side, enum step step, uint32_t xid)
 {
-    plan(s, (struct happening){travel(s), step, xid, s->p->end[side].next, s->p->read_psn});
+    plan(s, (struct scheduled){travel(s), step, xid, s->p->end[side].next, s->p->read_psn});
 }
 
 static void acknowledge_up_to(struct simulation *s, int side, uint32_t end)
@@ -134,7 +137,7 @@ static void serve(struct simulation *s, uint32_t xid)
         &s->thread_free_ns[xid % (s->load.threads ? s->load.threads : G_N_ELEMENTS(s->thread_free_ns))];
 
     *thread = MAX(*thread, s->now_ns) + s->load.server_us * MICROSECOND;
-    plan(s, (struct happening){*thread, SERVER_FINISHES, .xid = xid});
+    plan(s, (struct scheduled){*thread, SERVER_FINISHES, .xid = xid});
 }
 
 static void plan_calls(struct simulation *s, uint32_t xid)
@@ -142,10 +145,10 @@ static void plan_calls(struct simulation *s, uint32_t xid)
     uint32_t window = MIN(s->load.grant ? s->load.grant : GRANT, s->load.slots ? s->load.slots : UINT32_MAX);
 
     for (uint32_t n = is_small(xid) ? MIN(s->load.depth, window) : 1; n > 0; n--)
-        plan(s, (struct happening){s->now_ns + s->load.think_us * MICROSECOND, .step = CALL_LEAVES});
+        plan(s, (struct scheduled){s->now_ns + s->load.think_us * MICROSECOND, .step = CALL_LEAVES});
 }
 
-static void happen(struct simulation *s, const struct happening *h)
+static void run_step(struct simulation *s, const struct scheduled *h)
 {
     bool iwarp = s->p->transport == RDM1_IWARP;
 
@@ -201,9 +204,9 @@ void run_load(enum rdm1_transport transport, struct load load)
     }
     s.p->silent = true;
     make_call(&s);
-    for (struct happening *h; (h = g_queue_pop_head(&s.agenda)); g_free(h)) {
+    for (struct scheduled *h; (h = g_queue_pop_head(&s.agenda)); g_free(h)) {
         s.now_ns = h->ns;
-        happen(&s, h);
+        run_step(&s, h);
     }
     capture.ns = s.now_ns + load.round_trip_us * MICROSECOND;
     sort_frames();

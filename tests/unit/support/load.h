@@ -6,18 +6,18 @@
 
 #include "run.h"
 
-/* A member that is 0 is no limit, or takes no time. */
+/* A member that is 0 means no limit, or no delay. */
 struct load {
-    int tap; /* CLIENT or SERVER: the end whose packets the capture has before they enter the path's queue */
-    uint32_t calls, depth; /* in all, and that the application would have in flight */
-    uint32_t size;         /* of each READ, or WRITE */
+    int tap; /* CLIENT or SERVER: the end at which the capture is taken, ahead of the path's queue */
+    uint32_t calls, depth; /* the total, and how many the application wants in flight */
+    uint32_t size;         /* of each READ or WRITE */
     bool writes;
     uint32_t grant, slots;
     int64_t round_trip_us, think_us, server_us;
     uint32_t mbps, threads;
 };
 
-/* Sets a connection up, and runs the load on it after one small exchange. */
+/* Sets up a connection, and runs the load on it after one small exchange. */
 void run_load(enum rdm1_transport transport, struct load load);
 
 #endif

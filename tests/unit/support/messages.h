@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* RPC, NFS and RPC-over-RDMA messages, spelt from the RFCs without the encoder that is under test. */
+/* Builds RPC, NFS and RPC-over-RDMA messages from the RFCs, without the encoder that is under test. */
 #ifndef RDM1_TESTS_MESSAGES_H
 #define RDM1_TESTS_MESSAGES_H
 
@@ -8,7 +8,7 @@
 
 enum {
     GRANT = 32,
-    /* Where every segment begins in its handle's memory. */
+    /* The offset of every segment. */
     OFFSET = 0x10000,
     CALL_HEADER_SIZE = 40,
     REPLY_HEADER_SIZE = 24,
@@ -53,13 +53,16 @@ enum {
 /* An RPC message has the XID 0 until with_xid, or the header around it, gives it one. */
 struct bytes with_xid(uint32_t xid, struct bytes rpc);
 struct bytes rpc_call(uint32_t program, uint32_t version, uint32_t procedure, struct bytes arguments);
-/* The same call under RPCSEC_GSS, with this service. */
+/* Returns the call with an RPCSEC_GSS credential for this service. */
 struct bytes with_gss(uint32_t service, struct bytes call);
 struct bytes rpc_reply(struct bytes results);
 struct bytes rpc_failure(uint32_t accept_stat);
 struct bytes opaque(struct bytes contents);
 
-/* Arguments and results end with their item's length word: its bytes go by chunk, or are joined on. */
+/*
+ * These arguments and results end with the length word of their data item. The data goes in a chunk, or the
+ * test appends it.
+ */
 struct bytes nfs3(uint32_t procedure, struct bytes after_handle);
 struct bytes getattr3(void);
 struct bytes getattr3_reply(void);
@@ -80,7 +83,7 @@ struct bytes op_write(uint32_t length);
 
 struct bytes segment(uint32_t handle, uint32_t length);
 struct bytes read_entry(uint32_t position, uint32_t handle, uint32_t length);
-/* A Write or Reply chunk of these segments, and one of a single segment. */
+/* Build a Write or Reply chunk: from encoded segments, or with a single segment. */
 struct bytes chunk_of(struct bytes segments);
 struct bytes chunk(uint32_t handle, uint32_t length);
 
@@ -90,10 +93,13 @@ struct header {
     uint32_t version; /* 0: 1 */
     uint32_t proc;
     struct bytes reads, writes, reply;
-    struct bytes rpc; /* none: an NFSv3 GETATTR or its success, unless the proc is RDMA_NOMSG */
+    struct bytes rpc; /* the default is an NFSv3 GETATTR or its reply, unless `proc` is RDMA_NOMSG */
 };
 
-/* In the xdr encoding. The XID comes first, and any other member of struct header by its name. */
+/*
+ * Build a message in the xdr encoding. The first argument is the XID, and the others set members of struct
+ * header by name.
+ */
 #define CALL(...) message((struct header){.xid = __VA_ARGS__}, RDM1_RPC_CALL)
 #define REPLY(...) message((struct header){.xid = __VA_ARGS__}, RDM1_RPC_REPLY)
 struct bytes message(struct header header, enum rdm1_rpc_type type);

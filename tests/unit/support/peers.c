@@ -118,7 +118,7 @@ static uint32_t post(struct peers *p, int side, struct work work)
     p->first_frame = last_frame() + 1;
 
     uint32_t frame = wire_of(p)->post(p, side, &work);
-    /* On a queue pair a response is the acknowledgement, and gets none. */
+    /* On a queue pair, a Read response serves as the request's ACK, and is not ACKed itself. */
     if (!p->silent && !p->corking && (work.operation < READ_REQUEST || p->transport == RDM1_IWARP))
         acknowledge(p, !side);
     return frame;

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* RoCE v2 and InfiniBand. */
+/* The simulated peers' packets on RoCE v2 and InfiniBand. */
 #include "wire.h"
 
 enum {
     ACKNOWLEDGE = 0x11,
     UD_SEND_ONLY = 0x64,
     CNP = 0x81,
-    /* 4.096 us times 2 to this power: 2.1 s. */
+    /* The timeout is 4.096 us times 2 to this power: 2.1 s. */
     ACK_TIMEOUT = 19,
 };
 
@@ -35,7 +35,7 @@ uint32_t send_bth(struct peers *p, int side, uint32_t opcode, uint32_t psn, stru
 
 uint32_t send_mad(struct peers *p, int side, uint32_t attribute, struct bytes body)
 {
-    /* A real one's sequence number counts the datagrams of queue pair 1. */
+    /* As in real traffic, the PSN counts the datagrams of QP 1. */
     return send_to(p, side, (struct bth){UD_SEND_ONLY, 1, .psn = p->end[side].numbers[0]++},
                    JOIN(WORDS(0x80010000, 1), mad(attribute, body)));
 }

@@ -54,11 +54,11 @@ static void on_transfer(void *run, const struct rdm1_transfer_info *info)
 
 static void on_whole(void *run, const struct rdm1_whole_message *m)
 {
-    struct told_whole told = {GPOINTER_TO_UINT(m->message), m->frame, m->length, g_bytes_ref(m->bytes),
-                              g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    struct recorded_whole whole = {GPOINTER_TO_UINT(m->message), m->frame, m->length, g_bytes_ref(m->bytes),
+                                   g_array_new(FALSE, FALSE, sizeof(uint32_t))};
 
-    g_array_append_vals(told.frames, m->frames, m->frame_count);
-    g_array_append_val(((struct run *)run)->wholes, told);
+    g_array_append_vals(whole.frames, m->frames, m->frame_count);
+    g_array_append_val(((struct run *)run)->wholes, whole);
 }
 
 static void release_connection(void *connection)
@@ -71,8 +71,8 @@ static void run_free(void *data)
     struct run *run = data;
 
     for (guint i = 0; i < run->wholes->len; i++) {
-        g_bytes_unref(g_array_index(run->wholes, struct told_whole, i).bytes);
-        g_array_unref(g_array_index(run->wholes, struct told_whole, i).frames);
+        g_bytes_unref(g_array_index(run->wholes, struct recorded_whole, i).bytes);
+        g_array_unref(g_array_index(run->wholes, struct recorded_whole, i).frames);
     }
     g_array_unref(run->wholes);
     g_array_unref(run->transfers);
@@ -99,7 +99,7 @@ struct run *run_start(bool observed)
     run->engine = rdm1_engine_new(&options, observed ? &observer : NULL,
                                   (struct rdm1_listener[]){rdm1_report_listener(run->report), listener},
                                   observed ? 2 : 1);
-    run->wholes = g_array_new(FALSE, FALSE, sizeof(struct told_whole));
+    run->wholes = g_array_new(FALSE, FALSE, sizeof(struct recorded_whole));
     run->transfers = g_array_new(FALSE, FALSE, sizeof(struct rdm1_transfer_info));
     run->messages = g_array_new(FALSE, FALSE, sizeof(struct rdm1_message_info));
     run->members = g_hash_table_new_full(NULL, NULL, NULL, release_connection);

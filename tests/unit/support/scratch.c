@@ -41,7 +41,7 @@ void scratch_release(guint mark)
     }
 }
 
-/* AddressSanitizer replaces the allocator, and this is its own count. */
+/* AddressSanitizer replaces the allocator, and keeps its own count. */
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
 

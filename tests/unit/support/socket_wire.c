@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* RDM1 on TCP and UDP, and iWARP. */
+/* The simulated peers' packets for RDM1 on TCP and UDP, and for iWARP. */
 #include "wire.h"
 
 enum {
@@ -52,13 +52,16 @@ uint32_t send_fpdu(struct peers *p, int side, struct bytes ulpdu)
     struct bytes bytes = fpdu(ulpdu);
     uint32_t phase = (sender->next + sender->corked->len - sender->stream_start) % 512;
 
-    /* Each points back to the length field, which a marker may stand ahead of. */
+    /* Each marker points back to the FPDU's length field. A marker may also come just before that field. */
     for (uint32_t at = (512 - phase) % 512; p->markers && at < bytes.size; at += 512)
         bytes = JOIN(first(bytes, at), WORDS(phase == 0 && at > 0 ? at - 4 : at), after(bytes, at));
     return send_bytes(p, side, bytes);
 }
 
-/* RFC 5041 section 4, with the opcodes of RFC 5040 section 4.1. A `queue` below 0 makes it tagged. */
+/*
+ * Sends a DDP message (RFC 5041 section 4) with an opcode of RFC 5040 section 4.1. A negative `queue` makes
+ * it tagged.
+ */
 static uint32_t send_ddp(struct peers *p, int side, uint32_t opcode, int queue, const struct work *work)
 {
     uint32_t number = queue < 0 ? 0 : ++p->end[side].numbers[queue], at = 0, frame = 0;

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* usage: PROGRAM [PATTERN]    runs the cases whose names match, or all */
+/*
+ * usage: PROGRAM [PATTERN]
+ *
+ * Runs the cases whose names match PATTERN, or all cases.
+ */
 #include "unit.h"
 
 struct unit {

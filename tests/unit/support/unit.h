@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Cases that list themselves, in a cmocka group for each file, and what they assert of bytes and text. */
+/*
+ * Test cases that register themselves, in one cmocka group for each file, and assertions on bytes and text.
+ */
 #ifndef RDM1_TESTS_UNIT_H
 #define RDM1_TESTS_UNIT_H
 
@@ -10,7 +12,10 @@
 void unit_register(const char *file, const char *name, unsigned transports,
                    void (*test)(enum rdm1_transport transport));
 
-/* A case that runs once for each of these, which it gets as `transport`. Each run starts afresh. */
+/*
+ * Defines a case that runs once for each of `transports`, which it gets as `transport`. Each run starts with
+ * an empty capture.
+ */
 #define CASE_ON(transports, name)                                                                            \
     static void name(enum rdm1_transport transport);                                                         \
     __attribute__((constructor)) static void register_##name(void)                                           \
@@ -20,7 +25,7 @@ void unit_register(const char *file, const char *name, unsigned transports,
     static void name(enum rdm1_transport transport G_GNUC_UNUSED)
 #define CASE(name) CASE_ON(0, name)
 
-/* Each gives `part`, or else `text`, so that a failure shows what there was. */
+/* Returns `part` if `text` contains it. Otherwise returns `text`, so that a failed assertion prints it. */
 const char *part_of(const char *text, const char *part);
 #define assert_contains(text, part) assert_string_equal(part_of(text, part), part)
 #define assert_lacks(text, part) assert_null(strstr(text, part))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* How each kind of transport carries what peers do. Only the builders include this. */
+/* The interface between the simulated peers and each transport's packets. Only the builders include this. */
 #ifndef RDM1_TESTS_WIRE_H
 #define RDM1_TESTS_WIRE_H
 
@@ -19,7 +19,7 @@ struct work {
     uint32_t handle, at, length;
 };
 
-/* A packet that may have to be sent again. `code` is TCP's flags, or the opcode. */
+/* A packet that may have to be retransmitted. `code` is the TCP flags or the BTH opcode. */
 struct sent {
     uint32_t position, end, code, size;
     uint8_t payload[];
@@ -40,9 +40,9 @@ struct wire {
 extern const struct wire socket_wire, queue_pair_wire;
 
 uint32_t send_ip(struct peers *p, int side, uint32_t protocol, struct bytes payload, bool sequenced);
-/* The packet takes `count` sequence numbers. */
+/* Keeps a packet for retransmission. It takes `count` sequence numbers. */
 void note_sent(struct peer *sender, uint32_t count, uint32_t code, struct bytes payload);
-/* The oldest that the other has not received, or NULL. */
+/* Returns the side's oldest packet that the other has not received, or NULL. */
 GList *oldest_unreceived(struct peers *p, int side);
 
 #endif

@@ -5,7 +5,7 @@
 
 static struct rdm1_cm_message m;
 
-/* The offsets are those of InfiniBand's volume 1, section 12.6. */
+/* The offsets are from the InfiniBand specification, volume 1, section 12.6. */
 static struct bytes request(void)
 {
     struct bytes body = WORDS(77, 0, 0, 0x01060000 | 20049, 0, 0, 0, 0, 0x123456ff, 0, 0,

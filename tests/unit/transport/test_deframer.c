@@ -3,7 +3,7 @@
 
 #include "core/transport/deframer.h"
 
-/* A record here is '<', a digit that gives its whole size, and the rest. */
+/* In these tests a record is '<', a digit that gives its total size, and the rest. */
 static const char *out;
 
 static enum rdm1_prefix measure(void *owner G_GNUC_UNUSED, const uint8_t *bytes, size_t available,
@@ -67,7 +67,9 @@ static struct rdm1_deframer *started(void)
     return d;
 }
 
-/* Segments, with a space between them. In one, '?' stands for a byte that was lost and '.' for one cut off.
+/*
+ * Feeds space-separated segments, in which '?' stands for a lost byte and '.' for one that the snap length
+ * cut. Returns the deframer's output.
  */
 static const char *records_of(struct rdm1_deframer *d, const char *segments)
 {
@@ -87,7 +89,7 @@ CASE(records_need_not_keep_to_segments)
     assert_string_equal(records_of(started(), "<3a<4b c< 5d e f<2"), "<3a <4bc <5def <2 ");
 }
 
-CASE(junk_is_told_once_and_passed_over)
+CASE(junk_is_reported_once_and_skipped)
 {
     assert_string_equal(records_of(started(), "<3axy z<3b"), "<3a junk <3b ");
 }
@@ -97,7 +99,7 @@ CASE(a_hole_inside_a_record_cuts_it_there_and_costs_no_other)
     assert_string_equal(records_of(started(), "<7a ?? bc<3d"), "<7a... <3d ");
 }
 
-CASE(a_cut_inside_a_record_does_likewise)
+CASE(a_cut_inside_a_record_costs_no_other)
 {
     assert_string_equal(records_of(started(), "<7a.. bc<3d"), "<7a... <3d ");
 }
@@ -107,12 +109,12 @@ CASE(a_cut_that_takes_the_start_of_a_record_is_a_gap)
     assert_string_equal(records_of(started(), "<3a.... <3d"), "<3a gap <3d ");
 }
 
-CASE(what_is_found_after_a_hole_is_in_doubt_until_one_ends_with_its_segment)
+CASE(records_after_a_hole_are_unverified_until_one_ends_with_its_segment)
 {
     assert_string_equal(records_of(started(), "??? x<3a<3b<3c"), "<3a? <3b? <3c ");
 }
 
-CASE(junk_behind_a_lookalike_is_the_captures_doing)
+CASE(junk_behind_an_unverified_record_is_a_gap)
 {
     assert_string_equal(records_of(started(), "??? x<3axx<3c"), "<3a? gap <3c ");
 }
@@ -125,7 +127,7 @@ CASE(a_late_start_inside_a_record_is_a_gap)
     assert_string_equal(records_of(d, "xy<3a"), "gap <3a ");
 }
 
-CASE(it_holds_what_came_and_not_what_a_length_promises)
+CASE(the_deframer_holds_what_came_and_not_what_a_length_promises)
 {
     struct rdm1_deframer *d = started();
 

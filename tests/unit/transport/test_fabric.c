@@ -35,7 +35,7 @@ CASE_ON(QUEUE_PAIRS, without_set_up_acknowledgements_pair_the_queue_pairs)
     assert_int_equal(report()->slow_count, 2);
 }
 
-CASE_ON(QUEUE_PAIRS, without_acknowledgements_a_reply_does)
+CASE_ON(QUEUE_PAIRS, without_acknowledgements_a_reply_pairs_the_queue_pairs)
 {
     struct peers *p = joined_late(transport);
 
@@ -74,7 +74,7 @@ CASE_ON(QUEUE_PAIRS, queue_pairs_that_are_used_again_carry_a_new_connection)
     assert_healthy();
 }
 
-CASE_ON(QUEUE_PAIRS, so_they_do_when_the_request_was_lost)
+CASE_ON(QUEUE_PAIRS, reused_queue_pairs_are_a_new_connection_though_the_request_was_lost)
 {
     struct peers *p = on_the_same_queue_pairs(granted(transport));
 
@@ -86,7 +86,7 @@ CASE_ON(QUEUE_PAIRS, so_they_do_when_the_request_was_lost)
     assert_quiet();
 }
 
-CASE_ON(QUEUE_PAIRS, so_they_do_when_all_the_set_up_was_lost)
+CASE_ON(QUEUE_PAIRS, reused_queue_pairs_are_a_new_connection_though_the_set_up_was_lost)
 {
     struct peers *p = on_the_same_queue_pairs(granted(transport));
 

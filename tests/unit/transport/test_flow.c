@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The four things that look alike: what the network did, and what the capture lost, cut or repeated. */
+/*
+ * Tests that the engine distinguishes four things that look alike: trouble on the network, and packets that
+ * the capture lost, cut or repeated.
+ */
 #include "unit/support/verdict.h"
 
-/* The server grants 2, and the third call in flight is beyond that. */
+/* Sends three calls against a grant of 2. */
 static void overrun(struct peers *p)
 {
     call(p, 10);
@@ -54,7 +57,7 @@ CASE_ON(RELIABLE, a_loss_that_the_network_repairs_leaves_every_check_on)
     assert_count(RULE_PACKETS_RESENT, 1);
 }
 
-CASE_ON(RELIABLE, reordering_in_the_network_does_too)
+CASE_ON(RELIABLE, reordering_in_the_network_leaves_every_check_on)
 {
     struct peers *p = granted_2(transport);
 
@@ -144,7 +147,7 @@ CASE_ON(RELIABLE, the_recordings_of_both_ends_merged_change_nothing)
     assert_int_equal(report()->messages, 8);
 }
 
-CASE_ON(RELIABLE, what_came_before_a_late_start_is_missing)
+CASE_ON(RELIABLE, traffic_before_a_late_start_is_missing)
 {
     struct peers *p = peers_new(transport);
 

@@ -75,7 +75,7 @@ CASE(frames_inside_the_data_of_a_message_whose_start_was_lost_blame_nobody)
     assert_string_equal(limits(), "capture_loss");
 }
 
-CASE(an_observer_is_told_of_the_bytes_that_are_no_whole_frame)
+CASE(an_observer_gets_the_bytes_that_are_no_whole_record)
 {
     struct peers *p = granted(RDM1_TCP);
 

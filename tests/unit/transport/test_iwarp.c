@@ -79,7 +79,7 @@ CASE(soft_iwarps_terminate_has_its_nibbles_the_other_way_round)
     assert_contains(first_event(RDM1_EVENT_REFUSAL)->refusal.reason, "too long");
 }
 
-CASE(the_first_marker_tells_of_them_when_the_receivers_set_up_is_missing)
+CASE(the_first_marker_reveals_markers_when_the_receivers_set_up_is_missing)
 {
     struct peers *p = peers_new(RDM1_IWARP);
 

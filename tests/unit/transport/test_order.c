@@ -72,7 +72,7 @@ CASE_ON(QUEUE_PAIRS, a_reply_waits_to_see_whether_the_capture_lost_its_call)
     assert_string_equal(limits(), "capture_loss");
 }
 
-CASE_ON(QUEUE_PAIRS, it_is_at_fault_once_the_next_call_shows_that_none_was_lost)
+CASE_ON(QUEUE_PAIRS, a_reply_is_unmatched_once_the_next_call_shows_that_none_was_lost)
 {
     struct peers *p = granted(transport);
     uint32_t frame = reply(p, 1);
@@ -88,7 +88,7 @@ CASE_ON(QUEUE_PAIRS, a_finding_whose_evidence_never_comes_is_dropped_and_counted
     assert_string_equal(limits(), "early_end");
 }
 
-CASE_ON(QUEUE_PAIRS, what_serves_a_call_that_is_held_behind_a_hole_waits_for_it)
+CASE_ON(QUEUE_PAIRS, a_write_and_a_reply_wait_for_their_call_that_is_held_behind_a_hole)
 {
     struct peers *p = peers_new(transport);
 
@@ -108,7 +108,7 @@ CASE_ON(QUEUE_PAIRS, what_serves_a_call_that_is_held_behind_a_hole_waits_for_it)
     assert_int_equal(slowest()->moved, 100);
 }
 
-CASE_ON(QUEUE_PAIRS, a_call_that_the_network_reordered_confirms_it_as_well)
+CASE_ON(QUEUE_PAIRS, a_reordered_call_also_confirms_an_unmatched_reply)
 {
     struct peers *p = granted(transport);
     uint32_t frame = reply(p, 1);
@@ -181,9 +181,9 @@ CASE_ON(QUEUE_PAIRS, an_acknowledgement_comes_after_the_held_calls_that_were_sen
     struct peers *p = connected(transport);
 
     for (uint32_t xid = 1; xid <= 12; xid++) {
-        capture.blind = xid == 4;
+        capture.drops_packets = xid == 4;
         call(p, xid);
-        capture.blind = false;
+        capture.drops_packets = false;
         reply(p, xid, .credit = 1);
     }
     skew_clock(SERVER, 95 * MICROSECOND);

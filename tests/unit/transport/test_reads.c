@@ -54,7 +54,7 @@ CASE_ON(NATIVE, after_a_lost_response_the_next_goes_to_its_own_request)
     assert_events(KIND(READ_RESPONSE), "client response 0x9+0 8");
 }
 
-CASE_ON(NATIVE, it_goes_to_none_when_its_own_request_was_lost_too)
+CASE_ON(NATIVE, a_response_goes_to_no_request_when_its_own_was_lost_too)
 {
     struct peers *p = connected(transport);
 

@@ -18,7 +18,7 @@ CASE(a_clean_call_reply_or_long_call_is_rpc)
     assert_true(rdm1_send_is_rpc(whole(CALL(1, .proc = RDMA_NOMSG, .reads = read_entry(0, 7, 100)))));
 }
 
-CASE(what_other_protocols_could_send_by_chance_is_not)
+CASE(a_send_that_other_protocols_could_make_by_chance_is_not_rpc)
 {
     assert_false(rdm1_send_is_rpc(whole(zeros(100))));
     assert_false(rdm1_send_is_rpc(whole(CALL(1, .proc = RDMA_NOMSG))));
@@ -67,7 +67,7 @@ CASE_ON(NATIVE, from_the_first_rpc_message_on_every_send_is_checked)
     assert_only(RULE_BAD_VERSION, frame, CLIENT);
 }
 
-CASE_ON(NATIVE, each_ends_private_data_is_told_and_kept)
+CASE_ON(NATIVE, each_ends_private_data_is_observed_and_kept)
 {
     struct peers *p = peers_new(transport);
 

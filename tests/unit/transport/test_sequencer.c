@@ -3,7 +3,10 @@
 
 #include "core/transport/sequencer.h"
 
-/* What has come out: a byte that the capture lost is '?', and one given up for another cause '!'. */
+/*
+ * The sequencer's output. '?' is a byte that the capture lost, and '!' one that is missing for another
+ * reason.
+ */
 static const char *out;
 static unsigned resends;
 
@@ -141,7 +144,7 @@ CASE(a_repeat_is_a_resend_unless_it_is_a_copy)
     assert_int_equal(resends, 1);
 }
 
-CASE(without_acknowledgements_it_waits_for_eight_packets)
+CASE(without_acknowledgements_a_hole_waits_for_eight_packets)
 {
     struct rdm1_sequencer *s = started();
 
@@ -151,7 +154,7 @@ CASE(without_acknowledgements_it_waits_for_eight_packets)
     assert_string_equal(out, "?xxxxxxxxx");
 }
 
-CASE(it_holds_no_more_than_32_mib)
+CASE(a_sequencer_holds_no_more_than_32_mib)
 {
     struct rdm1_sequencer *s = started();
     struct rdm1_packet mebibyte = {.payload = whole(zeros(1 << 20))};
@@ -161,7 +164,7 @@ CASE(it_holds_no_more_than_32_mib)
         assert_int_equal(add_packet(s, n << 20, mebibyte), n < 32 ? RDM1_HELD : RDM1_DELIVERED);
 }
 
-CASE(over_the_limit_of_the_whole_capture_it_waits_for_nothing)
+CASE(over_the_limit_of_the_whole_capture_no_hole_waits)
 {
     struct rdm1_sequencer *s = started();
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "unit/support/verdict.h"
 
-/* A new connection on the ports of `old`. */
+/* Returns new peers on the ports of `old`. */
 static struct peers *on_the_same_ports(const struct peers *old)
 {
     struct peers *p = peers_new(old->transport);
@@ -21,7 +21,7 @@ CASE_ON(STREAMS, ports_that_are_used_again_carry_a_new_connection)
     assert_healthy();
 }
 
-CASE_ON(STREAMS, so_they_do_when_the_new_handshake_was_lost)
+CASE_ON(STREAMS, reused_ports_are_a_new_connection_though_the_handshake_was_lost)
 {
     struct peers *p = granted(transport);
 
@@ -60,7 +60,7 @@ CASE(a_mirrors_copy_of_a_datagram_is_no_message)
     assert_int_equal(report()->messages, 2);
 }
 
-CASE(a_datagram_that_is_sent_again_later_is_one)
+CASE(a_datagram_that_is_sent_again_later_is_a_message)
 {
     struct peers *p = connected(RDM1_UDP);
 

@@ -1,16 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The limits of a whole capture: past one it says so, and stops growing. */
+/*
+ * Tests the limits on a whole capture. Past a limit, the engine raises a finding and its memory stops
+ * growing.
+ */
 #include "unit/support/verdict.h"
 
 #include "core/transport/flow.h"
 #include "core/transport/sockets.h"
 
 enum {
-    /* A hash table may still double once. */
+    /* The growth that still counts as none: a hash table may double once more. */
     FLAT = 512 << 10
 };
 
-/* How much the heap grows over `more` steps, after `settle` of them. */
+/* Returns how much the heap grows over `more` steps, after `settle` steps. */
 static size_t growth(struct run *run, enum rdm1_transport transport, uint32_t settle, uint32_t more,
                      void (*step)(struct peers *, uint32_t))
 {

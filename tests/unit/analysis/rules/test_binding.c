@@ -2,11 +2,11 @@
 #include "unit/support/verdict.h"
 
 enum {
-    /* Of the data of a WRITE that follows PUTFH. */
+    /* The position of the data of a WRITE that follows PUTFH. */
     WRITE4_DATA = 108
 };
 
-/* The call has these members of struct header. */
+/* Defines a case that sends one call, with these members of struct header, and expects the finding `want`. */
 #define CALL_IS(name, want, text, ...)                                                                       \
     CASE_ON(EVERY_TRANSPORT, name)                                                                           \
     {                                                                                                        \
@@ -14,7 +14,7 @@ enum {
         assert_verdict(want, text);                                                                          \
     }
 
-/* `want` is RULE_COUNT for none. */
+/* `want` is RULE_COUNT if no finding is expected. */
 static void assert_verdict(enum rdm1_rule_id want, const char *text)
 {
     if (want == RULE_COUNT) {
@@ -25,28 +25,28 @@ static void assert_verdict(enum rdm1_rule_id want, const char *text)
     assert_says(want, text);
 }
 
-#define LAWFUL(name, ...) CALL_IS(name, RULE_COUNT, "", __VA_ARGS__)
+#define VALID(name, ...) CALL_IS(name, RULE_COUNT, "", __VA_ARGS__)
 #define NAME opaque(TEXT("a name"))
 
-LAWFUL(write_data_at_its_first_byte, .reads = read_entry(WRITE3_DATA, 7, 5), .rpc = write3(5))
-LAWFUL(a_read_chunk_may_include_the_padding, .reads = read_entry(WRITE3_DATA, 7, 8), .rpc = write3(5))
-LAWFUL(version_2_write_data, .reads = read_entry(88, 7, 5),
-       .rpc = rpc_call(NFS, 2, 8, JOIN(zeros(44), WORDS(5))))
-LAWFUL(a_symlinks_path, .reads = read_entry(92, 7, 5),
-       .rpc = nfs3(NFS3_SYMLINK, JOIN(NAME, zeros(24), WORDS(5))))
-LAWFUL(a_read_chunk_in_mid_compound, .reads = read_entry(WRITE4_DATA, 7, 5),
-       .rpc = COMPOUND(op_putfh(), op_write(5), op_getattr()))
-LAWFUL(the_link_text_of_create, .reads = read_entry(84, 7, 5),
-       .rpc = COMPOUND(op_putfh(), JOIN(WORDS(OP_CREATE, 5, 5), NAME, WORDS(0, 0)), WORDS(OP_GETFH)))
-LAWFUL(two_writes_with_a_chunk_each,
-       .reads = JOIN(read_entry(WRITE4_DATA, 7, 5), read_entry(WRITE4_DATA + 8 + 36, 8, 9)),
-       .rpc = COMPOUND(op_putfh(), op_write(5), op_write(9)))
-LAWFUL(one_write_inline_and_the_next_by_chunk, .reads = read_entry(WRITE4_DATA + 8 + 36, 8, 9),
-       .rpc = COMPOUND(op_putfh(), JOIN(op_write(5), zeros(8)), op_write(9)))
+VALID(write_data_at_its_first_byte, .reads = read_entry(WRITE3_DATA, 7, 5), .rpc = write3(5))
+VALID(a_read_chunk_may_include_the_padding, .reads = read_entry(WRITE3_DATA, 7, 8), .rpc = write3(5))
+VALID(version_2_write_data, .reads = read_entry(88, 7, 5),
+      .rpc = rpc_call(NFS, 2, 8, JOIN(zeros(44), WORDS(5))))
+VALID(a_symlinks_path, .reads = read_entry(92, 7, 5),
+      .rpc = nfs3(NFS3_SYMLINK, JOIN(NAME, zeros(24), WORDS(5))))
+VALID(a_read_chunk_in_mid_compound, .reads = read_entry(WRITE4_DATA, 7, 5),
+      .rpc = COMPOUND(op_putfh(), op_write(5), op_getattr()))
+VALID(the_link_text_of_create, .reads = read_entry(84, 7, 5),
+      .rpc = COMPOUND(op_putfh(), JOIN(WORDS(OP_CREATE, 5, 5), NAME, WORDS(0, 0)), WORDS(OP_GETFH)))
+VALID(two_writes_with_a_chunk_each,
+      .reads = JOIN(read_entry(WRITE4_DATA, 7, 5), read_entry(WRITE4_DATA + 8 + 36, 8, 9)),
+      .rpc = COMPOUND(op_putfh(), op_write(5), op_write(9)))
+VALID(one_write_inline_and_the_next_by_chunk, .reads = read_entry(WRITE4_DATA + 8 + 36, 8, 9),
+      .rpc = COMPOUND(op_putfh(), JOIN(op_write(5), zeros(8)), op_write(9)))
 
 CALL_IS(a_name_is_not_eligible, RULE_INELIGIBLE_ITEM, "LOOKUP", .reads = read_entry(56, 7, 6),
         .rpc = nfs3(NFS3_LOOKUP, WORDS(6)))
-CALL_IS(nor_is_it_in_a_compound, RULE_INELIGIBLE_ITEM, "LOOKUP", .reads = read_entry(80, 7, 6),
+CALL_IS(a_name_in_a_compound_is_not_eligible, RULE_INELIGIBLE_ITEM, "LOOKUP", .reads = read_entry(80, 7, 6),
         .rpc = COMPOUND(op_putfh(), WORDS(OP_LOOKUP, 6), WORDS(OP_GETFH)))
 CALL_IS(a_chunk_at_the_length_word, RULE_MISPLACED_CHUNK, "position 68, but WRITE's data begins at 72",
         .reads = read_entry(WRITE3_DATA - 4, 7, 5), .rpc = write3(5))
@@ -57,9 +57,9 @@ CALL_IS(a_read_chunk_of_another_length, RULE_ITEM_LENGTH_MISMATCH,
         "has 12 bytes, but the length word of WRITE's data says 5", .reads = read_entry(WRITE3_DATA, 7, 12),
         .rpc = write3(5))
 
-LAWFUL(null_is_not_judged, .reads = read_entry(44, 7, 5), .rpc = rpc_call(NFS, 3, 0, zeros(8)))
-LAWFUL(another_program_is_not_judged, .reads = read_entry(44, 7, 5), .rpc = rpc_call(NFSACL, 3, 2, zeros(8)))
-LAWFUL(what_gss_wraps_is_not_judged, .reads = read_entry(64, 7, 5), .rpc = with_gss(2, write3(5)))
+VALID(null_is_not_judged, .reads = read_entry(44, 7, 5), .rpc = rpc_call(NFS, 3, 0, zeros(8)))
+VALID(another_program_is_not_judged, .reads = read_entry(44, 7, 5), .rpc = rpc_call(NFSACL, 3, 2, zeros(8)))
+VALID(a_body_that_gss_wraps_is_not_judged, .reads = read_entry(64, 7, 5), .rpc = with_gss(2, write3(5)))
 
 CASE_ON(EVERY_TRANSPORT, a_chunk_behind_an_unknown_operation_limits_the_coverage)
 {
@@ -70,7 +70,7 @@ CASE_ON(EVERY_TRANSPORT, a_chunk_behind_an_unknown_operation_limits_the_coverage
     assert_true(is_off(RULE_MISPLACED_CHUNK, RDM1_UNKNOWN_OPERATION));
 }
 
-LAWFUL(an_unknown_operation_without_chunks_hides_nothing, .rpc = COMPOUND(WORDS(OP_UNDEFINED)))
+VALID(an_unknown_operation_without_chunks_hides_nothing, .rpc = COMPOUND(WORDS(OP_UNDEFINED)))
 CALL_IS(a_call_that_has_an_error_already_is_not_judged, RULE_UNALIGNED_POSITION, "70",
         .reads = read_entry(70, 7, 5), .rpc = write3(5))
 
@@ -80,8 +80,8 @@ CALL_IS(a_count_above_the_write_chunk, RULE_NO_ROOM_FOR_REPLY,
 CALL_IS(the_second_read_has_the_second_chunk, RULE_NO_ROOM_FOR_REPLY,
         "asks for 60 bytes of data, but its Write chunk holds 50",
         .writes = JOIN(chunk(7, 100), chunk(8, 50)), .rpc = COMPOUND(op_read(100), op_read(60)))
-LAWFUL(a_count_that_the_reply_chunk_holds, .reply = chunk(7, 8192),
-       .rpc = nfs3(NFS3_READDIR, JOIN(zeros(16), WORDS(8192))))
+VALID(a_count_that_the_reply_chunk_holds, .reply = chunk(7, 8192),
+      .rpc = nfs3(NFS3_READDIR, JOIN(zeros(16), WORDS(8192))))
 
 CASE_ON(NATIVE, a_maxcount_above_the_reply_chunk_and_the_threshold)
 {
@@ -90,7 +90,7 @@ CASE_ON(NATIVE, a_maxcount_above_the_reply_chunk_and_the_threshold)
     assert_verdict(RULE_NO_ROOM_FOR_REPLY, "READDIRPLUS asks for a result of 8192 bytes");
 }
 
-CASE_ON(TCP | UDP, that_needs_a_threshold_which_only_the_user_can_give_on_rdm1)
+CASE_ON(TCP | UDP, on_rdm1_room_for_a_reply_is_judged_only_with_the_users_threshold)
 {
     call(granted(transport), 1, .rpc = read3(8192));
     assert_healthy();
@@ -119,7 +119,10 @@ CASE_ON(NATIVE, a_cut_inside_the_data_that_ends_a_call_hides_nothing)
     assert_false(is_off(RULE_NO_ROOM_FOR_REPLY, RDM1_CUT_PACKETS));
 }
 
-/* A call offers one Write chunk of 100 bytes. Some are written, where that can be, and some are returned. */
+/*
+ * A call offers one Write chunk of 100 bytes. The server writes `written` bytes, if the transport has RDMA,
+ * and its reply returns a length of `returned`.
+ */
 static void serve(enum rdm1_transport transport, struct bytes request, uint32_t written, uint32_t returned,
                   struct bytes results)
 {

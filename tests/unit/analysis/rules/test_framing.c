@@ -12,7 +12,7 @@ CASE(on_rdm1_a_hole_is_skipped_bytes_with_their_count)
     assert_int_equal(totals()->gaps, 1);
 }
 
-CASE_ON(QUEUE_PAIRS, on_a_queue_pair_it_is_packets_from_a_number_on)
+CASE_ON(QUEUE_PAIRS, on_a_queue_pair_a_hole_gives_its_packet_count_and_first_psn)
 {
     struct peers *p = granted(transport);
 

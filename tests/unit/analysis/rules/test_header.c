@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "unit/support/verdict.h"
 
-/* The client sends these bytes. */
+/* Defines a case in which the client sends `bytes`, which must raise `rule` and nothing else. */
 #define FAULTY(name, rule, bytes, text)                                                                      \
     CASE_ON(EVERY_TRANSPORT, name)                                                                           \
     {                                                                                                        \
@@ -9,13 +9,13 @@
         assert_only(rule, frame, CLIENT);                                                                    \
         assert_says(rule, text);                                                                             \
     }
-#define LAWFUL(name, bytes)                                                                                  \
+#define VALID(name, bytes)                                                                                   \
     CASE_ON(EVERY_TRANSPORT, name)                                                                           \
     {                                                                                                        \
         send_message(granted(transport), CLIENT, bytes);                                                     \
         assert_healthy();                                                                                    \
     }
-/* Of a program that no other rule knows. */
+/* A call to an RPC program that no rule knows. */
 #define OTHER .rpc = rpc_call(7, 1, 1, zeros(8))
 #define LONG_CALL(entries) CALL(1, .proc = RDMA_NOMSG, .reads = (entries))
 
@@ -39,11 +39,11 @@ FAULTY(a_position_beyond_the_message, RULE_POSITION_OUT_OF_RANGE,
 FAULTY(position_zero_in_a_msg, RULE_POSITION_ZERO_IN_MSG, CALL(1, .reads = read_entry(0, 7, 8)), "8 bytes")
 FAULTY(a_long_call_that_is_not_whole_words, RULE_UNALIGNED_CHUNK, LONG_CALL(read_entry(0, 7, 53)), "53 bytes")
 
-LAWFUL(a_position_at_the_very_end, CALL(1, .reads = read_entry(48, 7, 5), OTHER))
-LAWFUL(a_position_that_counts_an_earlier_chunks_padding,
-       CALL(1, .reads = JOIN(read_entry(44, 7, 5), read_entry(56, 8, 1)), OTHER))
-LAWFUL(a_long_call_split_at_an_odd_length, LONG_CALL(JOIN(read_entry(0, 7, 21), read_entry(0, 8, 31))))
-LAWFUL(a_call_that_asks_for_no_credit, with_grant(0, CALL(1)))
+VALID(a_position_at_the_very_end, CALL(1, .reads = read_entry(48, 7, 5), OTHER))
+VALID(a_position_that_counts_an_earlier_chunks_padding,
+      CALL(1, .reads = JOIN(read_entry(44, 7, 5), read_entry(56, 8, 1)), OTHER))
+VALID(a_long_call_split_at_an_odd_length, LONG_CALL(JOIN(read_entry(0, 7, 21), read_entry(0, 8, 31))))
+VALID(a_call_that_asks_for_no_credit, with_grant(0, CALL(1)))
 
 CASE_ON(EVERY_TRANSPORT, a_reply_with_a_read_list)
 {
@@ -55,7 +55,7 @@ CASE_ON(EVERY_TRANSPORT, a_reply_with_a_read_list)
     assert_only(RULE_READ_LIST_IN_REPLY, frame, SERVER);
 }
 
-CASE(what_compact_cannot_express)
+CASE(compact_cannot_express_position_zero_or_an_empty_write_chunk)
 {
     struct peers *p = connected(RDM1_TCP);
 

@@ -10,7 +10,7 @@ static void write_pieces(struct peers *p, uint32_t count, uint32_t step, uint32_
     }
 }
 
-static struct peers *told_of_limit(uint32_t limit)
+static struct peers *with_fsinfo_limit(uint32_t limit)
 {
     struct peers *p = granted(RDM1_ROCE);
 
@@ -26,7 +26,7 @@ CASE_ON(EVERY_TRANSPORT, ten_synchronous_writes_that_take_most_of_the_waiting)
     assert_whose(RULE_SYNC_WRITES, CLIENT);
 }
 
-CASE(not_nine_nor_those_beside_slower_work)
+CASE(nine_synchronous_writes_or_those_beside_slower_work_raise_nothing)
 {
     struct peers *p = granted(RDM1_ROCE);
 
@@ -42,13 +42,13 @@ CASE(a_large_file_in_small_pieces_where_the_server_states_that_limit_or_none)
     write_pieces(granted(RDM1_ROCE), 40, 512, RDM1_NFS_UNSTABLE, 0);
     assert_says(RULE_SMALL_TRANSFERS, "40 WRITEs of at most 512 bytes; the capture shows no limit");
     start_afresh();
-    write_pieces(told_of_limit(512), 40, 512, RDM1_NFS_UNSTABLE, 0);
+    write_pieces(with_fsinfo_limit(512), 40, 512, RDM1_NFS_UNSTABLE, 0);
     assert_says(RULE_SMALL_TRANSFERS, "the server stated a limit of 512");
 }
 
-CASE(not_where_the_server_allows_more_or_the_pieces_are_not_in_a_row)
+CASE(small_pieces_raise_nothing_below_the_servers_limit_or_out_of_sequence)
 {
-    write_pieces(told_of_limit(1 << 20), 40, 512, RDM1_NFS_UNSTABLE, 0);
+    write_pieces(with_fsinfo_limit(1 << 20), 40, 512, RDM1_NFS_UNSTABLE, 0);
     assert_count(RULE_SMALL_TRANSFERS, 0);
     start_afresh();
     write_pieces(granted(RDM1_ROCE), 40, 0, RDM1_NFS_UNSTABLE, 0);

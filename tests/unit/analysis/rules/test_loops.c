@@ -97,7 +97,7 @@ CASE(errors_alone_are_no_loop)
     assert_quiet();
 }
 
-/* The refusals of one recovery, and some work after it. */
+/* Sends the refused calls of one session recovery, and then a call that succeeds. */
 static void lose_session(struct peers *p, uint32_t status)
 {
     repeat(p, 8, 1, COMPOUND(op_sequence(), op_putfh()), failed_at(OP_SEQUENCE, status));

@@ -63,7 +63,7 @@ CASE_ON(TCP | UDP, chunk_data_that_cannot_move_is_not_missing)
     assert_quiet();
 }
 
-CASE_ON(QUEUE_PAIRS, what_the_snap_length_cuts_is_a_limit)
+CASE_ON(QUEUE_PAIRS, a_reply_that_the_snap_length_cuts_is_a_limit)
 {
     struct peers *p = granted(transport);
 

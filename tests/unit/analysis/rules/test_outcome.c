@@ -33,9 +33,9 @@ CASE_ON(EVERY_TRANSPORT, garbage_args_gives_the_status_and_the_procedure)
 ANSWER(system_err, CALL(1), REPLY(1, .rpc = rpc_failure(5)), "rpc_error:server")
 ANSWER(rpc_mismatch, CALL(1), REPLY(1, .rpc = WORDS(0, 1, 1, 0, 2, 2)), "rpc_error:server")
 ANSWER(a_probe_for_a_version_is_no_error, CALL(1), REPLY(1, .rpc = JOIN(rpc_failure(2), WORDS(4, 4))), "")
-ANSWER(a_refused_credential_is_none, CALL(1), REPLY(1, .rpc = WORDS(0, 1, 1, 1, 5)), "")
-ANSWER(an_nfs_error_is_none, CALL(1), REPLY(1, .rpc = rpc_reply(WORDS(70))), "")
-ANSWER(garbage_args_to_another_program_is_none, CALL(1, .rpc = rpc_call(NFSACL, 3, 2, NO_BYTES)),
+ANSWER(a_refused_credential_is_no_error, CALL(1), REPLY(1, .rpc = WORDS(0, 1, 1, 1, 5)), "")
+ANSWER(an_nfs_error_is_no_rpc_error, CALL(1), REPLY(1, .rpc = rpc_reply(WORDS(70))), "")
+ANSWER(garbage_args_to_another_program_is_no_error, CALL(1, .rpc = rpc_call(NFSACL, 3, 2, NO_BYTES)),
        REPLY(1, .rpc = rpc_failure(4)), "")
 
 ANSWER(err_chunk_ends_the_exchange, CALL(1), err_chunk(1), "transport_error:server")
@@ -51,9 +51,9 @@ ANSWER(success_to_an_ineligible_item,
        CALL(1, .reads = read_entry(56, 7, 6), .rpc = nfs3(NFS3_LOOKUP, WORDS(6))), REPLY(1),
        ACCEPTED("ineligible_item"))
 ANSWER(a_responder_may_ignore_the_rpc_xid, patched(CALL(1), 28, WORDS(9)), REPLY(1), "xid_mismatch:client")
-ANSWER(it_may_carry_out_msgp, CALL(1, .proc = RDMA_MSGP), REPLY(1), "retired_proc:client")
-ANSWER(it_may_carry_out_a_misplaced_chunk, CALL(1, .reads = read_entry(68, 7, 5), .rpc = write3(5)), REPLY(1),
-       "misplaced_chunk:client")
+ANSWER(a_responder_may_carry_out_msgp, CALL(1, .proc = RDMA_MSGP), REPLY(1), "retired_proc:client")
+ANSWER(a_responder_may_carry_out_a_misplaced_chunk, CALL(1, .reads = read_entry(68, 7, 5), .rpc = write3(5)),
+       REPLY(1), "misplaced_chunk:client")
 ANSWER(only_success_accepts_a_fault, CALL(1, .proc = 5), REPLY(1, .rpc = rpc_failure(4)), "bad_proc:client")
 
 CASE_ON(EVERY_TRANSPORT, garbage_args_to_a_call_that_the_capture_lost_is_no_finding)
@@ -87,7 +87,7 @@ CASE(garbage_args_to_a_call_that_was_cut_ahead_of_its_program_is_a_limit)
     assert_true(is_off(RULE_RPC_ERROR, RDM1_CUT_PACKETS));
 }
 
-CASE_ON(EVERY_TRANSPORT, garbage_args_is_a_lawful_refusal_of_a_faulty_call)
+CASE_ON(EVERY_TRANSPORT, garbage_args_to_a_faulty_call_is_provoked)
 {
     answered(transport, CALL(1, .reads = read_entry(68, 7, 5), .rpc = write3(5)),
              REPLY(1, .rpc = rpc_failure(4)));

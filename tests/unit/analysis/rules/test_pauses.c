@@ -12,7 +12,10 @@ static struct bytes priority_pause(uint32_t priority, uint32_t quanta)
     return JOIN(SHORTS(0x0101, 1U << priority), zeros(2 * priority), SHORTS(quanta));
 }
 
-/* Each call waits for 10 ms, of which the first `paused_ms` lie between the two frames. */
+/*
+ * Sends 30 calls that wait 10 ms each. The switch sends `stop` at the start of each wait, and `go` after
+ * `paused_ms`.
+ */
 static void work(struct bytes stop, struct bytes go, int64_t paused_ms)
 {
     struct peers *p = peers_new(RDM1_ROCE);
@@ -38,7 +41,7 @@ CASE(pfc_for_the_traffics_priority_is_a_note_and_a_share)
     assert_contains(diagnosis_line(RDM1_LINE_SPEED), "limited by pause frames");
 }
 
-CASE(pfc_for_another_priority_is_neither)
+CASE(pfc_for_another_priority_is_ignored)
 {
     work(priority_pause(4, 0xffff), priority_pause(4, 0), 3);
     assert_count(RULE_PAUSE_FRAMES, 0);

@@ -39,7 +39,7 @@ CASE(a_capture_with_nothing_else_gets_no_verdict_and_says_why)
     assert_int_equal(verdict(&no_verdict_reason), RDM1_FAIL);
 }
 
-CASE_ON(EVERY_TRANSPORT, it_is_the_cause_once_most_of_the_pairs_calls_go_that_way)
+CASE_ON(EVERY_TRANSPORT, plain_tcp_is_the_cause_once_it_carries_most_of_the_hosts_calls)
 {
     struct peers *p = on_tcp();
     const char *no_verdict_reason = NULL;
@@ -60,7 +60,7 @@ CASE(null_and_other_programs_do_not_count)
     assert_count(RULE_NFS_ON_TCP, 0);
 }
 
-CASE(nor_does_a_record_inside_a_frame_of_rdm1)
+CASE(a_record_inside_an_rdm1_frame_does_not_count)
 {
     struct peers *p = granted(RDM1_TCP);
     struct bytes data = record(1, getattr3()), frame = framed(CALL(1, .rpc = JOIN(write3(data.size), data)));

@@ -1,23 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "unit/support/verdict.h"
 
-/* The client sends a call of this size so many times, 2.2 s apart, and hears nothing. Returns its frame. */
-static uint32_t send_in_vain(struct peers *p, uint32_t size, int sendings)
+/*
+ * The client transmits one call `transmissions` times, 2.2 s apart, and gets no ACK. Returns the call's first
+ * frame.
+ */
+static uint32_t send_unacknowledged(struct peers *p, uint32_t size, int transmissions)
 {
     options.analysis.stall_ms = 0;
     p->silent = true;
     send_message(p, CLIENT, filled(CALL(1), size));
 
     uint32_t frame = p->first_frame;
-    for (int n = 1; n < sendings; n++) {
+    for (int n = 1; n < transmissions; n++) {
         pause_ms(2200);
         resend(p, CLIENT, ALL);
     }
     return frame;
 }
 
-/* Returns the frame of the first RNR NAK. */
-static uint32_t hold_up(struct peers *p, int sender, struct bytes send, int naks)
+/* Sends a message that gets `naks` RNR NAKs before it is ACKed. Returns the frame of the first NAK. */
+static uint32_t send_with_rnr_naks(struct peers *p, int sender, struct bytes send, int naks)
 {
     uint32_t frame = 0;
 
@@ -43,9 +46,9 @@ static struct peers *with_rnr_retries(enum rdm1_transport transport, uint32_t in
     return set_up(p);
 }
 
-CASE_ON(RELIABLE, seven_sendings_and_a_timeout_exhaust_the_retries)
+CASE_ON(RELIABLE, seven_transmissions_and_a_timeout_exhaust_the_retries)
 {
-    uint32_t frame = send_in_vain(granted(transport), 100, 7);
+    uint32_t frame = send_unacknowledged(granted(transport), 100, 7);
 
     idle_ms(2200);
     assert_only(RULE_RETRIES_EXHAUSTED, frame, SERVER);
@@ -54,43 +57,43 @@ CASE_ON(RELIABLE, seven_sendings_and_a_timeout_exhaust_the_retries)
     assert_int_equal(totals()->close_reason, RDM1_CLOSED_RETRIES);
 }
 
-CASE_ON(RELIABLE, so_do_seven_and_the_end_of_the_connection)
+CASE_ON(RELIABLE, seven_transmissions_and_a_close_exhaust_the_retries)
 {
     struct peers *p = granted(transport);
 
-    send_in_vain(p, 100, 7);
+    send_unacknowledged(p, 100, 7);
     half_close(p, CLIENT);
     assert_whose(RULE_RETRIES_EXHAUSTED, SERVER);
 }
 
-CASE_ON(RELIABLE, not_before_the_last_timeout_has_passed)
+CASE_ON(RELIABLE, retries_are_not_exhausted_before_the_last_timeout)
 {
-    send_in_vain(granted(transport), 100, 7);
+    send_unacknowledged(granted(transport), 100, 7);
     idle_ms(2000);
     assert_quiet();
 }
 
-CASE_ON(RELIABLE, not_while_a_retry_is_left_though_a_mirror_doubles_each)
+CASE_ON(RELIABLE, a_mirrors_copies_use_up_no_retry)
 {
-    send_in_vain(granted(transport), 100, 6);
+    send_unacknowledged(granted(transport), 100, 6);
     idle_ms(2200);
     copy_every_frame();
     assert_quiet();
 }
 
-CASE_ON(RELIABLE, not_when_the_last_retry_succeeds)
+CASE_ON(RELIABLE, retries_are_not_exhausted_if_the_last_succeeds)
 {
     struct peers *p = granted(transport);
 
-    send_in_vain(p, 100, 7);
+    send_unacknowledged(p, 100, 7);
     acknowledge(p, SERVER);
     idle_ms(5000);
     assert_quiet();
 }
 
-CASE_ON(RELIABLE, not_when_the_acknowledgements_would_be_in_a_missing_direction)
+CASE_ON(RELIABLE, retries_are_not_judged_without_the_direction_of_the_acks)
 {
-    send_in_vain(granted(transport), 100, 7);
+    send_unacknowledged(granted(transport), 100, 7);
     idle_ms(2200);
     keep_only(CLIENT);
     assert_quiet();
@@ -101,14 +104,14 @@ CASE_ON(QUEUE_PAIRS, set_up_gives_the_retry_count)
     struct peers *p = peers_new(transport);
 
     p->retries = 2;
-    send_in_vain(set_up(p), 100, 3);
+    send_unacknowledged(set_up(p), 100, 3);
     idle_ms(2200);
     assert_says(RULE_RETRIES_EXHAUSTED, "3 times");
 }
 
 CASE_ON(TCP | QUEUE_PAIRS, a_full_sized_packet_where_small_ones_passed_points_to_the_mtu)
 {
-    send_in_vain(granted(transport), 3000, 7);
+    send_unacknowledged(granted(transport), 3000, 7);
     idle_ms(2200);
     assert_says(RULE_RETRIES_EXHAUSTED, "MTU");
 }
@@ -132,7 +135,7 @@ CASE_ON(QUEUE_PAIRS, a_read_request_counts_though_the_capture_shows_its_response
 
 CASE_ON(QUEUE_PAIRS, rnr_naks_for_one_send_are_one_finding)
 {
-    uint32_t frame = hold_up(granted(transport), CLIENT, CALL(1), 20);
+    uint32_t frame = send_with_rnr_naks(granted(transport), CLIENT, CALL(1), 20);
 
     assert_only(RULE_RECEIVER_NOT_READY, frame, SERVER);
     assert_says(RULE_RECEIVER_NOT_READY, "20 RNR NAKs");
@@ -143,31 +146,31 @@ CASE_ON(QUEUE_PAIRS, rnr_naks_for_one_send_are_one_finding)
     assert_count(RULE_PACKETS_RESENT, 0);
 }
 
-CASE_ON(QUEUE_PAIRS, each_send_that_is_held_up_has_its_own)
+CASE_ON(QUEUE_PAIRS, each_send_with_rnr_naks_has_its_own_finding)
 {
     struct peers *p = granted(transport);
 
-    hold_up(p, CLIENT, CALL(1), 2);
-    hold_up(p, SERVER, REPLY(1), 2);
-    hold_up(p, CLIENT, CALL(2), 2);
+    send_with_rnr_naks(p, CLIENT, CALL(1), 2);
+    send_with_rnr_naks(p, SERVER, REPLY(1), 2);
+    send_with_rnr_naks(p, CLIENT, CALL(2), 2);
     assert_string_equal(blame_anywhere(),
                         "receiver_not_ready:server, receiver_not_ready:client, receiver_not_ready:server");
 }
 
 CASE_ON(QUEUE_PAIRS, the_replys_rnr_retry_count_binds_the_client)
 {
-    hold_up(with_rnr_retries(transport, 0, 2), CLIENT, CALL(1), 2);
+    send_with_rnr_naks(with_rnr_retries(transport, 0, 2), CLIENT, CALL(1), 2);
     assert_count(RULE_RETRIES_EXHAUSTED, 0);
-    hold_up(with_rnr_retries(transport, 7, 2), CLIENT, CALL(2), 3);
+    send_with_rnr_naks(with_rnr_retries(transport, 7, 2), CLIENT, CALL(2), 3);
     assert_whose(RULE_RETRIES_EXHAUSTED, SERVER);
 }
 
-CASE_ON(QUEUE_PAIRS, the_requests_binds_the_server)
+CASE_ON(QUEUE_PAIRS, the_requests_rnr_retry_count_binds_the_server)
 {
     struct peers *p = with_rnr_retries(transport, 0, 7);
 
     call(p, 1);
-    hold_up(p, SERVER, REPLY(1), 1);
+    send_with_rnr_naks(p, SERVER, REPLY(1), 1);
     assert_whose(RULE_RETRIES_EXHAUSTED, CLIENT);
 }
 
@@ -190,7 +193,7 @@ CASE_ON(RELIABLE, resends_are_one_note_for_their_sender)
 {
     struct peers *p = granted(transport);
 
-    send_in_vain(p, 100, 3);
+    send_unacknowledged(p, 100, 3);
     acknowledge(p, SERVER);
     assert_count(RULE_PACKETS_RESENT, 1);
     assert_whose(RULE_PACKETS_RESENT, CLIENT);
@@ -203,7 +206,7 @@ CASE_ON(QUEUE_PAIRS, a_resend_and_its_nak_belong_to_the_exchange)
 {
     struct peers *p = granted(transport);
 
-    send_in_vain(p, 100, 1);
+    send_unacknowledged(p, 100, 1);
 
     uint32_t refusal = nak(p, SERVER, SEQUENCE_NAK), again = resend(p, CLIENT, ALL);
     assert_int_equal(xid_of_frame(analysed(), refusal), 1);
@@ -243,7 +246,7 @@ CASE(a_storm_of_naks_takes_no_memory_and_few_findings)
     struct peers *p = granted(RDM1_ROCE);
     struct run *run = run_start(false);
 
-    send_in_vain(p, 100, 1);
+    send_unacknowledged(p, 100, 1);
     run_steps(run, p, 0, 20000, nak_again);
 
     size_t before = heap_in_use();

@@ -40,7 +40,7 @@ CASE_ON(NATIVE, a_send_above_the_receive_size_is_its_senders_fault)
     assert_says(RULE_RDMA_REFUSED, "above the receive size of 4096");
 }
 
-CASE_ON(NATIVE, so_is_one_of_any_size_when_none_is_known)
+CASE_ON(NATIVE, a_send_of_any_size_is_its_senders_fault_when_no_size_is_known)
 {
     struct peers *p = peers_new(transport);
 
@@ -87,7 +87,7 @@ CASE_ON(NATIVE, a_write_inside_a_segment_on_offer_is_the_refusers)
     assert_says(RULE_RDMA_REFUSED, "NFSv3 WRITE call");
 }
 
-CASE_ON(NATIVE, so_is_a_read_inside_one)
+CASE_ON(NATIVE, a_read_inside_a_segment_on_offer_is_the_refusers)
 {
     struct peers *p = about_to_fail(offering(transport));
 

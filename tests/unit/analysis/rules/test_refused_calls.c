@@ -23,7 +23,7 @@ CASE_ON(EVERY_TRANSPORT, a_server_that_answers_only_null_fails)
     assert_says(RULE_RPC_ERROR, "AUTH_ERROR");
 }
 
-CASE_ON(RELIABLE, probing_that_ends_in_a_mount_on_another_connection_does_not)
+CASE_ON(RELIABLE, probing_that_ends_in_a_mount_on_another_connection_passes)
 {
     for (uint32_t xid = 1; xid <= 4; xid++) {
         struct peers *p = connected(transport);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "unit/support/verdict.h"
 
-static struct peers *calling_in_vain(enum rdm1_transport transport)
+static struct peers *with_unacknowledged_call(enum rdm1_transport transport)
 {
     struct peers *p = granted(transport);
 
@@ -19,9 +19,9 @@ static void resend_early(struct peers *p)
     }
 }
 
-CASE_ON(QUEUE_PAIRS, sendings_long_before_the_ack_timeout_use_up_no_retry)
+CASE_ON(QUEUE_PAIRS, retransmissions_long_before_the_ack_timeout_use_up_no_retry)
 {
-    struct peers *p = calling_in_vain(transport);
+    struct peers *p = with_unacknowledged_call(transport);
 
     resend_early(p);
     disconnect(p, CLIENT);
@@ -29,9 +29,9 @@ CASE_ON(QUEUE_PAIRS, sendings_long_before_the_ack_timeout_use_up_no_retry)
     assert_count(RULE_RETRIES_EXHAUSTED, 0);
 }
 
-CASE_ON(QUEUE_PAIRS, the_timed_sendings_that_follow_them_do)
+CASE_ON(QUEUE_PAIRS, timeouts_after_early_retransmissions_use_up_the_retries)
 {
-    struct peers *p = calling_in_vain(transport);
+    struct peers *p = with_unacknowledged_call(transport);
 
     resend_early(p);
     for (int n = 0; n < 6; n++) {
@@ -42,18 +42,18 @@ CASE_ON(QUEUE_PAIRS, the_timed_sendings_that_follow_them_do)
     assert_string_equal(blame_anywhere(), "retries_exhausted:server");
 }
 
-CASE_ON(QUEUE_PAIRS, a_sending_that_the_capture_lost_still_counts)
+CASE_ON(QUEUE_PAIRS, a_retransmission_that_the_capture_lost_still_counts)
 {
     for (int lost = 0; lost < 6; lost++) {
         start_afresh();
 
-        struct peers *p = calling_in_vain(transport);
+        struct peers *p = with_unacknowledged_call(transport);
         for (int n = 0; n < 6; n++) {
             pause_ms(2200);
-            capture.blind = n == lost;
+            capture.drops_packets = n == lost;
             resend(p, CLIENT, ALL);
         }
-        capture.blind = false;
+        capture.drops_packets = false;
         idle_ms(10000);
         assert_string_equal(blame_anywhere(), "retries_exhausted:server");
     }
@@ -61,7 +61,7 @@ CASE_ON(QUEUE_PAIRS, a_sending_that_the_capture_lost_still_counts)
 
 CASE_ON(QUEUE_PAIRS, an_ack_that_advances_clears_the_count)
 {
-    struct peers *p = calling_in_vain(transport);
+    struct peers *p = with_unacknowledged_call(transport);
 
     for (uint32_t n = 0; n < 9; n++) {
         pause_ms(2200);

@@ -38,7 +38,8 @@ RETURNS(a_reply_chunk_that_is_not_whole_words, WITH(.reply = chunk(7, 100)),
         WITH(.proc = RDMA_NOMSG, .reply = chunk(7, 50)), "unaligned_chunk:server")
 RETURNS(version_3_may_not_return_a_write_chunk_empty, WITH(.writes = chunk(7, 100), .rpc = read3(100)),
         WITH(.writes = EMPTY, .rpc = read3_reply(0)), "chunk_mismatch:server")
-RETURNS(version_4_may, WITH(.writes = chunk(7, 100), .rpc = COMPOUND(op_read(100))),
+RETURNS(version_4_may_return_a_write_chunk_empty,
+        WITH(.writes = chunk(7, 100), .rpc = COMPOUND(op_read(100))),
         WITH(.writes = EMPTY, .rpc = COMPOUND_REPLY(op_read_result(0))), "")
 
 CASE(a_msg_reply_that_returns_bytes_in_the_reply_chunk)
@@ -48,13 +49,13 @@ CASE(a_msg_reply_that_returns_bytes_in_the_reply_chunk)
     assert_says(RULE_REPLY_CHUNK_IN_MSG, "48");
 }
 
-CASE(one_that_returns_it_unused_raises_nothing)
+CASE(a_msg_reply_may_return_the_reply_chunk_unused)
 {
     returned(WITH(.reply = TWO(100, 100)), WITH(.reply = TWO(0, 0)));
     assert_int_equal(report()->findings->len, 0);
 }
 
-CASE(one_that_leaves_it_out_is_a_note)
+CASE(a_reply_that_omits_the_reply_chunk_is_a_note)
 {
     returned(WITH(.reply = chunk(7, 100)), WITH(0));
     assert_quiet();

@@ -38,7 +38,7 @@ CASE(data_that_is_certainly_in_the_wrong_place_is_an_error)
     assert_severity("note", "reply_chunk_omitted");
 }
 
-CASE(what_the_capture_did_is_only_a_note)
+CASE(damage_to_the_capture_is_only_a_note)
 {
     assert_severity("note", "skipped_bytes truncated capture_gap chunk_incomplete limit_reached");
 }

@@ -71,7 +71,7 @@ CASE_ON(NATIVE, private_data_asks_for_rpc_on_any_port)
     assert_string_equal(blame_anywhere(), "connection_rejected:server");
 }
 
-CASE_ON(NATIVE, the_port_asks_for_it_without_private_data)
+CASE_ON(NATIVE, the_port_asks_for_rpc_without_private_data)
 {
     struct peers *p = peers_new(transport);
 
@@ -102,14 +102,14 @@ CASE_ON(QUEUE_PAIRS, the_clients_own_timeout_is_no_rejection)
     assert_only(RULE_CONNECTION_UNANSWERED, 1, SERVER);
 }
 
-CASE_ON(NATIVE, not_when_a_repeat_is_answered)
+CASE_ON(NATIVE, a_request_is_not_unanswered_if_a_repeat_is_answered)
 {
     accept_connection(asking(peers_new(transport), 4));
     idle_ms(5000);
     assert_quiet();
 }
 
-CASE_ON(NATIVE, not_for_one_request_however_often_a_mirror_shows_it)
+CASE_ON(NATIVE, a_mirrors_copies_of_one_request_raise_nothing)
 {
     asking(peers_new(transport), 1);
     idle_ms(5000);
@@ -118,7 +118,7 @@ CASE_ON(NATIVE, not_for_one_request_however_often_a_mirror_shows_it)
     assert_quiet();
 }
 
-CASE_ON(NATIVE, not_for_another_service)
+CASE_ON(NATIVE, another_services_unanswered_requests_raise_nothing)
 {
     asking(to_another_service(transport), 4);
     assert_quiet();
@@ -136,7 +136,7 @@ CASE_ON(QUEUE_PAIRS, a_path_mtu_above_the_ports_gives_both_sizes)
     assert_says(RULE_MTU_MISMATCH, "active MTU of 1024");
 }
 
-CASE_ON(QUEUE_PAIRS, not_when_it_fits_or_the_file_records_no_port)
+CASE_ON(QUEUE_PAIRS, a_path_mtu_that_fits_or_an_unknown_port_raises_nothing)
 {
     static const char *const descriptions[] = {"verbs/1 device=rxe0 mtu=1024", "verbs/1 device=rxe0 mtu=4096",
                                                "eth0", NULL};

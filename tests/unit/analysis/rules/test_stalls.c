@@ -34,7 +34,7 @@ CASE_ON(EVERY_TRANSPORT, a_call_still_pending_at_the_end_is_no_hang_and_no_limit
     assert_healthy();
 }
 
-CASE_ON(RELIABLE, the_user_sets_how_long_or_turns_it_off)
+CASE_ON(RELIABLE, the_user_sets_the_stall_time_or_turns_the_check_off)
 {
     call(granted(transport), 1);
     idle_ms(60000);
@@ -54,7 +54,7 @@ CASE_ON(RELIABLE, time_after_the_close_does_not_count)
     assert_count(RULE_HUNG_CALL, 0);
 }
 
-CASE_ON(RELIABLE, not_when_the_responders_sequence_has_a_hole)
+CASE_ON(RELIABLE, no_hang_when_the_responders_sequence_has_a_hole)
 {
     struct peers *p = granted(transport);
 
@@ -66,7 +66,7 @@ CASE_ON(RELIABLE, not_when_the_responders_sequence_has_a_hole)
     assert_true(is_off(RULE_HUNG_CALL, RDM1_CAPTURE_LOSS));
 }
 
-CASE_ON(RELIABLE, not_when_unseen_data_is_acknowledged)
+CASE_ON(RELIABLE, no_hang_when_unseen_data_is_acknowledged)
 {
     struct peers *p = granted(transport);
 
@@ -77,7 +77,7 @@ CASE_ON(RELIABLE, not_when_unseen_data_is_acknowledged)
     assert_string_equal(limits(), "capture_loss");
 }
 
-CASE_ON(RELIABLE, not_when_the_file_records_drops)
+CASE_ON(RELIABLE, no_hang_when_the_file_records_drops)
 {
     call(granted(transport), 1);
     idle_ms(10000);
@@ -86,7 +86,7 @@ CASE_ON(RELIABLE, not_when_the_file_records_drops)
     assert_string_equal(limits(), "capture_loss");
 }
 
-CASE_ON(EVERY_TRANSPORT, not_when_a_direction_is_missing)
+CASE_ON(EVERY_TRANSPORT, no_hang_when_a_direction_is_missing)
 {
     call(granted(transport), 1);
     idle_ms(10000);
@@ -157,7 +157,7 @@ CASE_ON(QUEUE_PAIRS, a_stall_that_another_finding_explains_names_it)
     assert_true(finding(RULE_STALLED_CALL)->cause);
 }
 
-CASE_ON(QUEUE_PAIRS, not_when_a_datagram_that_was_cut_may_have_closed_the_connection)
+CASE_ON(QUEUE_PAIRS, no_hang_when_a_cut_datagram_may_have_closed_the_connection)
 {
     struct peers *p = granted(transport);
 

@@ -11,7 +11,7 @@ static struct peers *announcing(enum rdm1_transport transport, struct bytes clie
     return p;
 }
 
-/* Each message is of this size, header and all. Returns the call's frame. */
+/* The sizes include the transport header. Returns the call's frame. */
 static uint32_t exchange_of(struct peers *p, uint32_t xid, uint32_t call_size, uint32_t reply_size)
 {
     uint32_t frame = send_message(p, CLIENT, filled(CALL(xid), call_size));
@@ -37,7 +37,7 @@ CASE_ON(NATIVE, the_threshold_is_the_lesser_of_send_and_receive_size)
     assert_only(RULE_INLINE_TOO_LARGE, frame, CLIENT);
 }
 
-CASE_ON(TCP | UDP, on_rdm1_only_the_user_gives_one_and_the_prefix_does_not_count)
+CASE_ON(TCP | UDP, on_rdm1_only_the_user_gives_a_threshold_and_the_prefix_does_not_count)
 {
     struct peers *p = granted(transport);
     uint32_t frame = exchange_of(p, 1, 1204, 1200);
@@ -47,7 +47,7 @@ CASE_ON(TCP | UDP, on_rdm1_only_the_user_gives_one_and_the_prefix_does_not_count
     assert_only(RULE_INLINE_TOO_LARGE, frame, CLIENT);
 }
 
-CASE_ON(NATIVE, without_private_data_over_1024_bytes_is_told_once_for_each_direction)
+CASE_ON(NATIVE, without_private_data_over_1024_bytes_is_one_finding_for_each_direction)
 {
     struct peers *p = announcing(transport, NO_BYTES, NO_BYTES);
 
@@ -66,14 +66,14 @@ CASE_ON(NATIVE, one_end_without_private_data_is_enough)
     assert_only(RULE_OVER_DEFAULT_THRESHOLD, frame, CLIENT);
 }
 
-CASE_ON(NATIVE, not_when_the_user_gives_a_threshold)
+CASE_ON(NATIVE, the_users_threshold_replaces_the_default)
 {
     exchange_of(announcing(transport, NO_BYTES, NO_BYTES), 1, 2000, 2000);
     options.analysis.inline_threshold = 2048;
     assert_healthy();
 }
 
-CASE_ON(NATIVE, not_when_the_set_up_was_lost)
+CASE_ON(NATIVE, no_default_threshold_when_the_set_up_was_lost)
 {
     struct peers *p = NULL;
 
@@ -83,7 +83,7 @@ CASE_ON(NATIVE, not_when_the_set_up_was_lost)
     assert_true(is_off(RULE_INLINE_TOO_LARGE, RDM1_LATE_START));
 }
 
-CASE_ON(NATIVE, not_when_the_set_up_was_cut)
+CASE_ON(NATIVE, no_default_threshold_when_the_set_up_was_cut)
 {
     struct peers *p = peers_new(transport);
 
@@ -99,7 +99,7 @@ CASE_ON(NATIVE, a_reply_may_invalidate_though_only_the_requesters_r_is_set)
     assert_healthy();
 }
 
-CASE_ON(NATIVE, it_may_not_when_the_requesters_r_is_clear)
+CASE_ON(NATIVE, a_reply_may_not_invalidate_when_the_requesters_r_is_clear)
 {
     uint32_t frame =
         invalidate(announcing(transport, private_data(4096, 4096, false), private_data(4096, 4096, true)), 7);
@@ -107,14 +107,14 @@ CASE_ON(NATIVE, it_may_not_when_the_requesters_r_is_clear)
     assert_only(RULE_BAD_INVALIDATE, frame, SERVER);
 }
 
-CASE_ON(NATIVE, it_may_not_when_the_requester_had_no_private_data)
+CASE_ON(NATIVE, a_reply_may_not_invalidate_when_the_requester_had_no_private_data)
 {
     uint32_t frame = invalidate(announcing(transport, NO_BYTES, private_data(4096, 4096, true)), 7);
 
     assert_only(RULE_BAD_INVALIDATE, frame, SERVER);
 }
 
-CASE_ON(NATIVE, it_may_not_invalidate_another_calls_handle)
+CASE_ON(NATIVE, a_reply_may_not_invalidate_another_calls_handle)
 {
     struct peers *p = granted(transport);
 
@@ -145,7 +145,7 @@ CASE_ON(NATIVE, the_handle_is_not_judged_without_the_call)
     assert_quiet();
 }
 
-CASE_ON(NATIVE, nor_when_the_call_was_cut_ahead_of_it)
+CASE_ON(NATIVE, the_handle_is_not_judged_when_it_was_cut_from_the_call)
 {
     struct peers *p = granted(transport);
     uint32_t frame = call(p, 1, .reply = chunk(7, 100));
