@@ -5,7 +5,7 @@
 
 #include "engine.h"
 
-/* In the order in which Wireshark shows them. */
+/* Wireshark shows the preferences in this order. */
 enum rdm1_preference_id {
     RDM1_PREFERENCE_ENCODING,
     RDM1_PREFERENCE_MAX_FRAME,
@@ -31,13 +31,16 @@ struct rdm1_preference {
     enum rdm1_preference_type type;
     uint32_t preset;
     const char *title, *description;
-    /* For a choice: what the user types and what the dialog shows, by value. NULL ends each list. */
+    /*
+     * For a choice: the names that the user types and the labels in the dialog, by value. NULL ends each
+     * list.
+     */
     const char *const *choices, *const *labels;
 };
 
 extern const struct rdm1_preference rdm1_preferences[RDM1_PREFERENCE_COUNT];
 
-/* Sets the engine's option for a preference. A preference that only changes what Wireshark shows has none. */
+/* Sets the engine's option for a preference. Preferences that only affect Wireshark's display are ignored. */
 void rdm1_preference_apply(struct rdm1_options *options, enum rdm1_preference_id id, uint32_t value);
 
 #endif

@@ -11,18 +11,20 @@ enum {
 
 struct interface {
     uint64_t packets;
-    /* Two counts of the same drops. */
+    /* Two counts of the same drops: from the packets' options, and from the statistics blocks. */
     uint64_t dropped_by_packets, dropped_by_statistics;
-    int64_t latest_ns, counted_ns; /* of its latest packet and statistics block; 0 before the first */
-    int64_t offset_ns;             /* the sum of its clock's steps backwards */
-    int64_t before_leap_ns; /* `latest_ns` before the last time that it moved on by more than the window */
+    /* The times of the latest packet and statistics block; 0 before the first. */
+    int64_t latest_ns, counted_ns;
+    int64_t offset_ns; /* the sum of the clock's steps backwards */
+    /* The value of `latest_ns` before its last jump forwards by more than the order window. */
+    int64_t before_leap_ns;
 };
 
 struct file {
     uint32_t number, first_frame;
-    int64_t from_ns;    /* no drop that it counts is older, unless a statistics block says so */
-    int64_t follows_ns; /* when the file before it stopped recording, if that says; or 0 */
-    int64_t end_ns;     /* when it stopped recording, if it says; or 0 */
+    int64_t from_ns;    /* the file's drops are no older than this, unless a statistics block says so */
+    int64_t follows_ns; /* when the previous file stopped recording; 0 if it does not say */
+    int64_t end_ns;     /* when this file stopped recording; 0 if it does not say */
     GArray *interfaces;
 };
 
@@ -84,7 +86,7 @@ static uint64_t dropped_on(const struct interface *interface)
     return MAX(interface->dropped_by_packets, interface->dropped_by_statistics);
 }
 
-/* The interface had dropped `before` packets, and has dropped any others between these times. */
+/* Records the interface's drops beyond the count `before` as having happened between these two times. */
 static void count_drops(struct rdm1_recording *r, const struct interface *interface, uint64_t before,
                         int64_t from_ns, int64_t to_ns)
 {
@@ -103,7 +105,10 @@ static int64_t undo_step(struct rdm1_recording *r, struct interface *interface, 
     struct rdm1_coverage *coverage = &r->capture->coverage;
 
     rdm1_coverage_limit(coverage, RDM1_CLOCK_STEP, r->frame, RULE_COUNT, NULL);
-    /* Two clocks take turns. To add each of their steps would make time race, so it stands still instead. */
+    /*
+     * Add the step to the offset, unless two clocks are alternating. Adding each of those steps would make
+     * time race, so it stands still instead.
+     */
     if (interface->offset_ns == 0 || ns < interface->before_leap_ns - RDM1_ORDER_WINDOW) {
         interface->offset_ns = rdm1_later(interface->offset_ns, r->ns - ns);
         if (coverage->step_count < RDM1_MAX_CLOCK_STEPS)
@@ -159,8 +164,9 @@ static bool has(const struct rdm1_statistics *statistics, enum rdm1_counter coun
 }
 
 /*
- * editcap and tshark keep the statistics of packets that they cut out, and those prove no silence. dumpcap's
- * last file of a ring counts the packets of all.
+ * Whether the file has all the packets that its statistics count. editcap and tshark keep the statistics when
+ * they cut packets out, and such statistics do not prove that the link was silent. The last file of a dumpcap
+ * ring counts the packets of all its files.
  */
 static bool has_all_packets(const struct rdm1_recording *r, const struct file *file,
                             const struct interface *interface, const struct rdm1_statistics *s)
@@ -202,7 +208,7 @@ void rdm1_recording_statistics(struct rdm1_recording *r, const struct rdm1_stati
                            MIN(s->counters[RDM1_ISB_OSDROP], INT64_MAX / 2);
         from_ns = MAX(from_ns, interface->counted_ns);
         interface->dropped_by_statistics = MAX(interface->dropped_by_statistics, dropped);
-        /* A time before the first packet is no time at all. */
+        /* A block whose time is before the first packet has no usable time, so the latest time is used. */
         count_drops(r, interface, before, from_ns, ns > MAX(from_ns, r->first_ns) ? ns : r->ns);
         interface->counted_ns = MAX(interface->counted_ns, ns);
     }

@@ -3,23 +3,26 @@
 
 #include "core/nfs/reduction.h"
 
-/* This hint is newer than the headers of RHEL 8 and 9. A kernel before 5.14 refuses it, which is harmless. */
+/*
+ * This madvise() flag is newer than the headers of RHEL 8 and 9. A kernel before 5.14 refuses it, which is
+ * harmless.
+ */
 #ifndef MADV_POPULATE_WRITE
 #define MADV_POPULATE_WRITE 23
 #endif
 
-/* Bytes of a segment that came before those ahead of them. */
+/* Bytes of a segment that arrived out of order, ahead of a hole. */
 struct early {
     uint32_t start, size;
     uint8_t bytes[];
 };
 
 struct segment {
-    GByteArray *bytes; /* from its start, without a hole */
+    GByteArray *bytes; /* the bytes from the segment's start up to its first hole */
     GSequence *early;
 };
 
-/* The Read chunks make the call, and the others the reply. */
+/* The data kept for one message: Read chunks for the call, Write and Reply chunks for the reply. */
 struct part {
     size_t size;
     GArray *frames;
@@ -27,16 +30,16 @@ struct part {
 
 struct rdm1_assembly {
     struct rdm1_capture_state *capture;
-    struct rdm1_message *call; /* until it has been told */
+    struct rdm1_message *call; /* a copy of the reduced call; NULL once it has been delivered */
     void *user;
-    GList link; /* in the capture's `assemblies`, once it has had data */
+    GList link; /* in the capture's `assemblies`, from the first chunk data on */
     bool doubt;
     struct part parts[2];
     uint32_t read_segments, count;
     struct segment segments[];
 };
 
-/* A message as it is put together. */
+/* A message under construction. `bytes` stops at the first hole, and `length` keeps counting. */
 struct output {
     GByteArray *bytes;
     uint64_t length;
@@ -79,7 +82,10 @@ static void release_all(struct rdm1_assembly *a)
         g_queue_unlink(&a->capture->assemblies, &a->link);
 }
 
-/* The data of an exchange whose reply the capture lost would otherwise crowd out that of later ones. */
+/*
+ * Drops the data of the longest idle exchanges. Exchanges whose replies the capture lost would otherwise
+ * crowd out later ones.
+ */
 static void make_room(struct rdm1_assembly *a)
 {
     GQueue *assemblies = &a->capture->assemblies;
@@ -106,7 +112,7 @@ static gint by_start(gconstpointer first, gconstpointer second, gpointer unused 
     return a->start < b->start ? -1 : a->start > b->start;
 }
 
-/* As in the requester's memory, what is written later stands. */
+/* A later write overwrites an earlier one, as it does in the requester's memory. */
 static void write_at(GByteArray *array, uint32_t start, const uint8_t *bytes, uint32_t size)
 {
     if (start + size > array->len)
@@ -150,7 +156,7 @@ void rdm1_assembly_add(struct rdm1_assembly *a, const struct rdm1_piece *piece)
         return;
     make_room(a);
 
-    /* What comes again takes no more room. */
+    /* Retransmitted bytes take no more room. */
     uint32_t known =
         had && had->len > piece->info.start ? MIN(had->len - piece->info.start, data.captured) : 0;
     store(&a->segments[piece->index], piece->info.start, data);
@@ -171,7 +177,10 @@ static void put(struct output *out, struct rdm1_span bytes)
     out->length += bytes.length;
 }
 
-/* `first` is the number of the chunk's first segment in the offer; `a` may be NULL. */
+/*
+ * Appends a chunk's data and padding. `first` is the index of its first segment in the offer; `a` may be
+ * NULL.
+ */
 static void put_chunk(struct output *out, const struct rdm1_assembly *a, const struct rdm1_chunk *chunk,
                       uint32_t first)
 {
@@ -186,7 +195,7 @@ static void put_chunk(struct output *out, const struct rdm1_assembly *a, const s
     put(out, (struct rdm1_span){padding, pad, pad});
 }
 
-/* Follows a list of the call's chunks, to say where each one's segments are. */
+/* A cursor over one of the call's chunk lists, which gives the index of each chunk's first segment. */
 struct numbering {
     struct rdm1_chunk chunk;
     uint32_t next;
@@ -227,7 +236,10 @@ static void deliver(const struct rdm1_capture_state *capture, const struct rdm1_
     g_bytes_unref(whole.bytes);
 }
 
-/* The reduced message: inline, or else in the position-zero or Reply chunk, which is then put into `out`. */
+/*
+ * Returns the reduced RPC message: the inline payload, or else the position-zero or Reply chunk, which is
+ * copied to `out`.
+ */
 static struct rdm1_span reduced_message(struct output *out, const struct rdm1_assembly *a,
                                         const struct rdm1_message *m, bool reply, uint32_t first)
 {

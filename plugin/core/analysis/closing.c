@@ -42,7 +42,7 @@ int64_t rdm1_closing_check_retries(struct rdm1_state *state, struct rdm1_judge *
     return next_ns;
 }
 
-/* An end may close a connection on which its peer has broken the protocol, failed, or let a call hang. */
+/* Whether the close was justified: the closer's peer broke the protocol, failed, or let a call hang. */
 static bool close_was_provoked(const struct rdm1_state *state, const struct rdm1_finding *cause)
 {
     int closer = state->totals->closed_by;
@@ -60,7 +60,7 @@ static enum rdm1_evidence_gap reply_dropped(const struct rdm1_state *state,
                                    state->sides[requester].pending.length, from_ns, state->close_ns);
 }
 
-/* The responder of these calls sends nothing more. */
+/* Raises unanswered_call for each pending call of `requester`, whose responder will send nothing more. */
 static void raise_unanswered(struct rdm1_state *state, struct rdm1_judge *judge, int requester)
 {
     enum rdm1_evidence_gap unconfirmed = state->sides[!requester].close_unconfirmed;
@@ -107,7 +107,7 @@ static void raise_unfinished(struct rdm1_state *state, struct rdm1_judge *judge)
 
     if (rdm1_can_judge(judge, RULE_INCOMPLETE_FRAME, event->unconfirmed))
         rdm1_raise_junk(judge, frame, state->close_frame, "the connection closed");
-    /* If this was a reply, its call is not unanswered as well. */
+    /* If the unfinished RDM1 frame was a reply, its call is not also raised as unanswered. */
     if (pending && pending->state == RDM1_CALL_WAITING)
         pending->state = RDM1_CALL_CUT_OFF;
     else if (!frame->has_xid)
@@ -136,7 +136,7 @@ void rdm1_closing_take(struct rdm1_state *state, struct rdm1_judge *judge)
         rdm1_closing_check_retries(state, judge, true);
         state->close_frame = event->frame;
         state->close_ns = event->ns;
-        /* A DREP whose DREQ the capture lost still shows that the peer closed. */
+        /* If the capture lost the DREQ, the DREP still shows that the peer closed first. */
         rdm1_closing_down(state, reason, event->side ^ event->close.answers, event->ns);
         rdm1_deadline_set(state, event->ns);
     }
@@ -148,7 +148,10 @@ void rdm1_closing_take(struct rdm1_state *state, struct rdm1_judge *judge)
     if (event->close.unfinished)
         raise_unfinished(state, judge);
     settle_credits(state, !event->side);
-    /* A DREQ has no PSN, and the ACK that would show a lost reply may cross it. */
+    /*
+     * On a queue pair, wait for both closes: a DREQ has no PSN, so it may cross the ACK that reveals a lost
+     * reply.
+     */
     for (int requester = 0; requester < 2; requester++)
         if (state->sides[!requester].closed &&
             (state->sides[requester].closed || !rdm1_has_queue_pairs(state->connection->transport)))

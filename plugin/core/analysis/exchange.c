@@ -15,17 +15,18 @@
 #include "rules/returned.h"
 #include "waits.h"
 
-/* One message on its way through the rules. */
+/* The working state for one message while the rules check it. */
 struct step {
     struct rdm1_state *state;
     struct rdm1_judge *judge;
     const struct rdm1_message *m;
     int side;
-    struct rdm1_pending *own, *answered; /* the pending calls with its XID: its sender's, and the peer's */
+    /* The pending calls with the message's XID: its sender's, and the peer's. */
+    struct rdm1_pending *own, *answered;
     enum rdm1_role role;
     enum rdm1_conduct conduct;
-    struct rdm1_pending *pending;       /* its exchange */
-    const struct rdm1_nfs_reply *reply; /* what it says, if it is one */
+    struct rdm1_pending *pending;       /* the call of the message's exchange */
+    const struct rdm1_nfs_reply *reply; /* the parsed reply, if the message is one */
     bool returned_as_offered;
     struct rdm1_account_change account;
 };
@@ -37,13 +38,13 @@ static bool type_was_cut(const struct rdm1_message *m)
                                       m->captured < m->decoded + 2 * XDR_WORD));
 }
 
-/* Why it may not be the call or the reply that it is taken for. */
+/* The gap, if any, that makes the message's role as a call or a reply uncertain. */
 static enum rdm1_evidence_gap doubt_of_type(const struct step *s)
 {
     return rdm1_either(s->judge->doubt, type_was_cut(s->m) ? s->judge->event->send.damage : RDM1_CERTAIN);
 }
 
-/* The header has no call or reply flag. */
+/* Decides whether the message is a call or a reply. The RPC-over-RDMA header has no flag for that. */
 static enum rdm1_role classify(struct step *s)
 {
     const struct rdm1_message *m = s->m;
@@ -74,14 +75,17 @@ static enum rdm1_role classify(struct step *s)
     return m->reads.segments == 0 ? RDM1_REPLY : RDM1_NEITHER;
 }
 
-/* On a queue pair, the last response to a Read acknowledges it; whatever came before that has been lost. */
+/*
+ * Whether the sender's RDMA Reads are complete. On a queue pair the last response acknowledges a Read, so any
+ * data that is still missing was lost by the capture.
+ */
 static bool reads_are_acknowledged(const struct step *s)
 {
     return rdm1_has_queue_pairs(s->state->connection->transport) &&
            s->state->sides[s->side].recovery.acked >= s->judge->event->position;
 }
 
-/* What the peer would have had to send first for this message not to be at fault. */
+/* What the analysis must see from the peer before it may call this message a violation. */
 static enum rdm1_need need_of(const struct step *s, unsigned may_wait)
 {
     const struct rdm1_state *state = s->state;
@@ -104,7 +108,7 @@ static enum rdm1_need need_of(const struct step *s, unsigned may_wait)
                : RDM1_NEEDS_NOTHING;
 }
 
-/* The rules that need nothing but the message and the set-up. */
+/* Runs the rules that need only the message and the connection's set-up. */
 static void check_message(struct step *s)
 {
     const struct rdm1_send *send = &s->judge->event->send;
@@ -131,7 +135,7 @@ static void check_message(struct step *s)
     rdm1_check_message(m, s->role, judge);
 }
 
-/* A message whose chunks belong to no pending call is shown at once, as far as it goes. */
+/* Delivers a reduced message that belongs to no pending call at once, without its chunk data. */
 static void deliver_without_data(struct step *s)
 {
     struct rdm1_capture_state *capture = s->state->capture;
@@ -175,13 +179,16 @@ static void take_repeat(struct step *s)
     spend_credit(s);
 }
 
-/* Milliseconds, wrapped, and never 0. */
+/* The event's time in milliseconds, wrapped to 32 bits and never 0. */
 static uint32_t stamp_of(const struct rdm1_event *event)
 {
     return (uint32_t)(event->ns / RDM1_MILLISECOND) | 1;
 }
 
-/* A tap whose clock is early shows a reply before its call, and no acknowledgement may tell of that. */
+/*
+ * Whether this call's reply is already in the capture. A tap with an early clock can show a reply before its
+ * call, with no ACK to reveal the disorder.
+ */
 static bool reply_came_first(const struct step *s)
 {
     const struct rdm1_event *event = s->judge->event;
@@ -189,7 +196,9 @@ static bool reply_came_first(const struct step *s)
     uint32_t stamp = rdm1_recall(side->early_replies, s->m->xid, true);
     int32_t later = (int32_t)(stamp_of(event) - stamp);
 
-    /* The reply found a call, but this may have been a repeat of that. */
+    /*
+     * The reply matched a call, but this call may be a duplicate of that one, sent before the reply arrived.
+     */
     if (rdm1_has_queue_pairs(event->connection->transport) && event->after < side->reply_end &&
         rdm1_recall(side->answered, s->m->xid, false))
         return true;
@@ -197,7 +206,10 @@ static bool reply_came_first(const struct step *s)
     return stamp != 0 && !rdm1_window_passed(0, later * RDM1_MILLISECOND);
 }
 
-/* A long call's procedure is not known yet, and the operation of one that was cut may not be. */
+/*
+ * Builds a call's signature. The procedure is left as unknown for a long call, and for a call that the
+ * capture cut.
+ */
 static struct rdm1_call_signature signature_of(const struct step *s, const struct rdm1_procedure *p)
 {
     uint64_t hash =
@@ -240,7 +252,7 @@ static void take_call(struct step *s)
     call->xid_shared = rdm1_can_judge(judge, RULE_DUPLICATE_XID, reused) ? RDM1_CERTAIN : RDM1_NO_TRACE;
     pending->signature = signature_of(s, &call->exchange.procedure);
     s->account.new_call = true;
-    /* It may be no call at all, or one that its responder may drop. */
+    /* The message may not be a call at all, or may be one that the responder is allowed to drop. */
     pending->reply_hidden = doubt_of_type(s);
     if (pending->reply_hidden != RDM1_CERTAIN)
         call->after = RDM1_NO_POSITION;
@@ -267,7 +279,10 @@ static void take_call(struct step *s)
         rdm1_calls_presume_reply(state, pending);
 }
 
-/* `unsure` is why the reply may be to another call with the same XID. */
+/*
+ * Completes the exchange's times and checks them. `unsure` is the gap, if any, that could hide another call
+ * with this XID.
+ */
 static void check_time(struct step *s, enum rdm1_evidence_gap unsure)
 {
     struct rdm1_state *state = s->state;
@@ -293,7 +308,9 @@ static void check_chunks(struct step *s, enum rdm1_evidence_gap unknown)
     struct rdm1_pending *pending = s->answered;
     struct rdm1_judge *judge = s->judge;
 
-    /* Anything else wrong with the reply has been reported, and would only be reported again. */
+    /*
+     * A reply that already has an error is not checked further, since one fault would give several findings.
+     */
     if (s->m->status != RDM1_WHOLE || !s->m->reply.whole || judge->errors > 0)
         return;
     if (!rdm1_can_judge(judge, RULE_CHUNK_MISMATCH, rdm1_has_chunks(s->m) ? RDM1_CERTAIN : doubt_of_type(s)))
@@ -313,7 +330,10 @@ static void check_chunks(struct step *s, enum rdm1_evidence_gap unknown)
     rdm1_binding_reply(&pending->binding, judge, &s->reply->rpc, pending->offer);
 }
 
-/* Where the messages cannot be read as far as their counts, the chunks say how much file data moved. */
+/*
+ * Counts the file data that an exchange moved. If the capture cut off the NFS counts, the chunk lengths are
+ * used.
+ */
 static void count_file_data(struct rdm1_call *call, const struct rdm1_nfs_reply *reply,
                             const struct rdm1_message *m)
 {
@@ -361,7 +381,7 @@ static void end_exchange(struct step *s)
         rdm1_remember(&requester->answered, s->m->xid, call->exchange.call_frame);
     answered->signature = pending->signature;
     answered->reply_frame = s->judge->event->frame;
-    /* The responder may answer each copy, or drop them. */
+    /* The responder may answer each duplicate of the call, or drop it. */
     for (uint32_t copy = 1; copy < MIN(pending->copies, RDM1_RECENT_XIDS); copy++)
         rdm1_remember(&requester->answerable, s->m->xid, RULE_COUNT + 1);
     rdm1_evidence_reply(&state->evidence, !s->side, true);
@@ -369,7 +389,7 @@ static void end_exchange(struct step *s)
                        pending->state == RDM1_CALL_REPLY_PRESUMED_LOST ? 0 : pending->copies, &s->account);
 }
 
-/* An RDMA_ERROR may also be for a call of its sender's own. */
+/* The gap that could hide this reply's call. An RDMA_ERROR may also refer to a call of its own sender. */
 static enum rdm1_evidence_gap hides_its_call(const struct step *s)
 {
     const struct rdm1_evidence *evidence = &s->state->evidence;
@@ -392,7 +412,7 @@ static void raise_unmatched(const struct step *s)
                   "no call with XID 0x%08x is pending; the grant of %u is ignored", s->m->xid, s->m->credit);
 }
 
-/* Returns whether its grant counts. */
+/* Handles a reply that matches no pending call. Returns whether its grant counts. */
 static bool take_unmatched(struct step *s)
 {
     struct rdm1_state *state = s->state;
@@ -420,7 +440,10 @@ static bool take_unmatched(struct step *s)
     return true;
 }
 
-/* What was taken for a reply may be a call the other way with the same XID, which leaves both pending. */
+/*
+ * A message that was taken for a reply may really be a backchannel call with the same XID. Both calls would
+ * then be pending.
+ */
 static void allow_for_callback(const struct step *s)
 {
     rdm1_remember(&s->state->sides[s->side].answerable, s->m->xid, RULE_COUNT + 1);
@@ -428,7 +451,7 @@ static void allow_for_callback(const struct step *s)
                       &(struct rdm1_missing){doubt_of_type(s), .messages = 1});
 }
 
-/* The RPC message of a reply, inline or in its Reply chunk, as far as it has been seen. */
+/* The captured start of a reply's RPC message, from the inline payload or from the Reply chunk. */
 static struct rdm1_span rpc_reply_of(const struct step *s)
 {
     GBytes *start = s->answered && s->m->proc == RDMA_NOMSG ? s->answered->long_reply : NULL;
@@ -470,7 +493,7 @@ static void take_neither(struct step *s)
     const struct rdm1_event *event = s->judge->event;
 
     check_message(s);
-    /* It may have been a call or a reply. */
+    /* A message that was cut before its RPC type may have been a call or a reply. */
     if (type_was_cut(s->m))
         rdm1_evidence_add(&s->state->evidence, s->side, event->end,
                           &(struct rdm1_missing){event->send.damage, .messages = 1});
@@ -478,7 +501,7 @@ static void take_neither(struct step *s)
         rdm1_find(s->judge, RULE_ERROR_FROM_REQUESTER, RDM1_AT_PROC, XDR_WORD,
                   "RDMA_ERROR for the sender's own call in frame %u; only a responder may send it",
                   s->own->call.exchange.call_frame);
-    /* It touches no account, but the peer may well answer it. */
+    /* The message uses no credit, but the peer may answer it. */
     if (s->m->decoded >= XDR_WORD && !s->own)
         rdm1_remember(&s->state->sides[s->side].answerable, s->m->xid, s->judge->must_refuse + 1);
 }

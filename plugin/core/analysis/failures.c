@@ -42,7 +42,7 @@ static bool stands(const struct rdm1_failure *failure, const struct rdm1_connect
            bears_on(failure->first, connection);
 }
 
-/* How much of the wait the failure accounts for. */
+/* The part of the wait that the failure accounts for. */
 static int64_t overlap(const struct rdm1_failure *failure, int64_t down_ns, int64_t from_ns, int64_t to_ns)
 {
     int64_t began = failure->first->ns, ended = failure->last->until_ns;

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The latest findings that ended or held up a link, so that a call that was lost or late can name its cause.
+/*
+ * Remembers the latest findings that ended or delayed a link, so that a lost or late call can name its cause.
  */
 #ifndef RDM1_ANALYSIS_FAILURES_H
 #define RDM1_ANALYSIS_FAILURES_H
@@ -18,11 +19,12 @@ struct rdm1_failures {
     uint32_t count;
 };
 
-/* It passes over a finding that neither ends nor delays a link. */
+/* Adds a finding, unless it neither ends nor delays a link. */
 void rdm1_failures_add(struct rdm1_failures *failures, struct rdm1_finding *finding);
 /*
- * The earliest failure that lasted for most of a wait: one of this connection, or failed attempts to connect
- * its hosts again after it went down at `down_ns` (RDM1_NEVER if it did not). NULL when there is none.
+ * The earliest failure that lasted for most of the wait from `from_ns` to `to_ns`, or NULL. It is a failure
+ * of this connection, or a failed attempt to reconnect its hosts after it went down at `down_ns` (RDM1_NEVER
+ * if it did not).
  */
 struct rdm1_finding *rdm1_failures_during(const struct rdm1_failures *failures,
                                           const struct rdm1_connection *connection, int64_t down_ns,

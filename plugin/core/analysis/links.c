@@ -4,7 +4,7 @@
 #include "rules/plain_tcp.h"
 
 enum {
-    /* A pause frame is applied to this many of the links that have made a call last. */
+    /* A pause frame is applied to at most this many links: those with the most recent calls. */
     MAX_PAUSED_LINKS = 64
 };
 

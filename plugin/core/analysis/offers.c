@@ -5,7 +5,7 @@
 
 #include "ranges.h"
 
-/* How many overlapping segments of one handle are searched for an address. */
+/* The most overlapping segments of one handle that are searched for an address. */
 enum {
     MAX_NEIGHBOURS = 64
 };
@@ -14,18 +14,21 @@ struct rdm1_offered {
     struct rdm1_offer *offer;
     struct rdm1_segment segment;
     enum rdm1_chunk_kind kind;
-    uint32_t chunk, index; /* as in struct rdm1_transfer_info */
-    uint32_t extent;       /* how far into it operations have reached */
+    uint32_t chunk, index; /* as `chunk` and `segment` in struct rdm1_transfer_info */
+    uint32_t extent;       /* the highest offset in the segment that an operation has reached */
     uint32_t moved;
     struct rdm1_ranges asked, arrived;
     uint32_t requested;
     bool shared;
-    uint64_t serial; /* in the order of offering; 0 unless it is on offer */
+    uint64_t serial; /* segments are numbered in the order of offering; 0 if the segment is not in the tree */
 };
 
 struct rdm1_offer {
     struct rdm1_call *call;
-    uint32_t out_of_bounds; /* the requester's at the call: a later one explains a wrong length */
+    /*
+     * The requester's count at the time of the call; a later out-of-bounds operation explains a wrong length.
+     */
+    uint32_t out_of_bounds;
     uint32_t count;
     uint64_t to_read, requested, read;
     struct rdm1_offered segments[];
@@ -89,7 +92,10 @@ static void mark_overlap(struct rdm1_offers *offers, struct rdm1_offered *added,
     if (!same_region(added, old) || !(holds(old, added->segment.offset) || holds(added, old->segment.offset)))
         return;
     old->shared = true;
-    /* Its call has most likely had a reply that the capture lacks, and the memory is in use again. */
+    /*
+     * If the capture may have lost the reply to the old segment's call, the memory has most likely been
+     * reused, and the new segment replaces the old. Otherwise the two share it.
+     */
     if (old->offer == added->offer || added->segment.length <= sizeof(uint32_t) ||
         !may_be_answered(offers, old))
         added->shared = true;
@@ -173,8 +179,9 @@ enum rdm1_evidence_gap rdm1_offers_hidden(const struct rdm1_offers *offers,
 }
 
 /*
- * Among segments that share an address, takes the one of the call that was served last, or else the oldest.
- * One whose reply may have been lost gives way to a later one.
+ * Finds the segment that holds the event's address plus `skipped`. If several do, it prefers the one whose
+ * call was accessed last, and then the oldest. A segment whose reply may have been lost gives way to a later
+ * one.
  */
 static struct rdm1_offered *locate(struct rdm1_offers *offers, const struct rdm1_event *event,
                                    uint32_t skipped, bool *sure)
@@ -329,7 +336,9 @@ uint64_t rdm1_offer_written(const struct rdm1_offer *offer, uint32_t number)
     return written;
 }
 
-/* The lengths that a reply returns, in the order of the call's offer. */
+/*
+ * The length that the reply returns for a segment. Call it in the order of the offer; `chunk` is the cursor.
+ */
 static uint32_t returned_length(const struct rdm1_message *reply, struct rdm1_chunk *chunk,
                                 const struct rdm1_offered *offered)
 {

@@ -3,7 +3,10 @@
 
 enum {
     FIRST_SIZE = 4,
-    /* A Terminate comes after TCP's acknowledgement, and a Read may be asked for again after its response. */
+    /*
+     * ACKed operations are still needed: a Terminate follows TCP's ACK, and a Read may be retransmitted after
+     * its response.
+     */
     KEPT_AFTER_ACK = 64,
 };
 

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "path.h"
 
-/* No TCP delays an acknowledgement by less than this. */
+/* No TCP stack has a delayed-ACK timer shorter than this. */
 #define MIN_ACK_DELAY (20 * RDM1_MILLISECOND)
 
 enum {
     FIRST_SIZE = 2,
-    /* A packet that travels with more than this may have waited in a queue, however steady its wait is. */
+    /*
+     * A packet with more bytes than this in flight around it may have been queued, however steady its wait
+     * is.
+     */
     MAX_UNQUEUED_BYTES = 16 << 10,
 };
 
@@ -47,7 +50,7 @@ struct rdm1_sent *rdm1_path_sent(struct rdm1_unacknowledged *packets, const stru
         sent->first_ns = ns;
         sent->bytes_before = *bytes;
     }
-    /* On a queue pair, the first packet of its response acknowledges a Read. */
+    /* On a queue pair, the first response packet acknowledges an RDMA Read. */
     sent->end = event->kind == RDM1_EVENT_READ && rdm1_has_queue_pairs(event->connection->transport)
                     ? event->position + 1
                     : event->end;
@@ -64,7 +67,10 @@ void rdm1_path_sample(struct rdm1_path *path, enum rdm1_end receiver, int64_t ns
     path->known[receiver] |= at_once;
 }
 
-/* Whether little else was on its way while `last` waited. `bytes` is the link's count after the wait. */
+/*
+ * Whether little other data was in flight while `last` waited. `bytes` is the link's byte count after the
+ * wait.
+ */
 static bool travelled_alone(const struct rdm1_sent *oldest, const struct rdm1_sent *last, int64_t wait,
                             uint64_t bytes)
 {
@@ -86,12 +92,12 @@ struct rdm1_ack_wait rdm1_path_acked(struct rdm1_path *path, enum rdm1_end recei
         covered++;
 
     const struct rdm1_sent *oldest = rdm1_path_nth(packets, 0), *last = rdm1_path_nth(packets, covered - 1);
-    /* An ACK may be coalesced, so only the packet that it names has waited for just this one. */
+    /* ACKs may be coalesced, so only the last packet that an ACK covers gives an exact time. */
     bool names_last = last->end == event->acked, prompt = event->ack_timing == RDM1_ACK_PROMPT;
     int64_t wait = event->ns - last->ns;
     if (oldest->end <= packets->resent_end)
         return (struct rdm1_ack_wait){.resent = true};
-    /* On a queue pair, a request only repeats what an earlier ACK has said. */
+    /* On a queue pair, the `acked` of a request only repeats an earlier ACK. */
     if (!prompt && rdm1_has_queue_pairs(event->connection->transport))
         return (struct rdm1_ack_wait){0};
     if (wait < path->least_ns[receiver] || !path->known[receiver])
@@ -101,7 +107,10 @@ struct rdm1_ack_wait rdm1_path_acked(struct rdm1_path *path, enum rdm1_end recei
                              travelled_alone(oldest, last, wait, bytes));
     if (names_last && prompt && last->asks_ack)
         return (struct rdm1_ack_wait){.queued_ns = wait - path->least_ns[receiver]};
-    /* TCP acknowledges all that has arrived, so what it leaves out is still on its way. */
+    /*
+     * TCP acknowledges everything that has arrived, so the first packet that the ACK omits is still in
+     * flight.
+     */
     if (covered < packets->count && !rdm1_has_queue_pairs(event->connection->transport))
         return (struct rdm1_ack_wait){
             .queued_ns = MAX(event->ns - rdm1_path_nth(packets, covered)->ns - path->least_ns[receiver], 0)};

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Times one side's packets against their acknowledgements. The least wait is the round trip between the tap
- * and the receiver, and what a packet waits beyond that is spent in a queue.
+ * Times one side's packets against their ACKs. The shortest wait is the round trip between the tap and the
+ * receiver; any longer wait was spent in a queue.
  */
 #ifndef RDM1_ANALYSIS_PATH_H
 #define RDM1_ANALYSIS_PATH_H
@@ -10,40 +10,47 @@
 #include "link.h"
 
 enum {
-    /* Beyond this many, the oldest packet that has not been acknowledged is not timed. */
+    /* With more unacknowledged packets than this, the oldest is not timed. */
     RDM1_MAX_TIMED = 1024
 };
 
-/* A packet that asks for an acknowledgement, with those before it that did not. */
+/* A packet that requests an ACK, together with the packets before it that did not. */
 struct rdm1_sent {
     int64_t end;
     int64_t first_ns, ns;
-    uint64_t bytes_before, bytes; /* of the link's count, before its first packet and after its last */
+    /* The link's byte count before the first of these packets, and after the last. */
+    uint64_t bytes_before, bytes;
     bool asks_ack;
-    uint8_t reply; /* 0, or 1 more than the enum rdm1_period of the call that it answers */
+    uint8_t reply; /* for a reply, 1 more than the enum rdm1_period of its call; otherwise 0 */
 };
 
 struct rdm1_unacknowledged {
     struct rdm1_sent *ring;
     uint32_t size, first, count;
-    int64_t resent_end; /* packets up to here have been sent twice, so an ACK may be for either sending */
+    /* Packets before this position were retransmitted, so their ACKs cannot be timed (Karn's rule). */
+    int64_t resent_end;
 };
 
-/* What an acknowledgement says of the packets that it covers. */
+/* The timing that one ACK gives. */
 struct rdm1_ack_wait {
-    int64_t queued_ns; /* how much longer than the path needs the latest packet waited, or is still waiting */
+    /* How much longer than the round trip the latest packet waited, or has waited so far. */
+    int64_t queued_ns;
     bool resent;
 };
 
-/* The event takes a position. `bytes` counts all that the link has carried, and is increased. */
+/* Records an event that occupies positions. `bytes` is the link's byte count, which is increased. */
 struct rdm1_sent *rdm1_path_sent(struct rdm1_unacknowledged *packets, const struct rdm1_event *event,
                                  uint64_t *bytes);
-/* The event, from `receiver`, acknowledges some of the packets. Afterwards take those with
- * rdm1_path_next_acked. */
+/*
+ * Times the ACK in `event`, which is from `receiver`. Afterwards remove the ACKed packets with
+ * rdm1_path_next_acked.
+ */
 struct rdm1_ack_wait rdm1_path_acked(struct rdm1_path *path, enum rdm1_end receiver,
                                      const struct rdm1_unacknowledged *packets,
                                      const struct rdm1_event *event, uint64_t bytes);
-/* The receiver answered something `ns` after it passed the tap. If `at_once`, no work or queue lay between.
+/*
+ * Adds a sample: `receiver` answered `ns` after a packet passed the tap. `at_once` says that no work or queue
+ * delayed it.
  */
 void rdm1_path_sample(struct rdm1_path *path, enum rdm1_end receiver, int64_t ns, bool at_once);
 
@@ -57,7 +64,10 @@ static inline bool rdm1_path_covers(const struct rdm1_unacknowledged *packets, i
     return packets->count > 0 && rdm1_path_nth(packets, 0)->end <= acked;
 }
 
-/* Takes the oldest packet off if it lies before `acked`. What it returns lasts until the next is sent. */
+/*
+ * Removes and returns the oldest packet if it lies before `acked`. The result is valid until the next
+ * rdm1_path_sent.
+ */
 static inline const struct rdm1_sent *rdm1_path_next_acked(struct rdm1_unacknowledged *packets, int64_t acked)
 {
     if (!rdm1_path_covers(packets, acked))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The last few XIDs of some kind, each with a number that is not 0. A NULL list is empty. */
+/* A ring of recent XIDs, each with a value that is not 0. A NULL ring is empty. */
 #ifndef RDM1_ANALYSIS_RECENT_H
 #define RDM1_ANALYSIS_RECENT_H
 
@@ -11,16 +11,18 @@ enum {
     RDM1_RECENT_XIDS = 32
 };
 
-/* What tells a call that is sent again from another with the same XID. A member is 0 when it is not known. */
+/*
+ * Distinguishes a retransmitted call from another call with the same XID. A member is 0 if it is not known.
+ */
 struct rdm1_call_signature {
     uint32_t procedure, length;
 };
 
-/* g_free releases it. */
+/* Free the ring with g_free. */
 struct rdm1_recent {
     struct rdm1_recent_entry {
         uint32_t xid, value;
-        /* Of a call that was answered. */
+        /* These two are set only for answered calls. */
         struct rdm1_call_signature signature;
         uint32_t reply_frame;
     } entries[RDM1_RECENT_XIDS];
@@ -38,7 +40,7 @@ static inline struct rdm1_recent_entry *rdm1_remember(struct rdm1_recent **recen
     return entry;
 }
 
-/* The latest with this XID, or NULL. */
+/* The latest entry with this XID, or NULL. */
 static inline struct rdm1_recent_entry *rdm1_recent_find(struct rdm1_recent *recent, uint32_t xid)
 {
     for (uint32_t age = 1; recent && age <= MIN(recent->next, RDM1_RECENT_XIDS); age++) {
@@ -49,7 +51,7 @@ static inline struct rdm1_recent_entry *rdm1_recent_find(struct rdm1_recent *rec
     return NULL;
 }
 
-/* The number that was remembered with this XID, or 0. */
+/* The value that was stored with this XID, or 0. With `forget`, the entry is removed. */
 static inline uint32_t rdm1_recall(struct rdm1_recent *recent, uint32_t xid, bool forget)
 {
     struct rdm1_recent_entry *entry = rdm1_recent_find(recent, xid);

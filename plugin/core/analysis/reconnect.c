@@ -5,7 +5,7 @@
 #include "periods.h"
 #include "waits.h"
 
-/* The two calls become one exchange. */
+/* Continues the exchange of the call `before` in its retransmission `pending`. */
 static void join_exchanges(struct rdm1_state *old, struct rdm1_pending *before, struct rdm1_state *state,
                            struct rdm1_pending *pending)
 {
@@ -26,7 +26,7 @@ static void join_exchanges(struct rdm1_state *old, struct rdm1_pending *before, 
     rdm1_waits_resent(old, before, state, pending);
 }
 
-/* Clients that share a host, and one test after another, may well use the same XIDs. */
+/* The XID alone is not enough: clients on one host, and successive test runs, may use the same XIDs. */
 static bool is_same_call(struct rdm1_call_signature a, struct rdm1_call_signature b)
 {
     return (a.procedure == b.procedure || a.procedure == 0 || b.procedure == 0) &&

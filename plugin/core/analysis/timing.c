@@ -50,7 +50,7 @@ void rdm1_timing_step(struct rdm1_timing *timing, struct rdm1_exchange *exchange
         note_transfer(timing, exchange, event->kind == RDM1_EVENT_WRITE, ns);
 }
 
-/* Moves up to `ns` from a part to the round trip. */
+/* Moves up to `ns` from `part` to the round trip. */
 static void move_to_path(struct rdm1_exchange *exchange, int64_t *part, int64_t ns)
 {
     ns = CLAMP(ns, 0, *part);
@@ -66,8 +66,10 @@ void rdm1_timing_end(const struct rdm1_timing *timing, struct rdm1_exchange *exc
     exchange->server_ns = MIN(exchange->server_ns, exchange->response_ns - exchange->recovery_ns);
     exchange->transfer_ns = exchange->response_ns - exchange->recovery_ns - exchange->server_ns;
     exchange->chunks_ns = MIN(exchange->chunks_ns, exchange->response_ns);
-    /* The tap waits for the responder after the call, and again after a Read's data, for which it has waited
-     * too. */
+    /*
+     * The tap waits one round trip to the responder after the call, and another after Read data. The Read
+     * data itself takes one round trip to the requester.
+     */
     move_to_path(exchange, &exchange->server_ns, rdm1_path_to(path, responder) * (timing->fetches ? 2 : 1));
     if (timing->fetches)
         move_to_path(exchange, &exchange->transfer_ns, rdm1_path_to(path, !responder));

@@ -20,7 +20,10 @@ static void note_step(struct rdm1_state *state, const struct rdm1_judge *judge,
     RDM1_NOTIFY(&state->capture->listeners, transfer, &piece->info);
 }
 
-/* A position-zero chunk and a Reply chunk open with the RPC message, which the Send did not show. */
+/*
+ * Reads the RPC header at the start of a position-zero chunk or a Reply chunk, since the Send did not carry
+ * it.
+ */
 static void read_rpc_header(struct rdm1_judge *judge, const struct rdm1_piece *piece)
 {
     struct rdm1_call *call = piece->call;
@@ -105,7 +108,7 @@ static void note_out_of_bounds(struct rdm1_state *state, const struct rdm1_offer
     op->conduct = hidden ? RDM1_CONDUCT_UNKNOWN : RDM1_BROKE_RULES;
     op->offer_in_doubt =
         (hidden && hidden != RDM1_LATE_START) || (event->unconfirmed && state->totals->gaps > 0);
-    /* If it is at fault, it may be what a pending call's chunk lacks. */
+    /* An RDMA Write that matches no known segment may hold the data that a pending call's chunk lacks. */
     if (missing.gap != RDM1_CERTAIN && event->kind == RDM1_EVENT_WRITE)
         rdm1_evidence_add(&state->evidence, event->side, event->end, &missing);
 }
@@ -134,7 +137,9 @@ static void take_request(struct rdm1_state *state, struct rdm1_offers *offers, s
     rdm1_offers_out_of_bounds(offers, judge, done, &piece);
 }
 
-/* Whether a Read or a Write could serve a call that the capture has lost, and has not yet shown to be lost.
+/*
+ * Whether an RDMA operation must wait, because it could belong to a call whose loss the capture has not
+ * revealed yet.
  */
 static bool needs_call(const struct rdm1_state *state, struct rdm1_offers *offers,
                        const struct rdm1_event *event, unsigned may_wait)
@@ -148,7 +153,7 @@ static bool needs_call(const struct rdm1_state *state, struct rdm1_offers *offer
     if (!call)
         return false;
 
-    /* After a reply that was lost, the same memory may be on offer again. */
+    /* If the capture lost the call's reply, a later call may offer the same memory. */
     enum rdm1_evidence_gap reply =
         rdm1_hides_message_between(evidence, event->side, call->after, event->position);
     return (reply == RDM1_CAPTURE_LOSS || reply == RDM1_MISSING_TIME) &&

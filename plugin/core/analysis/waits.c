@@ -4,23 +4,23 @@
 #include "calls.h"
 #include "deadlines.h"
 
-/* While a call hangs, or is past its deadline and undecided. */
+/* The interval between checks while a call hangs, or is overdue and undecided. */
 #define CHECK_INTERVAL (250 * RDM1_MILLISECOND)
 /* When a stall ends, the replies to its other calls come within this time. */
 #define CATCH_UP_TIME RDM1_SECOND
 
-/* One requester's calls at one time. */
+/* The working state for one check of one requester's calls. */
 struct review {
     struct rdm1_state *state;
     struct rdm1_judge *judge;
     int requester;
     struct rdm1_side *side;
     bool last;  /* no more evidence will come */
-    int64_t ns; /* the connection is known to have been open and recorded until then */
+    int64_t ns; /* the connection is known to have been open, and recorded, until this time */
     struct rdm1_progress responder;
     int64_t next_ns;
-    struct rdm1_pending *oldest; /* of the calls that have certainly waited past their deadline */
-    uint64_t overdue;            /* how many have */
+    struct rdm1_pending *oldest; /* the oldest call that is certainly overdue */
+    uint64_t overdue;            /* the number of calls that are certainly overdue */
 };
 
 static int64_t stall_time(const struct rdm1_state *state)
@@ -42,7 +42,7 @@ struct rdm1_progress rdm1_progress_of(const struct rdm1_state *state, int side)
                                         ? c->progress(c->source, side)
                                         : (struct rdm1_progress){state->sides[side].complete_ns, RDM1_NEVER};
 
-    /* The packet may have been the later recording's. */
+    /* The packet that gave this time may be from the later of two merged recordings. */
     progress.complete_ns -= state->capture->lag_ns;
     return progress;
 }
@@ -75,7 +75,9 @@ static bool is_overdue(const struct review *r, const struct rdm1_pending *pendin
     return awaits_reply(pending) && rdm1_waits_deadline(r->state, pending) <= r->ns;
 }
 
-/* Why a reply may have been dropped between the call and `to_ns`. A later packet in sequence rules that out.
+/*
+ * The gap that could hide a reply dropped between the call and `to_ns`. A later packet in sequence rules such
+ * a drop out.
  */
 static enum rdm1_evidence_gap reply_dropped(const struct review *r, int64_t sent_ns, int64_t to_ns)
 {
@@ -121,7 +123,7 @@ static void count_overdue(struct review *r)
     r->judge->call = NULL;
 }
 
-/* Brings what the stall knows of its oldest call up to date. */
+/* Updates the stall's copy of its oldest call. */
 static void follow_call(struct rdm1_stall *stall, const struct rdm1_state *state,
                         const struct rdm1_pending *pending)
 {
@@ -159,7 +161,7 @@ static void withdraw_stall(struct rdm1_stall **stall, const struct rdm1_judge *j
     g_clear_pointer(stall, rdm1_stall_free);
 }
 
-/* Another stall counts the calls of `stall` from now on. Listeners still learn how its wait ended. */
+/* Withdraws a stall whose calls another stall now counts. The listeners still learn how its wait ended. */
 static void absorb_stall(struct rdm1_stall **stall, struct rdm1_judge *judge)
 {
     if ((*stall)->finding) {
@@ -175,7 +177,10 @@ static bool is_about(const struct rdm1_stall *stall, const struct rdm1_pending *
            stall->oldest.xid == pending->call.exchange.xid;
 }
 
-/* The oldest call of `stall` waits no more. Stalls that overlap are one, on the older call. */
+/*
+ * Makes `stall`, whose oldest call no longer waits, the late stall. Overlapping stalls merge into the one
+ * with the older call.
+ */
 static void make_late(struct rdm1_stalls *stalls, struct rdm1_stall *stall, struct rdm1_judge *judge)
 {
     struct rdm1_stall *late = stalls->late;
@@ -195,7 +200,7 @@ static void make_late(struct rdm1_stalls *stalls, struct rdm1_stall *stall, stru
     rdm1_stall_update(stalls->late, judge);
 }
 
-/* Whether evidence that came after the deadline shows that the recording cannot vouch for the wait. */
+/* Whether evidence that came after the deadline shows that the capture does not prove the wait. */
 static bool is_now_in_doubt(const struct review *r, const struct rdm1_stall *stall)
 {
     return !stall->proven &&
@@ -230,8 +235,9 @@ static void check_hung(struct review *r)
 }
 
 /*
- * The capture may have lost a reply and its ACK, after which the link was idle. That is so only if the hole
- * can hold the replies to all the calls that it leaves unanswered, the later ones too.
+ * Withdraws the late stall if the capture may simply have lost a reply and its ACK before the link went idle.
+ * That is possible only if the missing range can hold the replies to all the calls that it leaves unanswered,
+ * including later ones.
  */
 static void check_undated_hole(struct review *r)
 {
@@ -270,7 +276,7 @@ static void raise_hung(struct review *r)
     check_hung(r);
 }
 
-/* How many replies the capture may lack between the call and `to_ns`. */
+/* The number of replies that the capture may lack between the call and `to_ns`. */
 static uint64_t room_for_replies(const struct review *r, const struct rdm1_pending *pending, int64_t to_ns)
 {
     uint64_t room = rdm1_messages_hidden_since(&r->state->evidence, !r->requester, pending->evidence_mark);
@@ -284,8 +290,10 @@ static uint64_t room_for_replies(const struct review *r, const struct rdm1_pendi
     return room + dropped - (dropped > 0);
 }
 
-/* Any one of these calls may have had a reply that the capture lacks. But it may lack too little for them
- * all. */
+/*
+ * Raises a stall by counting. Any one of these calls may have had a reply that the capture lacks, but too few
+ * packets may be missing to hold the replies to all of them.
+ */
 static void check_uncertain_calls(struct review *r)
 {
     const GQueue *queues[] = {&r->side->pending, &r->side->presumed_answered};
@@ -335,7 +343,7 @@ static void review_calls(struct review *r)
         check_hung(r);
     if (stalls->late && !stalls->late->proven)
         check_undated_hole(r);
-    /* After a reconnection, the calls that are left may still be sent again. */
+    /* After a reconnection, the remaining calls may still be retransmitted. */
     if (rdm1_is_down(r->state) && r->state->later && !r->last)
         return;
     if (!stalls->hung && r->oldest)
@@ -366,7 +374,7 @@ void rdm1_waits_hole(struct rdm1_state *state, struct rdm1_judge *judge)
         stall->undated += missing->undated;
     else if (stall->undated == 0)
         stall->proven = true;
-    /* The packets that showed the hole are still to be delivered, and may hold replies. */
+    /* The packets that revealed the missing range are still to be delivered, and may hold replies. */
     rdm1_deadline_set(state, judge->ns);
 }
 
@@ -387,7 +395,10 @@ void rdm1_waits_answered(struct rdm1_state *state, struct rdm1_judge *judge, str
         rdm1_raise_long_operation(judge, limit);
         return;
     }
-    /* The earlier recording may have stopped just before this reply, which only the later one has. */
+    /*
+     * Of two merged recordings, the earlier may have stopped just before this reply, so that only the later
+     * has it.
+     */
     if (state->capture->lag_ns > 0 && ABS(over_lag) < CATCH_UP_TIME)
         unsure = RDM1_REPEATED_PACKETS;
     if (late && own && unsure != RDM1_CERTAIN) {
@@ -426,7 +437,7 @@ void rdm1_waits_resent(struct rdm1_state *old, const struct rdm1_pending *before
     if (!is_about(from->hung, before) || to->hung)
         return;
     to->hung = g_steal_pointer(&from->hung);
-    /* A call is sent again only if its reply has not come. */
+    /* A requester retransmits a call only if it got no reply. */
     to->hung->proven = true;
 }
 

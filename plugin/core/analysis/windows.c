@@ -5,7 +5,9 @@
 
 enum {
     MAX_PART_SIZE = 1 << 20,
-    /* A part lies idle when the others have had this many replies beyond twice the window. */
+    /*
+     * A part is idle once the other parts have had twice the window's worth of replies, and this many more.
+     */
     IDLE_REPLIES = 16
 };
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The size of a link's window: the sum over the connections, or over the sessions, that its calls are using.
- * One that lies idle, as another mount's may, does not count.
+ * Computes the size of a link's window: the sum over the connections, or the sessions, that its calls are
+ * using. An idle one, which may belong to another mount, does not count.
  */
 #ifndef RDM1_ANALYSIS_WINDOWS_H
 #define RDM1_ANALYSIS_WINDOWS_H
@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 enum {
-    /* The most that Linux allows for nconnect. */
+    /* The largest nconnect that Linux allows. */
     RDM1_MAX_WINDOW_PARTS = 16
 };
 
@@ -23,7 +23,10 @@ struct rdm1_window_parts {
     } parts[RDM1_MAX_WINDOW_PARTS];
 };
 
-/* A reply gives the part with this key that size; 0 removes the part. Returns whether the sum has changed. */
+/*
+ * Sets the size of the part with this key, at a reply; size 0 removes the part. Returns whether the sum has
+ * changed.
+ */
 bool rdm1_window_set(struct rdm1_window_parts *window, uint64_t key, uint32_t size);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The limits that the transports keep to and that the analysis must know. docs/limits.md states them. */
+/* Limits of the transports that the analysis must also know. docs/limits.md states them. */
 #ifndef RDM1_EVENT_BOUNDS_H
 #define RDM1_EVENT_BOUNDS_H
 
@@ -7,12 +7,14 @@
 
 #include "core/base/clock.h"
 
-/* Two taps' clocks may differ by this much, so timestamps that are closer prove no order. */
+/* The order window. Two taps' clocks may differ by this much, so closer timestamps do not prove an order. */
 #define RDM1_ORDER_WINDOW (50 * RDM1_MILLISECOND)
 
 enum {
     RDM1_MAX_CONNECTIONS = 32768,
-    /* Of packets behind a hole, parts of messages, and events that wait for the other direction. */
+    /*
+     * The memory for packets behind a hole, partial messages, and events that wait for the other direction.
+     */
     RDM1_MAX_HELD_BYTES = 128 << 20,
 };
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "connection.h"
 
-/* 4.096 us times 2 to the 19th. */
+/* The ACK timeout that Linux requests: 4.096 us times 2 to the 19th. */
 #define DEFAULT_ACK_TIMEOUT (INT64_C(4096) << 19)
 
 struct rdm1_connection *rdm1_connection_new(enum rdm1_transport transport, const struct rdm1_ends *ends)

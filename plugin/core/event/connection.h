@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Who a connection's ends are, and what they agreed when they set it up. It is small and counted, so that
- * findings and reports can hold it after all else about the connection is gone. A side is 0 or 1, an index
- * into its ends.
+ * A connection: its two ends, and the parameters of its set-up. The struct is small and has a reference
+ * count, so that findings and reports can keep it after all other state is freed. A side is 0 or 1, an index
+ * into `ends`.
  */
 #ifndef RDM1_EVENT_CONNECTION_H
 #define RDM1_EVENT_CONNECTION_H
@@ -16,7 +16,7 @@ enum {
     RDM1_NO_SIDE = -1,
     RDM1_RPC_PORT = 20049, /* RFC 8267 section 9 */
     RDM1_UNLIMITED_RNR_RETRIES = 7,
-    /* What Linux asks for, and so what is assumed without the set-up. */
+    /* The retry count that Linux requests, which is assumed if the set-up was not captured. */
     RDM1_DEFAULT_RETRIES = 6,
 };
 
@@ -28,60 +28,66 @@ enum rdm1_presence {
 };
 
 struct rdm1_set_up {
-    uint32_t frame;    /* of the first request; 0 when none was captured */
-    uint32_t requests; /* how often it was sent */
+    uint32_t frame;    /* the frame of the first REQ or SYN; 0 if none was captured */
+    uint32_t requests; /* the number of times that the request was sent */
     int64_t first_ns, last_ns;
     bool answered;
     uint8_t retries, rnr_retries[2];
     int64_t ack_timeout_ns;
-    bool ack_timeout_known; /* the REQ gave it */
+    bool ack_timeout_known; /* the REQ gave the ACK timeout */
     uint32_t
-        max_reads[2];  /* RDMA Reads that each side serves at once (responder resources, IRD); 0: unknown */
-    uint32_t port;     /* that a REQ asks for, or 0 */
-    uint32_t path_mtu; /* that the request asks for, or 0 */
-    uint32_t port_mtu; /* of the port on which the request was recorded, or 0 */
+        /* The RDMA Reads that each side serves at once (responder resources, IRD); 0 if not known. */
+        max_reads[2];
+    uint32_t port;     /* the port in the REQ's service ID, or 0 */
+    uint32_t path_mtu; /* the path MTU in the REQ, or 0 */
+    uint32_t port_mtu; /* the active MTU of the port on which the request was recorded, or 0 */
     enum rdm1_presence private_data[2];
-    /* From the tap to each side and back, by TCP's handshake; RDM1_NEVER when that does not tell. */
+    /* The round trip from the tap to each side, from TCP's handshake; RDM1_NEVER if that does not give it. */
     int64_t round_trip_ns[2];
-    struct rdm1_private_data announced[2]; /* whose `bytes` are gone */
+    struct rdm1_private_data announced[2]; /* each side's private data, with `bytes` set to NULL */
 };
 
-/* How far a transport has got with one side's packets. */
+/* How complete a transport's view of one side's packets is. */
 struct rdm1_progress {
-    /* A packet at this time showed that the side had sent nothing beyond what has been seen, or 0. */
+    /* The time of the latest packet to show that the side had sent nothing that the capture lacks; or 0. */
     int64_t complete_ns;
-    /* From this time on, a message may still be held or lie in a hole that is open; or RDM1_NEVER. */
+    /* A message sent at or after this time may still be held, or lie in an open hole; or RDM1_NEVER. */
     int64_t undelivered_ns;
 };
 
 struct rdm1_connection {
-    uint32_t id; /* from 1; 0 until it is known to carry RPC, or to ask to */
+    uint32_t id; /* counted from 1; 0 until the connection is known to be for RPC-over-RDMA */
     uint32_t first_frame;
     enum rdm1_transport transport;
     struct rdm1_ends ends;
-    int client; /* the side that connected, or failing that the first requester */
+    int client; /* the side that connected, or else the first requester */
     bool start_seen;
-    bool start_cut; /* the capture cut a packet that may have set it up */
+    bool start_cut; /* the capture cut a packet that may have been part of the set-up */
     bool seen[2];   /* the capture has a packet from that side */
     enum rdm1_encoding encoding;
     uint32_t encoding_frame;
     struct rdm1_set_up set_up;
-    struct rdm1_marks marks[2]; /* of each side's latest packet that was not only an acknowledgement */
-    /* It turned out to be one direction of this other connection, whose sides are the other way round. */
+    struct rdm1_marks marks[2]; /* from each side's latest packet other than a bare ACK */
+    /*
+     * Set if this turned out to be one direction of another connection, whose sides are numbered the other
+     * way round.
+     */
     struct rdm1_connection *merged_into;
-    /* The transport that makes its events, until the connection has no more. */
+    /* The transport flow that produces the connection's events; NULL after the last event. */
     void *source;
     struct rdm1_progress (*progress)(const void *source, int side);
-    /* For the sink that takes its events. It is released with g_free. */
+    /* Private to the event sink. It is freed with g_free. */
     void *sink_data;
 };
 
 struct rdm1_connection *rdm1_connection_new(enum rdm1_transport transport, const struct rdm1_ends *ends);
-/* These two take NULL. */
+/* These two accept NULL. */
 struct rdm1_connection *rdm1_connection_ref(struct rdm1_connection *connection);
 void rdm1_connection_unref(struct rdm1_connection *connection);
 
-/* The connection that it has become part of, or itself. `side` may be NULL. */
+/*
+ * The connection that this one was merged into, or else this one. Converts *side too, unless `side` is NULL.
+ */
 static inline const struct rdm1_connection *rdm1_connection_resolve(const struct rdm1_connection *connection,
                                                                     int *side)
 {
@@ -90,14 +96,17 @@ static inline const struct rdm1_connection *rdm1_connection_resolve(const struct
     return connection->merged_into ? connection->merged_into : connection;
 }
 
-/* Each was one direction, sent by its side 0. */
+/* Merges two connections that were each one direction, sent by their side 0. */
 void rdm1_connection_merge(struct rdm1_connection *kept, struct rdm1_connection *other);
 
-/* "192.0.2.1:2049". Returns `text`. */
+/* Formats one end as "192.0.2.1:2049". Returns `text`. */
 const char *rdm1_connection_end(const struct rdm1_connection *connection, int side,
                                 char text[RDM1_ENDPOINT_TEXT_SIZE]);
 
-/* Notes a REQ or SYN from side `client`. A `copy` that the capture made does not count as a repeat. */
+/*
+ * Notes a REQ or SYN from side `client`. A `copy`, which the capture duplicated, does not count as a
+ * retransmission.
+ */
 void rdm1_connection_requested(struct rdm1_connection *connection, int client, uint32_t frame, int64_t ns,
                                bool copy);
 
