@@ -8,7 +8,7 @@ function(rdm1_layer name)
   target_link_libraries(rdm1_${name} PUBLIC ${layer_ABOVE})
 endfunction()
 
-# These two link nothing else and never allocate, so that the link layer can use them.
+# The codec and the NFS layer link nothing else and never allocate, so that the link layer can use them.
 rdm1_layer(codec FILES decode encode encoding frame message private_data rpc)
 rdm1_layer(nfs FILES attributes body layout3 layout4 leaves procedure reduction summary walk ABOVE rdm1_codec)
 rdm1_layer(base FILES clock endpoint json junit port_text printable ABOVE PkgConfig::GLIB)

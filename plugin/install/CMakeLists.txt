@@ -1,4 +1,4 @@
-# What belongs to no one command: the docs, and the plugin's place in Wireshark.
+# Installs the docs, and gives the plugin its place in Wireshark.
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/samples DESTINATION ${CMAKE_INSTALL_DOCDIR}
         FILES_MATCHING REGEX "\\.(md|png|pcap|pcapng|gz)$" PATTERN man EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})

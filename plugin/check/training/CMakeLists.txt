@@ -34,7 +34,7 @@ foreach(library IN LISTS trained ITEMS rdm1_cli rdm1_relay)
 endforeach()
 
 foreach(library IN LISTS trained)
-  # What the samples never reach is optimised as usual, and not for size.
+  # Code that the samples never reach is optimised as usual, and not for size.
   target_compile_options(${library} PRIVATE -fprofile-use -fprofile-partial-training -fprofile-correction
                                             -Wno-missing-profile)
   add_dependencies(${library} training)

@@ -120,7 +120,7 @@ class Text(harness.Case):
 
 
 class Diagnosis(harness.Case):
-    def test_it_has_the_lines_of_the_report(self):
+    def test_the_diagnosis_has_the_lines_of_the_report(self):
         for sample in harness.SAMPLES.glob("mount-*"):
             with self.subTest(sample.name):
                 verdict, *lines = tshark.read(sample, "-q", "-z", "rfc8166,diagnosis").splitlines()
@@ -128,7 +128,7 @@ class Diagnosis(harness.Case):
                 self.assertRegex(verdict, r"^(PASS|FAIL): ")
                 self.assertEqual(set(lines), want)
 
-    def test_each_has_its_own_filter(self):
+    def test_each_tap_has_its_own_filter(self):
         capture = Capture()
         null(greeted(capture), 2, grant=0)
         printed = tshark.read(capture.save(self.tmp / "a.pcap"), "-q", "-z", "rfc8166,diagnosis,frame.number < 8",

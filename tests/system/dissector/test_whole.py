@@ -174,7 +174,7 @@ class Linux(harness.Case):
                 self.assertGreater(sum(len(row["rpcordma.xid"]) for row in ours), 30)
                 self.assertEqual(ours, tshark.packets(harness.SAMPLES / sample, names, plugin=False))
 
-    def test_it_can_all_be_undone(self):
+    def test_turning_the_plugin_off_gives_the_stock_dissection(self):
         for sample in SAMPLES[:2]:
             stock = tshark.read(harness.SAMPLES / sample, "-V", "-P", plugin=False)
             for undo in (["-o", "rfc8166.native:FALSE"], ["--disable-protocol", "rfc8166"], ["--disable-protocol", "rdm1"]):
