@@ -52,6 +52,7 @@ static void drop_first(struct editor *e)
 
     e->held_bytes -= item->size;
     origin_clear(&item->origin);
+    g_free((char *)item->packet.excerpt);
     g_free(item);
 }
 
@@ -186,6 +187,7 @@ static struct item *push_packet(struct editor *e, enum item_state state, const s
     struct item *item = push(e, state, packet->bytes.bytes, packet->bytes.captured);
 
     item->packet = *packet;
+    item->packet.excerpt = g_strdup(packet->excerpt);
     item->packet.bytes.bytes = (const uint8_t *)item->bytes;
     return item;
 }

@@ -72,6 +72,11 @@ void pcapng_begin_packet(struct pcapng_block *block, uint32_t interface, uint64_
     pcapng_begin(block, PCAPNG_PACKET);
     pcapng_put32(block, interface);
     pcapng_put_time(block, time);
+    pcapng_put_packet(block, bytes);
+}
+
+void pcapng_put_packet(struct pcapng_block *block, struct rdm1_span bytes)
+{
     pcapng_put32(block, bytes.captured);
     pcapng_put32(block, bytes.length);
     pcapng_put_padded(block, bytes.bytes, bytes.captured);

@@ -46,6 +46,7 @@ enum {
     PCAPNG_IF_FILTER = 11,
     PCAPNG_IF_FCSLEN = 13,
     PCAPNG_IF_TSOFFSET = 14,
+    PCAPNG_EPB_DROPCOUNT = 4,
     PCAPNG_ISB_START = 2,
     PCAPNG_ISB_END = 3,
     PCAPNG_ISB_RECEIVED = 4,
@@ -86,6 +87,8 @@ void pcapng_begin_section(struct pcapng_block *block);
 void pcapng_begin_interface(struct pcapng_block *block, uint16_t link_type, uint32_t snaplen);
 void pcapng_begin_packet(struct pcapng_block *block, uint32_t interface, uint64_t time,
                          struct rdm1_span bytes);
+/* The two lengths and the bytes, which follow the time of an enhanced packet block. */
+void pcapng_put_packet(struct pcapng_block *block, struct rdm1_span bytes);
 void pcapng_put32(struct pcapng_block *block, uint32_t value);
 void pcapng_put_time(struct pcapng_block *block, uint64_t time);
 void pcapng_put_padded(struct pcapng_block *block, const void *bytes, size_t size);

@@ -6,13 +6,13 @@
 #include <unistd.h>
 
 #include "core/base/clock.h"
+#include "core/excerpt.h"
 #include "core/net/link.h"
 #include "erf.h"
 #include "records.h"
 
 enum {
     SIMPLE_PACKET_DATA = 12,
-    EPB_DROPCOUNT = 4,
     POWER_OF_TWO = 0x80,              /* in if_tsresol */
     PCAP_HAS_FCS_LENGTH = 0x04000000, /* in the link type of classic pcap */
 };
@@ -32,6 +32,7 @@ struct reader {
     uint32_t first_interface; /* of the current section */
     /* Classic pcap's header is two items. This is set while the first, the section header, is current. */
     bool in_classic_section;
+    char *comment; /* of the current packet */
     GByteArray storage;
     struct pcapng_block raw, converted;
     /* Set by reader_open only. */
@@ -143,15 +144,20 @@ static bool read_statistics(struct reader *reader)
     return true;
 }
 
-static uint64_t read_drop_count(const struct file_records *records, size_t options)
+static void read_packet_options(struct reader *reader, size_t options)
 {
-    GByteArray storage;
-    const struct pcapng_block block = file_records_block(records, &storage);
+    const struct pcapng_block block = file_records_block(&reader->records, &reader->storage);
+    struct rdm1_captured *packet = &reader->source.packet;
 
-    for (struct pcapng_option option = {.next = options}; pcapng_next_option(&block, &option);)
-        if (option.code == EPB_DROPCOUNT && option.size == sizeof(uint64_t))
-            return pcapng_get64(&block, option.offset);
-    return 0;
+    for (struct pcapng_option option = {.next = options}; pcapng_next_option(&block, &option);) {
+        if (option.code == PCAPNG_EPB_DROPCOUNT && option.size == sizeof(uint64_t) && packet->dropped == 0) {
+            packet->dropped = pcapng_get64(&block, option.offset);
+        } else if (option.code == PCAPNG_OPT_COMMENT && !packet->excerpt) {
+            g_free(reader->comment);
+            reader->comment = g_strndup((const char *)option.value, option.size);
+            packet->excerpt = g_str_has_prefix(reader->comment, RDM1_EXCERPT_PREFIX) ? reader->comment : NULL;
+        }
+    }
 }
 
 static void read_classic(const struct file_records *records, struct rdm1_captured *packet)
@@ -174,9 +180,10 @@ static void read_simple(const struct file_records *records, const struct interfa
     packet->bytes = (struct rdm1_span){records->bytes + SIMPLE_PACKET_DATA, captured, length};
 }
 
-static void read_enhanced(const struct file_records *records, const struct interface *interface,
-                          struct rdm1_captured *packet)
+static void read_enhanced(struct reader *reader, const struct interface *interface)
 {
+    const struct file_records *records = &reader->records;
+    struct rdm1_captured *packet = &reader->source.packet;
     uint32_t captured = file_records_get32(records, PCAPNG_PACKET_CAPTURED);
     size_t options = PCAPNG_PACKET_DATA + pcapng_padded(captured);
 
@@ -184,7 +191,7 @@ static void read_enhanced(const struct file_records *records, const struct inter
                                        file_records_get32(records, PCAPNG_PACKET_LENGTH)};
     packet->ns = time_at(records, interface, PCAPNG_PACKET_TIME);
     if (records->size > options + PCAPNG_TRAILER_SIZE && records->type == PCAPNG_PACKET)
-        packet->dropped = read_drop_count(records, options);
+        read_packet_options(reader, options);
 }
 
 static void read_erf_header(const struct file_records *records, struct rdm1_captured *packet)
@@ -220,12 +227,13 @@ static bool read_packet(struct reader *reader, GError **error)
         return file_buffer_damaged(&records->buffer, "a packet is on an interface that is not described",
                                    error);
     packet->dropped = 0;
+    packet->excerpt = NULL;
     if (records->ns_per_tick)
         read_classic(records, packet);
     else if (records->type == PCAPNG_SIMPLE_PACKET)
         read_simple(records, interface, packet);
     else
-        read_enhanced(records, interface, packet);
+        read_enhanced(reader, interface);
     if (interface->link_type == LINKTYPE_ERF)
         read_erf_header(records, packet);
     packet->bytes.length = MAX(packet->bytes.length, packet->bytes.captured);
@@ -284,12 +292,15 @@ static void convert_file_header(const struct file_records *records, struct pcapn
     pcapng_end_options(block);
 }
 
-/* The block gets the record's own time and lengths, and not those that read_packet has corrected. */
-static void convert_record(const struct file_records *records, struct pcapng_block *block)
+/* The block gets the record's own time and lengths. With ERF it gets the time of the ERF header, which is
+ * finer. */
+static void convert_record(const struct file_records *records, const struct rdm1_captured *packet,
+                           struct pcapng_block *block)
 {
-    pcapng_begin_packet(block, 0,
-                        file_records_get32(records, 0) * NS_PER_SECOND +
-                            (uint64_t)file_records_get32(records, 4) * records->ns_per_tick,
+    const uint64_t time = file_records_get32(records, 0) * NS_PER_SECOND +
+                          (uint64_t)file_records_get32(records, 4) * records->ns_per_tick;
+
+    pcapng_begin_packet(block, 0, packet->link_type == LINKTYPE_ERF ? (uint64_t)packet->ns : time,
                         (struct rdm1_span){records->bytes + PCAP_DATA,
                                            file_records_get32(records, PCAP_CAPTURED),
                                            file_records_get32(records, PCAP_LENGTH)});
@@ -310,7 +321,7 @@ static const struct pcapng_block *reader_block(struct source *source)
     else if (records->type == PCAPNG_INTERFACE)
         convert_file_header(records, &reader->converted);
     else
-        convert_record(records, &reader->converted);
+        convert_record(records, &source->packet, &reader->converted);
     pcapng_end(&reader->converted);
     return &reader->converted;
 }
@@ -325,6 +336,7 @@ static void reader_close(struct source *source)
     pcapng_block_clear(&reader->converted);
     g_array_unref(reader->interfaces);
     g_clear_pointer(&reader->own_descriptions, g_string_chunk_free);
+    g_free(reader->comment);
     g_free(reader->path);
     g_free(reader);
 }

@@ -210,9 +210,29 @@ bool pcapng_write_block(struct pcapng_writer *writer, const struct pcapng_block 
     return space != NULL;
 }
 
+static bool write_with_options(struct pcapng_writer *writer, uint32_t interface,
+                               const struct rdm1_captured *packet)
+{
+    struct pcapng_block block = {0};
+
+    pcapng_begin_packet(&block, interface, (uint64_t)packet->ns, packet->bytes);
+    pcapng_put_text_option(&block, PCAPNG_OPT_COMMENT, packet->excerpt);
+    if (packet->dropped > 0)
+        pcapng_put_count_option(&block, PCAPNG_EPB_DROPCOUNT, packet->dropped);
+    pcapng_end_options(&block);
+    pcapng_end(&block);
+
+    const bool ok = pcapng_write_block(writer, &block);
+    pcapng_block_clear(&block);
+    return ok;
+}
+
 bool pcapng_write_captured(struct pcapng_writer *writer, uint32_t interface,
                            const struct rdm1_captured *packet)
 {
+    if (G_UNLIKELY(packet->excerpt || packet->dropped > 0))
+        return write_with_options(writer, interface, packet);
+
     const struct rdm1_span *bytes = &packet->bytes;
     const uint64_t time = (uint64_t)packet->ns;
     const uint32_t size =

@@ -31,8 +31,9 @@ void pcapng_writer_bypass_cache(struct pcapng_writer *writer);
 bool pcapng_write_block(struct pcapng_writer *writer, const struct pcapng_block *block);
 
 /*
- * Writes an enhanced packet block in nanoseconds and this host's byte order, with the packet's bytes and
- * time. It allocates only for a packet of over 256 KiB. False after a failure.
+ * Writes an enhanced packet block in nanoseconds and this host's byte order, with the packet's bytes, time,
+ * drop count and excerpt comment. It allocates only for those two, and for a packet of over 256 KiB. False
+ * after a failure.
  */
 bool pcapng_write_captured(struct pcapng_writer *writer, uint32_t interface,
                            const struct rdm1_captured *packet);

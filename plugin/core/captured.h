@@ -24,6 +24,7 @@ struct rdm1_captured {
     uint32_t file;                       /* of a set, from 0 */
     uint64_t
         dropped; /* by the recorder since the interface's last packet: epb_dropcount, or ERF's loss counter */
+    const char *excerpt; /* its comment that begins with RDM1_EXCERPT_PREFIX, or NULL */
 };
 
 /* The counters of an interface statistics block, by their option codes. */

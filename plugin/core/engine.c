@@ -3,11 +3,13 @@
 
 #include "core/analysis/analysis.h"
 #include "core/analysis/links.h"
+#include "core/analysis/omission.h"
 #include "core/analysis/rules/plain_tcp.h"
 #include "core/base/port_text.h"
 #include "core/codec/frame.h"
 #include "core/net/unwrap.h"
 #include "core/transport/transports.h"
+#include "excerpt.h"
 #include "recording.h"
 
 enum {
@@ -109,6 +111,28 @@ static void advance(struct rdm1_engine *engine, int64_t ns, uint32_t mtu)
     rdm1_analysis_advance(engine->analysis, recording->frame, recording->ns);
 }
 
+/* A user's own stall time overrides the recorder's. */
+static void take_excerpt_settings(struct rdm1_capture_state *capture, const char *text)
+{
+    struct rdm1_excerpt_comment comment;
+
+    rdm1_excerpt_comment_parse(&comment, text);
+    if (comment.stall_ms != 0 && capture->options.stall_ms == RDM1_DEFAULT_STALL_MS)
+        capture->options.stall_ms = comment.stall_ms;
+    capture->absent = comment.absent;
+    rdm1_excerpt_comment_clear(&comment);
+}
+
+static void take_omission(struct rdm1_engine *engine, const char *text)
+{
+    struct rdm1_excerpt_comment comment;
+
+    rdm1_excerpt_comment_parse(&comment, text);
+    if (comment.has_omission)
+        rdm1_transports_omit(engine->transports, &comment.omission);
+    rdm1_excerpt_comment_clear(&comment);
+}
+
 enum rdm1_outcome rdm1_engine_feed(struct rdm1_engine *engine, const struct rdm1_captured *captured)
 {
     struct rdm1_capture_state *capture = engine->recording.capture;
@@ -116,7 +140,8 @@ enum rdm1_outcome rdm1_engine_feed(struct rdm1_engine *engine, const struct rdm1
 
     if (engine->finished)
         return RDM1_FED_OTHER;
-    capture->coverage.packets++;
+    if (capture->coverage.packets++ == 0 && captured->excerpt)
+        take_excerpt_settings(capture, captured->excerpt);
 
     int64_t ns = rdm1_recording_packet(&engine->recording, captured);
     const struct interface *interface = interface_of(engine, captured);
@@ -143,6 +168,8 @@ enum rdm1_outcome rdm1_engine_feed(struct rdm1_engine *engine, const struct rdm1
     enum rdm1_claim claim =
         rdm1_transports_packet(engine->transports, &packet,
                                captured->hint == RDM1_HINT_RDM1 || is_forced(&engine->options, &packet));
+    if (G_UNLIKELY(captured->excerpt))
+        take_omission(engine, captured->excerpt);
     if (claim == RDM1_CLAIMED_AS_RDM1)
         return RDM1_FED_RDM1;
     if (claim == RDM1_UNCLAIMED && packet.transport == RDM1_TCP)
@@ -177,6 +204,15 @@ void rdm1_engine_statistics(struct rdm1_engine *engine, const struct rdm1_statis
 void rdm1_engine_end_file(struct rdm1_engine *engine, uint32_t file)
 {
     rdm1_recording_end_file(&engine->recording, file);
+}
+
+bool rdm1_engine_sides(const struct rdm1_connection *connection, struct rdm1_side_state sides[2])
+{
+    const enum rdm1_backlog backlog = rdm1_transports_sides(connection, sides);
+
+    if (backlog == RDM1_NO_BACKLOG)
+        rdm1_omission_sides(connection, sides);
+    return backlog != RDM1_HOLDS_PACKETS;
 }
 
 const struct rdm1_coverage *rdm1_engine_coverage(const struct rdm1_engine *engine)

@@ -37,6 +37,11 @@ enum rdm1_outcome rdm1_engine_feed(struct rdm1_engine *engine, const struct rdm1
 void rdm1_engine_statistics(struct rdm1_engine *engine, const struct rdm1_statistics *statistics);
 /* This file of a set has nothing more. */
 void rdm1_engine_end_file(struct rdm1_engine *engine, uint32_t file);
+/*
+ * The state of a connection after the latest packet, for an omission that ends there. Returns false while
+ * packets of the connection are held behind a hole.
+ */
+bool rdm1_engine_sides(const struct rdm1_connection *connection, struct rdm1_side_state sides[2]);
 /* What could not be judged so far. */
 const struct rdm1_coverage *rdm1_engine_coverage(const struct rdm1_engine *engine);
 /* The last advance: it ends every connection and closes every finding. The engine takes nothing after it. */

@@ -7,15 +7,15 @@ enum {
 };
 
 /*
- * A packet's record is followed by its interface's description, if that has changed, and then by its bytes. A
- * statistics record is followed by a struct rdm1_statistics.
+ * A packet's record is followed by its interface's description, if that has changed, by its excerpt comment,
+ * and then by its bytes. A statistics record is followed by a struct rdm1_statistics.
  */
 struct record {
     int64_t ns;
     uint64_t dropped;
     uint32_t kind, frame;
     uint32_t captured, length, link_type, interface, hint;
-    uint32_t described, description_size, padding;
+    uint32_t described, description_size, excerpt_size;
 };
 
 void rdm1_relay_write(struct rdm1_relay *relay, const struct rdm1_captured *packet)
@@ -33,11 +33,13 @@ void rdm1_relay_write(struct rdm1_relay *relay, const struct rdm1_captured *pack
                                   packet->hint,
                                   description != NULL,
                                   changed ? (uint32_t)strlen(description) + 1 : 0,
-                                  0};
+                                  packet->excerpt ? (uint32_t)strlen(packet->excerpt) : 0};
 
     fwrite(&record, sizeof record, 1, relay->file);
     if (changed)
         fwrite(description, 1, record.description_size, relay->file);
+    if (packet->excerpt)
+        fwrite(packet->excerpt, 1, record.excerpt_size, relay->file);
     fwrite(packet->bytes.bytes, 1, record.captured, relay->file);
     relay->packet = *packet;
 }
@@ -76,6 +78,12 @@ static bool read_packet(struct rdm1_relay *relay, const struct record *record)
         return false;
     if (record->description_size > 0)
         description = g_string_chunk_insert_const(relay->descriptions, (const char *)relay->bytes->data);
+    if (!read_bytes(relay, record->excerpt_size))
+        return false;
+
+    const char *excerpt = record->excerpt_size > 0
+                              ? g_string_chunk_insert(relay->descriptions, (const char *)relay->bytes->data)
+                              : NULL;
     if (!read_bytes(relay, record->captured))
         return false;
     relay->packet = (struct rdm1_captured){{relay->bytes->data, record->captured, record->length},
@@ -85,7 +93,8 @@ static bool read_packet(struct rdm1_relay *relay, const struct record *record)
                                            record->interface,
                                            record->described ? description : NULL,
                                            .hint = record->hint,
-                                           .dropped = record->dropped};
+                                           .dropped = record->dropped,
+                                           .excerpt = excerpt};
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/port_text.h"
+#include "core/excerpt.h"
 
 #define OTHER_DEVICE "rdma"
 #define NO_PORT "no RDMA port"
@@ -60,4 +61,15 @@ char *scrub_statistics_comment(const char *comment)
             g_string_append_printf(kept, " %s", *word);
     }
     return g_string_free(kept, FALSE);
+}
+
+char *scrub_excerpt_comment(const char *text)
+{
+    struct rdm1_excerpt_comment comment;
+
+    rdm1_excerpt_comment_parse(&comment, text);
+
+    char *kept = rdm1_excerpt_comment_format(&comment);
+    rdm1_excerpt_comment_clear(&comment);
+    return kept;
 }

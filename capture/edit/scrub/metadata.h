@@ -9,5 +9,6 @@
 char *scrub_description(struct addresses *addresses, const char *description);
 /* A comment of a statistics block: the adapter's counters, or why the recording ended early. Else NULL. */
 char *scrub_statistics_comment(const char *comment);
+char *scrub_excerpt_comment(const char *text);
 
 #endif

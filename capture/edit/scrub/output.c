@@ -4,7 +4,6 @@
 #include "metadata.h"
 
 enum {
-    EPB_DROPCOUNT = 4,
     NANOSECONDS = 9,
 };
 
@@ -71,13 +70,11 @@ static void write_record(struct scrub_output *o, const struct rdm1_captured *pac
 {
     interface_at(o, packet->interface)->has_record = o->has_record = true;
     o->latest_ns = MAX(o->latest_ns, packet->ns);
-    if (packet->dropped == 0) {
-        o->failed |= !pcapng_write_captured(o->writer, packet->interface, packet);
-        return;
-    }
-    pcapng_begin_packet(&o->block, packet->interface, (uint64_t)packet->ns, packet->bytes);
-    pcapng_put_count_option(&o->block, EPB_DROPCOUNT, packet->dropped);
-    write_block(o);
+
+    g_autofree char *comment = packet->excerpt ? scrub_excerpt_comment(packet->excerpt) : NULL;
+    struct rdm1_captured record = *packet;
+    record.excerpt = comment;
+    o->failed |= !pcapng_write_captured(o->writer, packet->interface, &record);
 }
 
 /* Gives the interface's latest packet an empty record after all, if it has none. */
@@ -143,6 +140,7 @@ static void take_packet(void *context, const struct rdm1_captured *packet)
     interface->last.bytes.bytes = (const uint8_t *)"";
     if (marks_time || !o->has_record || (interface->described && !interface->has_record))
         write_last(o, interface);
+    interface->last.excerpt = NULL;
 }
 
 static void write_interface(struct scrub_output *o, const struct pending_block *pending)

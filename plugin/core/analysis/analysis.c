@@ -6,6 +6,7 @@
 #include "deadlines.h"
 #include "exchange.h"
 #include "links.h"
+#include "omission.h"
 #include "periods.h"
 #include "rules/framing.h"
 #include "rules/plain_tcp.h"
@@ -222,6 +223,9 @@ static enum rdm1_need dispatch(struct rdm1_analysis *analysis, struct rdm1_state
     case RDM1_EVENT_MERGED:
         take_merged(analysis, event);
         break;
+    case RDM1_EVENT_OMISSION:
+        rdm1_omission_take(state, judge);
+        break;
     case RDM1_EVENT_OTHER:
     case RDM1_EVENT_ACK:
         break;
@@ -259,6 +263,8 @@ static enum rdm1_need take(void *context, const struct rdm1_event *event, unsign
             rdm1_pauses_packet(&state->link_state->pauses, state->capture, &state->link_state->link,
                                event->side == state->client ? RDM1_CLIENT : RDM1_SERVER, event->ns);
     }
+    if (G_UNLIKELY(state->omitted_since_ns != 0) && event->ns > state->omitted_since_ns)
+        rdm1_periods_end_omission(state, event->ns);
     if (event->acked > state->sides[!event->side].recovery.acked)
         rdm1_calls_acked(state, &judge, !event->side, event->acked);
 

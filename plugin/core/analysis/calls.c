@@ -79,6 +79,7 @@ void rdm1_calls_give_up(struct rdm1_state *state, struct rdm1_pending *pending, 
 
     rdm1_coverage_missing(&state->capture->coverage, rdm1_root_gap(state->connection, gap),
                           call->exchange.call_frame, RDM1_IN_REPLIES, &call->unjudged);
+    RDM1_NOTIFY(&state->capture->listeners, unanswered, &call->exchange, gap);
     if (pending->wait.open)
         RDM1_NOTIFY(&state->capture->listeners, period, &state->link_state->link,
                     rdm1_wait_period(&pending->wait), RDM1_NEVER,

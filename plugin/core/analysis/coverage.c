@@ -37,6 +37,8 @@ static const struct {
                                "check each end's file separately"},
     [RDM1_ENDED_EARLY] = {"ended_early", "the recording ended while its command was still running",
                           "record without -c and --duration, or raise them"},
+    [RDM1_LEFT_OUT] = {"left_out", "rdm1cap left packets out on purpose",
+                       "check the whole capture, if there is one"},
 };
 
 void rdm1_coverage_limit(struct rdm1_coverage *coverage, enum rdm1_evidence_gap gap, uint32_t frame,

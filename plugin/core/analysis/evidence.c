@@ -60,6 +60,21 @@ void rdm1_evidence_add(struct rdm1_evidence *evidence, int side, int64_t end,
     }
 }
 
+void rdm1_evidence_omit(struct rdm1_evidence *evidence, int side, uint32_t calls)
+{
+    struct rdm1_side_evidence *e = &evidence->sides[side];
+
+    e->hidden = calls;
+    e->unsettled = calls > 0 ? REPLIES_TO_SETTLE : e->unsettled;
+}
+
+/* An omission adds no range, since it says which replies it may hold. So without a range, it is the reason.
+ */
+static enum rdm1_evidence_gap gap_of_hidden_calls(const struct rdm1_side_evidence *e)
+{
+    return rdm1_either(e->message.gap, RDM1_LEFT_OUT);
+}
+
 void rdm1_evidence_reply(struct rdm1_evidence *evidence, int requester, bool matched)
 {
     struct rdm1_side_evidence *e = &evidence->sides[requester];
@@ -101,13 +116,13 @@ enum rdm1_evidence_gap rdm1_hides_operation(const struct rdm1_evidence *evidence
 
 enum rdm1_evidence_gap rdm1_hides_call(const struct rdm1_evidence *evidence, int side)
 {
-    return evidence->sides[side].hidden > 0 ? evidence->sides[side].message.gap : RDM1_CERTAIN;
+    return evidence->sides[side].hidden > 0 ? gap_of_hidden_calls(&evidence->sides[side]) : RDM1_CERTAIN;
 }
 
 /* The reply that accounted for the call may have been at fault itself, and answered none. */
 enum rdm1_evidence_gap rdm1_hides_offer(const struct rdm1_evidence *evidence, int side)
 {
-    return evidence->sides[side].unsettled > 0 ? evidence->sides[side].message.gap
+    return evidence->sides[side].unsettled > 0 ? gap_of_hidden_calls(&evidence->sides[side])
                                                : rdm1_hides_call(evidence, side);
 }
 

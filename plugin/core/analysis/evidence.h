@@ -30,6 +30,9 @@ struct rdm1_evidence {
 void rdm1_evidence_init(struct rdm1_evidence *evidence, enum rdm1_transport transport);
 void rdm1_evidence_add(struct rdm1_evidence *evidence, int side, int64_t end,
                        const struct rdm1_missing *missing);
+/* After an omission, `side` has this many calls in flight that the analysis lacks; UINT32_MAX for any number.
+ */
+void rdm1_evidence_omit(struct rdm1_evidence *evidence, int side, uint32_t calls);
 /* `requester` gets a reply. One that is not `matched` answers a hidden call, which is then accounted for. */
 void rdm1_evidence_reply(struct rdm1_evidence *evidence, int requester, bool matched);
 

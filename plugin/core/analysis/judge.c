@@ -47,6 +47,9 @@ static struct rdm1_finding *raise_in(enum rdm1_finding_state state, struct rdm1_
     judge->errors += severity == RDM1_ERROR;
     if (severity != RDM1_NOTE && !rdm1_can_judge(judge, draft->rule, judge->doubt))
         return NULL;
+    if (rdm1_rule_set_has(&judge->capture->absent, draft->rule) &&
+        !rdm1_can_judge(judge, draft->rule, RDM1_LEFT_OUT))
+        return NULL;
 
     struct rdm1_finding *finding = rdm1_finding_new(draft, g_strdup_vprintf(format, arguments));
     finding->state = state;

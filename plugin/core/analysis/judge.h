@@ -35,6 +35,7 @@ struct rdm1_capture_state {
     struct rdm1_listeners listeners;
     bool assembles; /* a listener takes whole messages */
     struct rdm1_coverage coverage;
+    struct rdm1_rule_set absent; /* an excerpt says that the whole capture has no finding of these rules */
     struct rdm1_failures failures;
     struct rdm1_drops drops;
     struct rdm1_drop_span between_files; /* the last two of a set, until it is known to be missing time */
@@ -120,6 +121,12 @@ void rdm1_update(const struct rdm1_judge *judge, struct rdm1_finding *finding);
 /* Each gives up the reference and sets *finding to NULL, unless it is NULL already. */
 void rdm1_close(const struct rdm1_judge *judge, struct rdm1_finding **finding);
 void rdm1_withdraw(const struct rdm1_judge *judge, struct rdm1_finding **finding);
+
+/* Says that a finding which takes several exchanges may come to rest on the judge's call. */
+static inline void rdm1_cite(const struct rdm1_judge *judge)
+{
+    RDM1_NOTIFY(&judge->capture->listeners, cited, &judge->call->exchange);
+}
 
 /* Whether `check` can be made despite `gap`, which is so only for RDM1_CERTAIN. Any other limits the
  * coverage. */

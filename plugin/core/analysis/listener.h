@@ -95,6 +95,10 @@ struct rdm1_listener {
     /* From `ns` on the window has this size; 0 when that is not known. */
     void (*window)(void *context, const struct rdm1_link *link, enum rdm1_window window, int64_t ns,
                    uint32_t size);
+    /* The analysis forgets a call that has had no reply. `gap` is why the capture may lack that. */
+    void (*unanswered)(void *context, const struct rdm1_exchange *exchange, enum rdm1_evidence_gap gap);
+    /* A finding that is yet to be raised may rest on this exchange, whose reply is being judged. */
+    void (*cited)(void *context, const struct rdm1_exchange *exchange);
     /* A counter of the recorded adapter rose by this much. */
     void (*counter)(void *context, const char *name, uint64_t rise);
     /* A resend, a NAK or a Terminate belongs to the exchange with this XID. */

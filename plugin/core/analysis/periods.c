@@ -143,6 +143,15 @@ static void take_hole(struct rdm1_state *state, const struct rdm1_event *event)
     }
 }
 
+void rdm1_periods_end_omission(struct rdm1_state *state, int64_t ns)
+{
+    if (state->link_state) {
+        add_forward(state, RDM1_PERIOD_UNSEEN_CALL, state->omitted_since_ns, ns);
+        state->calls_unseen_ns = ns;
+    }
+    state->omitted_since_ns = 0;
+}
+
 void rdm1_periods_event(struct rdm1_state *state, const struct rdm1_event *event)
 {
     struct rdm1_link_state *link = state->link_state;

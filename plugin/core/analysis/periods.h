@@ -27,5 +27,7 @@ void rdm1_periods_resent(struct rdm1_state *old, struct rdm1_pending *before,
                          const struct rdm1_pending *pending);
 /* The connection has gone down. */
 void rdm1_periods_down(struct rdm1_state *state);
+/* The first event after an omission has this time. Calls may have been waiting until then. */
+void rdm1_periods_end_omission(struct rdm1_state *state, int64_t ns);
 
 #endif

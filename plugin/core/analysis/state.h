@@ -58,6 +58,7 @@ struct rdm1_pending {
     struct rdm1_call_signature signature;
     /* Why the capture may lack its reply, although no missing range could hold that. */
     enum rdm1_evidence_gap reply_hidden;
+    bool reply_is_kept; /* no omission holds its reply */
     uint64_t evidence_mark;
     int64_t sent_ns;
     int64_t waited_before_ns;             /* on earlier connections, while they were open */
@@ -132,9 +133,10 @@ struct rdm1_state {
         *link_state; /* NULL until its first call; the members down to `earlier` are for that link */
     int client;
     uint32_t credits_asked;
-    uint64_t session;        /* of the latest call that showed one */
-    uint8_t replied;         /* for the struct rdm1_sent of the current event */
-    int64_t calls_unseen_ns; /* the end of the latest hole that may hold calls, or 0 */
+    uint64_t session;         /* of the latest call that showed one */
+    uint8_t replied;          /* for the struct rdm1_sent of the current event */
+    int64_t calls_unseen_ns;  /* the end of the latest hole that may hold calls, or 0 */
+    int64_t omitted_since_ns; /* the start of an omission that no event has followed yet, or 0 */
     struct {
         int64_t from_ns, to_ns;
     } transfer; /* a period that may yet grow */

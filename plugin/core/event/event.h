@@ -8,6 +8,7 @@
 
 #include "bounds.h"
 #include "connection.h"
+#include "omission.h"
 
 #define RDM1_NO_POSITION INT64_MIN
 
@@ -32,6 +33,7 @@ enum rdm1_evidence_gap {
     RDM1_UNKNOWN_OPERATION,
     RDM1_REPEATED_PACKETS, /* recordings of two vantage points were merged */
     RDM1_ENDED_EARLY,      /* the recorder stopped while its command ran on */
+    RDM1_LEFT_OUT,         /* on purpose, by rdm1cap cut or --on-trouble */
     /* No capture could answer it: UDP, junk from a peer, or a loss that the network never repaired. */
     RDM1_NO_TRACE,
     RDM1_EVIDENCE_GAPS
@@ -53,7 +55,8 @@ enum rdm1_event_kind {
     RDM1_EVENT_JUNK,       /* where an RDM1 frame must begin */
     RDM1_EVENT_MISSING,
     RDM1_EVENT_CLOSE,
-    RDM1_EVENT_MERGED, /* the capture shows every packet again after `lag_ns` */
+    RDM1_EVENT_MERGED,   /* the capture shows every packet again after `lag_ns` */
+    RDM1_EVENT_OMISSION, /* its sides are those of the connection */
 };
 
 struct rdm1_send {
@@ -213,6 +216,7 @@ struct rdm1_event {
         struct rdm1_junk junk;
         struct rdm1_missing missing;
         struct rdm1_close close;
+        const struct rdm1_omission *omission;
     };
 };
 

@@ -15,6 +15,13 @@ struct rdm1_transport_options {
     const struct rdm1_tracer *tracer; /* may be NULL; must outlive the transports */
 };
 
+/* How far a flow is ahead of the events that it has passed on. */
+enum rdm1_backlog {
+    RDM1_NO_BACKLOG,
+    RDM1_HOLDS_EVENTS, /* or the start of a message */
+    RDM1_HOLDS_PACKETS,
+};
+
 struct rdm1_context {
     struct rdm1_transport_options options;
     struct rdm1_event_sink sink;
@@ -29,6 +36,8 @@ struct rdm1_context {
     int64_t first_ns; /* the time of the capture's first packet */
     int64_t lag_ns;   /* the lag between merged recordings; 0 unless the capture is known to be merged */
     uint32_t last_id;
+    struct rdm1_flow *claimant; /* the flow of the packet `claimed_frame`; NULL once it has ended */
+    int claimant_side;
     uint32_t claimed_frame; /* the latest frame that belonged to a flow */
     /* The latest management datagram that was cut too short to show whether it is a DREQ. */
     uint32_t cut_management_frame;

@@ -47,6 +47,12 @@ void rdm1_deframer_start_inside(struct rdm1_deframer *d, uint64_t skipped)
     d->skipped = skipped;
 }
 
+void rdm1_deframer_discard(struct rdm1_deframer *d, uint32_t count)
+{
+    d->size = count;
+    d->damage = count > 0 ? RDM1_LEFT_OUT : RDM1_CERTAIN;
+}
+
 bool rdm1_deframer_inside(const struct rdm1_deframer *d)
 {
     return !d->searching && !d->tentative && (d->size > 0 || d->buffer->len > 0);
@@ -92,7 +98,8 @@ static void advance(struct rdm1_deframer *d, uint32_t count, bool ends_segment)
                                  d->frames->len,
                                  d->damage,
                                  d->unverified && !ends_segment};
-    d->format->record(d->owner, &record);
+    if (d->damage != RDM1_LEFT_OUT)
+        d->format->record(d->owner, &record);
     reset(d);
     d->tentative &= !ends_segment;
     d->unverified &= !ends_segment;

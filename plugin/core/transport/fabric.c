@@ -172,6 +172,8 @@ static struct entry merge(struct rdm1_fabric *fabric, struct rdm1_reliable *a, s
     if (kept->flow.connection->id != 0) {
         rdm1_flow_recognise(&kept->flow);
         rdm1_note_early_members(fabric->context, kept->flow.connection, &other->flow.early, true);
+    } else {
+        rdm1_early_frames_merge(&kept->flow.early, &other->flow.early);
     }
     rdm1_reliable_merge(kept, other);
     rdm1_flow_free(&other->flow);

@@ -240,6 +240,8 @@ void rdm1_flow_free(struct rdm1_flow *flow)
 {
     if (flow->forget)
         flow->forget(flow->owner, flow);
+    if (flow->context->claimant == flow)
+        flow->context->claimant = NULL;
     stop_waiting(flow);
     g_queue_unlink(flow->list, &flow->link);
     flow->calls->clear(flow);
@@ -263,10 +265,10 @@ void rdm1_flow_end(struct rdm1_flow *flow, int64_t ns)
     }
     /* The remaining events keep the frame of the flow's last packet, but get this time. */
     flow->last_ns = ns;
-    rdm1_order_drain(&flow->order);
+    rdm1_order_drain(&flow->order, RDM1_EARLY_END);
     if (flow->calls->finish)
         flow->calls->finish(flow);
-    rdm1_order_drain(&flow->order);
+    rdm1_order_drain(&flow->order, RDM1_EARLY_END);
     sink->end(sink->context, flow->connection, ns);
     rdm1_flow_free(flow);
 }
@@ -282,6 +284,8 @@ void rdm1_note_member(struct rdm1_context *context, struct rdm1_connection *conn
     } else if (early->count < RDM1_EARLY_FRAMES) {
         early->frames[early->count] = context->frame;
         early->sides[early->count++] = (uint8_t)side;
+        if (context->observer.may_be_member)
+            context->observer.may_be_member(context->observer.context);
     }
 }
 
@@ -292,6 +296,14 @@ void rdm1_note_early_members(struct rdm1_context *context, struct rdm1_connectio
         context->observer.member(context->observer.context, connection, early->frames[i],
                                  early->sides[i] != reversed);
     early->count = 0;
+}
+
+void rdm1_early_frames_merge(struct rdm1_early_frames *early, const struct rdm1_early_frames *other)
+{
+    for (uint32_t i = 0; i < other->count && early->count < RDM1_EARLY_FRAMES; i++) {
+        early->frames[early->count] = other->frames[i];
+        early->sides[early->count++] = !other->sides[i];
+    }
 }
 
 void rdm1_recognise(struct rdm1_context *context, struct rdm1_connection *connection,
@@ -322,6 +334,8 @@ void rdm1_flow_begin_packet(struct rdm1_flow *flow, int side)
     flow->last_frame = flow->context->frame;
     flow->last_ns = flow->context->ns;
     flow->context->claimed_frame = flow->last_frame;
+    flow->context->claimant = flow;
+    flow->context->claimant_side = side;
     flow->connection->seen[side] = true;
     move_to(flow, flow->list);
     rdm1_note_member(flow->context, flow->connection, &flow->early, side);
@@ -383,6 +397,13 @@ void rdm1_flow_start(struct rdm1_flow *flow, int side, int64_t position)
     rdm1_order_shown(&flow->order, side, position);
 }
 
+void rdm1_flow_start_late(struct rdm1_flow *flow, int side, int64_t position)
+{
+    rdm1_sequencer_start(&flow->directions[side].sequencer, position);
+    set_base(&flow->directions[side], position);
+    rdm1_order_shown(&flow->order, side, position);
+}
+
 void rdm1_flow_emit_missing_start(struct rdm1_flow *flow, int side)
 {
     const struct rdm1_direction *d = &flow->directions[side];
@@ -430,11 +451,8 @@ enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_
 {
     struct rdm1_direction *d = &flow->directions[side];
 
-    if (!d->sequencer.started) {
-        rdm1_sequencer_start(&d->sequencer, run->position);
-        set_base(d, run->position);
-        rdm1_order_shown(&flow->order, side, run->position);
-    }
+    if (!d->sequencer.started)
+        rdm1_flow_start_late(flow, side, run->position);
     if (is_acknowledged_repeat(d, run) &&
         rdm1_merged_repeat(flow->context, flow->connection, &d->merged_signs,
                            &flow->directions[!side].merged_signs, run->packet))

@@ -16,7 +16,7 @@ enum {
      * The frames that are remembered before a flow is recognised, which takes only its set-up or its first
      * messages.
      */
-    RDM1_EARLY_FRAMES = 8,
+    RDM1_EARLY_FRAMES = 32,
     /* This many closed flows are kept, so that their last packets are not taken for a new connection. */
     RDM1_MAX_CLOSED_FLOWS = 128,
     /* The most queue pairs without RPC traffic that are tracked. Forgetting one loses only its set-up. */
@@ -43,6 +43,12 @@ struct rdm1_flow_calls {
                                    bool skipped);
     /* Called after a skipped hole has been emitted as an event. May be NULL. */
     void (*resume)(struct rdm1_flow *flow, int side, const struct rdm1_hole *hole);
+    /* Sets the side's RDM1_SIDE_REST if it has one. Returns whether the side is inside a message. */
+    bool (*describe)(const struct rdm1_flow *flow, int side, struct rdm1_side_state *state);
+    /* The first position from `from` on that has this PSN or sequence number. */
+    int64_t (*leap)(struct rdm1_flow *flow, int side, int64_t from, uint32_t number);
+    /* An omission has taken the side to `state`, so the message that it had begun will not be completed. */
+    void (*restart)(struct rdm1_flow *flow, int side, const struct rdm1_side_state *state);
     /* Emits the transport's last events before the flow ends. May be NULL. */
     void (*finish)(struct rdm1_flow *flow);
     void (*clear)(struct rdm1_flow *flow);
@@ -68,7 +74,8 @@ struct rdm1_flow {
     struct rdm1_connection *connection;
     struct rdm1_direction directions[2];
     struct rdm1_order order;
-    uint32_t full_size; /* the payload of a full-sized packet, which is the path MTU; 0 if not known */
+    uint32_t number_mask; /* takes a position to its PSN or sequence number */
+    uint32_t full_size;   /* the payload of a full-sized packet, which is the path MTU; 0 if not known */
     uint32_t last_frame;
     int64_t last_ns, close_ns;
     struct rdm1_early_frames early;
@@ -105,6 +112,8 @@ void rdm1_note_member(struct rdm1_context *context, struct rdm1_connection *conn
  */
 void rdm1_note_early_members(struct rdm1_context *context, struct rdm1_connection *connection,
                              struct rdm1_early_frames *early, bool reversed);
+/* Adds those of the opposite direction, whose sides are the other way round. */
+void rdm1_early_frames_merge(struct rdm1_early_frames *early, const struct rdm1_early_frames *other);
 
 /* Call these two before and after handling each of the flow's packets. */
 void rdm1_flow_begin_packet(struct rdm1_flow *flow, int side);
@@ -114,6 +123,8 @@ void rdm1_flow_wake(struct rdm1_flow *flow);
 
 /* Sets the first position of `side`, as given by the set-up. */
 void rdm1_flow_start(struct rdm1_flow *flow, int side, int64_t position);
+/* Without the set-up, this is the first position of `side` that the capture shows. */
+void rdm1_flow_start_late(struct rdm1_flow *flow, int side, int64_t position);
 /*
  * Starts delivering events. For each direction whose start the set-up did not give, it first emits a missing
  * range.

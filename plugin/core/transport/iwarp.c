@@ -402,11 +402,33 @@ static void clear(struct rdm1_stream *stream)
         rdm1_send_clear(stream->flow.context, &sender_of(&stream->halves[0], side)->send);
 }
 
+static bool is_inside_send(const struct rdm1_half *half)
+{
+    const struct rdm1_deframer *d = &half->deframer;
+    struct rdm1_ddp ddp;
+
+    return sender_of(half, half->side)->send.bytes ||
+           (d->size > 0 &&
+            !(rdm1_ddp_read(&ddp, (struct rdm1_span){d->buffer->data, d->buffer->len, d->size}) &&
+              ddp.tagged));
+}
+
+static void restart(struct rdm1_half *half)
+{
+    struct sender *sender = sender_of(half, half->side);
+
+    rdm1_send_clear(half->stream->flow.context, &sender->send);
+    sender->transfer = (struct rdm1_ddp){0};
+    sender->shifted = false;
+}
+
 const struct rdm1_protocol rdm1_iwarp = {
     .format = {RDM1_DDP_UNTAGGED_SIZE, measure, opens, find, record, junk, rdm1_stream_note_hole, part},
     .size = sizeof(struct iwarp),
     .feed = feed,
     .lose = lose,
     .holds_only_data = holds_only_data,
+    .is_inside_send = is_inside_send,
+    .restart = restart,
     .clear = clear,
 };

@@ -35,6 +35,8 @@ struct rdm1_observer {
     void (*psn_gap)(void *context);
     /* The current packet shows its flow to be RDM1. Return false to leave the flow alone. */
     bool (*claim)(void *context, const struct rdm1_packet *packet);
+    /* This packet is one of the first of its flow, so `member` may name it later. */
+    void (*may_be_member)(void *context);
     void *context;
 };
 

@@ -479,9 +479,17 @@ bool rdm1_order_release(struct rdm1_order *order)
     return false;
 }
 
-void rdm1_order_drain(struct rdm1_order *order)
+void rdm1_order_drain(struct rdm1_order *order, enum rdm1_evidence_gap gap)
 {
-    release(order, RDM1_EARLY_END);
+    release(order, gap);
+}
+
+void rdm1_order_leap(struct rdm1_order *order, int side, int64_t position)
+{
+    rdm1_order_shown(order, side, position);
+    order->sides[side].released = position;
+    order->sides[side].inside_send = false;
+    order->sides[!side].reads.responses_missing = position;
 }
 
 void rdm1_order_open(struct rdm1_order *order)

@@ -79,8 +79,10 @@ int64_t rdm1_order_held_since(const struct rdm1_order *order, int side);
  * Delivers every event that need not wait any longer. Returns whether the passing of time could release more.
  */
 bool rdm1_order_release(struct rdm1_order *order);
-/* Delivers every queued event, at the end of the flow. */
-void rdm1_order_drain(struct rdm1_order *order);
+/* Passes on every event. `gap` is why the packets that they wait for will not come. */
+void rdm1_order_drain(struct rdm1_order *order, enum rdm1_evidence_gap gap);
+/* An omission has taken `side` to this position. No event may be waiting. */
+void rdm1_order_leap(struct rdm1_order *order, int side, int64_t position);
 
 /*
  * Makes side 0 of `other` side 1 of `order`. Each had its own numbering for the positions that it ACKs, so

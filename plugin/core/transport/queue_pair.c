@@ -153,6 +153,30 @@ static void deliver(struct rdm1_flow *flow, int side, const struct rdm1_run *run
     rdm1_order_add(&flow->order, &event);
 }
 
+static bool describe(const struct rdm1_flow *flow, int side, struct rdm1_side_state *state G_GNUC_UNUSED)
+{
+    const struct rdm1_queue_pair *qp = &((const struct rdm1_reliable *)flow)->queue_pairs[side];
+
+    return flow->order.sides[side].inside_send || qp->read_end != INT32_MIN;
+}
+
+static int64_t leap(struct rdm1_flow *flow, int side, int64_t from, uint32_t psn)
+{
+    struct rdm1_queue_pair *qp = &reliable_of(flow)->queue_pairs[side];
+
+    qp->numbered = true;
+    return qp->reference = from + ((psn - (uint32_t)from) & RDM1_PSN_MASK);
+}
+
+static void restart(struct rdm1_flow *flow, int side, const struct rdm1_side_state *state G_GNUC_UNUSED)
+{
+    struct rdm1_queue_pair *qp = &reliable_of(flow)->queue_pairs[side];
+
+    rdm1_send_clear(flow->context, &qp->send);
+    qp->read_end = INT32_MIN;
+    qp->responses_highest = INT32_MIN;
+}
+
 static void finish(struct rdm1_flow *flow)
 {
     int side = flow->directions[0].closed;
@@ -183,9 +207,11 @@ static void clear(struct rdm1_flow *flow)
 struct rdm1_reliable *rdm1_reliable_new(struct rdm1_context *context, enum rdm1_transport transport,
                                         const struct rdm1_ends *ends)
 {
-    static const struct rdm1_flow_calls calls = {deliver, missing, NULL, finish, clear};
+    static const struct rdm1_flow_calls calls = {deliver, missing, NULL,   describe,
+                                                 leap,    restart, finish, clear};
     struct rdm1_reliable *r = rdm1_flow_new(context, &calls, sizeof *r, rdm1_connection_new(transport, ends));
 
+    r->flow.number_mask = RDM1_PSN_MASK;
     r->flow.order.one_way = true;
     r->flow.connection->start_cut = context->cut_set_up_frame != 0;
     for (struct rdm1_queue_pair *qp = r->queue_pairs; qp < r->queue_pairs + 2; qp++)

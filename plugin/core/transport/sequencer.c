@@ -101,7 +101,10 @@ static void deliver(struct rdm1_sequencer *s, struct rdm1_run *run)
     int64_t from = s->next;
 
     s->next = run->end;
-    run->frame = s->latest_frame = MAX(s->latest_frame, run->frame);
+    /* A held packet takes the number of the one that released it. The numbers of a live capture wrap. */
+    if (run->frame == s->context->frame || (int32_t)(run->frame - s->latest_frame) > 0)
+        s->latest_frame = run->frame;
+    run->frame = s->latest_frame;
     s->in_callback = true;
     s->calls->deliver(s->owner, run, from);
     s->in_callback = false;
@@ -304,4 +307,15 @@ void rdm1_sequencer_flush(struct rdm1_sequencer *s, int64_t position)
     s->going_back = false;
     s->highest = MAX(s->highest, position);
     release(s, INT64_MAX, RDM1_CAPTURE_LOSS, NULL);
+}
+
+void rdm1_sequencer_abandon(struct rdm1_sequencer *s)
+{
+    s->going_back = false;
+    release(s, INT64_MAX, RDM1_LEFT_OUT, NULL);
+}
+
+void rdm1_sequencer_leap(struct rdm1_sequencer *s, int64_t position)
+{
+    s->next = s->highest = position;
 }

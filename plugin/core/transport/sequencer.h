@@ -103,5 +103,9 @@ bool rdm1_sequencer_awaits_resend(const struct rdm1_sequencer *sequencer);
 void rdm1_sequencer_stop_awaiting(struct rdm1_sequencer *sequencer);
 /* Gives up on every hole before `position`, and on every hole before a held packet. */
 void rdm1_sequencer_flush(struct rdm1_sequencer *sequencer, int64_t position);
+/* Gives up on every hole because an omission follows, which may hold the packets that fill it. */
+void rdm1_sequencer_abandon(struct rdm1_sequencer *sequencer);
+/* After that, the omission ends at this position. */
+void rdm1_sequencer_leap(struct rdm1_sequencer *sequencer, int64_t position);
 
 #endif

@@ -20,6 +20,8 @@ struct handshake {
     GList link;
     bool foreign;
     int client;
+    uint32_t latest_frame;
+    int latest_side;
     bool heard[2], acks[2], reset[2];
     uint32_t acked[2];
     /*
@@ -297,6 +299,8 @@ static void take_handshake(struct pair *pair, int side, const struct rdm1_packet
         emit_repeated_request(context, h->asked);
     }
     h->heard[side] = true;
+    h->latest_frame = packet->frame;
+    h->latest_side = side;
 }
 
 /*
@@ -515,4 +519,18 @@ bool rdm1_sockets_packet(struct rdm1_sockets *sockets, struct rdm1_packet *packe
                : take_segment(sockets, pair, &key, side, packet, forced);
     sockets->latest = pair;
     return pair && pair->stream && pair->stream->protocol == &rdm1_framing;
+}
+
+void rdm1_sockets_open_latest(struct rdm1_sockets *sockets)
+{
+    struct pair *pair = sockets->latest;
+    struct rdm1_context *context = sockets->context;
+
+    if (!pair || !pair->handshake || pair->handshake->foreign ||
+        pair->handshake->latest_frame != context->frame)
+        return;
+
+    const int side = pair->handshake->latest_side;
+    open_stream(pair, RDM1_TCP);
+    rdm1_flow_begin_packet(&pair->stream->flow, side);
 }

@@ -143,6 +143,42 @@ static void resume(struct rdm1_flow *flow, int side, const struct rdm1_hole *hol
         rdm1_deframer_lose(&half->deframer, (uint64_t)(hole->end - hole->position), hole->gap);
 }
 
+static bool describe(const struct rdm1_flow *flow, int side, struct rdm1_side_state *state)
+{
+    const struct rdm1_half *half = &((const struct rdm1_stream *)flow)->halves[side];
+    const struct rdm1_deframer *d = &half->deframer;
+    const struct rdm1_protocol *protocol = half->stream->protocol;
+
+    /* The size of a record is known once its prefix is whole. */
+    if (d->searching || d->tentative || (d->size == 0 && d->buffer->len > 0))
+        return true;
+    rdm1_side_set(state, RDM1_SIDE_REST, rdm1_deframer_remaining(d));
+    return protocol->is_inside_send ? protocol->is_inside_send(half) : d->size > 0;
+}
+
+static int64_t leap(struct rdm1_flow *flow, int side, int64_t from, uint32_t seq)
+{
+    struct rdm1_half *half = &stream_of(flow)->halves[side];
+
+    half->numbered = true;
+    return half->reference = from + (seq - (uint32_t)from);
+}
+
+static void restart(struct rdm1_flow *flow, int side, const struct rdm1_side_state *state)
+{
+    struct rdm1_half *half = &stream_of(flow)->halves[side];
+
+    half->search_gap = RDM1_LEFT_OUT;
+    half->fin_assumed = false;
+    if (half->stream->protocol->restart)
+        half->stream->protocol->restart(half);
+    rdm1_deframer_start(&half->deframer);
+    if (rdm1_side_knows(state, RDM1_SIDE_REST))
+        rdm1_deframer_discard(&half->deframer, state->values[RDM1_SIDE_REST]);
+    else
+        rdm1_deframer_lose(&half->deframer, 1, RDM1_LEFT_OUT);
+}
+
 /* If only one side was seen to close, infers the other's close. */
 static void finish(struct rdm1_flow *flow)
 {
@@ -172,10 +208,12 @@ static void clear(struct rdm1_flow *flow)
 struct rdm1_stream *rdm1_stream_new(struct rdm1_context *context, const struct rdm1_protocol *protocol,
                                     struct rdm1_connection *connection)
 {
-    static const struct rdm1_flow_calls calls = {deliver, missing, resume, finish, clear};
+    static const struct rdm1_flow_calls calls = {deliver, missing, resume, describe,
+                                                 leap,    restart, finish, clear};
     struct rdm1_stream *stream = rdm1_flow_new(context, &calls, protocol->size, connection);
 
     stream->protocol = protocol;
+    stream->flow.number_mask = UINT32_MAX;
     for (int side = 0; side < 2; side++) {
         struct rdm1_half *half = &stream->halves[side];
         half->stream = stream;

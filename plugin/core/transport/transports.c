@@ -2,7 +2,7 @@
 #include "transports.h"
 
 #include "fabric.h"
-#include "flow.h"
+#include "omission.h"
 #include "sockets.h"
 
 struct rdm1_transports {
@@ -98,6 +98,24 @@ enum rdm1_claim rdm1_transports_packet(struct rdm1_transports *t, struct rdm1_pa
     return is_rdm1                                     ? RDM1_CLAIMED_AS_RDM1
            : t->context.claimed_frame == packet->frame ? RDM1_CLAIMED
                                                        : RDM1_UNCLAIMED;
+}
+
+void rdm1_transports_omit(struct rdm1_transports *t, const struct rdm1_omission *omission)
+{
+    struct rdm1_context *context = &t->context;
+
+    rdm1_sockets_open_latest(t->sockets);
+    if (context->claimant && context->claimed_frame == context->frame)
+        rdm1_flow_omit(context->claimant, context->claimant_side, omission);
+}
+
+enum rdm1_backlog rdm1_transports_sides(const struct rdm1_connection *connection,
+                                        struct rdm1_side_state sides[2])
+{
+    if (connection->source)
+        return rdm1_flow_sides(connection->source, sides);
+    sides[0].known = sides[1].known = 0;
+    return RDM1_HOLDS_EVENTS;
 }
 
 void rdm1_transports_finish(struct rdm1_transports *t)

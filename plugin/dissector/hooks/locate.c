@@ -7,6 +7,7 @@
 
 #include "core/codec/frame.h"
 #include "core/codec/xdr.h"
+#include "core/excerpt.h"
 #include "core/net/unwrap.h"
 #include "dissector/interfaces.h"
 
@@ -60,6 +61,19 @@ static uint64_t dropped_before(const packet_info *pinfo)
         count = MAX(count,
                     rdm1_erf_loss(pinfo->pseudo_header->erf.phdr.type, pinfo->pseudo_header->erf.phdr.lctr));
     return count;
+}
+
+static const char *excerpt_comment(const packet_info *pinfo)
+{
+    wtap_block_t block = pinfo->rec->block;
+    char *comment = NULL;
+
+    for (guint n = 0; block && wtap_block_get_nth_string_option_value(block, OPT_COMMENT, n, &comment) ==
+                                   WTAP_OPTTYPE_SUCCESS;
+         n++)
+        if (g_str_has_prefix(comment, RDM1_EXCERPT_PREFIX))
+            return comment;
+    return NULL;
 }
 
 static struct rdm1_span span_of(tvbuff_t *tvb)
@@ -182,7 +196,8 @@ void locate(packet_info *pinfo, const struct handed *handed, struct located *loc
                                            ? pinfo->rec->rec_header.packet_header.interface_id
                                            : 0,
                                        description,
-                                       .dropped = dropped_before(pinfo)};
+                                       .dropped = dropped_before(pinfo),
+                                       .excerpt = excerpt_comment(pinfo)};
 
     enum rdm1_header_kind next = rdm1_unwrap(packet, captured->link_type, captured->bytes, NULL);
     bool datagram = next == RDM1_NEXT_PAYLOAD && packet->transport == RDM1_UDP;

@@ -6,15 +6,16 @@
 #include "core/codec/xdr.h"
 
 /* A reply that the capture lacks may have granted any number of credits, and so allows every later call. */
-static enum rdm1_evidence_gap hides_grant(const struct rdm1_evidence *evidence, int requester)
+static enum rdm1_evidence_gap hides_grant(const struct rdm1_credits *credits,
+                                          const struct rdm1_evidence *evidence, int requester)
 {
-    return rdm1_hides_message(evidence, !requester, RDM1_NO_POSITION);
+    return rdm1_either(rdm1_hides_message(evidence, !requester, RDM1_NO_POSITION), credits->unknown);
 }
 
 bool rdm1_credits_exhausted(const struct rdm1_credits *credits, const struct rdm1_evidence *evidence,
                             int side)
 {
-    return credits->calls >= MAX(credits->limit, 1) && hides_grant(evidence, side) == RDM1_CERTAIN;
+    return credits->calls >= MAX(credits->limit, 1) && hides_grant(credits, evidence, side) == RDM1_CERTAIN;
 }
 
 static void raise_overrun(const struct rdm1_credits *credits, struct rdm1_judge *judge)
@@ -48,7 +49,7 @@ static void note_starvation(struct rdm1_credits *credits, struct rdm1_judge *jud
 bool rdm1_credits_call(struct rdm1_credits *credits, struct rdm1_judge *judge)
 {
     const struct rdm1_event *event = judge->event;
-    enum rdm1_evidence_gap unseen = hides_grant(judge->evidence, event->side);
+    enum rdm1_evidence_gap unseen = hides_grant(credits, judge->evidence, event->side);
     /* The initial credit counts only if the capture shows that this is really the connection's first call. */
     uint64_t limit = MAX(credits->limit, unseen == RDM1_CERTAIN);
 
@@ -100,6 +101,37 @@ void rdm1_credits_presume_reply(struct rdm1_credits *credits, uint32_t calls)
 {
     credits->replies += calls;
     credits->limit = MAX(credits->limit, credits->replies + credits->granted);
+}
+
+void rdm1_credits_describe(const struct rdm1_credits *credits, const struct rdm1_evidence *evidence, int side,
+                           struct rdm1_side_state *state)
+{
+    if (rdm1_hides_call(evidence, side) != RDM1_CERTAIN ||
+        hides_grant(credits, evidence, side) != RDM1_CERTAIN)
+        return;
+    rdm1_side_set(state, RDM1_SIDE_IN_FLIGHT, rdm1_credits_inflight(credits));
+    rdm1_side_set(state, RDM1_SIDE_CREDITS, (uint32_t)(credits->limit - MIN(credits->calls, credits->limit)));
+    rdm1_side_set(state, RDM1_SIDE_GRANTED, credits->granted);
+}
+
+void rdm1_credits_restore(struct rdm1_credits *credits, const struct rdm1_judge *judge,
+                          const struct rdm1_side_state *state, uint32_t hidden)
+{
+    const uint32_t in_flight = state->values[RDM1_SIDE_IN_FLIGHT], granted = state->values[RDM1_SIDE_GRANTED];
+
+    rdm1_credits_settle(credits, judge->ns);
+    credits->unknown =
+        rdm1_side_knows(state, RDM1_SIDE_CREDITS) && hidden != UINT32_MAX ? RDM1_CERTAIN : RDM1_LEFT_OUT;
+    if (credits->unknown != RDM1_CERTAIN)
+        return;
+    /* A reply that matches no call gives no credit back, so the `hidden` calls must hold none. */
+    credits->calls = credits->replies + in_flight - hidden;
+    if (granted == 0 && state->values[RDM1_SIDE_CREDITS] == 0 && credits->grant_frame == 0)
+        return;
+    credits->limit = credits->calls + state->values[RDM1_SIDE_CREDITS];
+    credits->grant_frame =
+        granted == credits->granted && credits->grant_frame != 0 ? credits->grant_frame : judge->frame;
+    credits->granted = granted;
 }
 
 int64_t rdm1_credits_settle(struct rdm1_credits *credits, int64_t ns)

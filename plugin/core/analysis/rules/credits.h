@@ -22,6 +22,7 @@ struct rdm1_credits {
     int64_t starved_ns;
     uint32_t least_granted;
     struct rdm1_finding *note;
+    enum rdm1_evidence_gap unknown; /* an omission did not give the account */
 };
 
 /* Whether one more call from `side` would overrun its credits, as far as the capture shows. */
@@ -44,5 +45,11 @@ static inline uint32_t rdm1_credits_inflight(const struct rdm1_credits *credits)
 {
     return (uint32_t)(credits->calls - credits->replies);
 }
+/* The account for an omission, unless the capture lacks messages; and taking it up again at the omission's
+ * end. */
+void rdm1_credits_describe(const struct rdm1_credits *credits, const struct rdm1_evidence *evidence, int side,
+                           struct rdm1_side_state *state);
+void rdm1_credits_restore(struct rdm1_credits *credits, const struct rdm1_judge *judge,
+                          const struct rdm1_side_state *state, uint32_t hidden);
 
 #endif

@@ -208,6 +208,7 @@ static void end_loops(struct rdm1_loops *loops, struct rdm1_judge *judge, const 
              * of it.
              */
             loop->first.until_ns = MAX(loop->first.until_ns, call->exchange.first_ns);
+            rdm1_cite(judge);
             end_loop(loops, i, judge,
                      reply->status == RDM1_NFS_OK ? "then succeeded" : "then failed with another status");
         }
@@ -276,6 +277,7 @@ static void add_refusal(struct rdm1_loops *loops, struct loop *loop, struct rdm1
     int64_t apart = judge->capture->options.stall_ms * RDM1_MILLISECOND / 10;
 
     if (loop->rounds == 0 || judge->call->exchange.first_ns - loop->round_ns >= apart) {
+        rdm1_cite(judge);
         loop->rounds++;
         loop->round_ns = judge->call->exchange.first_ns;
     }
@@ -288,13 +290,24 @@ static void add_refusal(struct rdm1_loops *loops, struct loop *loop, struct rdm1
     raise_or_update(loops, loop, judge, "the loop is still going on");
 }
 
+static bool has_lost_writes(const struct rdm1_loops *loops, uint64_t file_handle)
+{
+    for (guint i = 0; loops->candidates && i < loops->candidates->len; i++) {
+        const struct loop *loop = loops->candidates->pdata[i];
+        if (loop->about == &new_verifier && loop->key == file_handle)
+            return true;
+    }
+    return false;
+}
+
 /*
  * Tracks a file's unstable WRITEs. If the call is a COMMIT that returns a different verifier, returns the
  * WRITEs that were lost; otherwise NULL.
  */
-static const struct rdm1_uncommitted *lost_writes(struct rdm1_loops *loops, const struct rdm1_nfs_call *call,
+static const struct rdm1_uncommitted *lost_writes(struct rdm1_loops *loops, const struct rdm1_judge *judge,
                                                   const struct rdm1_nfs_reply *reply)
 {
+    const struct rdm1_nfs_call *call = &judge->call->nfs;
     struct rdm1_uncommitted *file = rdm1_file_table_entry(loops->files, RDM1_UNCOMMITTED_FILES, sizeof *file,
                                                           call->file_handle, &loops->misses);
     bool known = file->handle == call->file_handle;
@@ -303,6 +316,8 @@ static const struct rdm1_uncommitted *lost_writes(struct rdm1_loops *loops, cons
         file->handle = known ? 0 : file->handle;
         return known && file->verifier != reply->write_verifier ? file : NULL;
     }
+    if (!known && has_lost_writes(loops, call->file_handle))
+        rdm1_cite(judge);
     if (reply->committed == RDM1_NFS_UNSTABLE)
         *file = (struct rdm1_uncommitted){call->file_handle, known ? file->verifier : reply->write_verifier,
                                           known ? MIN(file->from, call->offset) : call->offset,
@@ -329,7 +344,7 @@ void rdm1_loops_check(struct rdm1_loops *loops, struct rdm1_judge *judge, const 
         return;
 
     const struct rdm1_uncommitted *lost =
-        reply->write_verifier != 0 && call->file_handle != 0 ? lost_writes(loops, call, reply) : NULL;
+        reply->write_verifier != 0 && call->file_handle != 0 ? lost_writes(loops, judge, reply) : NULL;
     const struct status *refusal = lost ? &new_verifier : refusal_in(reply);
     if (loops->candidates && loops->candidates->len > 0)
         end_loops(loops, judge, reply, refusal);

@@ -33,6 +33,8 @@ static void add(struct rdm1_refused_calls *refused, struct rdm1_judge *judge)
     const struct rdm1_exchange *exchange = &judge->call->exchange;
     int64_t stall_ns = judge->capture->options.stall_ms * RDM1_MILLISECOND;
 
+    if (refused->count < MIN_REFUSALS)
+        rdm1_cite(judge);
     if (refused->count++ == 0) {
         refused->status = exchange->rpc_status;
         refused->first = rdm1_draft(judge, RULE_RPC_ERROR);
@@ -60,8 +62,10 @@ void rdm1_refused_calls_count(struct rdm1_refused_calls *refused, struct rdm1_ju
     case RDM1_RPC_SUCCESS:
         /* A server answers NULL without looking at its exports. */
         refused->served |= exchange->procedure.number != 0;
-        if (refused->count > 0 && (exchange->procedure.number != 0 || !refused->beyond_null))
+        if (refused->count > 0 && (exchange->procedure.number != 0 || !refused->beyond_null)) {
+            rdm1_cite(judge);
             rdm1_refused_calls_clear(refused);
+        }
         break;
     case RDM1_RPC_PROG_UNAVAIL:
     case RDM1_RPC_PROG_MISMATCH:

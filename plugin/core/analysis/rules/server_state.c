@@ -48,6 +48,7 @@ static void add_recall(struct rdm1_judge *judge, const struct rdm1_nfs_reply *re
     struct rdm1_ends hosts = hosts_from(judge, !call->side);
     struct rdm1_recall *recall = find_recall(s, &hosts, call->nfs.stateid);
 
+    rdm1_cite(judge);
     *(recall ? recall : &s->recalls[s->recall_count++ % RECENT_RECALLS]) =
         (struct rdm1_recall){hosts, call->nfs.stateid, call->exchange.call_frame, judge->ns,
                              reply->rpc.status != RDM1_RPC_SUCCESS || reply->status != RDM1_NFS_OK};
@@ -67,6 +68,7 @@ static void add_owner(struct rdm1_judge *judge)
     struct rdm1_ends hosts = hosts_from(judge, judge->call->side);
     const struct owner *known = find_owner(s, &hosts);
 
+    rdm1_cite(judge);
     s->owners[known ? (size_t)(known - s->owners) : s->owner_count++ % RECENT_OWNERS] =
         (struct owner){hosts, judge->call->nfs.client_owner};
 }
@@ -83,8 +85,10 @@ void rdm1_server_state_add(struct rdm1_judge *judge, const struct rdm1_nfs_reply
     } else if (call->procedure.operation == RDM1_OP_DELEGRETURN && judge->capture->servers) {
         struct rdm1_ends hosts = hosts_from(judge, judge->call->side);
         struct rdm1_recall *recall = find_recall(judge->capture->servers, &hosts, call->stateid);
-        if (recall)
+        if (recall) {
+            rdm1_cite(judge);
             recall->frame = 0;
+        }
     }
 }
 

@@ -116,6 +116,11 @@ void rdm1_stall_update(struct rdm1_stall *stall, struct rdm1_judge *judge)
         return;
     }
 
+    if (rdm1_rule_set_has(&judge->capture->absent, draft.rule)) {
+        rdm1_withdraw(judge, &stall->finding);
+        return;
+    }
+
     bool renamed = finding->rule != draft.rule;
     finding->rule = draft.rule;
     finding->side = draft.side;
