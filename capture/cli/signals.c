@@ -9,7 +9,7 @@
 
 static struct signals_plan plan;
 static int stop_event = -1;
-static atomic_bool stop_asked, stops_on_interrupt, news;
+static atomic_bool stop_asked, stops_on_interrupt, got_usr1, news;
 static atomic_uint stop_signals;
 static atomic_int sent;
 
@@ -36,6 +36,8 @@ static void on_signal(int number, siginfo_t *info, void *context G_GNUC_UNUSED)
             sent = number;
         signals_ask_stop();
     }
+    if (number == SIGUSR1)
+        got_usr1 = true;
     if (stop_asked && plan.interrupts_calls)
         alarm(1);
     news = true;
@@ -72,7 +74,14 @@ bool signals_catch(const struct signals_plan *chosen)
         catch_signal(SIGALRM);
     if (plan.survives_broken_pipe)
         catch_signal(SIGPIPE);
+    if (plan.catches_usr1)
+        catch_signal(SIGUSR1);
     return stop_event >= 0;
+}
+
+bool signals_got_usr1(void)
+{
+    return got_usr1;
 }
 
 void signals_stop_on_interrupt(void)

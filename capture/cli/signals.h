@@ -27,6 +27,8 @@ struct signals_plan {
     bool interrupts_calls;
     /* A write to a broken pipe fails with EPIPE. A write past the file-size limit always fails with EFBIG. */
     bool survives_broken_pipe;
+    /* SIGUSR1 sets signals_got_usr1, and does not end the process. */
+    bool catches_usr1;
 };
 
 /*
@@ -40,6 +42,7 @@ void signals_stop_on_interrupt(void);
 /* Asks for a stop as a signal would. Async-signal-safe. */
 void signals_ask_stop(void);
 bool signals_stop_asked(void);
+bool signals_got_usr1(void);
 /*
  * Returns a descriptor that stays readable after the first stop request. Any number of threads may poll it.
  */

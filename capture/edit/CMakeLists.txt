@@ -17,3 +17,10 @@ foreach(name addresses command fields flow_set headers management metadata outpu
   target_sources(rdm1_scrub PRIVATE scrub/${name}.c)
 endforeach()
 target_link_libraries(rdm1_scrub PUBLIC rdm1_copy rdm1_edit)
+
+# What cut and --on-trouble share.
+add_library(rdm1_excerpt STATIC excerpt/comments.c excerpt/runs.c excerpt/strays.c excerpt/tracker.c)
+target_link_libraries(rdm1_excerpt PUBLIC rdm1_edit)
+
+add_library(rdm1_cut STATIC cut/command.c cut/cut.c cut/kept.c cut/selection.c cut/trouble.c)
+target_link_libraries(rdm1_cut PUBLIC rdm1_copy rdm1_excerpt)

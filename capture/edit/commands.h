@@ -5,6 +5,6 @@
 
 #include "cli/table.h"
 
-extern const struct cli_command annotate_command, scrub_command;
+extern const struct cli_command annotate_command, cut_command, scrub_command;
 
 #endif

@@ -1,6 +1,6 @@
 # All of rdm1cap but its main function, so that the generator of its man page can link it.
 add_library(rdm1cap_program STATIC program.c)
-target_link_libraries(rdm1cap_program PUBLIC rdm1_record rdm1_annotate rdm1_scrub)
+target_link_libraries(rdm1cap_program PUBLIC rdm1_record rdm1_annotate rdm1_cut rdm1_scrub)
 add_executable(rdm1cap main.c)
 target_link_libraries(rdm1cap PRIVATE rdm1cap_program)
 

@@ -27,6 +27,6 @@ int main(int argc, char **argv)
     }
     /* Only a recording needs the right to capture, and gives it up itself once its source is open. */
     if (command != &record_command)
-        return privilege_drop(&error) ? command->run(argc, argv) : say_error(error);
+        return privilege_confine(&error) ? command->run(argc, argv) : say_error(error);
     return (is_extcap_call(argc, argv) ? &extcap_command : command)->run(argc, argv);
 }

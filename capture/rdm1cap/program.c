@@ -24,14 +24,16 @@ const struct cli_program rdm1cap_program = {
              "  rdm1cap -i mlx5_0:1 -w adapter.pcapng\n"
              "  rdm1cap -i lo -w test.pcapng -- ./run-tests\n"
              "  rdm1cap -i eth0 -w soak.pcapng --rotate-size 500 --keep 10\n"
+             "  rdm1cap -i mlx5_0:1 -w trouble.pcapng --on-trouble\n"
              "  rdm1cap -i any -w - -c 100 | tshark -r -\n"
              "\n"
-             "Exit status: 0 success, 1 the work failed, 2 a usage error. See rdm1cap(1).\n",
+             "Exit status: 0 success, 1 a failure or trouble, 2 a usage error. See rdm1cap(1).\n",
     .commands =
         (const struct cli_command *const[]){
             &record_command,
             &devices_command,
             &annotate_command,
+            &cut_command,
             &scrub_command,
             NULL,
         },

@@ -2,7 +2,7 @@
 # Generated from the option table of rdm1cap by the build target `manuals`. Do not edit.
 _rdm1cap() {
     local word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD - 1]}
-    local commands='devices annotate scrub' command='' words='' prefix='' files='' list each
+    local commands='devices annotate cut scrub' command='' words='' prefix='' files='' list each
     COMPREPLY=()
     # bash splits --name=value at the equals sign.
     [[ $option == = ]] && option=${COMP_WORDS[COMP_CWORD - 2]}
@@ -22,17 +22,30 @@ _rdm1cap() {
     ,--rotate-size) ;;
     ,--rotate-seconds) ;;
     ,--keep) ;;
+    ,--memory) ;;
+    ,--after) ;;
+    ,--stall) ;;
+    ,--allow) words=$("${1/%rdm1cap/rdm1check}" --list-rules 2>/dev/null | cut -d ' ' -f 1) prefix=${word%"${word##*,}"} ;;
+    ,--deny) words=$("${1/%rdm1cap/rdm1check}" --list-rules 2>/dev/null | cut -d ' ' -f 1) prefix=${word%"${word##*,}"} ;;
     ,--) words=$(compgen -c -- "$word") ;;
     annotate,--device) words=$(command ls /sys/class/infiniband 2>/dev/null) ;;
     annotate,--from) files=yes ;;
     annotate,-i | annotate,--interface) ;;
+    cut,--connection) ;;
+    cut,--xid) ;;
+    cut,--from) ;;
+    cut,--to) ;;
+    cut,--stall) ;;
+    cut,--allow) words=$("${1/%rdm1cap/rdm1check}" --list-rules 2>/dev/null | cut -d ' ' -f 1) prefix=${word%"${word##*,}"} ;;
+    cut,--deny) words=$("${1/%rdm1cap/rdm1check}" --list-rules 2>/dev/null | cut -d ' ' -f 1) prefix=${word%"${word##*,}"} ;;
     scrub,--map) files=yes ;;
     *,--) files=yes ;;
     *)
         case $command,$word in
-        ,-*) words='--interface --write --count --duration --headers-only --force --snapshot-length --buffer-size --no-promiscuous-mode --device --rotate-size --rotate-seconds --keep --help --version' ;;
+        ,-*) words='--interface --write --count --duration --headers-only --force --snapshot-length --buffer-size --no-promiscuous-mode --device --rotate-size --rotate-seconds --keep --on-trouble --memory --after --stall --allow --deny --help --version' ;;
         devices,*) words='--json --help --version' ;;
         annotate,-*) words='--device --from --interface --replace --force --help --version' ;;
+        cut,-*) words='--connection --xid --from --to --trouble --stall --allow --deny --force --help --version' ;;
         scrub,-*) words='--map --force --help --version' ;;
         *) files=yes ;;
         esac

@@ -3,14 +3,19 @@
 
 #include "cli/messages.h"
 #include "cli/parse.h"
+#include "cli/rule_names.h"
 #include "cli/values.h"
+#include "core/analysis/judge.h"
 #include "file/block.h"
 
 enum {
     DEFAULT_BUFFER_KIB = 32 << 10,
+    DEFAULT_MEMORY_MIB = 256,
+    DEFAULT_AFTER_SECONDS = 5,
     MAX_BUFFER_KIB = 2000 << 10,
 };
 
+#define NOT_GIVEN UINT64_MAX
 #define READ(reader, member) CLI_READ(reader, struct options, member)
 
 static bool read_interface(const struct cli_option *option, const char *text, void *field, GError **error)
@@ -74,11 +79,54 @@ const struct cli_group rotation_options = {
     },
 };
 
+const struct cli_group trouble_options = {
+    "Waiting for trouble",
+    (const struct cli_option[]){
+        {"on-trouble", READ(cli_flag, on_trouble),
+         .help = "write nothing until a finding would fail rdm1check, or SIGUSR1 comes; then write what led "
+                 "to it",
+         .more = "See TROUBLE."},
+        {"memory", "MIB", READ(cli_number, memory_mib), .min = 1, .max = 1 << 20,
+         .help = "the memory for packets, and so the largest size of the file; the default is 256"},
+        {"after", "SECONDS", READ(cli_amount, after_ns), .amount = {"seconds", 0, 86400, 1e9},
+         .help = "how long to go on recording once trouble has come; the default is 5"},
+        {"stall", "SECONDS", READ(cli_amount, stall_ms), .amount = {"seconds", 0.001, 3600e3, 1e3},
+         .help = "as for rdm1check; the file remembers it"},
+        {"allow", "NAME[,NAME...]", READ(cli_rule_names, policy.allowed), .completer = COMPLETE_RULES,
+         .help = "findings that are no trouble"},
+        {"deny", "NAME[,NAME...]", READ(cli_rule_names, policy.denied), .completer = COMPLETE_RULES,
+         .help = "notes that are trouble too"},
+        {0},
+    },
+};
+
+static bool names_a_rule(const bool named[RULE_COUNT])
+{
+    return memchr(named, true, RULE_COUNT) != NULL;
+}
+
+static bool complete_trouble_options(struct options *options, GError **error)
+{
+    if (!options->on_trouble &&
+        (options->memory_mib || options->after_ns != NOT_GIVEN || options->stall_ms ||
+         names_a_rule(options->policy.allowed) || names_a_rule(options->policy.denied)))
+        return usage_error(error, "--memory, --after, --stall, --allow and --deny need --on-trouble");
+    if (options->on_trouble && (options->rotate_bytes || options->rotate_ns))
+        return usage_error(error, "--on-trouble writes one file, which cannot be rotated");
+    options->memory_mib = options->memory_mib ? options->memory_mib : DEFAULT_MEMORY_MIB;
+    options->after_ns =
+        options->after_ns != NOT_GIVEN ? options->after_ns : DEFAULT_AFTER_SECONDS * NS_PER_SECOND;
+    options->stall_ms = options->stall_ms ? options->stall_ms : RDM1_DEFAULT_STALL_MS;
+    return true;
+}
+
 bool options_parse(struct options *options, const struct cli_command *command, int argc, char **argv,
                    GError **error)
 {
     struct cli_words words;
 
+    options->after_ns = NOT_GIVEN;
+    options->policy = RDM1_DEFAULT_POLICY;
     if (!cli_parse(command, argc, argv, options, &words, error))
         return false;
 
@@ -93,6 +141,8 @@ bool options_parse(struct options *options, const struct cli_command *command, i
         return usage_error(error, "--keep needs --rotate-size or --rotate-seconds");
     if (rotates && g_str_equal(options->path, "-"))
         return usage_error(error, "standard output cannot be rotated; give -w a file");
+    if (!complete_trouble_options(options, error))
+        return false;
     options->command = words.child;
     options->filter = words.operand_count > 0 ? g_strjoinv(" ", words.operands) : NULL;
     return true;

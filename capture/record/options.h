@@ -4,6 +4,7 @@
 #define RDM1_RECORD_OPTIONS_H
 
 #include "cli/table.h"
+#include "core/report/policy.h"
 
 #define COMPLETE_DEVICES "command ls /sys/class/infiniband 2>/dev/null"
 
@@ -16,10 +17,15 @@ struct options {
     uint64_t duration_ns, rotate_ns, rotate_bytes;
     bool force, no_promiscuous, headers_only;
     bool quiet; /* say only errors, since Wireshark shows all that an extcap says as an error */
+    /* These have their defaults once options_parse has returned. */
+    bool on_trouble;
+    uint64_t memory_mib, after_ns;
+    uint32_t stall_ms;
+    struct rdm1_policy policy;
 };
 
 /* The groups of record_command. The extcap shares the second. */
-extern const struct cli_group recording_options, interface_options, rotation_options;
+extern const struct cli_group recording_options, interface_options, rotation_options, trouble_options;
 
 bool options_parse(struct options *options, const struct cli_command *command, int argc, char **argv,
                    GError **error);

@@ -47,6 +47,29 @@ bool privilege_drop(GError **error)
     return ok;
 }
 
+bool privilege_confine(GError **error)
+{
+    static const cap_value_t needed[] = {CAP_CHOWN, CAP_DAC_OVERRIDE, CAP_DAC_READ_SEARCH, CAP_FOWNER,
+                                         CAP_KILL};
+    cap_t held = cap_get_proc(), kept = cap_init();
+    bool ok = held && kept;
+
+    for (size_t i = 0; ok && geteuid() == 0 && i < G_N_ELEMENTS(needed); i++) {
+        cap_flag_value_t value = CAP_CLEAR;
+
+        ok = cap_get_flag(held, needed[i], CAP_EFFECTIVE, &value) == 0 &&
+             cap_set_flag(kept, CAP_EFFECTIVE, 1, &needed[i], value) == 0 &&
+             cap_set_flag(kept, CAP_PERMITTED, 1, &needed[i], value) == 0;
+    }
+    ok = ok && cap_set_proc(kept) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0;
+    if (!ok)
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_PERM, "cannot give up its privileges: %s",
+                    g_strerror(errno));
+    cap_free(held);
+    cap_free(kept);
+    return ok;
+}
+
 char *privilege_remedy(const char *capabilities)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);

@@ -11,6 +11,11 @@
  * a test that root runs needs them to mount, and rotation needs them to create files.
  */
 bool privilege_drop(GError **error);
+/*
+ * For the thread that is about to analyse packets, which are untrusted. Root keeps only the capabilities that
+ * it takes to read and create files for another user, and to signal its command.
+ */
+bool privilege_confine(GError **error);
 
 /* How to give this program `capabilities`, which are spelt as for setcap. It ends in a command to copy. */
 char *privilege_remedy(const char *capabilities);

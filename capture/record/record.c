@@ -2,6 +2,7 @@
 #include "record.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -9,12 +10,10 @@
 #include "cli/child.h"
 #include "cli/signals.h"
 #include "commands.h"
-#include "edit/fed_editor.h"
-#include "edit/headers_only.h"
 #include "netdev.h"
-#include "output.h"
 #include "privilege.h"
 #include "problems.h"
+#include "sink.h"
 #include "wall_clock.h"
 #include "watch.h"
 
@@ -23,6 +22,7 @@ enum {
     TICK_US = 100000,
     /* Packets between two looks at the signals, the command and the clock. */
     BATCH = 1024,
+    COMMAND_END_US = 2000000,
 };
 
 struct recording {
@@ -30,15 +30,14 @@ struct recording {
     struct verbs_inventory *inventory;
     struct child command;
     struct live *live;
-    struct output *output;
-    struct fed_editor cutter; /* its editor is NULL without --headers-only */
+    struct sink *sink;
     struct watch watch;
     uint64_t packets;
     struct output_end end;
-    bool failed;      /* writing has failed */
-    bool surplus;     /* a packet came after the count was reached */
-    bool shows_count; /* a terminal shows the count */
-    bool reader_gone;
+    bool sink_is_done; /* writing has failed, or the trouble has been recorded */
+    bool surplus;      /* a packet came after the count was reached */
+    bool shows_count;  /* a terminal shows the count */
+    struct sink_result result;
 };
 
 /* Needs CAP_NET_RAW, and gives it up. No packet is missed once this has returned. */
@@ -89,13 +88,6 @@ static void say_ready(const struct recording *r, const struct rdm1_port *port)
         say("listening on %s (%s)%s", r->options->interface, r->live->kind, port ? behind : "");
 }
 
-static void write_packet(void *recording, const struct rdm1_captured *packet)
-{
-    struct recording *r = recording;
-
-    r->failed |= !output_packet(r->output, packet);
-}
-
 /* The output is opened last, so that a mistake in anything else leaves it untouched. */
 static bool start(struct recording *r, GError **error)
 {
@@ -104,8 +96,10 @@ static bool start(struct recording *r, GError **error)
     if (options->command &&
         !child_hold(&r->command, options->command, g_str_equal(options->path, "-"), privilege_drop, error))
         return false;
-    signals_catch(
-        &(struct signals_plan){.stops = G_MAXUINT, .interrupts_calls = true, .survives_broken_pipe = true});
+    signals_catch(&(struct signals_plan){.stops = G_MAXUINT,
+                                         .interrupts_calls = true,
+                                         .survives_broken_pipe = true,
+                                         .catches_usr1 = options->on_trouble});
     r->inventory = verbs_inventory_take();
     r->live = open_source(options, r->inventory, error);
     if (!r->live)
@@ -118,13 +112,14 @@ static bool start(struct recording *r, GError **error)
         return false;
     live_set_port(r->live, port);
     watch_open(&r->watch, port, r->live->handle);
-    r->output = output_open(options, r->inventory, r->live, port, error);
-    if (!r->output)
+    if ((options->on_trouble || options->headers_only) && !privilege_confine(error))
         return false;
-    if (options->headers_only)
-        r->cutter = fed_editor_start(headers_only_new(&(struct editor_sink){write_packet, .context = r}));
-    /* A command's own output would break up the line that shows the count. */
-    r->shows_count = !options->quiet && !options->command && isatty(STDERR_FILENO);
+    r->sink = (options->on_trouble ? trouble_sink_open : file_sink_open)(options, r->inventory, r->live, port,
+                                                                         error);
+    if (!r->sink)
+        return false;
+    /* A command's own output, or news of trouble, would break up the line that shows the count. */
+    r->shows_count = !options->quiet && !options->command && !options->on_trouble && isatty(STDERR_FILENO);
     say_ready(r, port);
     if (!signals_stop_asked())
         child_release(&r->command);
@@ -138,33 +133,28 @@ static bool has_count(const struct recording *r)
 
 static bool is_done(const struct recording *r)
 {
-    return r->failed || has_count(r);
+    return r->sink_is_done || has_count(r);
 }
 
-/* Returns whether more packets are wanted. */
-static bool take_packet(struct recording *r)
+/* Returns whether more are wanted. */
+static bool take_item(struct recording *r, enum source_item item)
 {
-    r->surplus = has_count(r);
+    r->surplus |= item == SOURCE_PACKET && has_count(r);
     if (r->surplus)
         return false;
-    if (r->cutter.editor)
-        fed_editor_take(&r->cutter, &r->live->source, SOURCE_PACKET);
-    else
-        write_packet(r, &r->live->source.packet);
-    r->packets += !r->failed;
-    return !r->failed;
+    r->sink_is_done |= !r->sink->take(r->sink, item);
+    r->packets += item == SOURCE_PACKET && !r->sink_is_done;
+    return !r->sink_is_done;
 }
 
-/* Writes up to `most` packets, and returns the last item. The output counts statistics for each file. */
+/* Takes up to `most` packets and statistics, and returns the last item. */
 static enum source_item take_packets(struct recording *r, uint64_t most, GError **error)
 {
     enum source_item item;
 
-    do {
+    do
         item = source_next(&r->live->source, error);
-        if (item == SOURCE_STATISTICS && r->cutter.editor)
-            fed_editor_take(&r->cutter, &r->live->source, item);
-    } while (item == SOURCE_STATISTICS || (item == SOURCE_PACKET && take_packet(r) && --most > 0));
+    while ((item == SOURCE_PACKET || item == SOURCE_STATISTICS) && take_item(r, item) && --most > 0);
     return item;
 }
 
@@ -181,10 +171,10 @@ static void follow_port(struct recording *r, bool last)
     /* Packets that were waiting keep the port's earlier values. */
     if (changes && r->live->catch_up)
         r->live->catch_up(r->live);
-    if (changes) {
-        output_change_port(r->output, &r->watch.port);
+    if (changes && r->sink->change_port)
+        r->sink->change_port(r->sink, &r->watch.port);
+    if (changes)
         live_set_port(r->live, &r->watch.port);
-    }
     if (changes && !r->options->quiet) {
         erase_count(r);
         say("%s:%u changed: %s", r->watch.port.device, r->watch.port.number, changes);
@@ -207,7 +197,7 @@ static void stop(struct recording *r, bool timed_out, GError **error)
     const bool runs_on = r->command.pid != 0;
     const uint64_t now = wall_clock();
     /* Packets come late, so only the drain shows whether a command that has ended sent more than -c. */
-    if (!r->failed && !r->surplus && (!has_count(r) || (r->options->command && !runs_on))) {
+    if (!r->sink_is_done && !r->surplus && (!has_count(r) || (r->options->command && !runs_on))) {
         live_stop(r->live, *error ? NULL : error);
         take_packets(r, UINT64_MAX, error);
     }
@@ -235,12 +225,12 @@ static void run(struct recording *r, GError **error)
 
     while (!is_done(r) && now < deadline && !signals_stop_asked() && !child_poll(&r->command)) {
         struct pollfd fds[FDS] = {
-            [SOURCE] = {r->live->fd, POLLIN, 0}, [OUTPUT] = {output_fd(r->output), 0, 0}};
+            [SOURCE] = {r->live->fd, POLLIN, 0}, [OUTPUT] = {r->sink->fd(r->sink), 0, 0}};
 
         watch_fds(&r->watch, fds + WATCH);
         signals_wait(fds, FDS, idle ? MIN(next_tick, deadline) - now : 0);
-        r->reader_gone = fds[OUTPUT].revents & (POLLERR | POLLHUP);
-        if (r->reader_gone)
+        r->result.reader_gone = fds[OUTPUT].revents & (POLLERR | POLLHUP);
+        if (r->result.reader_gone)
             return;
 
         const enum source_item last = take_packets(r, BATCH, error);
@@ -254,50 +244,31 @@ static void run(struct recording *r, GError **error)
         next_tick = now + TICK_US;
         follow_port(r, false);
         count(r);
-
-        uint64_t settled = r->live->settled(r->live);
-        if (r->cutter.editor)
-            settled = (uint64_t)editor_advance(r->cutter.editor, (int64_t)settled);
-        r->failed |= !output_tick(r->output, settled);
+        r->sink_is_done |= !r->sink->tick(r->sink, r->live->settled(r->live));
     }
     stop(r, now >= deadline, error);
 }
 
-static void say_summary(const struct recording *r, const struct output_totals *totals)
-{
-    g_autofree char *files = g_strdup_printf(" to %" PRIu64 " files", totals->files);
-    g_autofree char *dropped = g_strdup_printf("%" PRIu64 " dropped", totals->dropped);
-
-    say("%" PRIu64 " packet%s written%s, %s", totals->written, totals->written == 1 ? "" : "s",
-        totals->files > 1 ? files : "", r->live->dropped ? dropped : "drops unknown");
-}
-
 static int finish(struct recording *r, GError *source_error)
 {
-    struct output_totals totals;
-    GError *error = NULL;
-    int status = EXIT_SUCCESS;
-
     erase_count(r);
-    if (r->cutter.editor) {
-        fed_editor_finish(&r->cutter);
-        editor_free(r->cutter.editor);
-    }
-    output_close(r->output, &r->end, &totals, &error);
-    if (r->reader_gone || g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_PIPE)) {
-        r->reader_gone = true;
-        g_clear_error(&error);
-    }
-    if (source_error)
-        status = say_error(source_error);
-    if (error)
-        status = say_error(error);
-    if (!r->options->quiet && !r->reader_gone)
-        say_summary(r, &totals);
+
+    const int source_status = source_error ? say_error(source_error) : EXIT_SUCCESS;
+    const int status = r->sink->close(r->sink, &r->end, &r->result);
     if (r->end.early)
         say("--%s ended the recording early: %s kept running, and its later packets are not in the capture",
             r->end.early, r->options->command[0]);
-    return status;
+    return status ? status : source_status;
+}
+
+/* A command that hangs on the failed mount may ignore the signal, so it is not waited for long. */
+static void end_command(struct child *command)
+{
+    const gint64 deadline = g_get_monotonic_time() + COMMAND_END_US;
+
+    child_signal(command, SIGTERM);
+    while (command->pid != 0 && !child_poll(command) && g_get_monotonic_time() < deadline)
+        signals_wait(NULL, 0, TICK_US);
 }
 
 int record(const struct options *options)
@@ -316,6 +287,10 @@ int record(const struct options *options)
     if (r.live)
         source_close(&r.live->source);
     verbs_inventory_free(r.inventory);
+    if (r.result.trouble) {
+        end_command(&r.command);
+        return status;
+    }
     child_wait(&r.command);
 
     const int command_status = child_exit_status(&r.command);
@@ -335,8 +310,8 @@ static int record_main(int argc, char **argv)
 
 const struct cli_command record_command = {
     .synopsis = "-i INTERFACE -w FILE [OPTION...] [FILTER...] [-- COMMAND...]",
-    .groups =
-        (const struct cli_group *const[]){&recording_options, &interface_options, &rotation_options, NULL},
+    .groups = (const struct cli_group *const[]){&recording_options, &interface_options, &rotation_options,
+                                                &trouble_options, NULL},
     .run = record_main,
     .takes_operands = true,
     .takes_child = true,

@@ -24,12 +24,18 @@ struct trace *trace_open_with_comment(const char *path, bool force, const char *
                                       const struct verbs_inventory *inventory, const char *comment,
                                       GError **error)
 {
-    struct trace trace = {pcapng_writer_open(path, force, error), inventory, 0};
+    struct pcapng_writer *writer = pcapng_writer_open(path, force, error);
+
+    return writer ? trace_begin(writer, program, inventory, comment) : NULL;
+}
+
+struct trace *trace_begin(struct pcapng_writer *writer, const char *program,
+                          const struct verbs_inventory *inventory, const char *comment)
+{
+    struct trace trace = {writer, inventory, 0};
     struct pcapng_block block = {0};
     struct utsname host = {0};
 
-    if (!trace.writer)
-        return NULL;
     uname(&host);
 
     g_autofree char *os = g_strjoin(" ", host.sysname, host.release, NULL);

@@ -29,6 +29,9 @@ struct trace *trace_open(const char *path, bool force, const char *program,
 struct trace *trace_open_with_comment(const char *path, bool force, const char *program,
                                       const struct verbs_inventory *inventory, const char *comment,
                                       GError **error);
+/* The same on a writer that is open, which it takes over. */
+struct trace *trace_begin(struct pcapng_writer *writer, const char *program,
+                          const struct verbs_inventory *inventory, const char *comment);
 
 struct trace_interface {
     const char *name;

@@ -11,7 +11,6 @@
 #include "preferences.h"
 
 #define READ(reader, member) CLI_READ(reader, struct options, member)
-#define COMPLETE_RULES "\"$1\" --list-rules 2>/dev/null | cut -d ' ' -f 1"
 
 enum {
     MAX_JOBS = 1024

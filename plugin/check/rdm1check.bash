@@ -13,8 +13,8 @@ _rdm1check() {
 
     case $command,$option in
     ,--fail-on) words='note warning error' ;;
-    ,--allow) words=$("$1" --list-rules 2>/dev/null | cut -d ' ' -f 1) prefix=${word%"${word##*,}"} ;;
-    ,--deny) words=$("$1" --list-rules 2>/dev/null | cut -d ' ' -f 1) prefix=${word%"${word##*,}"} ;;
+    ,--allow) words=$("${1/%rdm1cap/rdm1check}" --list-rules 2>/dev/null | cut -d ' ' -f 1) prefix=${word%"${word##*,}"} ;;
+    ,--deny) words=$("${1/%rdm1cap/rdm1check}" --list-rules 2>/dev/null | cut -d ' ' -f 1) prefix=${word%"${word##*,}"} ;;
     ,--judge) words='client server' ;;
     ,--min-coverage) ;;
     ,--max-latency) ;;

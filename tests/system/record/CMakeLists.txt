@@ -16,7 +16,7 @@ set_tests_properties(record/standin PROPERTIES SKIP_RETURN_CODE 77)
 
 rdm1_python_tests(devices options annotate)
 # These need root, for network namespaces of their own.
-rdm1_python_tests(record faults privilege ownership statistics watch adapter refusals follow)
+rdm1_python_tests(record on_trouble faults privilege ownership statistics watch adapter refusals follow)
 if(RDM1_PLUGIN)
   rdm1_python_tests(verbs extcap)
 endif()

@@ -9,6 +9,7 @@ from support.pcapng import File
 from support.harness import command
 
 NET_ADMIN, NET_RAW = 1 << 12, 1 << 13
+FILES_AND_SIGNALS = 0b101111  # CHOWN, DAC_OVERRIDE, DAC_READ_SEARCH, FOWNER and KILL
 
 
 class Privilege(LiveCase):
@@ -20,15 +21,16 @@ class Privilege(LiveCase):
         self.copy = shutil.copy(command("rdm1cap"), self.tmp)
         Path(self.copy).chmod(0o755)
 
-    def held(self, *before):
+    def held(self, *before, options=()):
         """The capabilities of rdm1cap once it listens, and of its command."""
-        argv = [*before, self.copy, "-i", "near0", "-w", self.out, "--", "sh", "-c", "cat /proc/self/status - >&2"]
+        argv = [*before, self.copy, "-i", "near0", "-w", self.out, *options, "--", "sh", "-c", "cat /proc/self/status - >&2"]
         running = Running(self, argv, env=self.host.env, stdin=subprocess.PIPE, cwd="/").until("nonvoluntary")
         own = capabilities(Path(f"/proc/{running.process.pid}/status").read_text())
         sent = send(frames(3))
         running.process.stdin.close()
         running.until("3 packets written")
-        self.assertEqual(File(self.out).frames, sent)
+        if not options:
+            self.assertEqual(File(self.out).frames, sent)
         return own, capabilities(running.talk)
 
     def test_no_permission_gives_a_remedy_that_works(self):
@@ -45,6 +47,11 @@ class Privilege(LiveCase):
         for before in [], ["setpriv", "--bounding-set=-setpcap"]:
             self.assertEqual([each & (NET_RAW | NET_ADMIN) for each in self.held(*before)], [NET_ADMIN] * 2)
             self.out.unlink()
+
+    def test_root_analyses_packets_with_only_the_rights_to_files_and_signals(self):
+        for option in "--on-trouble", "--headers-only":
+            own, commands = self.held(options=["--force", option])
+            self.assertEqual((own & ~FILES_AND_SIGNALS, commands & (NET_RAW | NET_ADMIN)), (0, NET_ADMIN))
 
     def test_roots_command_can_run_a_program_that_has_a_file_capability(self):
         like_ping = shutil.copy("/bin/true", self.tmp)

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "runs.h"
+
+#include <stdlib.h>
+
+void runs_add(GArray **runs, struct run run)
+{
+    if (!*runs)
+        *runs = g_array_new(FALSE, FALSE, sizeof run);
+    g_array_append_val(*runs, run);
+}
+
+static int by_first(const void *a, const void *b)
+{
+    const uint64_t first = ((const struct run *)a)->first, second = ((const struct run *)b)->first;
+
+    return (first > second) - (first < second);
+}
+
+void runs_sort(GArray *runs)
+{
+    if (!runs || runs->len == 0)
+        return;
+    g_array_sort(runs, by_first);
+
+    struct run *all = &g_array_index(runs, struct run, 0), *joined = all;
+    for (const struct run *run = all + 1; run < all + runs->len; run++) {
+        if (run->first <= joined->last)
+            joined->last = MAX(joined->last, run->last);
+        else
+            *++joined = *run;
+    }
+    g_array_set_size(runs, (guint)(joined - all) + 1);
+}
+
+static int against_run(const void *number, const void *run)
+{
+    const uint64_t wanted = *(const uint64_t *)number;
+
+    return (wanted > ((const struct run *)run)->last) - (wanted < ((const struct run *)run)->first);
+}
+
+bool runs_have(const GArray *runs, uint64_t number)
+{
+    return runs && runs->len > 0 && bsearch(&number, runs->data, runs->len, sizeof(struct run), against_run);
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Sets of packets, as runs of their numbers. These count from 1 and, unlike frame numbers, never wrap. */
+#ifndef RDM1_EXCERPT_RUNS_H
+#define RDM1_EXCERPT_RUNS_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct run {
+    uint64_t first, last;
+};
+
+static inline bool run_has(struct run run, uint64_t number)
+{
+    return number >= run.first && number <= run.last;
+}
+
+/* Makes the array on first use. */
+void runs_add(GArray **runs, struct run run);
+/* Sorts the runs and joins those that overlap, which runs_have needs. Both take NULL. */
+void runs_sort(GArray *runs);
+bool runs_have(const GArray *runs, uint64_t number);
+
+#endif
