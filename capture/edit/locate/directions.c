@@ -118,7 +118,8 @@ struct direction *direction_of_connection(struct directions *directions, struct 
     struct direction **recent =
         &directions->recent[(rdm1_hash_mix(0, (uintptr_t)c) * 2 + (unsigned)side) % RECENT];
     struct direction *d = *recent;
-    if (d && d->connection == c && d->side == side)
+    /* Without the set-up, a direction's QP number is 0 until the engine has paired the two directions. */
+    if (d && d->connection == c && d->side == side && d->key.end[1].port == c->ends.end[!side].port)
         return d;
 
     const struct rdm1_ends key = key_of(&c->ends, side, c->transport);

@@ -449,6 +449,12 @@ uint32_t locator_write(struct locator *l, const struct place *place, uint8_t *ou
     read_rest(l, place);
     if (size < place->payload.captured)
         size = place->position < d->uncut_until ? place->payload.captured : needed_size(place, size);
+    /*
+     * Before a flow is recognised, the analysis counts a truncated Send as a message that it may have missed.
+     * So zero the rest of a Send whose header is kept.
+     */
+    if (size > 0 && place->send && d->connection && rdm1_connection_resolve(d->connection, NULL)->id == 0)
+        size = place->payload.captured;
     if (size > 0)
         byte_map_copy(&place->space->map, place->position, size, out);
     if (d->connection && d->connection->transport == RDM1_IWARP)

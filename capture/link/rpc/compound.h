@@ -19,7 +19,6 @@ enum {
 
 /* The statuses that core/nfs/numbers.h lacks. */
 enum {
-    NFS4ERR_EXIST = 17,
     NFS4ERR_FBIG = 27,
     NFS4ERR_NOSPC = 28,
     NFS4ERR_DQUOT = 69,

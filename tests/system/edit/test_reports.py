@@ -124,6 +124,30 @@ class Reports(EditCase):
                 handshake=False).send(SERVER, b"RDM1" + opaque(message(1, rpc_reply(1))))
         self.assertBothKeepTheReport(original=capture.save(self.original))
 
+    def test_a_recording_that_starts_at_any_packet(self):
+        """Without the set-up, each direction of a queue pair is a connection of its own until the two are paired."""
+        capture = Capture()
+        link = rdma.QueuePairs(capture)
+        for xid in range(1, 6):
+            link.send(CLIENT, message(xid, nfs.getattr_call(xid)))
+            link.send(SERVER, message(xid, rpc_reply(xid, words(0) + bytes(84))))
+            capture.now += 15
+        packets = capture.packets
+        for first in range(len(packets) - 4):
+            with self.subTest(first=first):
+                capture.packets = packets[first:]
+                self.assertBothKeepTheReport(original=capture.save(self.original))
+
+    def test_a_send_before_the_flow_is_recognised(self):
+        """A reply that grants 0 does not identify RPC. If it were cut, the analysis would suspect a missed message."""
+        capture = Capture()
+        link = rdma.QueuePairs(capture)
+        del capture.packets[:]
+        link.send(SERVER, message(1, rpc_reply(1, words(0) + bytes(84)), credit=0))
+        link.send(CLIENT, message(2, nfs.getattr_call(2)))
+        link.send(SERVER, message(2, rpc_reply(2, words(0) + bytes(84))))
+        self.assertBothKeepTheReport(original=capture.save(self.original))
+
     def test_several_sections_interfaces_and_byte_orders(self):
         blocks = []
         for second, (order, links) in enumerate(((">", ("sll2", "raw")), ("<", ("ethernet",)))):
