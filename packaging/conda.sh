@@ -8,10 +8,10 @@ need_micromamba() {
     return 1
 }
 
-# conda_install FOLDER ARGUMENT...: makes a new environment of the packages that the arguments name.
+# conda_install FOLDER ARGUMENT...: creates a conda environment in FOLDER with the named packages.
 conda_install() {
     local talk
-    # micromamba's --quiet would hide the reason for a failure too.
+    # Capture the output instead of passing --quiet, which would also hide the reason for a failure.
     talk=$(micromamba create --yes --override-channels --channel conda-forge --prefix "$@" 2>&1) && return
     echo "$talk" >&2
     return 1

@@ -20,9 +20,9 @@ set(CPACK_DEBIAN_COMMANDS_DESCRIPTION
 "rdm1check reads captures of RDM1, RoCE, iWARP and InfiniBand, and says who broke
 RFC 8166 and why a link failed or was slow. rdm1cap records a network interface
 or an RDMA adapter. rdm1link tests servers and clients. None needs Wireshark.")
-# The commands load these at run time, where shlibdeps cannot see them.
+# The commands load these libraries at run time, so dpkg-shlibdeps cannot detect them.
 set(CPACK_DEBIAN_COMMANDS_PACKAGE_RECOMMENDS "libibverbs1, ibverbs-providers, librdmacm1")
-# Until 0.3, its files were in rdm1 and rdm1check (Debian Policy, sections 7.6.1 and 7.6.2).
+# Before 0.3, these files belonged to rdm1 and rdm1check (Debian Policy, sections 7.6.1 and 7.6.2).
 set(CPACK_DEBIAN_COMMANDS_PACKAGE_BREAKS "rdm1 (<< 0.3~)")
 set(CPACK_DEBIAN_COMMANDS_PACKAGE_CONFLICTS rdm1check)
 set(CPACK_DEBIAN_COMMANDS_PACKAGE_REPLACES "rdm1 (<< 0.3~), rdm1check")
@@ -34,7 +34,8 @@ if(RDM1_PLUGIN)
 iWARP and InfiniBand traffic against RFC 8166. It also adds a profile, and
 rdm1cap as a capture source. The commands are in the package rdm1-commands.")
   set(CPACK_DEBIAN_PACKAGE_RELEASE ws${WIRESHARK_SERIES})
-  # A plugin loads only in the series that it was built for, and relays packets only to its own rdm1check.
+  # The plugin loads only in the Wireshark series that it was built for, and relays packets only to the rdm1check of
+  # the same version.
   string(REPLACE "." ";" series ${WIRESHARK_SERIES})
   list(POP_FRONT series major minor)
   math(EXPR next "${minor} + 1")
@@ -42,7 +43,7 @@ rdm1cap as a capture source. The commands are in the package rdm1-commands.")
          "rdm1-commands (= ${PROJECT_VERSION}-${CPACK_DEBIAN_PACKAGE_RELEASE})"
          "tshark (>= ${major}.${minor}~)" "tshark (<< ${major}.${next}~)")
   set(CPACK_DEBIAN_PLUGIN_PACKAGE_SUGGESTS wireshark)
-  # For the formats that only Wireshark reads.
+  # rdm1check needs the plugin for the file formats that only Wireshark reads.
   set(CPACK_DEBIAN_COMMANDS_PACKAGE_SUGGESTS rdm1)
 endif()
 include(CPack)

@@ -4,17 +4,17 @@ Version: %{rdm1_version}
 Release: 1
 Summary: Check, record and test RPC-over-RDMA (RFC 8166)
 License: GPL-2.0-or-later AND LGPL-2.1-or-later AND BSD-3-Clause AND MIT AND Zlib
-# The commands load these at run time, and only to use an adapter.
+# The commands load these libraries at run time, and only when they use an adapter.
 Recommends: libibverbs librdmacm
 
-# RHEL 8's rpm reads both; in FIPS mode it refuses MD5 digests.
+# RHEL 8's rpm reads gzip payloads and SHA-256 digests; in FIPS mode it refuses MD5.
 %global _binary_payload w9.gzdio
 %global _binary_filedigest_algorithm 8
-# The files must stay the same as the tarball's.
+# Skip rpm's post-processing, so that the files equal the tarball's.
 %global __os_install_post %{nil}
 %global debug_package %{nil}
 %global _build_id_links none
-# The same source must give the same package.
+# Make the build reproducible.
 %global _buildhost rdm1
 %global use_source_date_epoch_as_buildtime 1
 %global clamp_mtime_to_source_date_epoch 1

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A program for testing the kit. Every command of it has a name, and two share a group of options. */
+/*
+ * A program for testing capture/cli. It has no default command, and two of its commands share a group of
+ * options.
+ */
 #include <signal.h>
 #include <stdio.h>
 
@@ -57,7 +60,7 @@ static bool parse(const struct cli_command *command, int argc, char **argv, stru
     return s.udp;
 }
 
-/* With --udp, it stays until a third signal. */
+/* With --udp, serve keeps running until the third signal. */
 static int run_serve(int argc, char **argv)
 {
     struct cli_words words;

@@ -1,4 +1,4 @@
-"""The command-line kit, through a small program that has subcommands with shared options."""
+"""Tests capture/cli through a small program whose subcommands share options."""
 import signal
 import subprocess
 

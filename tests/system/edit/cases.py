@@ -1,4 +1,4 @@
-"""The captures that both scrub and --headers-only are tried on: each transport, wrapping and kind of damage."""
+"""The test captures for scrub and --headers-only: each transport, encapsulation and kind of damage."""
 import random
 import struct
 from dataclasses import dataclass, field
@@ -28,12 +28,12 @@ def outer_udp(s, port, payload):
 
 
 def erf_ethernet(s, packet):
-    """With an extension header that names the host."""
+    """Wraps the packet in ERF, with an extension header that identifies the host."""
     body = b"\x11" + s.removed("ERF host id", 7) + bytes(2) + ethernet(s, packet)
     return bytes(8) + struct.pack(">BBHHH", 0x82, 4, 16 + len(body), 0, len(body) - 10) + body
 
 
-# The link type, and how it wraps an IP packet.
+# For each encapsulation: its link type, and a function that wraps an IP packet.
 WRAPPINGS = {
     "raw": (RAW, lambda s, p: p),
     "null": (0, lambda s, p: struct.pack("<I", 2) + p),
@@ -60,7 +60,7 @@ WRAPPINGS = {
 
 
 def resend(packets, rng):
-    """A fifth of the packets again, a little or much later."""
+    """Retransmits a fifth of the packets, a little or much later."""
     for at in sorted(rng.sample(range(5, len(packets)), len(packets) // 5), reverse=True):
         again = packets[at]
         packets.insert(at + rng.choice((1, 3, 40)),
@@ -68,7 +68,7 @@ def resend(packets, rng):
 
 
 def resegment(packets, rng):
-    """TCP sends parts of segments again, which begin and end anywhere."""
+    """Adds TCP retransmissions of parts of segments, with arbitrary boundaries."""
     for at in range(len(packets) - 1, 4, -1):
         p = packets[at]
         if len(p) > 42 and rng.random() < 0.5:
@@ -79,13 +79,13 @@ def resegment(packets, rng):
 
 
 def shuffle(packets, rng):
-    """Even a reply may come before its call."""
+    """Moves packets later, so that even a reply may precede its call."""
     for at in rng.sample(range(5, len(packets) - 4), len(packets) // 6):
         packets.insert(at + rng.randrange(1, 4), packets.pop(at))
 
 
 def reorder(packets, rng):
-    """Packets overtake others of their sender's, whose address or LID lies in these bytes."""
+    """Swaps neighbouring packets of the same sender, which is identified by its address or LID."""
     def sender(packet):
         if packet[0] == 0x45 and packet[8] == 64:
             return packet[12:16]
@@ -110,7 +110,7 @@ def end_early(packets, rng):
 
 
 def fragments(packet, ident, size):
-    """Of an IPv4 packet, or an IPv6 packet without options."""
+    """Yields the fragments of an IPv4 packet, or of an IPv6 packet without options."""
     header = 40 if packet[0] >> 4 == 6 else 20
     for at in range(0, len(packet) - header, size):
         part, more = packet[header + at:header + at + size], header + at + size < len(packet)
@@ -124,7 +124,7 @@ def fragments(packet, ident, size):
 @dataclass
 class Case:
     transport: str
-    how: dict = field(default_factory=dict)  # for planted
+    how: dict = field(default_factory=dict)  # keyword arguments for planted()
     damage: Optional[Callable] = None
     seed: int = 0
     wrapping: Optional[str] = None
@@ -135,7 +135,7 @@ class Case:
         return " ".join(f"{key}={getattr(value, '__name__', value)}" for key, value in vars(self).items() if value)
 
     def frames(self, secrets):
-        """The link type and the frames."""
+        """Returns the link type and the captured packets."""
         packets = [packet for _, packet in planted(self.transport, secrets, **self.how).packets]
         if self.fragment_size:
             packets = [each for n, packet in enumerate(packets, 1)
@@ -152,14 +152,14 @@ class Case:
         return link, [wrap(secrets, packet) for packet in packets]
 
     def save(self, path, variant=0):
-        """Returns the secrets."""
+        """Writes the capture, and returns its secrets."""
         secrets = Secrets(variant)
         save(path, *self.frames(secrets), self.snaplen or 262144)
         return secrets
 
 
 def save(path, link, frames, snaplen=262144):
-    """As pcap, with a frame every 100 microseconds."""
+    """Writes a pcap file with one packet every 100 microseconds."""
     records = [struct.pack("<IHHIIII", 0xA1B2C3D4, 2, 4, 0, 0, snaplen, link)]
     for number, frame in enumerate(frames):
         if link == ERF:
@@ -170,7 +170,7 @@ def save(path, link, frames, snaplen=262144):
     return path
 
 
-# Small and odd sizes put every field across a boundary somewhere.
+# Small and odd sizes make every field span a packet boundary in some case.
 HEALTHY = [*map(Case, TRANSPORTS), *(Case(each, {"hosts": IPV6}) for each in OVER_IP), Case("roce2", {"mtu": 256}),
            *(Case(each, {"mss": mss}) for each in ("tcp", "iwarp") for mss in (7, 101)),
            *(Case("iwarp", {"markers": True, **how}) for how in ({}, {"mss": 101, "mtu": 300}, {"mss": 7}))]

@@ -1,4 +1,4 @@
-"""The checksums of a packet, computed from their specifications and with none of rdm1cap's code."""
+"""An independent implementation of the packet checksums, written from their specifications."""
 import struct
 import zlib
 
@@ -30,7 +30,7 @@ def internet(data):
 
 
 def icrc(packet, bth_at, variant=()):
-    """Of the bytes from the IP header or GRH up to the ICRC. The LRH counts as all ones."""
+    """Returns the ICRC of the bytes from the IP header or GRH up to the ICRC. The LRH counts as all ones."""
     masked = bytearray(packet)
     for at in (*variant, bth_at + 4):
         masked[at] = 0xFF
@@ -40,7 +40,7 @@ def icrc(packet, bth_at, variant=()):
 
 
 def fill_ip(packet):
-    """With the checksums of IPv4, TCP or UDP, and RoCE v2. Padding behind the packet stays."""
+    """Returns the packet with valid IPv4, TCP or UDP, and RoCE v2 checksums. Trailing padding is kept."""
     p, six = bytearray(packet), packet[0] >> 4 == 6
     size, protocol = (40, p[6]) if six else (20, p[9])
     end = int.from_bytes(p[4:6], "big") + 40 if six else int.from_bytes(p[2:4], "big")
@@ -64,7 +64,7 @@ def fill_ethernet(frame):
 
 
 def fill_infiniband(packet):
-    """For a packet without a GRH, whose ICRC covers the LRH but for the virtual lane."""
+    """Fills in the CRCs of a packet without a GRH, whose ICRC covers the LRH except for the virtual lane."""
     masked = bytearray(packet[:-6])
     masked[0] |= 0xF0
     masked[12] = 0xFF
@@ -73,7 +73,7 @@ def fill_infiniband(packet):
 
 
 def fill(transport, packet):
-    """For a packet of planted.planted."""
+    """Fills in the checksums of a packet from planted.planted()."""
     if transport == "infiniband":
         return packet[:16] + fill_infiniband(packet[16:])
     return fill_ethernet(packet) if transport == "roce1" else fill_ip(packet)

@@ -1,4 +1,4 @@
-"""Runs the two edits, and checks their promises."""
+"""Runs scrub and --headers-only, and checks that they keep the report and leak no secrets."""
 import subprocess
 
 from support.pcapng import File
@@ -50,7 +50,7 @@ class EditCase(harness.Case):
         return file
 
     def assertScrubLeaksNothing(self, secrets):
-        """After a scrub. Four random bytes can equal a secret's by chance, but not under the next key too."""
+        """Call this after a scrub. Four random bytes can match a secret by chance, but not under two keys."""
         leaks = self.leaks(secrets)
         if leaks:
             self.scrub()

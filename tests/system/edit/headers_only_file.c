@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * headers_only_file IN OUT: what rdm1cap --headers-only would have recorded of the packets in a file. The
- * other blocks and each packet's options are copied.
+ * headers_only_file IN OUT: applies the edit of rdm1cap --headers-only to the packets of a file. The other
+ * blocks and each packet's options are copied.
  */
 #include <stdio.h>
 
@@ -36,7 +36,7 @@ static void write_packet(void *context, const struct rdm1_captured *packet)
         const uint64_t ticks = (uint64_t)pcapng_get32(block, PCAPNG_PACKET_TIME) << 32 |
                                pcapng_get32(block, PCAPNG_PACKET_TIME + 4);
 
-        /* In classic pcap, whose blocks count nanoseconds, the reader takes the times of the ERF headers. */
+        /* For classic pcap, the reader takes a packet's time from its ERF header, in nanoseconds. */
         pcapng_begin_packet(&cut, pcapng_get32(block, PCAPNG_BODY),
                             packet->link_type == LINKTYPE_ERF && ticks > (uint64_t)packet->ns / 2
                                 ? (uint64_t)packet->ns

@@ -1,4 +1,4 @@
-"""NFS traffic with a secret in every field that could hold one, on every transport, and the search for them."""
+"""Builds NFS traffic with a secret in every field that could hold one, on every transport, and searches for them."""
 import ipaddress
 import random
 import struct
@@ -18,7 +18,9 @@ AUTH_SYS, RPCSEC_GSS, INTEGRITY, PRIVACY = 1, 6, 2, 3
 
 
 class Secrets:
-    """Another `variant` has other values for what scrub removes, and the same for what it replaces."""
+    """The planted secrets. Each `variant` differs in the values that scrub removes, but not in those that it
+    replaces.
+    """
 
     def __init__(self, variant=0):
         self.variant, self.values = variant, {}
@@ -40,7 +42,7 @@ class Secrets:
         return self.draw(label, size, b"abcdefghijklmnopqrstuvwxyz")
 
     def data(self, label, size):
-        """It has bytes of its own, so that no header can be taken for it."""
+        """Returns file data with distinctive byte values, so that no header can be mistaken for it."""
         return self.draw(f"file data of {label}", size, range(0xC0, 0xFF), self.variant)
 
     def number(self, label, size=4):
@@ -51,14 +53,14 @@ class Secrets:
         return text
 
     def found_in(self, *haystacks):
-        """The labels of the secrets of which any four bytes in a row are there."""
+        """Returns the labels of the secrets of which any four consecutive bytes occur in a haystack."""
         windows = {bytes(each[at:at + WINDOW]) for each in haystacks for at in range(len(each) - WINDOW + 1)}
         return {label for label, value in self.values.items()
                 if any(value[at:at + WINDOW] in windows for at in range(len(value) - WINDOW + 1))}
 
 
 def tcp_streams(frames):
-    """The payloads of each direction joined, so that a secret that spans segments is whole. For Ethernet and IPv4."""
+    """Joins each direction's TCP payloads, to find a secret that spans segments. Only for Ethernet and IPv4."""
     streams = {}
     for each in frames:
         if each[12:15] == b"\x08\x00\x45" and each[23:24] == b"\x06" and len(each) > 54:
@@ -67,7 +69,7 @@ def tcp_streams(frames):
 
 
 class Framed:
-    """RDM1, with the methods of support.rdma's links. No chunk's data moves on it."""
+    """An RDM1 link with the same methods as support.rdma's links. It moves no chunk data."""
 
     def __init__(self, socket, **how):
         self.socket, self.how = socket, how
@@ -130,7 +132,7 @@ class Conversation:
         self.link.send(SERVER, message(self.xid, reply))
 
     def memory(self, label, length):
-        """A segment, whose address begins a page."""
+        """Returns an RDMA segment with a page-aligned address."""
         address = self.s.replaced(f"address of {label}", 6)
         return self.s.number(f"handle of {label}"), length, int.from_bytes(address, "big") << 16
 
@@ -139,7 +141,7 @@ class Conversation:
         return words(1, 1, 0o644, 1) + self.s.removed("owner", 8) + sizes + self.s.removed("ids and times", 40)
 
     def data(self, label, size):
-        """A sender may pad with the file's next bytes."""
+        """Returns file data that is padded with the file's next bytes, as some senders do."""
         return words(size) + self.s.data(label, size + -size % 4)
 
     def read_call(self, count):
@@ -277,7 +279,7 @@ class Conversation:
 
 
 def planted(transport, secrets, **how):
-    """A healthy connection. Its packets are IP, but Ethernet frames for RoCE v1 and ERF records for InfiniBand."""
+    """Returns a fault-free connection: IP packets, or Ethernet frames for RoCE v1, or ERF records for InfiniBand."""
     capture = Capture()
     Conversation(connect(capture, secrets, transport, **how), secrets).run()
     return capture

@@ -1,9 +1,9 @@
-"""The promises of scrub and --headers-only about rdm1check's report, as lists of what breaks them."""
+"""Compares rdm1check's reports before and after scrub or --headers-only, and lists the differences."""
 import re
 
 from support import checker
 
-# They describe the file, and not the link.
+# These keys describe the file, not the link.
 OF_THE_FILE = ("path", "paths", "packets", "interfaces")
 ADDRESS = re.compile(r"\d+\.\d+\.\d+\.\d+|(?<![\w:])(?:[0-9a-f]{0,4}:){2,7}[0-9a-f]{1,4}(?!\w|\.\d)")
 MEMORY = re.compile(r"(?<!XID )(?<!QP )(?<!'s is )(?<!XID is )(?<!chunk has )0x[0-9a-f]+")
@@ -24,12 +24,14 @@ def differences(want, got, path=""):
 
 
 def read_map(path):
-    """{original: replacement}"""
+    """Returns {original: replacement}."""
     return {words[1]: words[2] for words in map(str.split, path.read_text().splitlines()[1:])}
 
 
 def comparable(value, addresses, frames, key=""):
-    """With the addresses replaced, and without handles and virtual addresses; with `frames`, without those too."""
+    """Replaces a report's addresses, and removes its handles and virtual addresses; with `frames`, its frame numbers
+    too.
+    """
     if isinstance(value, dict):
         return {name: comparable(item, addresses, frames, name) for name, item in value.items() if name not in OF_THE_FILE}
     if isinstance(value, list):
@@ -41,14 +43,14 @@ def comparable(value, addresses, frames, key=""):
 
 
 def broken_by_scrub(original, scrubbed, addresses):
-    """The report on OUT is the report on IN, but for addresses, and for frame numbers if packets were dropped."""
+    """The reports must be equal, except for addresses and, if packets were dropped, frame numbers."""
     want, got = report(original), report(scrubbed)
     frames = want["packets"] != got["packets"]
     return differences(comparable(want, addresses, frames), comparable(got, {}, frames))
 
 
 def broken_by_cutting(original, cut):
-    """The report is that of the full capture, but for the note that an RDM1 frame was cut."""
+    """The reports must be equal, except for the note that an RDM1 frame was truncated."""
     def without_cuts(file):
         file["findings"] = [finding for finding in file["findings"] if finding["name"] != "truncated"]
         file["counts"].pop("truncated", None)

@@ -1,4 +1,4 @@
-"""The checksums that the edits write, against tshark, Linux's own packets and a second implementation."""
+"""Checks the rewritten checksums against tshark, Linux's own packets and a second implementation."""
 from functools import partial
 
 from system.edit import cases, checksums
@@ -23,7 +23,7 @@ class Checksums(EditCase):
         self.assertEqual({status for each in statuses.values() for status in each}, {GOOD})
 
     def mpa_crcs(self, path):
-        """How many tshark calls good, and how many bad."""
+        """Returns the numbers of MPA CRCs that tshark finds good and bad."""
         text = tshark.read(path, "-O", "iwarp_mpa", plugin=False)
         return text.count("Good CRC32"), text.count("Bad CRC32")
 
@@ -32,7 +32,7 @@ class Checksums(EditCase):
         self.assertEqual(checksums.fill_infiniband(EXAMPLE + bytes(6))[-6:-2].hex(), "9625b75a")
 
     def test_linuxs_own_icrcs_verify_before_and_after(self):
-        """Scrub keeps a checksum that it cannot verify wrong, so this shows that it verifies them all."""
+        """scrub writes a wrong checksum where it cannot verify the original, so this shows that it verifies all."""
         for name in "roce-nfs.pcapng", "roce-nfs3.pcap.gz":
             sent = [frame for frame in self.cut(harness.SAMPLES / name).packets
                     if len(frame.data) == frame.length and frame.data[36:38] == b"\x12\xb7"]

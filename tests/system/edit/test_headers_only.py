@@ -1,4 +1,4 @@
-"""What --headers-only cuts and zeroes. tests/system/record/test_headers_only.py records with it."""
+"""Tests which bytes --headers-only cuts and zeroes. record/test_headers_only.py tests it in a live recording."""
 from system.edit import cases, promises
 from system.edit.edits import EditCase
 from system.edit.planted import TRANSPORTS, Secrets
@@ -15,7 +15,7 @@ class Cutting(EditCase):
                 packets = self.cut(cases.save(self.original, cases.ETHERNET, frames)).packets
                 self.assertEqual([(each.length, each.time) for each in packets],
                                  [(len(sent), cases.START * 10**9 + n * 10**5) for n, sent in enumerate(frames)])
-                # Checksums lie before byte 52 and in the last four.
+                # Skip the checksums, which lie before byte 52 and in the last four bytes.
                 self.assertTrue(all(byte in (0, was) for each, sent in zip(packets, frames) for byte,
                                     was in zip(each.data[52:], sent[52:-4])))
 
@@ -58,7 +58,7 @@ class Cutting(EditCase):
         self.assertEqual([each[14:42] for each in file.frames], [packet[:28] for _, packet in capture.packets])
 
     def test_a_packet_waits_for_a_hole_only_so_long(self):
-        """The second reply's start comes so late that its end has been cut by then. The rest is unharmed."""
+        """The start of the second reply arrives after its end has been cut. The other messages are unaffected."""
         capture = Capture()
         tcp = Tcp(capture)
         for xid in 1, 2, 3:

@@ -1,4 +1,4 @@
-"""Both edits on traffic with planted secrets, however it was carried and damaged."""
+"""Tests scrub and --headers-only on traffic with planted secrets, in every encapsulation and with every damage."""
 from system.edit import cases, promises
 from system.edit.edits import EditCase
 from system.edit.planted import TRANSPORTS
@@ -15,7 +15,7 @@ class Planted(EditCase):
         self.assertScrubKeepsTheReport()
         self.assertScrubLeaksNothing(secrets)
 
-        # Not one bit of the copy, not even of a checksum, may depend on what scrub removes.
+        # No bit of the copy, not even in a checksum, may depend on the data that scrub removes.
         first = self.scrub_with_fixed_key(self.original).frames
         case.save(self.tmp / "other", variant=1)
         second = self.scrub_with_fixed_key(self.tmp / "other").frames

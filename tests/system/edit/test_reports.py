@@ -1,4 +1,4 @@
-"""Both edits keep the report, on the traffic of every finding and on what Linux sent."""
+"""scrub and --headers-only must keep the report, for the traffic of every finding and for captures of Linux."""
 import struct
 
 from support import pcapng
@@ -22,7 +22,7 @@ def refused_lookups(capture, names):
 
 
 def marked(packet, dscp, priority):
-    """An IPv4 packet in a tagged frame, with each host's own MAC address."""
+    """Wraps an IPv4 packet in a VLAN-tagged Ethernet frame, with each host's own MAC address."""
     macs = CLIENT_MAC + SERVER_MAC if packet[15] == 1 else SERVER_MAC + CLIENT_MAC
     return macs + struct.pack(">3H", 0x8100, priority << 13 | 77, 0x0800) + packet[:1] + bytes([dscp << 2]) + packet[2:]
 
@@ -107,7 +107,7 @@ class Reports(EditCase):
                 self.assertEqual(self.leaks(secrets), set())
 
     def test_the_times_of_dropped_packets_still_end_the_wait(self):
-        """Only other traffic shows that the recording went on, across a step of the clock too."""
+        """Only packets of other protocols show that the recording continued, even across a step of the clock."""
         for steps in (12,), (6, -3600, 6):
             capture = Capture()
             failures.greeted(capture).send(CLIENT, message(2, nfs.getattr_call(2)))

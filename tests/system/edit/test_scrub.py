@@ -1,4 +1,4 @@
-"""rdm1cap scrub: the command, its files, and what it does with all that is no packet."""
+"""Tests rdm1cap scrub's command line, its output files, and its handling of blocks other than packets."""
 import gzip
 import os
 import signal
@@ -167,7 +167,7 @@ class Files(EditCase):
         self.assertRefused("No space left", "--map", "map", "in", "/dev/full")
 
     def test_a_signal_leaves_nothing(self):
-        """The map is a FIFO that nobody reads, so scrub waits with OUT begun."""
+        """The map is a FIFO that nobody reads, so scrub blocks after it has opened OUT."""
         os.mkfifo(self.map)
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
             argv = ["env", "--default-signal", harness.command("rdm1cap"), "scrub", "--map", self.map, self.original, self.out]

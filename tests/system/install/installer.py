@@ -1,4 +1,4 @@
-"""Running CMake's installers on the build under test."""
+"""Runs CMake's installers on the build under test."""
 import os
 import subprocess
 
@@ -6,8 +6,8 @@ from support import harness
 
 
 def run_installer(*command, env=None, **how):
-    """Returns its output and the files that it lists as installed."""
-    # The manifest is put back afterwards: the user may need it to uninstall.
+    """Returns the installer's output, and the files that it lists as installed."""
+    # Restore the manifest afterwards: the user may need it to uninstall.
     manifest = harness.BUILD / "install_manifest.txt"
     before = manifest.read_bytes() if manifest.exists() else None
     clean = {name: value for name, value in os.environ.items() if not name.startswith(("DESTDIR", "XDG_", "WIRESHARK_"))}

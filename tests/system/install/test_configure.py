@@ -10,7 +10,7 @@ from support import harness
 
 class Configure(harness.Case):
     def setUp(self):
-        """pkg-config sees every module of this machine but Wireshark's."""
+        """Lets pkg-config see every module of this machine except Wireshark's."""
         super().setUp()
         self.modules, self.build = self.tmp / "modules", self.tmp / "build"
         self.modules.mkdir()
@@ -26,7 +26,7 @@ class Configure(harness.Case):
         (self.modules / f"{module}.pc").write_text(f"Name: {module}\nDescription:\nVersion: {version}\nLibs: -lm\n")
 
     def configure(self, *options):
-        """The exit status, and the output with single spaces, since CMake wraps its errors."""
+        """Returns the exit status, and the output with its white space collapsed, since CMake wraps its errors."""
         done = subprocess.run(["cmake", "-S", harness.SOURCE, "-B", self.build, "-G", "Unix Makefiles",
                                "-DCMAKE_BUILD_TYPE=Debug", "-DBUILD_TESTING=OFF", *options],
                               env={**os.environ, "PKG_CONFIG_LIBDIR": self.modules, "PKG_CONFIG_PATH": ""},

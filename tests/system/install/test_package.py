@@ -1,4 +1,4 @@
-"""The Debian packages. They are installed into overlays that only one process sees, and that end with it."""
+"""Tests the Debian packages. They are installed into overlay mounts that are private to one process."""
 import re
 import shutil
 import subprocess
@@ -48,7 +48,9 @@ class Packages(Case):
         cls.plugin = next(folder.glob("rdm1_*.deb"), None)
 
     def in_overlays(self, script):
-        """The lines that it prints. $1 is the package rdm1-commands, $2 is rdm1, and a.pcap has a zero_grant."""
+        """Returns the script's output lines. $1 is the package rdm1-commands, $2 is rdm1, and a.pcap has a
+        zero_grant.
+        """
         def run(text):
             return subprocess.run(["unshare", "--mount", "--net", "sh", "-ec", IN_OVERLAYS + text, "-", *self.packages],
                                   cwd=self.tmp, env={"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "HOME": self.tmp},

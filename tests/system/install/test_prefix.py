@@ -15,7 +15,7 @@ def install(prefix, **how):
 
 
 def as_user(home, *arguments):
-    """tshark as a user who has chosen no plugin folder."""
+    """Runs tshark as a user who has not chosen a plugin folder."""
     how = tshark.launch()
     del how["env"]["WIRESHARK_PLUGIN_DIR"]
     how["env"]["HOME"] = str(home)
@@ -52,7 +52,7 @@ class Prefix(Case):
         self.assertChecks(self.tmp / ".local")
 
     def test_a_users_own_settings_survive(self):
-        # Wireshark would stop reading ~/.wireshark once ~/.config/wireshark was there.
+        # Wireshark stops reading ~/.wireshark once ~/.config/wireshark exists.
         (self.tmp / ".wireshark").mkdir()
         install(self.tmp / ".local", env={"HOME": self.tmp})
         self.assertFalse((self.tmp / ".config").exists())

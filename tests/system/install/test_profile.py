@@ -17,13 +17,13 @@ def table(name):
 
 
 def pressed(button, sample):
-    """The frames that a filter button leaves. Wireshark reads a file twice."""
+    """Returns the frame numbers that a filter button displays. It uses two passes, as Wireshark does."""
     rule = {row[1]: row[2] for row in table("dfilter_buttons")}[button]
     return tshark.fields(harness.SAMPLES / sample, ["frame.number"], "-2", "-Y", rule)["frame.number"]
 
 
 def colours(sample):
-    """{frame: the name of its colouring rule}"""
+    """Returns {frame number: the name of its colouring rule}."""
     shown = tshark.fields(harness.SAMPLES / sample, ["frame.coloring_rule.name"], "-2", "-C", "rdm1", "--color")
     return dict(enumerate(shown["frame.coloring_rule.name"], 1))
 

@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-# One stand-in under the names of both libraries.
+# One stand-in library, installed under the names of both libibverbs and librdmacm.
 add_library(standin_rdma MODULE standin/cm.c standin/device.c standin/queues.c standin/wire.c)
 set_target_properties(standin_rdma PROPERTIES OUTPUT_NAME ibverbs SUFFIX .so.1 C_VISIBILITY_PRESET default
                       LIBRARY_OUTPUT_DIRECTORY standin)

@@ -1,4 +1,4 @@
-"""An RDM1 client for $RDM1_ADDRESS that keeps to RFC 8166, except in the ways that its arguments name."""
+"""An RDM1 client for $RDM1_ADDRESS that follows RFC 8166, except for the deviations that its arguments name."""
 import contextlib
 import os
 import resource
@@ -36,7 +36,7 @@ def call(xid):
 
 
 def panic(sock):
-    """As a Go program does: the deferred close, then the message, then status 2."""
+    """Fails as a Go panic does: the deferred close, then the message, then exit status 2."""
     if "closes_first" in QUIRKS:
         sock.shutdown(socket.SHUT_RDWR)
         time.sleep(float(QUIRKS["closes_first"]))
@@ -98,7 +98,7 @@ def main():
     print(f"client {os.getpid()}", flush=True)
     if "stubborn" in QUIRKS:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    status = 3  # when conform closes the connection first
+    status = 3  # the exit status if conform closes the connection first
     with contextlib.suppress(OSError), connect() as sock:
         while "flood" in QUIRKS:
             sock.sendall(call(1) * 1000)

@@ -16,7 +16,7 @@ class Failure(Exception):
 
 
 class Item(bytes):
-    """The bytes of a DDP-eligible result, whose length word goes before them."""
+    """The bytes of a DDP-eligible result, which follow its length word."""
 
 
 class Reader:
@@ -66,7 +66,9 @@ class FileSystem:
         self.node = self.eligible = self.counts = None
 
     def compound(self, reader):
-        """The results, as bytes and Items. Afterwards `eligible` has the offsets of the call's DDP-eligible items."""
+        """Returns the results, as bytes and Items, and sets `eligible` to the offsets of the call's DDP-eligible
+        items.
+        """
         tag, minor, results, status = reader.opaque(), reader.word(), [], 0
         self.eligible, self.counts = [], []
         if minor not in self.minor_versions:

@@ -15,7 +15,7 @@ from support import wire
 
 
 class Call:
-    """A message, the kind that it is, and the ways to react to it."""
+    """A received message, its kind, and the possible reactions to it."""
 
     def __init__(self, server, sock, body, first):
         self.server, self.sock, self.body, self.at = server, sock, body, 16
@@ -57,7 +57,7 @@ class Call:
             "first": first, "read": self.reads, "mismatch": self.rpc[:4] != self.body[:4],
             "write": any(self.writes), "empty_write": self.writes, "reply_chunk": self.reply_chunk,
             "zero_credit": self.credit == 0, "1024": len(self.body) == 1024, "xid_0": self.xid == 0,
-            "xid_max": self.xid == 2**32 - 1, "healthy": True}.items() if holds)
+            "xid_max": self.xid == 2**32 - 1, "valid": True}.items() if holds)
 
     def send(self, data):
         self.sock.sendall(data)
@@ -99,7 +99,7 @@ RIGHT = {**dict.fromkeys(["short12", "short24", "done", "error", "half_frame"], 
 
 
 class Server:
-    """It serves one connection at a time. For `busy` seconds after each, it closes new ones at once."""
+    """Serves one connection at a time. For `busy` seconds after each, it closes new connections at once."""
 
     def __init__(self, encoding, grant=8, busy=0, whole_reads=False, port=0, **reactions):
         self.encoding, self.grant, self.busy, self.whole_reads = encoding, grant, busy, whole_reads

@@ -1,4 +1,4 @@
-"""rdm1link as a child process, and hand-driven peers for its other ends. All on loopback."""
+"""Runs rdm1link as a child process, and provides scripted peers for it. All traffic is on loopback."""
 import json
 import queue
 import re
@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 import mock_server
 from support import harness, wire
 
-PATIENCE = 120
+WAIT_LIMIT = 120
 LOOPBACK = "127.0.0.1"
 ENCODINGS = ("compact", "xdr")
 
@@ -37,12 +37,12 @@ def to_discard(xid):
 
 
 def named(cases, result):
-    """Those of conform's cases that have this result."""
+    """Returns the conform cases that have this result."""
     return [name for name, case in cases.items() if case["result"] == result]
 
 
 def check(capture, *options):
-    """rdm1check's exit status and its report on the one file."""
+    """Returns rdm1check's exit status and its report on the capture."""
     done = subprocess.run([harness.command("rdm1check"), "--format", "json", *map(str, options), capture],
                           capture_output=True, text=True, timeout=300, check=False)
     assert done.returncode in (0, 1), done.stderr + done.stdout
@@ -65,14 +65,14 @@ class Child:
 
     def says(self, pattern):
         """Waits for the next line that matches."""
-        while (line := self.lines.get(timeout=PATIENCE)) is not None:
+        while (line := self.lines.get(timeout=WAIT_LIMIT)) is not None:
             if match := re.search(pattern, line):
                 return match
         raise AssertionError(f"it ended without saying {pattern!r}:\n{self.talk}")
 
     def wait(self):
         if not self.process.stdout.closed:
-            watchdog = threading.Timer(PATIENCE, self.process.kill)
+            watchdog = threading.Timer(WAIT_LIMIT, self.process.kill)
             watchdog.start()
             with self.process:
                 self.out = self.process.stdout.read()
@@ -89,7 +89,7 @@ class Child:
 class Peer:
     def __init__(self, sock):
         self.sock = sock
-        sock.settimeout(PATIENCE)
+        sock.settimeout(WAIT_LIMIT)
 
     def send(self, *pieces):
         self.sock.sendall(b"".join(pieces))
@@ -111,7 +111,7 @@ class Peer:
         return prefix + self.read(int.from_bytes(prefix[4:], "big"))
 
     def record(self):
-        """The RPC message of a record of one fragment."""
+        """Returns the RPC message of the next record, which must be a single fragment."""
         return self.read(int.from_bytes(self.read(4), "big") ^ 0x80000000)
 
     def quiet(self):
@@ -128,7 +128,7 @@ class Peer:
         self.sock.close()
 
     def flood(self, piece, most=256 << 20):
-        """Sends `piece` over and over until the other end stops taking it; returns the bytes taken."""
+        """Sends `piece` repeatedly until the other end stops reading, and returns the number of bytes sent."""
         sent = 0
         while select.select([], [self.sock], [], 0.5)[1]:
             sent += self.sock.send(piece[sent % len(piece):])
@@ -148,7 +148,7 @@ class Case(harness.Case):
         return child
 
     def conform(self, status, *arguments, **how):
-        """{name: case} of conform's report."""
+        """Runs conform, and returns its report as {name: case}."""
         report = json.loads(self.run_to_end(status, "conform", "--format", "json", *arguments, **how).out)
         self.assertEqual((report["format"], report["verdict"]), (1, ("pass", "fail", "none")[status]))
         self.assertEqual("reason" in report, status == 2)
@@ -178,7 +178,7 @@ class Case(harness.Case):
         sock = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET,
                              socket.SOCK_DGRAM if udp else socket.SOCK_STREAM)
         self.addCleanup(sock.close)
-        sock.settimeout(PATIENCE)
+        sock.settimeout(WAIT_LIMIT)
         return sock
 
     def dial(self, port, udp=False, host=LOOPBACK):
@@ -187,7 +187,7 @@ class Case(harness.Case):
         return Peer(sock)
 
     def bound(self, udp=False, listen=True):
-        """A socket on a free port, and the port."""
+        """Returns a socket bound to a free port, and the port."""
         sock = self.socket(udp)
         sock.bind((LOOPBACK, 0))
         if listen and not udp:
@@ -201,7 +201,7 @@ class Case(harness.Case):
         return Peer(sock)
 
     def eventually(self, condition):
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + WAIT_LIMIT
         while not condition():
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.02)

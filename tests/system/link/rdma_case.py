@@ -9,12 +9,12 @@ from support import harness
 
 STANDIN = harness.BUILD / "tests/system/link/standin"
 TRANSPORTS = ("roce", "iwarp")
-PATIENT = ("--timeout", 60000, "--connect-timeout", 60000)
+LONG_TIMEOUT = ("--timeout", 60000, "--connect-timeout", 60000)
 EXPORT = ("--export", "/srv/scratch")
 
 
 def device(kind="roce", memlock=None, libraries=STANDIN):
-    """Options for Popen."""
+    """Returns the Popen options that select the stand-in device."""
     def limit():
         hard = resource.getrlimit(resource.RLIMIT_MEMLOCK)[1]
         resource.setrlimit(resource.RLIMIT_MEMLOCK, (hard if memlock is None else memlock, hard))
@@ -24,7 +24,7 @@ def device(kind="roce", memlock=None, libraries=STANDIN):
 
 class Case(peers.Case):
     def rdma_server(self, leaves_files=False, **how):
-        """Whatever the test is about, the suite must keep its promises to this server."""
+        """Starts a server. After the test, checks that conform broke none of its rules and removed its files."""
         server = rdma_server.Server(**how)
         before = copy.deepcopy(server.files.root)
 

@@ -16,7 +16,7 @@ REQUEST, ACCEPT, REJECT, SEND, SEND_INVALIDATE, WRITE, READ, READ_RESPONSE, UNPL
 PACKET = struct.Struct("=QIII4x")
 PROG_MISMATCH = 2
 
-# What a test can plant in the handling of chunks.
+# The faults that a test can plant in the server's handling of chunks.
 FAULTS = {
     "first_segment_only": "pulls only the first segment of a position-zero chunk, and takes the rest for zeros",
     "rounds_segments": "rounds each segment of a Read chunk up to whole words",
@@ -50,7 +50,7 @@ def private_data(send=4096, receive=4096):
 
 
 class Wire:
-    """One connection. A Send that comes during an RDMA Read waits its turn."""
+    """One connection. A Send that arrives during an RDMA Read is queued."""
 
     def __init__(self, sock):
         self.sock, self.stream, self.sends = sock, sock.makefile("rb"), collections.deque()
@@ -87,7 +87,7 @@ class Call(mock_server.Call):
         return "unaligned" if kind == "read" and self.reads[0][0] % 4 else kind
 
     def send(self, data):
-        """Takes RDM1 frames, so that the reactions of mock_server work here too."""
+        """Accepts RDM1 frames, so that the reactions of mock_server work here too."""
         while data:
             size = 8 + int.from_bytes(data[4:8], "big")
             self.link.put(SEND, data[8:size])
@@ -114,7 +114,7 @@ class Call(mock_server.Call):
         return returned
 
     def whole_call(self):
-        """The RPC call with its Read chunks put back, and the positions of those that hold a data item."""
+        """Returns the reassembled RPC call, and the positions of the Read chunks that hold a data item."""
         rpc = self.pull(0) if self.proc == wire.NOMSG else self.rpc
         positions = sorted({entry[0] for entry in self.reads} - {0})
         if self.proc == wire.NOMSG and "skips_second_chunk" in self.faults:
@@ -127,7 +127,9 @@ class Call(mock_server.Call):
         return rpc, positions
 
     def execute(self, rpc):
-        """The RPC reply's parts after its verifier, and the positions at which the call may have Read chunks."""
+        """Returns the parts of the RPC reply after its verifier, and the positions where the call may have Read
+        chunks.
+        """
         reader, files = mock_nfs.Reader(rpc), self.server.files
         _, _, _, program, version, procedure = (reader.word() for _ in range(6))
         flavor, _, _, _ = reader.word(), reader.opaque(), reader.word(), reader.opaque()
@@ -147,7 +149,7 @@ class Call(mock_server.Call):
         return [wire.words(0), *parts], files.eligible
 
     def place(self, item, chunk):
-        """Returns the chunk as it goes back, and the item's bytes that stay inline."""
+        """Returns the chunk for the reply, and the item's bytes that stay inline."""
         padded = item + bytes(-len(item) % 4)
         if not chunk or "inline_only" in self.faults:
             return self.push(chunk, b""), padded
@@ -198,7 +200,7 @@ class Call(mock_server.Call):
 
 
 class Server(mock_server.Server):
-    """`announces` is its private data. With `rejects`, it turns every connection down for that reason."""
+    """`announces` is the server's private data. With `rejects`, it rejects every connection with that reason."""
 
     def __init__(self, faults=(), files=None, announces=private_data(), rejects=None, versions=(3, 4), **how):
         assert set(faults) <= set(FAULTS)

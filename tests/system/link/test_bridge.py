@@ -15,7 +15,7 @@ def system_err(xid):
 
 class Bridge(peers.Case):
     def bridge(self, side, *options, udp=False):
-        """The plain end and the RDM1 end of one connection."""
+        """Returns the plain end and the RDM1 end of one bridged connection."""
         self.sock, port = self.bound(udp and side == "connect")
         self.child = self.listening("bridge", "--connect", port, "--rdm1", side, "--grant", 8, "--encoding", "xdr",
                                     *options, *["--udp"] * udp)
@@ -115,13 +115,13 @@ class Bridge(peers.Case):
         self.assertEqual(plain.record(), system_err(2))
 
     def test_what_is_not_rpc_closes_only_its_own_connection(self):
-        healthy, far = self.bridge("connect")
+        valid, far = self.bridge("connect")
         for junk, cause in (call(1), "see --rdm1"), (b"\xff" * 4, "too large"), (record(words(1, 2)), "not an RPC"):
             plain, rdm1 = self.dial(self.child.port), self.accept(self.sock)
             plain.send(junk)
             self.assertTrue(plain.closed() and rdm1.closed())
             self.child.says(cause)
-        healthy.send(record(rpc_call(1)))
+        valid.send(record(rpc_call(1)))
         self.assertEqual(far.frame(), call(1))
 
     def test_replies_still_come_after_the_client_has_finished_sending(self):

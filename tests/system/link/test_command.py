@@ -1,4 +1,4 @@
-"""The command line, and that its help, man page and completion agree."""
+"""Tests the command line, and that the help, the man page and the completion agree."""
 import re
 import signal
 import subprocess

@@ -1,4 +1,4 @@
-"""conform --listen, against our own clients, clients that are right in other ways, and faulty ones."""
+"""Tests conform --listen against rdm1link's own clients, other conforming clients, and faulty clients."""
 import contextlib
 import json
 import re
@@ -14,7 +14,7 @@ from support import harness, wire
 CLIENT = (sys.executable, Path(__file__).with_name("mock_client.py"))
 WAITS = ["reply_version", "reply_short", "reply_undecodable", "reply_retired", "stray_reply"]
 
-# The case that must fail, what its text must say, and the client's quirks.
+# Each row: the case that must fail, a pattern for its text, and the client's quirks.
 FAULTY = [
     ("calls", "xid_mismatch", "mismatch"),
     ("calls", "bad_magic", "junk"),

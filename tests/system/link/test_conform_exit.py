@@ -1,4 +1,4 @@
-"""What conform makes of the exit status and the standard error of a client's command."""
+"""Tests how conform reports the exit status and the standard error of a client's COMMAND."""
 import json
 import re
 import shlex
@@ -9,18 +9,18 @@ from peers import named
 from support import harness
 from test_conform_client import CLIENT, WAITS, Case
 
-PATIENT = ("--listen", 0, "--connect-timeout", 60000, "--timeout", 30000)
+LONG_TIMEOUT = ("--listen", 0, "--connect-timeout", 60000, "--timeout", 30000)
 PANIC = "standard error: | panic: index out of range | | goroutine 1 [running]: |     main.go:7"
 
 
 def shell(script, quirks=""):
-    """A command in which "$@" is the client."""
+    """Returns a shell command in which "$@" is the client."""
     return "--", "sh", "-c", script, "sh", *CLIENT, *quirks.split()
 
 
 class Exit(Case):
     def one(self, status, name, quirks, script='exec "$@"'):
-        return self.conform(status, *PATIENT, "--only", name, *shell(script, quirks))[name]
+        return self.conform(status, *LONG_TIMEOUT, "--only", name, *shell(script, quirks))[name]
 
     def expect_failure(self, case, text):
         self.assertEqual((case["result"], case["level"]), ("fail", "must"))
@@ -94,7 +94,7 @@ class Exit(Case):
     def test_nor_does_one_pass_that_fails_only_at_its_third_start(self):
         starts = shlex.quote(str(self.tmp / "starts"))
         script = f'echo start | tee -a {starts} >&2; [ $(wc -l <{starts}) -lt 3 ] && exec "$@"; exit 2'
-        cases = self.conform(2, *PATIENT, *shell(script))
+        cases = self.conform(2, *LONG_TIMEOUT, *shell(script))
         self.assertEqual(named(cases, "pass"), ["calls", "first_credit"])
         self.assertTrue(cases["grant"]["text"].endswith("standard error: | start"), cases["grant"])
 
@@ -105,7 +105,7 @@ class Exit(Case):
                                      (0, "error_final", "count=2")]:
             for form in "text", "json", "junit":
                 with self.subTest(name, form=form):
-                    child = self.run_to_end(status, "conform", *PATIENT, "--only", name, "--format", form,
+                    child = self.run_to_end(status, "conform", *LONG_TIMEOUT, "--only", name, "--format", form,
                                             *shell(script, quirks))
                     out = child.out.decode()
                     self.assertEqual(child.talk.count("noise "), 50000)

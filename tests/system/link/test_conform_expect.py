@@ -1,4 +1,4 @@
-"""conform --expect: known deviations do not change the exit status, and one that is gone is news."""
+"""Tests conform --expect: known failures do not change the exit status, and an unexpected pass is marked."""
 from xml.etree import ElementTree
 
 import peers
@@ -40,7 +40,7 @@ class Expect(peers.Case):
         self.assertIn("News", root.find(".//testcase[@name='cut_list']/system-out").text)
 
     def test_a_listed_failure_that_ends_the_run_gives_no_pass(self):
-        for name, how in ("null_call", {"healthy": Call.refuse}), ("bad_proc", {"proc": Call.crash}):
+        for name, how in ("null_call", {"valid": Call.refuse}), ("bad_proc", {"proc": Call.crash}):
             self.conform(2, "--connect", self.mock_server(**how).port, *SOME, "--connect-timeout", 1000,
                          *self.file(name.encode()))
 

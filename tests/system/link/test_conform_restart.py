@@ -1,4 +1,6 @@
-"""conform --connect ... -- COMMAND, on both kinds of endpoint: it starts the server, and starts it again after a crash."""
+"""Tests conform --connect ... -- COMMAND on both kinds of endpoint: starting the server, and restarting it after a
+crash.
+"""
 import json
 import re
 import shlex
@@ -22,11 +24,11 @@ class Rdm1(peers.Case):
         return port
 
     def start_suite(self, *options, endings="", script='exec "$@"', port=None):
-        return self.start("conform", *self.OPTIONS, "--connect", port or self.free_port(), *rdma_case.PATIENT, *options,
+        return self.start("conform", *self.OPTIONS, "--connect", port or self.free_port(), *rdma_case.LONG_TIMEOUT, *options,
                           "--", "sh", "-c", script, "sh", sys.executable, HERE / self.SERVER, *endings.split(), **self.HOW)
 
     def report(self, status, *options, **how):
-        """The report, with its cases by name. No server may be left."""
+        """Returns the report, with its cases by name, and checks that no server is left running."""
         child = self.start_suite("--format", "json", *options, **how)
         self.assertEqual(child.wait(), status, child.talk)
         self.assertEqual([pid for pid in re.findall(r"^server (\d+)", child.talk, re.M) if Path("/proc", pid).exists()], [])
@@ -63,7 +65,7 @@ class Rdm1(peers.Case):
             self.assertRegex(report["cases"]["bad_proc"]["text"], f"answers no new connection .*; then {text}")
 
     def once(self, first, later):
-        """A script that runs `first` at the first start, and `later` after that."""
+        """Returns a script that runs `first` on its first start, and `later` on every other."""
         mark = shlex.quote(str(self.tmp / "started"))
         return f"if [ -e {mark} ]; then {later}; else touch {mark}; {first}; fi"
 
@@ -89,16 +91,16 @@ class Rdm1(peers.Case):
         child = self.run_to_end(2, "conform", *self.OPTIONS, "--connect", self.free_port(), "--", self.tmp / "absent", **self.HOW)
         self.assertIn("cannot run", child.talk)
 
-    def stranger(self):
+    def existing_server(self):
         return self.mock_server()
 
     def test_a_server_that_was_there_before_is_not_judged(self):
-        report = self.report(2, *SOME, port=self.stranger().port)
+        report = self.report(2, *SOME, port=self.existing_server().port)
         self.assertIn("already, before the command has started", report["reason"])
         self.assertNotIn("command", report)
 
     def test_an_interrupt_ends_the_server(self):
-        child = self.start_suite(endings="healthy=hang")
+        child = self.start_suite(endings="valid=hang")
         pid = child.says(r"server (\d+)")[1]
         self.assertEqual(child.stop(), 2)
         self.assertIn(b"The server's command: started 1 time", child.out)
@@ -108,7 +110,7 @@ class Rdm1(peers.Case):
 class Rdma(Rdm1, rdma_case.Case):
     OPTIONS, SERVER, HOW = ("--rdma",), "rdma_server.py", rdma_case.device()
 
-    def stranger(self):
+    def existing_server(self):
         return self.rdma_server()
 
     def test_the_cases_on_files_go_on_with_a_server_that_has_lost_them(self):

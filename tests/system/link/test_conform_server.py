@@ -1,4 +1,4 @@
-"""conform --connect, against our own servers, servers that are right in other ways, and faulty ones."""
+"""Tests conform --connect against rdm1link's own servers, other conforming servers, and faulty servers."""
 import contextlib
 import socket
 import threading
@@ -35,21 +35,21 @@ def long_reply(call):
 
 
 def in_window(react):
-    """Reacts to the whole of a window of 8."""
-    def healthy(call):
+    """Waits for a full window of 8 calls, and then reacts to them together."""
+    def valid(call):
         if len(call.server.seen[-1]) == 9:
             react(call.server.seen[-1][1:])
-    return {"healthy": healthy}
+    return {"valid": valid}
 
 
-# The case that must fail, what its text must say came, and the server.
+# Each row: the case that must fail, a pattern for its "Received" text, and the server's behaviour.
 FAULTY = [
-    ("null_call", "ERR_CHUNK", {"healthy": Call.refuse}),
-    ("null_call", "zero_grant", {"healthy": reply(credit=0)}),
-    ("null_call", "was expected", {"healthy": reply(xid=5)}),
-    ("null_call", "one answer too many", {"healthy": each(Call.reply, Call.reply)}),
-    ("null_call", "mixed_encodings", {"healthy": reply(encoding="compact")}),
-    ("null_call", "no status", {"healthy": lambda call: call.send(wire.frame(
+    ("null_call", "ERR_CHUNK", {"valid": Call.refuse}),
+    ("null_call", "zero_grant", {"valid": reply(credit=0)}),
+    ("null_call", "was expected", {"valid": reply(xid=5)}),
+    ("null_call", "one answer too many", {"valid": each(Call.reply, Call.reply)}),
+    ("null_call", "mixed_encodings", {"valid": reply(encoding="compact")}),
+    ("null_call", "no status", {"valid": lambda call: call.send(wire.frame(
         wire.message(call.xid, wire.words(call.xid, 1))))}),
     ("zero_credit", "zero_grant", {"zero_credit": reply(credit=0)}),
     ("full_window", "replies to 7 of 8", in_window(lambda calls: [call.reply() for call in calls[1:]])),
@@ -86,19 +86,19 @@ FAULTY = [
     ("short_message", "ERR_CHUNK", {"short24": Call.refuse}),
     ("short_message", "ERR_CHUNK", {"short24": each(lambda _: time.sleep(0.4), Call.refuse)}),
     ("done", "ERR_CHUNK", {"done": Call.refuse}),
-    ("done", "valid call after it got nothing", {"healthy": Call.ignore}),
+    ("done", "valid call after it got nothing", {"valid": Call.ignore}),
     ("error_to_server", "ERR_CHUNK", {"error": Call.refuse}),
     ("bad_frame", "crash", {"magic": Call.crash}),
     ("bad_frame", "crash", {"half_frame": Call.crash}),
 ]
 
-# Servers that react otherwise than serve does, and as lawfully.
+# Conforming servers that react differently from rdm1link serve.
 CORRECT = [
     {"grant": 1, **dict.fromkeys(["short12", "short24", "done", "error", "read", "long"], Call.close),
      **{kind: each(RIGHT[kind], Call.close) for kind in ("version", "proc", "empty", "cut", "msgp")},
      **dict.fromkeys(["write", "empty_write", "reply_chunk"], Call.refuse), "mismatch": Call.reply},
     {"grant": 2**32 - 1, "read": reply(GARBAGE_ARGS), "long": reply(GARBAGE_ARGS), "1024": reply(GARBAGE_ARGS),
-     "healthy": reply(1), "mismatch": echo_rpc_xid, "reply_chunk": long_reply, "version": err_vers(1, 2, 7),
+     "valid": reply(1), "mismatch": echo_rpc_xid, "reply_chunk": long_reply, "version": err_vers(1, 2, 7),
      "magic": lambda call: call.send(b"what?\n"), "busy": 0.03,
      "first": each(lambda call: call.send(wire.call(9, encoding=call.server.encoding)), Call.reply)},
 ]
@@ -152,7 +152,7 @@ class Correct(peers.Case):
         for number, (allow, how) in enumerate([
             ([], {"1024": reply(GARBAGE_ARGS), "read": reply(GARBAGE_ARGS), "long": reply(GARBAGE_ARGS)}),
             ([], dict.fromkeys(["short12", "short24", "done", "error"], Call.close)),
-            (["rpc_error"], {"healthy": reply(5)}),
+            (["rpc_error"], {"valid": reply(5)}),
             (["unanswered_call"], {"busy": 0.5}),
             (["bad_magic"], {"magic": lambda call: call.send(b"what?\n")}),
         ]):
@@ -169,15 +169,15 @@ class Correct(peers.Case):
         server = self.mock_server(**in_window(lambda calls: [call.reply() for call in reversed(calls)]))
         self.conform(0, "--connect", server.port, "--encoding", "xdr", "--only", "full_window", "--timeout", 30000)
 
-    def test_each_case_sends_what_it_says_after_a_healthy_call_on_a_new_connection(self):
+    def test_each_case_sends_what_it_says_after_a_valid_call_on_a_new_connection(self):
         for encoding in ENCODINGS:
             server = self.mock_server(encoding, grant=40)
             self.expect_all_pass(server.port, encoding, "--program", 7, "--program-version", 9)
             xdr = encoding == "xdr"
             self.assertEqual([" ".join(call.kind for call in calls[1:]) for calls in server.seen], [
-                "healthy", "zero_credit", " ".join(["healthy"] * 32), "healthy", "1024", "xid_0 healthy xid_max",
+                "valid", "zero_credit", " ".join(["valid"] * 32), "valid", "1024", "xid_0 valid xid_max",
                 "write", *["empty_write"] * xdr, "reply_chunk", "read", *["long"] * xdr, "version", "proc", "empty",
-                "cut", "mismatch", "msgp", "short12 healthy", "short24 healthy", "done healthy", "error healthy",
+                "cut", "mismatch", "msgp", "short12 valid", "short24 valid", "done valid", "error valid",
                 "magic", "half_frame", ""])
             for first, *_ in server.seen:
                 self.assertEqual((first.kind, first.rpc), ("first", wire.rpc_call(first.xid, program=7, version=9)))
@@ -189,11 +189,11 @@ class Faulty(peers.Case):
                             "--connect-timeout", 1000, *options)
 
     def test_each_fault_fails_the_case_that_is_named_for_it(self):
-        for name, came, how in FAULTY:
-            with self.subTest(name, came=came):
+        for name, received, how in FAULTY:
+            with self.subTest(name, received=received):
                 case = self.against(int(name != "msgp"), "--only", name, **how)[name]
                 self.assertEqual(case["result"], "fail")
-                self.assertRegex(case["text"], f"^Sent: .* Passes: .* Received: .*({came})")
+                self.assertRegex(case["text"], f"^Sent: .* Passes: .* Received: .*({received})")
                 self.assertNotRegex(case["text"], r"frame \d")
 
     def test_every_case_has_a_faulty_server(self):
@@ -223,16 +223,16 @@ class Faulty(peers.Case):
         self.assertTrue(text.endswith(f"(frame {stray['frame']})."), text)
 
     def test_junk_and_floods_cost_one_case(self):
-        for came, react in [("bad_magic", lambda call: call.flood(b"\xff" * 65536)),
+        for received, react in [("bad_magic", lambda call: call.flood(b"\xff" * 65536)),
                             ("frame_too_long", lambda call: call.flood(b"RDM1\x7f\0\0\0" * 8192)),
                             ("was expected", lambda call: call.flood(wire.reply(1) * 1000)),
                             ("credit_overrun", lambda call: call.flood(wire.call(1) * 1000)),
                             ("30 bytes of a frame", lambda call: call.send(wire.reply(call.xid)[:30]))]:
-            with self.subTest(came):
-                file = self.tmp / f"{came}.pcapng"
+            with self.subTest(received):
+                file = self.tmp / f"{received}.pcapng"
                 cases = self.against(1, "--only", "bad_proc,cut_list", "-w", file, proc=react)
                 self.assertEqual((named(cases, "fail"), named(cases, "pass")), (["bad_proc"], ["cut_list"]))
-                self.assertIn(came, cases["bad_proc"]["text"])
+                self.assertIn(received, cases["bad_proc"]["text"])
                 self.assertLess(file.stat().st_size, 1 << 20)
 
     def test_a_crash_fails_its_own_case_even_a_should_and_skips_the_rest(self):
@@ -245,7 +245,7 @@ class Faulty(peers.Case):
                 self.assertEqual(cases[name]["level"], "must")
                 self.assertIn("answers no new connection", cases[name]["text"])
 
-    def test_a_server_that_fails_the_healthy_call_is_tested_no_further(self):
+    def test_a_server_that_fails_the_valid_call_is_tested_no_further(self):
         for react in Call.ignore, Call.close, Call.refuse, lambda call: call.send(b"HTTP/1.1 400\r\n"):
             cases = self.against(1, "--timeout", 500, first=react)
             self.assertEqual((named(cases, "fail"), named(cases, "pass")), (["null_call"], []))

@@ -1,4 +1,4 @@
-"""Each --fault, as serve answers it and as rdm1check names it."""
+"""Tests each --fault: how serve answers it, and which finding rdm1check raises."""
 import json
 import re
 import select
@@ -9,7 +9,7 @@ import peers
 from mock_server import Call
 from support import harness, tshark, wire
 
-# What the server says to each fault; None where it has nothing to say.
+# The server's reaction to each fault; None if it does not react.
 ERR_CHUNK, REPLY, CLOSE = "RDMA_ERROR, ERR_CHUNK", "reply, SUCCESS", "server: the peer"
 REACTIONS = {
     "bad_magic": CLOSE, "frame_too_long": CLOSE, "bad_header": ERR_CHUNK, "trailing_bytes": "server: XID",
@@ -21,13 +21,13 @@ REACTIONS = {
     "bad_error_code": None, "error_from_requester": REPLY, "unaligned_position": ERR_CHUNK,
     "position_out_of_range": ERR_CHUNK, "position_zero_in_msg": ERR_CHUNK, "unaligned_chunk": ERR_CHUNK,
 }
-# Warnings that are true consequences of a fault. No fault may bring a second error.
+# Warnings that follow correctly from a fault. No fault may cause a second error.
 CONSEQUENCES = {"resent_call": {"unanswered_call"}, "bad_error_code": {"unmatched_reply"}}
 
 
 class Faults(peers.Case):
     def listed(self):
-        """{name: what it is limited to}."""
+        """Returns {name: the transport or encoding that the fault is limited to}."""
         lines = self.run_to_end(0, "ping", "--list-faults").out.decode().splitlines()
         return {line.split()[0]: "".join(re.findall(r"\((\w+) only\)", line)) for line in lines}
 
@@ -93,7 +93,7 @@ class Faults(peers.Case):
                 self.assertEqual((status, [item["name"] for item in report["findings"] if item["fails"]]),
                                  (1, ["fault_accepted"]))
 
-    def test_the_fault_lies_between_two_healthy_exchanges(self):
+    def test_the_fault_lies_between_two_valid_exchanges(self):
         file, _ = self.provoke(self.listening("serve").port, "bad_version")
         self.assertEqual(tshark.fields(file, ["rdm1.version", "rdm1.proc"]),
                          {"rdm1.version": [1, 1, 2, 2, 1, 1], "rdm1.proc": [0, 0, 0, wire.ERROR, 0, 0]})
@@ -114,7 +114,7 @@ class Faults(peers.Case):
             files.append(self.tmp / f"{name}.relay.pcapng")
             relay = self.listening("bridge", "--connect", port, "--rdm1", "both", "-w", files[-1])
             self.provoke(relay.port, name)
-            # The relay has seen the close once a later connection has come and gone.
+            # Once a later connection has finished, the relay has certainly seen the close.
             self.run_to_end(0, "ping", "--connect", relay.port)
             relay.stop()
         self.expect_named(files)
@@ -140,13 +140,13 @@ class Faults(peers.Case):
 
         def close_then_die(call):
             call.close()
-            select.select([call.server.listener], [], [], peers.PATIENCE)
+            select.select([call.server.listener], [], [], peers.WAIT_LIMIT)
             call.crash()
 
         for name, how in [("bad_proc", {"proc": Call.crash}), ("bad_proc", {"proc": stop_listening}),
                           ("bad_proc", {"proc": close_then_die}), ("bad_magic", {"magic": Call.crash}),
                           ("incomplete_frame", {"half_frame": Call.crash}), ("bad_error_code", {"short20": Call.crash}),
-                          ("unanswered_call", {"healthy": Call.crash}), ("resent_call", {"healthy": Call.crash})]:
+                          ("unanswered_call", {"valid": Call.crash}), ("resent_call", {"valid": Call.crash})]:
             with self.subTest(name, how=how):
                 child = self.fault(1, self.mock_server(**how).port, name, "--timeout", 60000)
                 self.assertIn(f"the server did not survive {name}: it accepts no connection", child.talk)
@@ -179,13 +179,13 @@ class Faults(peers.Case):
                 self.assertEqual(child.wait(), status, child.talk)
                 self.assertEqual("did not survive bad_proc: it answers no call" in child.talk, status == 1)
 
-    def test_an_rpc_refusal_of_the_healthy_call_is_no_answer(self):
+    def test_an_rpc_refusal_of_the_valid_call_is_no_answer(self):
         server = self.mock_server(first=lambda call: call.reply(1))
         child = self.fault(1, server.port, "bad_proc", "--timeout", 60000)
         self.assertIn(b"PROG_UNAVAIL (the server does not offer program 100003)", child.out)
         self.assertEqual([call.kind for call in server.seen[0]], ["first"])
 
-    def test_no_fault_is_sent_to_a_server_that_fails_the_healthy_call(self):
+    def test_no_fault_is_sent_to_a_server_that_fails_the_valid_call(self):
         sock, port = self.bound()
         child = self.start("ping", "--connect", port, "--fault", "bad_proc")
         server = self.accept(sock)

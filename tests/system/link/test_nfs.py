@@ -30,7 +30,7 @@ EXPORT {{ Export_Id = 1; Path = "{export}"; Pseudo = /m; Access_Type = RO; Squas
 """
 
 
-def obstacle():
+def skip_reason():
     missing = [name for name in ("ganesha.nfsd", "nfs-cat", "unshare", "ip") if not shutil.which(name)]
     if missing:
         return f"not installed: {', '.join(missing)}"
@@ -39,7 +39,7 @@ def obstacle():
     return None
 
 
-@unittest.skipUnless(ISOLATED, obstacle() or "run this file as a program")
+@unittest.skipUnless(ISOLATED, skip_reason() or "run this file as a program")
 class Nfs(peers.Case):
     def start_ganesha(self, data):
         export = Path(tempfile.mkdtemp(prefix="rdm1-test-", dir="/var/tmp"))
@@ -49,7 +49,8 @@ class Nfs(peers.Case):
         for command in (["ip", "link", "set", "lo", "up"], ["ip", "address", "add", "127.0.0.2/8", "dev", "lo"],
                         ["mount", "-n", "-t", "tmpfs", "tmpfs", "/run"]):
             subprocess.run(command, check=True)
-        # A container's overlay has no file handles. A tmpfs has, but only the older Ganesha releases export one.
+        # A container's overlay file system has no file handles. A tmpfs has them, but only older Ganesha releases
+        # export one.
         if subprocess.check_output(["stat", "-f", "-c", "%T", export], text=True).strip() not in ("ext2/ext3", "xfs", "btrfs"):
             subprocess.run(["mount", "-n", "-t", "tmpfs", "tmpfs", export], check=True)
             self.addCleanup(subprocess.run, ["umount", "-n", "-l", export], check=True)
@@ -77,8 +78,8 @@ class Nfs(peers.Case):
             front = self.listening("bridge", "--connect", back.port, "--rdm1", "connect", "--encoding", encoding,
                                    "-w", files[1])
             read = subprocess.run(["nfs-cat", f"nfs://127.0.0.1/m/file?version=4&nfsport={front.port}"],
-                                  stdout=subprocess.PIPE, timeout=peers.PATIENCE, check=True).stdout
-            self.assertTrue(read == data, f"{len(read)} bytes came, and they differ")
+                                  stdout=subprocess.PIPE, timeout=peers.WAIT_LIMIT, check=True).stdout
+            self.assertTrue(read == data, f"{len(read)} bytes received, and they differ")
             self.assertEqual((front.stop(), back.stop()), (0, 0))
             for file in files:
                 status, report = peers.check(file, "--fail-on", "warning")
@@ -90,6 +91,6 @@ class Nfs(peers.Case):
 
 
 if __name__ == "__main__":
-    if not ISOLATED and not obstacle():
+    if not ISOLATED and not skip_reason():
         os.execvpe("unshare", [*ISOLATE, sys.executable, *sys.argv], {**os.environ, "RDM1_TEST_ISOLATED": "1"})
     harness.main()

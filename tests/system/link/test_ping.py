@@ -10,7 +10,7 @@ from support.wire import call, reply
 
 class Ping(peers.Case):
     def ping(self, *options, udp=False):
-        """A ping, and the hand-driven server that it talks to."""
+        """Returns a running ping, and the scripted server that it talks to."""
         sock, port = self.bound(udp)
         child = self.start("ping", "--connect", port, "--encoding", "xdr", *options, *["--udp"] * udp)
         return child, self.accept(sock)

@@ -1,15 +1,15 @@
-"""conform --rdma on the stand-in device: the cases with NULL calls, against right servers and faulty ones."""
+"""Tests conform --rdma on the stand-in device: the cases with NULL calls, against conforming and faulty servers."""
 import json
 
 import rdma_case
 import test_conform_server as rdm1
 from peers import named
-from rdma_case import PATIENT, TRANSPORTS, device
+from rdma_case import LONG_TIMEOUT, TRANSPORTS, device
 from rdma_server import SEND, SEND_INVALIDATE, UNPLUG, WRITE, Call
 from support import harness, wire
 from test_conform_server import each, reply
 
-# On RDM1 these two faults are about its encodings and its frames.
+# Reuse the RDM1 faults, except those about RDM1's framing and encodings.
 SHARED = [row for row in rdm1.FAULTY if row[0] not in ("split_frame", "bad_frame") and row[1] != "mixed_encodings"]
 
 
@@ -29,12 +29,12 @@ def long_reply(rpc_of, claimed=None):
     return lambda call: call.reply(proc=wire.NOMSG, reply=call.push(call.reply_chunk, rpc_of(call), claimed))
 
 
-# The case that must fail, what its text must say was received, and the server.
+# Each row: the case that must fail, a pattern for its "Received" text, and the server's behaviour.
 FAULTY = [
     *SHARED,
-    ("null_call", "inline_too_large", {"healthy": lambda call: call.link.put(SEND, null_reply(call, 8000))}),
-    ("null_call", "overflows the receive", {"healthy": lambda call: call.link.put(SEND, null_reply(call, 17000))}),
-    ("null_call", "device refused", {"healthy": lambda call: call.link.put(SEND_INVALIDATE, null_reply(call))}),
+    ("null_call", "inline_too_large", {"valid": lambda call: call.link.put(SEND, null_reply(call, 8000))}),
+    ("null_call", "overflows the receive", {"valid": lambda call: call.link.put(SEND, null_reply(call, 17000))}),
+    ("null_call", "device refused", {"valid": lambda call: call.link.put(SEND_INVALIDATE, null_reply(call))}),
     ("write_chunk", "ERR_CHUNK", {"write": Call.refuse}),
     ("write_chunk", "before the start of segment 2", {"write": write_to(lambda call: call.writes[0][1], -1)}),
     ("write_chunk", "no pending call has offered", {"write": write_to(lambda call: call.writes[0][1], 1 << 20)}),
@@ -45,7 +45,7 @@ FAULTY = [
     ("reply_chunk", "claims 32 bytes for an RPC reply of 24",
      {"reply_chunk": long_reply(lambda call: wire.rpc_reply(call.xid, bytes(8)))}),
     ("read_chunk", "SUCCESS", {"faults": ["pulls_anything"]}),
-    # The broken connection that follows must not pass for a refusal.
+    # The broken connection that follows must not be mistaken for a refusal.
     ("read_chunk", "no pending call has offered", {"read": write_to(lambda call: call.reads[0][1:])}),
     ("long_call", "ERR_CHUNK", {"long": Call.refuse}),
     ("long_call", "closed", {"long": Call.close}),
@@ -76,17 +76,17 @@ class Conform(rdma_case.Case):
         on_files = [name for name, line in self.listed().items() if "--export" in line]
         for kind, how in zip(TRANSPORTS * 2, CORRECT + CORRECT[::-1]):
             with self.subTest(kind, how=list(how)):
-                cases = self.against(0, self.rdma_server(**how), *PATIENT, on=kind)
+                cases = self.against(0, self.rdma_server(**how), *LONG_TIMEOUT, on=kind)
                 self.assertEqual([case for case in cases.values() if case["result"] == "fail"], [])
                 self.assertEqual((list(cases), named(cases, "skip")), (list(self.listed()), on_files))
                 self.assertEqual((len(cases), len(on_files)), (32, 9))
 
     def test_each_fault_fails_the_case_that_is_named_for_it(self):
         for number, (name, received, how) in enumerate(FAULTY):
-            # A fault that shows as silence costs one timeout; the rest must not depend on the machine's speed.
+            # A fault that shows as silence costs one timeout; the others get a long timeout, to suit a slow machine.
             silent = "nothing" in received or "7 of 8" in received
             with self.subTest(name, received=received):
-                self.expect_failure(name, received, self.rdma_server(**how), *([] if silent else PATIENT),
+                self.expect_failure(name, received, self.rdma_server(**how), *([] if silent else LONG_TIMEOUT),
                                     on=TRANSPORTS[number % 2])
 
     def test_every_case_has_a_faulty_server(self):
@@ -95,13 +95,13 @@ class Conform(rdma_case.Case):
 
     def test_the_chunks_have_the_shapes_that_the_cases_say(self):
         server = self.rdma_server()
-        self.against(0, server, *PATIENT, "--only", "long_call_segments,reply_chunk_segments,unused_write_chunks")
+        self.against(0, server, *LONG_TIMEOUT, "--only", "long_call_segments,reply_chunk_segments,unused_write_chunks")
         three, sixteen, small, unused = (call for calls in server.seen for call in calls[1:])
         self.assertEqual([entry[2] for entry in three.reads], [13, 13, 14])
         self.assertEqual((len(sixteen.reads), len(small.reply_chunk), list(map(len, unused.writes))), (16, 16, [1, 16]))
 
     def test_a_server_may_take_only_one_write_chunk(self):
-        cases = self.against(0, self.rdma_server(faults=["one_write_chunk"]), *PATIENT, *rdma_case.EXPORT, "--only",
+        cases = self.against(0, self.rdma_server(faults=["one_write_chunk"]), *LONG_TIMEOUT, *rdma_case.EXPORT, "--only",
                              "null_call,write_chunk,unused_write_chunks,two_reads")
         self.assertEqual(named(cases, "skip"), ["unused_write_chunks", "two_reads"])
         self.assertIn("RFC 8267 6.4.2", cases["two_reads"]["text"])
@@ -112,16 +112,16 @@ class Conform(rdma_case.Case):
             call.serve()
 
         server = self.rdma_server(long=read_the_earlier_call_too)
-        self.expect_failure("long_call_segments", "no pending call has offered", server, *PATIENT)
+        self.expect_failure("long_call_segments", "no pending call has offered", server, *LONG_TIMEOUT)
         self.assertEqual([len(call.reads) for call in server.seen[0]], [0, 3, 16])
 
     def test_a_failure_of_this_host_is_not_blamed_on_the_server(self):
         for kind in TRANSPORTS:
             server = self.rdma_server(proc=lambda call: call.link.put(UNPLUG))
-            cases = self.against(2, server, *PATIENT, "--only", "null_call,bad_proc,msgp", on=kind)
+            cases = self.against(2, server, *LONG_TIMEOUT, "--only", "null_call,bad_proc,msgp", on=kind)
             self.assertEqual([case["result"] for case in cases.values()], ["pass", "skip", "skip"])
             self.assertIn("this host's RDMA device was reset", cases["bad_proc"]["text"])
-        child = self.run_to_end(2, "conform", "--rdma", "--connect", 1, "--format", "json", *PATIENT, **device(memlock=1 << 16))
+        child = self.run_to_end(2, "conform", "--rdma", "--connect", 1, "--format", "json", *LONG_TIMEOUT, **device(memlock=1 << 16))
         self.assertIn("ulimit -l", json.loads(child.out)["reason"])
 
     def test_a_crash_fails_its_case_and_skips_the_rest(self):

@@ -6,8 +6,8 @@ import threading
 import mock_nfs as nfs
 import rdma_case
 from mock_nfs import FileSystem
-from peers import PATIENCE, named
-from rdma_case import EXPORT, PATIENT, TRANSPORTS, device
+from peers import WAIT_LIMIT, named
+from rdma_case import EXPORT, LONG_TIMEOUT, TRANSPORTS, device
 from rdma_server import Call
 from support import harness, wire
 
@@ -20,7 +20,7 @@ def planted(*faults):
     return {"faults": faults}
 
 
-# The case that must fail, what its text must say was received, and the server.
+# Each row: the case that must fail, a pattern for its "Received" text, and the server's behaviour.
 FAULTY = [
     ("read_data", "padding written after its 13 bytes", planted("writes_padding")),
     ("read_data", "returns 16 bytes for a result of 13, which includes", planted("returns_padding")),
@@ -61,7 +61,7 @@ class Verdicts(rdma_case.Case):
         ]:
             with self.subTest(kind, files=files):
                 server = self.rdma_server(files=FileSystem(**files), **how)
-                cases = self.against(0, server, *PATIENT, *EXPORT, *ONLY_THOSE, on=kind)
+                cases = self.against(0, server, *LONG_TIMEOUT, *EXPORT, *ONLY_THOSE, on=kind)
                 self.assertEqual(named(cases, "pass"), ON_FILES)
                 self.assertEqual("takes 65536 bytes in one call" in cases["read_data"]["text"], "limit" in files)
                 self.assertEqual(server.files.opens, {})
@@ -69,7 +69,7 @@ class Verdicts(rdma_case.Case):
     def test_each_fault_fails_the_case_that_is_named_for_it(self):
         for number, (name, received, how) in enumerate(FAULTY):
             with self.subTest(name, received=received):
-                self.expect_failure(name, received, self.rdma_server(**how), *PATIENT, *EXPORT, on=TRANSPORTS[number % 2])
+                self.expect_failure(name, received, self.rdma_server(**how), *LONG_TIMEOUT, *EXPORT, on=TRANSPORTS[number % 2])
 
     def test_every_case_has_a_faulty_server(self):
         self.assertEqual([name for name, line in self.listed().items() if "--export" in line], ON_FILES)
@@ -78,12 +78,12 @@ class Verdicts(rdma_case.Case):
     def test_a_fault_in_one_kind_of_chunk_fails_only_that_kinds_cases(self):
         for fault, failed in [("rounds_segments", ["write_data"]), ("flips_a_bit", ["read_data"]),
                               ("length_in_chunk", ["readlink_data"])]:
-            cases = self.against(1, self.rdma_server(**planted(fault)), *PATIENT, *EXPORT, *ONLY_THOSE)
+            cases = self.against(1, self.rdma_server(**planted(fault)), *LONG_TIMEOUT, *EXPORT, *ONLY_THOSE)
             self.assertEqual((named(cases, "fail"), named(cases, "skip")), (failed, []))
 
     def test_the_chunks_have_the_shapes_that_the_cases_say(self):
         server = self.rdma_server()
-        self.against(0, server, *PATIENT, *EXPORT, "--only", "read_data,write_data")
+        self.against(0, server, *LONG_TIMEOUT, *EXPORT, "--only", "read_data,write_data")
         chunks = [call.writes[0] if call.writes else [entry[1:] for entry in call.reads]
                   for calls in server.seen for call in calls if call.kind == "nfs_chunks"]
         self.assertEqual([(sum(length for _, length, _ in chunk), len(chunk)) for chunk in chunks], [
@@ -91,7 +91,7 @@ class Verdicts(rdma_case.Case):
 
     def test_what_a_server_lawfully_cannot_show_is_skipped(self):
         files = FileSystem(entries=4, errors={nfs.CREATE: [0] * 50 + [nfs.NOTSUPP]})
-        cases = self.against(0, self.rdma_server(files=files), *PATIENT, *EXPORT, "--only",
+        cases = self.against(0, self.rdma_server(files=files), *LONG_TIMEOUT, *EXPORT, "--only",
                              "null_call,long_reply,readlink_data,ineligible_item")
         self.assertEqual(named(cases, "skip"), ["long_reply", "readlink_data"])
         self.assertIn("no symbolic links", cases["readlink_data"]["text"])
@@ -103,13 +103,13 @@ class Files(rdma_case.Case):
 
     def test_grace_and_delay_are_waited_out(self):
         errors = {op: [nfs.GRACE, nfs.DELAY, nfs.GRACE] for op in (nfs.OPEN, nfs.READ, nfs.WRITE, nfs.CREATE, nfs.REMOVE)}
-        child = self.start_suite(self.rdma_server(files=FileSystem(errors)), *PATIENT, *EXPORT, "--only", "two_reads")
+        child = self.start_suite(self.rdma_server(files=FileSystem(errors)), *LONG_TIMEOUT, *EXPORT, "--only", "two_reads")
         self.assertEqual(child.wait(), 0, child.talk)
         self.assertIn("grace period", child.talk)
 
     def test_any_spelling_of_the_path(self):
         for path in "/", "//srv/./scratch/":
-            self.against(0, self.rdma_server(), *PATIENT, "--export", path, "--only", "read_at_end")
+            self.against(0, self.rdma_server(), *LONG_TIMEOUT, "--export", path, "--only", "read_at_end")
 
     def test_an_export_that_cannot_be_used_is_no_fault_of_the_server(self):
         for cause, path, how, files in [
@@ -123,7 +123,7 @@ class Files(rdma_case.Case):
             ("got PROG_MISMATCH", "/", {"versions": (3,)}, {}),
         ]:
             with self.subTest(cause):
-                child = self.start_suite(self.rdma_server(files=FileSystem(**files), **how), *PATIENT, "--export", path,
+                child = self.start_suite(self.rdma_server(files=FileSystem(**files), **how), *LONG_TIMEOUT, "--export", path,
                                          "--only", "null_call,done,write_data,long_reply")
                 self.assertEqual(child.wait(), 2)
                 report = json.loads(child.out)
@@ -132,14 +132,14 @@ class Files(rdma_case.Case):
                 self.assertNotIn("cannot remove", child.talk)
 
     def test_too_little_locked_memory_gives_no_verdict_and_leaves_no_file(self):
-        child = self.start_suite(self.rdma_server(), *PATIENT, *EXPORT, "--only", "read_data", memlock=1 << 20)
+        child = self.start_suite(self.rdma_server(), *LONG_TIMEOUT, *EXPORT, "--only", "read_data", memlock=1 << 20)
         self.assertEqual(child.wait(), 2)
         self.assertIn("ulimit -l, which is 1024 KiB", json.loads(child.out)["reason"])
 
     def test_an_interrupt_leaves_no_file(self):
         reached = threading.Event()
-        child = self.start_suite(self.rdma_server(nfs_chunks=lambda _: reached.set()), *PATIENT, *EXPORT, *ONLY_THOSE)
-        self.assertTrue(reached.wait(PATIENCE))
+        child = self.start_suite(self.rdma_server(nfs_chunks=lambda _: reached.set()), *LONG_TIMEOUT, *EXPORT, *ONLY_THOSE)
+        self.assertTrue(reached.wait(WAIT_LIMIT))
         self.assertEqual(child.stop(), 2)
 
     def test_a_file_whose_reply_was_lost_is_removed_too(self):
@@ -152,7 +152,7 @@ class Files(rdma_case.Case):
                 call.execute(call.rpc)
                 return call.close()
 
-            self.expect_failure("read_at_end", "closed", self.rdma_server(nfs=react), *PATIENT, *EXPORT)
+            self.expect_failure("read_at_end", "closed", self.rdma_server(nfs=react), *LONG_TIMEOUT, *EXPORT)
 
     def test_what_cannot_be_removed_is_named(self):
         for cause, how in [("a REMOVE got NFS4ERR_IO", {"files": FileSystem({nfs.REMOVE: [nfs.IO]})}),

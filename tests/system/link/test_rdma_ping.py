@@ -1,10 +1,10 @@
-"""ping --rdma on the stand-in device: what it prints, and each way in which it fails."""
+"""Tests ping --rdma on the stand-in device: its output, and each way in which it fails."""
 import json
 import shutil
 
 import mock_nfs
 import rdma_case
-from rdma_case import PATIENT, STANDIN, TRANSPORTS, device
+from rdma_case import LONG_TIMEOUT, STANDIN, TRANSPORTS, device
 from rdma_server import SEND, UNPLUG, Call, private_data
 from support import harness, wire
 
@@ -17,7 +17,7 @@ class Ping(rdma_case.Case):
     def test_it_says_what_the_server_offers(self):
         for kind, name in zip(TRANSPORTS, ("RoCE", "iWARP")):
             server = self.rdma_server(announces=b"junk" + private_data(send=8192, receive=2048), grant=17)
-            out, talk = self.ping(0, server.port, *PATIENT, kind=kind, memlock=64 << 10)
+            out, talk = self.ping(0, server.port, *LONG_TIMEOUT, kind=kind, memlock=64 << 10)
             self.assertEqual((out.splitlines()[:6], talk), ([
                 f"server: 127.0.0.1:{server.port}", f"device: standin0 port 1 ({name})",
                 "inline: the server sends up to 8192 bytes, and receives up to 2048", "grant: 17 credits",
@@ -27,27 +27,27 @@ class Ping(rdma_case.Case):
 
     def test_a_server_without_private_data_takes_1024_bytes(self):
         port = self.rdma_server(announces=b"").port
-        self.assertIn("no private data, so 1024 bytes", self.ping(0, port, *PATIENT, "--size", 996)[0])
-        self.assertIn("inline threshold of 1024 bytes", self.ping(1, port, *PATIENT, "--size", 1000)[1])
+        self.assertIn("no private data, so 1024 bytes", self.ping(0, port, *LONG_TIMEOUT, "--size", 996)[0])
+        self.assertIn("inline threshold of 1024 bytes", self.ping(1, port, *LONG_TIMEOUT, "--size", 1000)[1])
 
     def test_it_calls_a_version_that_the_server_has_unless_told_otherwise(self):
         port = self.rdma_server(versions=(4,), files=mock_nfs.FileSystem(minor_versions=(1, 2))).port
-        self.assertIn("NFS versions: 4.1, 4.2\n100 sent, 100 answered", self.ping(0, port, *PATIENT)[0])
-        self.assertIn("PROG_MISMATCH", self.ping(1, port, *PATIENT, "--program-version", 3)[1])
+        self.assertIn("NFS versions: 4.1, 4.2\n100 sent, 100 answered", self.ping(0, port, *LONG_TIMEOUT)[0])
+        self.assertIn("PROG_MISMATCH", self.ping(1, port, *LONG_TIMEOUT, "--program-version", 3)[1])
 
     def test_a_server_that_hides_its_minor_versions_or_has_no_nfs(self):
         def deny(call):
             call.link.put(SEND, wire.message(call.xid, wire.words(call.xid, 1, 1, 1, 1)))
 
-        self.assertIn("NFS versions: 3, 4 (the server does not", self.ping(0, self.rdma_server(nfs=deny).port, *PATIENT)[0])
-        out, talk = self.ping(1, self.rdma_server(versions=()).port, *PATIENT)
+        self.assertIn("NFS versions: 3, 4 (the server does not", self.ping(0, self.rdma_server(nfs=deny).port, *LONG_TIMEOUT)[0])
+        out, talk = self.ping(1, self.rdma_server(versions=()).port, *LONG_TIMEOUT)
         self.assertIn("NFS versions: none", out)
         self.assertIn("does not offer program 100003", talk)
 
     def test_a_window_is_held_to_the_grant_and_never_lacks_a_receive(self):
         for kind in TRANSPORTS:
             for grant, window in (50, 200), (300, 200):
-                out, _ = self.ping(0, self.rdma_server(grant=grant).port, *PATIENT, "-c", 2000, "--window", window, kind=kind)
+                out, _ = self.ping(0, self.rdma_server(grant=grant).port, *LONG_TIMEOUT, "-c", 2000, "--window", window, kind=kind)
                 self.assertIn(f"{grant} granted, at most {min(grant, window)} in flight", out)
 
     def test_each_way_of_failing_to_connect_has_its_own_message(self):
@@ -80,10 +80,10 @@ class Ping(rdma_case.Case):
 
     def test_too_little_locked_memory_names_the_limit(self):
         for limit in 0, 16:
-            self.assertIn(f"raise ulimit -l, which is {limit} KiB", self.ping(1, 1, *PATIENT, memlock=limit << 10)[1])
+            self.assertIn(f"raise ulimit -l, which is {limit} KiB", self.ping(1, 1, *LONG_TIMEOUT, memlock=limit << 10)[1])
 
     def test_what_this_host_lacks_exits_2(self):
-        # An empty file stands for a library that is not installed, since the real one may be.
+        # An empty file simulates a missing library, since the real one may be installed.
         for present in "libibverbs.so.1", "librdmacm.so.1":
             folder = self.tmp / present
             folder.mkdir()

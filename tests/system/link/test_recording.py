@@ -1,4 +1,4 @@
-"""-w, as tshark and rdm1check read it."""
+"""Tests the file of rdm1link -w, as tshark and rdm1check read it."""
 import os
 import resource
 import subprocess
@@ -16,11 +16,11 @@ class Recording(peers.Case):
         super().setUp()
         self.file = self.tmp / "a.pcapng"
 
-    def expect_healthy(self, file, messages):
+    def expect_no_findings(self, file, messages):
         status, report = peers.check(file, "--fail-on", "warning")
         self.assertEqual((status, report["messages"]), (0, messages), report["findings"])
 
-    def test_each_command_records_a_healthy_link(self):
+    def test_each_command_records_a_valid_link(self):
         for udp in [], ["--udp"]:
             files = [self.tmp / f"{name}{len(udp)}.pcapng" for name in ("serve", "relay", "ping")]
             server = self.listening("serve", "--grant", 4, "-w", files[0], *udp)
@@ -29,7 +29,7 @@ class Recording(peers.Case):
                             "--count", 20, "--size", 1000 if udp else 200000)
             self.assertEqual((relay.stop(), server.stop()), (0, 0))
             for file in files:
-                self.expect_healthy(file, 40)
+                self.expect_no_findings(file, 40)
 
     def test_packets_have_the_real_addresses_bytes_and_times_and_sound_headers(self):
         sent = wire.call(1) + wire.call(2, 0, b"odd")
@@ -70,7 +70,7 @@ class Recording(peers.Case):
                 peer.send(wire.call(xid))
                 peer.frame()
             server.stop()
-            self.expect_healthy(self.file, 8)
+            self.expect_no_findings(self.file, 8)
             rows = tshark.read(self.file, *CHECKSUMS, "-Tfields", "-eudp.checksum.status", "-eipv6.fraghdr.ident",
                                plugin=False).splitlines()
             self.assertEqual([row.split("\t")[0] for row in rows], ["1"] * 8)
@@ -89,13 +89,13 @@ class Recording(peers.Case):
         answer = peer.frame()
         self.eventually(lambda: answer in self.file.read_bytes())
         server.process.kill()
-        self.expect_healthy(self.file, 2)
+        self.expect_no_findings(self.file, 2)
 
     def test_standard_output_holds_only_the_recording(self):
         child = self.run_to_end(0, "ping", "--connect", self.listening("serve").port, "--count", 3, "-w", "-")
         self.assertIn("3 answered", child.talk)
         self.file.write_bytes(child.out)
-        self.expect_healthy(self.file, 6)
+        self.expect_no_findings(self.file, 6)
 
     def test_a_file_is_overwritten_only_by_force_whatever_its_name(self):
         file = self.tmp / os.fsdecode(b"caf\xe9 $x.pcapng")

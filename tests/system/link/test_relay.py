@@ -23,7 +23,7 @@ class Relay(peers.Case):
             self.assertTrue(receiver.closed())
 
     def test_a_reset_closes_the_other_side(self):
-        for _ in range(20):  # sometimes it comes before the relay has seen its connect succeed
+        for _ in range(20):  # repeat, since the close sometimes arrives before the relay has seen its connect succeed
             client, server = self.relay()
             server.reset()
             self.assertTrue(client.closed())

@@ -13,11 +13,11 @@ WORK = harness.SOURCE / "build-portable"
 COMMANDS = ("rdm1cap", "rdm1check", "rdm1link")
 TARBALL, = Path(os.environ["RDM1_PACKAGES"]).glob("*.tar.gz")
 RPM, = Path(os.environ["RDM1_PACKAGES"]).glob("*.rpm")
-PATIENCE = 120
+WAIT_LIMIT = 120
 
 
 def output(*argv, **how):
-    return subprocess.check_output(argv, text=True, timeout=PATIENCE, **how)
+    return subprocess.check_output(argv, text=True, timeout=WAIT_LIMIT, **how)
 
 
 def unpack(folder):
@@ -32,7 +32,7 @@ def glibc_folder(version):
 
 
 class Root:
-    """Its commands run in /work, which is `work` from outside."""
+    """A root folder. Its commands run in /work, which is `work` seen from outside."""
 
     def __init__(self, case, glibc):
         self.case, self.path = case, harness.public_folder()
@@ -69,7 +69,7 @@ class Root:
         return process
 
     def run(self, *argv, **how):
-        """The exit status, standard output and standard error."""
+        """Returns the exit status, standard output and standard error."""
         process = self.start(*argv, **how)
-        out, err = process.communicate(timeout=PATIENCE)
+        out, err = process.communicate(timeout=WAIT_LIMIT)
         return process.returncode, out, err

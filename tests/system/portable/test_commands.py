@@ -11,7 +11,7 @@ from pathlib import Path
 from hardware import ETHERNET, Host
 from live import frames, wait_for
 from support.pcapng import File
-from roots import COMMANDS, PATIENCE, WORK, Root, output, unpack
+from roots import COMMANDS, WAIT_LIMIT, WORK, Root, output, unpack
 from support import harness
 
 SAMPLES = sorted(path.name for path in harness.SAMPLES.glob("*.pcap*"))
@@ -23,7 +23,7 @@ CAP_NET_RAW = 1 << 13
 
 def check(program, *arguments, cwd=harness.SAMPLES, zone="UTC"):
     done = subprocess.run([program, *arguments], cwd=cwd, env={"TZ": zone}, capture_output=True, text=True,
-                          timeout=PATIENCE, check=False)
+                          timeout=WAIT_LIMIT, check=False)
     return done.returncode, done.stdout, done.stderr
 
 
@@ -31,19 +31,19 @@ debian = functools.partial(check, harness.command("rdm1check"))
 
 
 def verdict(capture):
-    """The Debian build's exit status, and its count of messages."""
+    """Returns the Debian build's exit status and its count of messages."""
     status, report, _ = debian("--format", "json", capture)
     return status, json.loads(report)["files"][0]["messages"]
 
 
 def timeless(done):
-    """A run's results without the seconds that it took, which JUnit XML states."""
+    """Returns a run's results without the durations that JUnit XML contains."""
     status, report, complaint = done
     return status, re.sub(r' time="[\d.]+"', "", report), complaint
 
 
 class SameReports:
-    """For a class with `rdm1check`, which runs among the samples."""
+    """A mixin for a class with an `rdm1check` method that runs in the samples folder."""
 
     def test_every_sample_gives_the_report_of_the_debian_build(self):
         statuses = set()
@@ -68,7 +68,7 @@ class OldTools(SameReports, harness.Case):
 
 
 class Portable(SameReports):
-    """For a class with `glibc`."""
+    """A mixin for a class with a `glibc` attribute."""
 
     def setUp(self):
         super().setUp()
@@ -90,13 +90,13 @@ class Portable(SameReports):
         wait_for(lambda: output("ss", "-Hltn", f"sport = {PORT}"), "the server")
 
     def name_the_server(self):
-        """Only the root's own name service knows these names."""
+        """Defines host names that only the root's own name service knows."""
         self.root.write("etc/nsswitch.conf", "hosts: files\nservices: files\n")
         self.root.write("etc/hosts", "127.0.0.1 filer\n")
         self.root.write("etc/services", f"filing {PORT}/tcp\n")
 
     def ping_over_rdma(self):
-        """The root has no device, so this returns the reason for the refusal."""
+        """Returns the reason why ping --rdma fails, since the root has no device."""
         status, _, complaint = self.root.run("rdm1link", "ping", "--rdma", "--connect", PORT, "--count", 1)
         self.assertEqual(status, 2, complaint)
         return complaint
@@ -126,7 +126,7 @@ class Portable(SameReports):
         wait_for(lambda: capture.exists() and capture.stat().st_size or recorder.poll() is not None, "the file")
         held = re.search(r"CapPrm:\s+(\w+)", Path(f"/proc/{recorder.pid}/status").read_text())[1]
         recorder.send_signal(signal.SIGINT)
-        self.assertEqual(recorder.wait(PATIENCE), 0)
+        self.assertEqual(recorder.wait(WAIT_LIMIT), 0)
         self.assertEqual(int(held, 16) & CAP_NET_RAW, 0)
         self.assertEqual((capture.stat().st_uid, capture.stat().st_gid, capture.stat().st_mode & 0o777), (1234, 1235, 0o600))
 
@@ -178,7 +178,7 @@ class Portable(SameReports):
                 self.root.add_libraries(WORK / environment / "lib", "libibverbs.so.1", "librdmacm.so.1", "libnl*-3.so.200",
                                         "libgcc_s.so.1")
                 _, out, err = self.root.run("rdm1cap", "devices")
-                # The root has no /sys and no /dev/infiniband, and only the library itself finds that out.
+                # The root has no /sys and no /dev/infiniband, which only a loaded libibverbs can detect.
                 for talk in (out + err, self.ping_over_rdma()):
                     self.assertRegex(talk, "no kernel support for RDMA verbs|no RDMA device")
 
@@ -191,7 +191,7 @@ class Portable(SameReports):
                                    env={"STANDIN_VERBS": "/work/devices", "SYSFS_PATH": "/work/sys"})
         self.assertTrue(any("listening on" in line for line in recorder.stderr))
         host.send("mlx5_0", packets)
-        self.assertEqual(recorder.wait(PATIENCE), 0)
+        self.assertEqual(recorder.wait(WAIT_LIMIT), 0)
         self.assertEqual([packet.data for packet in File(self.root.work / "out").packets], packets)
 
 

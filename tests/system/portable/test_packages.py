@@ -1,4 +1,4 @@
-"""What the tarball and the RPM hold, and the RPM under rpm itself."""
+"""Tests the contents of the tarball and the RPM, and installs the RPM with rpm."""
 import re
 import shutil
 import subprocess
@@ -8,7 +8,7 @@ from roots import COMMANDS, RPM, TARBALL, Root, glibc_folder, output, unpack
 from support import harness
 
 GLIBC = {"libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0", "ld-linux-x86-64.so.2"}
-# rpm finds what this package provides in the libraries themselves, as it does for RHEL's.
+# rpm derives this package's Provides from the libraries themselves, as it does for RHEL's glibc.
 GLIBC_SPEC = """
 Name: glibc
 Version: 2.28

@@ -15,7 +15,7 @@ rdm1_c_test(standin standin PkgConfig::GLIB)
 set_tests_properties(record/standin PROPERTIES SKIP_RETURN_CODE 77)
 
 rdm1_python_tests(devices options annotate)
-# These need root, for network namespaces of their own.
+# These tests need root, to create their own network namespaces.
 rdm1_python_tests(record on_trouble faults privilege ownership statistics watch adapter refusals follow)
 if(RDM1_PLUGIN)
   rdm1_python_tests(verbs extcap)

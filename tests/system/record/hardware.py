@@ -12,13 +12,13 @@ from support.harness import BUILD, Case, command
 DATA = Path(__file__).parent / "data"
 STANDINS = BUILD / "tests/system/record"
 GUID = 0x0C42A10300651F2E
-# Vendor and part. The first two are driven by mlx4.
+# Vendor and part IDs. The first two are driven by mlx4.
 CONNECTX_2, CONNECTX_3 = (0x2C9, 26428), (0x2C9, 4099)
 CONNECT_IB, CONNECTX_5, BLUEFIELD_2, BROADCOM = (0x2C9, 4113), (0x2C9, 4119), (0x2C9, 41686), (0x14E4, 5968)
 ETHERNET = {"link_layer": 2, "lid": 0}
 DOWN = {"state": 1}
 CQ_ERROR, QP_FATAL, DEVICE_FATAL, PORT_ACTIVE, PORT_ERROR = 0, 1, 8, 9, 10
-# What no run may print.
+# A pattern that no run's output may match.
 TROUBLE = "Sanitizer|runtime error|CRITICAL|WARNING|stand-in:"
 
 
@@ -36,14 +36,14 @@ def port_attr(state=4, mtu=5, lid=17, width=2, speed=32, link_layer=1):
     attr = bytearray(56)
     struct.pack_into("=III", attr, 0, state, 5, mtu)
     struct.pack_into("=H", attr, 34, lid)
-    # A speed past 8 bits is only in active_speed_ex, and the old field then says NDR.
+    # A speed that needs over 8 bits is only in active_speed_ex; active_speed then says NDR.
     struct.pack_into("=BBxB", attr, 43, width, min(speed, 128), link_layer)
     struct.pack_into("=I", attr, 52, speed if speed > 255 else 0)
     return attr
 
 
 def put(path, content):
-    """Atomically, since rdm1cap may be reading."""
+    """Writes the file atomically, since rdm1cap may be reading it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.with_name(".new").write_bytes(content.encode() + b"\n" if isinstance(content, str) else content)
     path.with_name(".new").rename(path)
@@ -77,17 +77,17 @@ class Host:
             self.sysfs(f"infiniband/{name}/ports/{number}/gid_attrs/ndevs/0", interface)
 
     def refuse(self, name, call, number):
-        """From now on ibv_CALL fails with this errno, or with 0 works again."""
+        """Makes ibv_CALL fail with this errno from now on; 0 makes it work again."""
         put(self.devices / name / f"refuse_{call}", struct.pack("=i", number))
 
     def send(self, name, packets, port=1, status=0):
-        """The packets cross the port. A status makes their completions fail."""
+        """Sends the packets across the port. A non-zero status makes their completions fail."""
         with open(self.devices / name / f"wire{port}", "ab") as wire:
             wire.write(b"".join(struct.pack("=II", len(each), status) + each for each in packets))
         return packets
 
     def event(self, name, kind):
-        """The device must be open."""
+        """Raises an asynchronous event. The device must be open."""
         fifo = os.open(self.devices / name / "events", os.O_WRONLY | os.O_NONBLOCK)
         os.write(fifo, struct.pack("=i", kind))
         os.close(fifo)
@@ -109,7 +109,7 @@ class HostCase(Case):
         self.out = self.tmp / "out.pcapng"
 
     def rdm1cap(self, *arguments, status=0, before=(), **how):
-        """Runs it to its end, and checks the exit status."""
+        """Runs rdm1cap to its end, and checks the exit status."""
         how = {"env": self.host.env, "stdout": subprocess.PIPE, "cwd": self.tmp, **how}
         done = subprocess.run([*before, command("rdm1cap"), *map(str, arguments)], stderr=subprocess.PIPE,
                               errors="replace", timeout=120, check=False, **how)

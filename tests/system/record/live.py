@@ -20,7 +20,7 @@ NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
 
 
 def capabilities(status):
-    """All that a process has or can hand down, from the text of /proc/PID/status."""
+    """Returns all capabilities that a process has or can pass on, from the text of /proc/PID/status."""
     sets = [int(value, 16) for value in re.findall(r"Cap(?:Inh|Prm|Eff|Amb):\s+(\w+)", status)]
     assert len(sets) == 4, status
     return sets[0] | sets[1] | sets[2] | sets[3]
@@ -31,7 +31,7 @@ def ip(words):
 
 
 def make_pair():
-    """What is sent on far0 arrives on near0, and nothing else does."""
+    """Creates the veth pair. near0 receives only the packets that are sent on far0."""
     ip("link add name near0 mtu 9000 type veth peer name far0 mtu 9000")
     for name in "near0", "far0", "lo":
         ip(f"link set {name} up")
@@ -57,7 +57,7 @@ def frames(count, size=60, first=0):
 
 
 def blocks_in(path, kind):
-    """The "packets" or "statistics" of a file that is still being written."""
+    """Returns the "packets" or "statistics" of a file that is still being written."""
     try:
         return getattr(File(path), kind)
     except (AssertionError, OSError, struct.error):
@@ -89,7 +89,7 @@ class Running:
         return self
 
     def freeze(self):
-        """Packets now wait in the kernel, until SIGCONT."""
+        """Stops the process, so that packets queue in the kernel until SIGCONT."""
         self.process.send_signal(signal.SIGSTOP)
         os.waitpid(self.process.pid, os.WUNTRACED)
 
@@ -117,7 +117,7 @@ class LiveCase(HostCase):
 
 
 def enter_namespace():
-    """Starts the program again in new namespaces. Returns whether it is in them."""
+    """Re-executes the test program in new namespaces. Returns True if it is running in them."""
     unshare = ["unshare", "--net", "--mount"]
     if INSIDE in os.environ:
         for switch in Path("/proc/sys/net/ipv6/conf").glob("*/disable_ipv6"):

@@ -65,7 +65,7 @@ class Record(AdapterCase):
         self.assertEqual(tshark.fields(self.out, ["eth.type"], plugin=False)["eth.type"], [0x88B5] * 50)
 
     def test_infiniband(self):
-        """Also with the link layer unspecified, and while the port waits for a subnet manager."""
+        """Also tests an unspecified link layer, and a port that waits for a subnet manager."""
         for port in {}, {"link_layer": 0}, {"state": 2}:
             self.host.set_port("hca", 2, **port)
             running = self.sniff("-c", 2, port="hca:2")
@@ -84,7 +84,8 @@ class Record(AdapterCase):
         self.assertEqual(calls[:calls.index("create_flow")],
                          "open_device query_device query_port alloc_pd reg_mr create_comp_channel create_cq create_qp "
                          "modify_qp modify_qp".split() + ["post_recv"] * 8)
-        calls = [each for each in calls if each not in ("get_async_event", "query_port")]  # another thread's
+        # these calls come from another thread
+        calls = [each for each in calls if each not in ("get_async_event", "query_port")]
         self.assertEqual(calls[calls.index("destroy_flow"):],
                          "destroy_flow poll_cq destroy_qp destroy_cq destroy_comp_channel dereg_mr dealloc_pd "
                          "close_device".split())
@@ -103,7 +104,7 @@ class Record(AdapterCase):
         self.assertEqual(File(self.out).frames, sent)
 
     def test_a_stalled_output_does_not_stall_the_ring(self):
-        """Nothing reads the pipe until four rings' worth have come."""
+        """Nothing reads the pipe until four rings' worth of packets have arrived."""
         running, sent = self.sniff(out="-", stdout=subprocess.PIPE), []
         while len(sent) < 1024:
             before = self.host.calls("hca").count("post_recv")
@@ -183,7 +184,7 @@ class Record(AdapterCase):
         self.assertIn("3 packets written", running.end())
 
     def test_a_port_that_goes_down_and_comes_up(self):
-        """Packets that were waiting when the event came keep the earlier values."""
+        """Packets that were already waiting at the event keep the port's earlier values."""
         running = self.sniff()
         for change, said in (DOWN, "active -> down"), ({"mtu": 3}, "down -> active"):
             running.freeze()
@@ -236,7 +237,7 @@ class Drivers(AdapterCase):
                 self.assertEqual([each[-30:] for each in File(self.out).frames], [infiniband(8)])
 
     def test_mlx5_that_mirrors_nothing_of_infiniband(self):
-        """It is said while there is time to act, and fails even a recording that was too short for that."""
+        """rdm1cap warns while there is time to act, and fails even if the recording was too short for a warning."""
         said = ("the adapter has mirrored no packet, while the port's packet counters rose by 3; "
                 "record with ibdump (device mlx5_0, port 1)")
         self.host.add("mlx5_0", {})
@@ -299,7 +300,7 @@ class Faults(AdapterCase):
         self.assertIn("nothing is reading it", running.end(signal.SIGTERM, status=1))
 
     def ends_after(self, fault, message):
-        """With packets waiting, and the same when a stop signal comes first."""
+        """Checks that the fault ends the recording with packets waiting, also if a stop signal comes first."""
         for signals in [], [signal.SIGTERM]:
             running = self.sniff()
             running.freeze()

@@ -30,7 +30,7 @@ def statistics(*options, order="<"):
 
 
 def recorded(description=PORT_1, host="server", order="<"):
-    """As rdm1cap records it."""
+    """Returns a capture like one that rdm1cap records."""
     inventory = [(COMMENT, f"verbs-inventory/1 host={host} status=ok".encode())] if host else []
     return (section(*inventory, order=order) + interface((NAME, b"ib0"), (DESCRIPTION, description.encode()), order=order) +
             packet(frame(1), order=order) +
@@ -57,7 +57,7 @@ class Annotate(HostCase):
         return File(self.out)
 
     def refused(self, content, message, *options, status=1, **how):
-        """The input and an earlier output are as they were, and nothing is left beside them."""
+        """Checks that annotate fails, leaves IN and an existing OUT unchanged, and leaves no other file."""
         (self.tmp / "in").write_bytes(content)
         self.out.write_bytes(b"earlier")
         before = sorted(self.tmp.iterdir())

@@ -56,8 +56,9 @@ class Extcap(LiveCase):
         self.assertIn("lid=2", File(self.out).descriptions[0])
 
     def tshark_with_extcap(self):
-        """Its argv and environment. As nobody, since root may not choose the extcap folder; the ambient capability stands
-        in for setcap."""
+        """Returns tshark's argv and environment. It runs as nobody, since root may not choose the extcap folder; an
+        ambient capability replaces setcap.
+        """
         folder = self.tmp / "extcap"
         folder.mkdir()
         shutil.copy(command("rdm1cap"), folder)

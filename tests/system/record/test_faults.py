@@ -1,4 +1,4 @@
-"""What a recording does when things go wrong."""
+"""Tests how a recording handles failures."""
 import os
 import re
 import signal
@@ -63,7 +63,7 @@ class Faults(LiveCase):
         self.assertEqual(File(self.out).frames, sent)
 
     def test_a_burst_that_bypasses_the_page_cache(self):
-        """Whole files, also when one is rotated or outgrows its limit in such a write."""
+        """The files stay valid, even if one is rotated or exceeds its size limit during a direct write."""
         for options, before, status in ([], [], 0), (["--rotate-size", 3.16], [], 0), ([], ["prlimit", "--fsize=4000001"], 1):
             running = self.start("-B", 16384, *options, before=before)
             running.freeze()

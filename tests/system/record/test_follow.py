@@ -13,7 +13,7 @@ STALL = "--stall", "1"
 
 class Follow(LiveCase):
     def connect(self):
-        """Makes one healthy exchange."""
+        """Makes one successful exchange."""
         with socket.create_server(("127.0.0.1", 0)) as listener:
             self.client = socket.create_connection(listener.getsockname())
             self.server = listener.accept()[0]
@@ -54,7 +54,7 @@ class Follow(LiveCase):
         follower = Follower(self, *STALL, "-")
         recorder = Running(self, ["tcpdump", "-Z", "root", "-i", "lo", "-U", "--immediate-mode", "-w", "-"],
                            stdout=follower.process.stdin).until("listening on")
-        # Once rdm1check has read the file's header, every packet is later than that.
+        # Wait until rdm1check has read the file's header, so that every packet arrives after that.
         follower.write(b"")
         self.connect()
         follower.write(b"")

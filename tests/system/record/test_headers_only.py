@@ -1,4 +1,4 @@
-"""Recording with --headers-only. tests/system/edit has the tests of what it cuts."""
+"""Tests recording with --headers-only. tests/system/edit tests which bytes it cuts."""
 import signal
 
 from system.edit import cases, promises
@@ -38,7 +38,7 @@ class HeadersOnly(LiveCase):
         self.assertIsTheCutOf(link, frames, secrets, header=16)
 
     def test_a_packet_that_waits_reaches_the_file_on_a_silent_link_and_at_the_end(self):
-        """The last of these frames is the first part of an RPC call."""
+        """The last of these packets is the first part of an RPC call."""
         frames = cases.Case("tcp", {"mss": 40}).frames(Secrets())[1][:4]
         running = self.start("--headers-only")
         send(frames)

@@ -1,4 +1,4 @@
-"""rdm1cap's command line, and what documents it."""
+"""Tests rdm1cap's command line and its documentation."""
 import re
 import subprocess
 

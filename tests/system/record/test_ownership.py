@@ -1,4 +1,4 @@
-"""Every capture is 0600 and belongs to the user who ran the command; what is not a capture file is left alone."""
+"""Every capture has mode 0600 and belongs to the user who ran the command; other kinds of output are left alone."""
 import contextlib
 import os
 import shutil

@@ -22,7 +22,7 @@ class Privilege(LiveCase):
         Path(self.copy).chmod(0o755)
 
     def held(self, *before, options=()):
-        """The capabilities of rdm1cap once it listens, and of its command."""
+        """Returns the capabilities of rdm1cap once it listens, and those of its COMMAND."""
         argv = [*before, self.copy, "-i", "near0", "-w", self.out, *options, "--", "sh", "-c", "cat /proc/self/status - >&2"]
         running = Running(self, argv, env=self.host.env, stdin=subprocess.PIPE, cwd="/").until("nonvoluntary")
         own = capabilities(Path(f"/proc/{running.process.pid}/status").read_text())

@@ -79,7 +79,7 @@ class Record(LiveCase):
         self.assertFalse((self.tmp / "ran").exists() or self.out.exists())
 
     def comments(self, path=None):
-        """Each comment of a statistics block, and whether that block is the last."""
+        """Returns each statistics block's comment, and whether that block is the last."""
         blocks = File(path or self.out).statistics
         return [(each is blocks[-1], text) for each in blocks for text in each.all(COMMENT)]
 
@@ -105,7 +105,7 @@ class Record(LiveCase):
                          [[], [(True, b"recording/1 ended_early=count")]])
 
     def test_a_command_that_ends_before_its_packets_are_read(self):
-        """The recording is short only if the count left some of them out."""
+        """The recording ended early only if --count excluded some of the packets."""
         for count, expected in (4, [(True, b"recording/1 ended_early=count")]), (5, []), (6, []):
             running = self.start("--force", "-c", count, "--duration", 600, "--", "sh", "-c", "echo $$ runs >&2; exec cat",
                                  stdin=subprocess.PIPE).until(" runs")
@@ -139,7 +139,7 @@ class Record(LiveCase):
         self.assertEqual(File(self.out).descriptions, ["no RDMA port"])
 
     def rotated(self, count, *options):
-        """One packet in each file. Returns what rdm1cap said."""
+        """Records one packet in each file, and returns rdm1cap's messages."""
         running = self.start("--rotate-size", 0.01, "-c", count, *options)
         send(frames(count, 8000))
         return running.end()

@@ -1,4 +1,4 @@
-"""Each reason not to record an adapter names its cause and the next step, and leaves no file."""
+"""Each refusal to record an adapter names its cause and the next step, and leaves no file."""
 import errno
 import shutil
 import signal
@@ -27,7 +27,9 @@ class Refusals(LiveCase):
         self.out.unlink()
 
     def as_nobody(self, port, *before):
-        """From a folder that nobody can read. An ambient capability stands in for setcap, which hides the stand-in."""
+        """Runs from a folder that the user nobody can read. An ambient capability replaces setcap, which would hide
+        the stand-in.
+        """
         self.tmp.chmod(0o777)
         shutil.copy(STANDINS / "libibverbs.so.1", self.tmp)
         argv = [*before, shutil.copy(command("rdm1cap"), self.tmp), "-i", port, "-w", self.out, "-B", 1024]

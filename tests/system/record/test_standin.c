@@ -148,7 +148,10 @@ static void a_type_that_the_link_layer_lacks(void **state G_GNUC_UNUSED)
     assert_int_equal(modify(IBV_QPS_INIT, TO_INIT | IBV_QP_PKEY_INDEX | IBV_QP_QKEY), EINVAL);
 }
 
-/* How many of one packet a new queue pair on the InfiniBand port gets; -1 if it is refused that port. */
+/*
+ * Sends one packet, and returns how many copies a new queue pair on the InfiniBand port receives; -1 if the
+ * port refuses that type of queue pair.
+ */
 static int mirrored_on_infiniband(enum ibv_qp_type type)
 {
     const int keys = type == IBV_QPT_UD ? IBV_QP_PKEY_INDEX | IBV_QP_QKEY : 0;

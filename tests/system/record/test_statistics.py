@@ -1,4 +1,4 @@
-"""The statistics block of every second, and the times and counts of all statistics blocks."""
+"""Tests the statistics block written every second, and the times and counts in all statistics blocks."""
 import itertools
 import signal
 import subprocess
@@ -21,7 +21,7 @@ class Statistics(LiveCase):
         wait_for(has_block, "a statistics block")
 
     def checked(self, path=None):
-        """The file, whose every block comes after the packets up to its time, and counts those before it."""
+        """Returns the file, after checking that each block follows and counts the packets up to its time."""
         file = File(path or self.out)
         for block in file.statistics:
             self.assertEqual([each.time for each in file.packets[block.after:] if each.time < block.time], [])

@@ -9,7 +9,7 @@ from support.packets import CLIENT, SERVER, Capture, Tcp
 
 
 def described(*descriptions):
-    """One packet on each interface."""
+    """Returns a capture with one packet on each described interface."""
     return section() + b"".join(interface((DESCRIPTION, text.encode())) + packet(frame(number), on=number)
                                 for number, text in enumerate(descriptions))
 
@@ -28,7 +28,7 @@ class Verbs(HostCase):
         return out
 
     def test_a_version_1_recording(self):
-        """Its port goes from MTU 4096 to 1024 after the first packet."""
+        """In this recording the port's MTU changes from 4096 to 1024 after the first packet."""
         same = {"device": "mlx5_0", "firmware": "16.35.2000", "node_guid": GUID, "vendor_id": 0x2C9, "part_id": 4119,
                 "hw_rev": 1, "transport": 0, "port": 1, "port.state": 4, "port.lid": 17, "port.lanes": 4,
                 "port.speed": "EDR", "port.rate": 100000, "port.link_layer": 1, "port.netdev": "near0"}

@@ -1,4 +1,4 @@
-"""When rdm1cap queries the port. The rotated files count its ticks, so that no test has to time it."""
+"""Tests when rdm1cap queries the port. The rotated files count rdm1cap's ticks, so that no test depends on timing."""
 import shutil
 import signal
 
@@ -16,7 +16,7 @@ class Watch(LiveCase):
         return self.host.calls(name).count("query_port")
 
     def test_a_quiet_port_is_asked_rarely(self):
-        """Also while other interfaces change. The pauses double, so even a very slow run adds few queries."""
+        """Even while other interfaces change. The pauses double, so even a very slow run adds few queries."""
         self.add_rxe()
         running = self.start("--rotate-seconds", 0.1)
         for number in range(2, 22):
@@ -28,7 +28,7 @@ class Watch(LiveCase):
     def test_a_software_device_follows_its_interface_and_is_not_left_open(self):
         self.add_rxe()
         running = self.start()
-        for mtu in range(1500, 1510):  # each is cause for a query, which ten pauses could not give
+        for mtu in range(1500, 1510):  # each change triggers a query, far more than polling alone could
             before = self.queries("rxe0")
             ip(f"link set near0 mtu {mtu}")
             wait_for(lambda: self.queries("rxe0") > before + 1, "a query, and one more after the driver has followed")

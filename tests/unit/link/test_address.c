@@ -6,7 +6,7 @@
 #include "link/endpoint/deadline.h"
 #include "unit/support/unit.h"
 
-/* A resolver of the test's own, so that no name leaves this process. */
+/* A fake resolver, so that no lookup leaves this process. */
 int real_getaddrinfo(const char *, const char *, const struct addrinfo *,
                      struct addrinfo **) __asm__("__real_getaddrinfo");
 int staged_getaddrinfo(const char *, const char *, const struct addrinfo *,

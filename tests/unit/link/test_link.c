@@ -7,7 +7,7 @@
 #include "unit/support/unit.h"
 
 static struct fake {
-    const char *incoming[4]; /* one read each; after the last, `then` */
+    const char *incoming[4]; /* one string for each read; after the last, reads return `then` */
     size_t sizes[4], next, queued;
     enum link_result then, opening;
     uint8_t sent[256];
@@ -280,7 +280,7 @@ CASE(repeats_and_disorder_reach_the_caller)
 
 static char tapped[64];
 
-/* Notes the size of each piece that is received, and > for each that is sent. */
+/* Logs the size of each received piece, and ">" for each sent piece. */
 static void note_tap(void *context, enum link_event event, const struct iovec parts[2], int64_t when)
 {
     size_t at = strlen(tapped);

@@ -4,7 +4,10 @@
 #include "link/rpc/record_mark.h"
 #include "unit/support/unit.h"
 
-/* The records of a stream that arrives `step` bytes at a time: ';' ends each, and '!' is one too long. */
+/*
+ * Returns the records of a stream that arrives `step` bytes at a time. ';' ends each record, and '!' marks
+ * one that is too long.
+ */
 static const char *read_all(const char *stream, size_t total, size_t step, uint32_t max_record)
 {
     static char out[64];

@@ -20,7 +20,7 @@ enum {
 
 static int refused_option;
 
-/* Linux refuses no size, so the refusal is staged. */
+/* Linux accepts any buffer size, so this wrapper simulates a refusal. */
 int real_setsockopt(int, int, int, const void *, socklen_t) __asm__("__real_setsockopt");
 int staged_setsockopt(int, int, int, const void *, socklen_t) __asm__("__wrap_setsockopt");
 
@@ -41,7 +41,7 @@ static struct end {
 
 static const struct link_ops *const both_transports[] = {&link_tcp, &link_udp};
 
-/* Gives both ends a port that is free and not listened on. */
+/* Gives both ends a free port on which nothing listens. */
 static void prepare(const struct link_ops *ops)
 {
     struct link probe;
@@ -104,7 +104,7 @@ static void part(void)
     link_close(&server.link);
 }
 
-/* The upper bound only tells a wait that ended from one that ignored its timeout. */
+/* The upper bound only distinguishes a wait that timed out from one that ignored its timeout. */
 static void expect_short_wait(int64_t started)
 {
     assert_in_range(clock_now() - started, SHORT_MS * MILLISECOND_NS, 10 * SECOND_NS);
@@ -135,7 +135,7 @@ CASE(an_end_without_a_peer_gives_up_at_its_timeout)
         end->config.connect_timeout_ms = SHORT_MS;
         open_end(end);
         expect_short_wait(started);
-        /* UDP has nothing to connect with but the first datagram. */
+        /* UDP can try to connect only by sending its first datagram. */
         assert_int_equal(end->result, end == &client && i / 2 ? LINK_PEER_GONE : LINK_TIMEOUT);
         part();
     }

@@ -7,14 +7,14 @@
 #include "record/backlog.h"
 
 enum {
-    SIZE = BACKLOG_CHUNK / 4, /* three fit into a chunk, with their headers */
+    SIZE = BACKLOG_CHUNK / 4, /* three packets fit in a chunk, with their headers */
     PACKETS = 300,
     MAX_CHUNKS = 2,
 };
 
 struct taken {
     uint32_t count;
-    uint64_t settled; /* the last promise of backlog_settled */
+    uint64_t settled; /* the latest result of backlog_settled */
 };
 
 static gint put_count;
@@ -63,7 +63,7 @@ CASE(at_the_limit_the_sender_waits_and_nothing_is_lost)
 
     assert_int_equal(poll(&(struct pollfd){backlog_fd(backlog), POLLIN, 0}, 1, 0), 1);
     while (taken.count < PACKETS) {
-        /* Two packets may be left of the chunk that is being taken. */
+        /* Two packets may remain in the chunk that is being read. */
         assert_in_range(g_atomic_int_get(&put_count), 0, taken.count + 3 * MAX_CHUNKS + 2);
         taken.settled = backlog_settled(backlog);
         take(backlog, &taken);

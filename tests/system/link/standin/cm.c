@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* librdmacm: events, the steps of set-up, and the queue pair's lifetime. */
+/* The stand-in's librdmacm: events, the steps of the set-up, and the queue pair's lifetime. */
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +10,10 @@
 
 #include "standin.h"
 
-/* Addresses from TEST-NET-2 that fail in their own way. Any other but loopback has no route. */
+/*
+ * Each of these TEST-NET-2 addresses fails in a different way. Any other address except loopback has no
+ * route.
+ */
 #define NO_DEVICE "198.51.100.1"
 #define NO_HOST "198.51.100.2"
 #define NO_PATH "198.51.100.3"
@@ -18,7 +21,7 @@
 
 enum {
     REJECT_INVALID_SERVICE_ID = 8,
-    /* An InfiniBand REQ has room for this much behind the connection manager's own header. */
+    /* The private data that fits in an InfiniBand REQ after the RDMA IP CM header. */
     MAX_REQUEST_DATA = 56,
     MAX_REPLY_DATA = 196,
     BLOCKED_SECONDS = 120,
@@ -193,7 +196,7 @@ void rdma_destroy_qp(struct rdma_cm_id *id)
     id->qp = NULL;
 }
 
-/* Soft-iWARP connects inside the call, and so blocks there and fails there. */
+/* Soft-iWARP connects inside rdma_connect, so that call blocks and fails. */
 static int fail_to_connect(struct identifier *id, bool silent)
 {
     if (!device_is("iwarp")) {

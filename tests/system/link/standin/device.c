@@ -58,7 +58,7 @@ struct ibv_context *shared_context(void)
                                                .post_recv = post_recv,
                                                .post_send = post_send},
                                        .async_fd = async_events[0]};
-        /* An event from before any connection, which is no failure of one. */
+        /* Raise a stale event, which the caller must not take for the failure of a later connection. */
         raise_async_event(IBV_EVENT_PORT_ERR);
     }
     return &context;
@@ -135,7 +135,7 @@ void ibv_ack_async_event(struct ibv_async_event *event)
     unacknowledged_async_events--;
 }
 
-/* A domain's handle counts what has been created in it. */
+/* A protection domain's `handle` counts the objects created in it. */
 struct ibv_pd *ibv_alloc_pd(struct ibv_context *context)
 {
     struct ibv_pd *pd = calloc(1, sizeof *pd);
@@ -159,7 +159,7 @@ static size_t pages_of(const void *address, size_t length)
     return ((uintptr_t)address % PAGE + length + PAGE - 1) / PAGE;
 }
 
-/* Like Soft-iWARP, it holds root to the limit on locked memory too. */
+/* Like Soft-iWARP, the stand-in applies RLIMIT_MEMLOCK to root too. */
 struct ibv_mr *ibv_reg_mr(struct ibv_pd *pd, void *addr, size_t length, int access)
 {
     static uint32_t last_key = 0x4000;

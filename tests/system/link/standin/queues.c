@@ -111,7 +111,7 @@ int poll_cq(struct ibv_cq *cq, int most, struct ibv_wc *completions)
         completions[count] = own->entries[own->first];
         own->first = (own->first + 1) % (uint32_t)cq->cqe;
         own->user->sends -= completions[count].opcode == IBV_WC_SEND;
-        /* A completion that has failed has no valid opcode. */
+        /* A failed completion has no valid opcode. */
         if (completions[count].status != IBV_WC_SUCCESS)
             completions[count].opcode = IBV_WC_BIND_MW;
     }
@@ -190,7 +190,10 @@ int post_send(struct ibv_qp *qp, struct ibv_send_wr *request, struct ibv_send_wr
     return number;
 }
 
-/* librdmacm makes the queue pair. The loader asks for these three only because a sniffer would need them. */
+/*
+ * librdmacm creates the queue pair. These three functions exist only because the loader resolves them for
+ * sniffers.
+ */
 struct ibv_qp *ibv_create_qp(struct ibv_pd *pd, struct ibv_qp_init_attr *qp_init_attr)
 {
     (void)pd;

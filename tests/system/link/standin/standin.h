@@ -21,9 +21,7 @@
 #include <rdma/rdma_cma.h>
 #include <stdbool.h>
 
-/*
- * What crosses the TCP connection, in the host's byte order. `length` bytes follow, except after WIRE_READ.
- */
+/* A packet on the TCP connection, in host byte order. `length` bytes follow, except after WIRE_READ. */
 struct packet {
     uint64_t offset;
     uint32_t kind, key, length, unused;
@@ -99,10 +97,13 @@ extern pthread_cond_t posted;
 extern int objects;
 bool device_is(const char *kind);
 struct ibv_context *shared_context(void);
-/* Prints what the caller did wrong; sets errno to `number` and returns it. */
+/* Prints the caller's mistake, sets errno to `number`, and returns `number`. */
 int mistake(int number, const char *what);
 void raise_async_event(enum ibv_event_type type);
-/* The memory at this address, if a region has that key, covers it and allows this access; otherwise NULL. */
+/*
+ * Returns the memory at this address, if a region has the key, covers the range and allows the access;
+ * otherwise NULL.
+ */
 uint8_t *find_memory(uint32_t key, bool remote, uint64_t address, uint32_t length, int access);
 
 /* queues.c. The caller holds the lock, except for those that verbs.h calls inline. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the device does with the peer's packets. */
+/* The stand-in device's handling of the peer's packets. */
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -29,7 +29,7 @@ static void break_connection(struct identifier *id)
 
 static void take_send(struct identifier *id, const struct packet *packet, const uint8_t *bytes)
 {
-    /* RoCE answers with an RNR NAK, and the peer tries again. */
+    /* RoCE answers with an RNR NAK, and the peer retransmits. */
     while (id->receive_count == 0 && !id->failed && !device_is("iwarp"))
         pthread_cond_wait(&posted, &lock);
     if (id->failed)
@@ -100,7 +100,7 @@ static void take_packet(struct identifier *id, const struct packet *packet, cons
 }
 
 /*
- * When an iWARP connection closes, the queue pair is flushed. On RoCE it stays as it is until
+ * When an iWARP connection closes, the queue pair is flushed. On RoCE its state is unchanged until
  * rdma_disconnect.
  */
 static void take_close(struct identifier *id)

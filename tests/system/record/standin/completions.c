@@ -123,7 +123,7 @@ int poll_cq(struct ibv_cq *cq, int most, struct ibv_wc *completions)
     return count;
 }
 
-/* Completions that are there already raise no event, and nor does a sniffed packet count as solicited. */
+/* Existing completions raise no event, and a sniffed packet does not count as solicited. */
 int req_notify_cq(struct ibv_cq *cq, int solicited_only)
 {
     struct completions *own = (struct completions *)cq;

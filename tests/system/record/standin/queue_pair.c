@@ -14,7 +14,7 @@
 
 enum {
     REQUEST_SIZE = 16,
-    /* For memory whose contents the caller may not rely on. */
+    /* The fill for memory whose contents the caller may not rely on. */
     RUBBISH = 0xdb,
     VENDOR_ERROR = 0x32,
 };
@@ -160,7 +160,7 @@ void catch_up(struct queue_pair *qp)
     for (struct arrival arrival; pread(qp->wire, &arrival, sizeof arrival, qp->offset) == sizeof arrival;) {
         const off_t bytes = qp->offset + (off_t)sizeof arrival;
 
-        if (bytes + arrival.length > wire.st_size) /* still being written */
+        if (bytes + arrival.length > wire.st_size) /* the packet is still being written */
             return;
         mirror(qp, &arrival, bytes);
         qp->offset = bytes + arrival.length;

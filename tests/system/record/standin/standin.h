@@ -26,12 +26,12 @@
 #include <sys/types.h>
 
 struct arrival {
-    uint32_t length, status; /* the status of its completion, which is normally 0 */
+    uint32_t length, status; /* the status of the packet's completion, normally 0 */
 };
 
 struct opened {
     struct ibv_device device;
-    int objects; /* protection domains and channels */
+    int objects; /* the number of protection domains and channels */
     struct verbs_context extended;
 };
 
@@ -47,10 +47,10 @@ struct region {
     struct region *next;
 };
 
-/* Its descriptor is an epoll of `events` and, only while an event is requested, of `wire`. */
+/* The channel's descriptor is an epoll of `events` and, only while an event is requested, of `wire`. */
 struct channel {
     struct ibv_comp_channel channel;
-    int events; /* an eventfd that counts them */
+    int events; /* an eventfd that counts the events */
     int wire;   /* inotify */
     struct completions *cq;
 };
@@ -74,7 +74,7 @@ struct queue_pair {
     uint32_t first, count, capacity;
     uint32_t unpolled; /* a receive keeps its place until its completion is polled */
     uint8_t port;
-    bool mirrors; /* a flow would bring it packets */
+    bool mirrors; /* a sniffer flow would deliver packets to this queue pair */
     struct ibv_flow flow;
     int wire; /* -1 without a flow */
     off_t offset;
@@ -84,9 +84,9 @@ struct queue_pair {
 
 /* device.c */
 void path_of(const struct ibv_device *device, const char *name, char path[PATH_MAX]);
-/* Notes the call. Returns 0, or the errno (which it also sets) with which the test wants it to fail. */
+/* Logs the call. Returns 0, or sets and returns the errno with which the test wants the call to fail. */
 int enter(const struct ibv_context *context, const char *call);
-/* Says what the caller did wrong; sets errno to `number` and returns it. */
+/* Prints the caller's mistake, sets errno to `number`, and returns `number`. */
 int mistake(int number, const char *what);
 bool has_flag(const struct ibv_device *device, const char *name);
 bool capable(int capability);
@@ -104,7 +104,10 @@ void complete(struct completions *cq, const struct ibv_wc *completion);
 int poll_cq(struct ibv_cq *cq, int most, struct ibv_wc *completions);
 int req_notify_cq(struct ibv_cq *cq, int solicited_only);
 
-/* queue_pair.c. Each call begins with catch_up, which does what an adapter would have done since the last. */
+/*
+ * queue_pair.c. Each verbs call begins with catch_up, which does the work that an adapter would have done
+ * since the previous call.
+ */
 void catch_up(struct queue_pair *qp);
 int post_recv(struct ibv_qp *qp, struct ibv_recv_wr *request, struct ibv_recv_wr **refused);
 struct ibv_flow *create_flow(struct ibv_qp *qp, struct ibv_flow_attr *attr);
