@@ -13,13 +13,13 @@
 #include "recording.h"
 
 enum {
-    /* Interfaces whose descriptions need not be read again. */
+    /* The size of the cache of parsed interface descriptions. */
     RECENT_INTERFACES = 16
 };
 
 struct interface {
     const char *description;
-    uint32_t mtu, rate_mbps; /* 0 when they are not given */
+    uint32_t mtu, rate_mbps; /* 0 if the description does not give them */
 };
 
 struct rdm1_engine {
@@ -72,7 +72,7 @@ void rdm1_engine_free(struct rdm1_engine *engine)
     g_free(engine);
 }
 
-/* What the file says of the port on which the packet was recorded. */
+/* The MTU and rate of the port on which the packet was recorded, from its interface's description. */
 static const struct interface *interface_of(struct rdm1_engine *engine, const struct rdm1_captured *packet)
 {
     struct interface *known = &engine->interfaces[packet->interface % RECENT_INTERFACES];
@@ -99,7 +99,9 @@ static bool is_forced(const struct rdm1_options *options, const struct rdm1_pack
     return forced && (forced[packet->ends.end[0].port] || forced[packet->ends.end[1].port]);
 }
 
-/* Nothing earlier than `ns` is to come, but for the order window. The recorder's drops until then are known.
+/*
+ * Advances the clock. No packet earlier than `ns` will come, except within the order window, and the
+ * recorder's drops until then are known.
  */
 static void advance(struct rdm1_engine *engine, int64_t ns, uint32_t mtu)
 {
@@ -231,7 +233,7 @@ void rdm1_engine_finish(struct rdm1_engine *engine)
     engine->recording.capture->end_unknown = !engine->recording.end_known;
     advance(engine, engine->recording.ns, 0);
     rdm1_transports_finish(engine->transports);
-    /* A datagram that could not be read may have been the REQ of an attempt that failed. */
+    /* A management datagram that was cut may have been the REQ of a failed attempt to connect. */
     if (unread_set_up != 0 && coverage->calls > 0)
         rdm1_coverage_missing(coverage, RDM1_CUT_PACKETS, unread_set_up, RDM1_IN_SET_UP, NULL);
     rdm1_analysis_finish(engine->analysis);

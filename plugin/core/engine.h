@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The engine: a capture's packets go in at one function, and move one way through the layers. */
+/*
+ * The engine. A front end feeds it a capture's packets, which pass through net, transport and analysis to the
+ * listeners.
+ */
 #ifndef RDM1_CORE_ENGINE_H
 #define RDM1_CORE_ENGINE_H
 
@@ -8,7 +11,7 @@
 #include "core/net/link.h"
 #include "core/transport/context.h"
 
-/* The ports that the user says are RDM1's. */
+/* The TCP and UDP ports that the user has assigned to RDM1. */
 struct rdm1_ports {
     bool forced[RDM1_UDP + 1][UINT16_MAX + 1];
 };
@@ -16,7 +19,7 @@ struct rdm1_ports {
 struct rdm1_options {
     struct rdm1_transport_options transport;
     struct rdm1_analysis_options analysis;
-    const struct rdm1_ports *ports; /* or NULL; they must last as long as the engine */
+    const struct rdm1_ports *ports; /* may be NULL; must outlive the engine */
 };
 
 enum rdm1_outcome {
@@ -27,24 +30,26 @@ enum rdm1_outcome {
 
 struct rdm1_options rdm1_default_options(void);
 
-/* `observer` may be NULL. Chunk data is kept only if a listener takes whole messages. */
+/* `observer` may be NULL. Chunk data is kept only if a listener wants reassembled messages. */
 struct rdm1_engine *rdm1_engine_new(const struct rdm1_options *options, const struct rdm1_observer *observer,
                                     const struct rdm1_listener *listeners, size_t listener_count);
 void rdm1_engine_free(struct rdm1_engine *engine);
 
-/* Each of these two advances the clock, so deadlines pass with them. They come in the order of their file. */
+/*
+ * Feed packets and statistics in the order of the file. Both advance the clock, and so run the timed checks.
+ */
 enum rdm1_outcome rdm1_engine_feed(struct rdm1_engine *engine, const struct rdm1_captured *captured);
 void rdm1_engine_statistics(struct rdm1_engine *engine, const struct rdm1_statistics *statistics);
-/* This file of a set has nothing more. */
+/* Notes the end of one file of a set. */
 void rdm1_engine_end_file(struct rdm1_engine *engine, uint32_t file);
 /*
  * The state of a connection after the latest packet, for an omission that ends there. Returns false while
  * packets of the connection are held behind a hole.
  */
 bool rdm1_engine_sides(const struct rdm1_connection *connection, struct rdm1_side_state sides[2]);
-/* What could not be judged so far. */
+/* The checks that have been skipped so far, and the reasons. */
 const struct rdm1_coverage *rdm1_engine_coverage(const struct rdm1_engine *engine);
-/* The last advance: it ends every connection and closes every finding. The engine takes nothing after it. */
+/* Ends every connection and closes every finding. The engine ignores any later input. */
 void rdm1_engine_finish(struct rdm1_engine *engine);
 
 #endif

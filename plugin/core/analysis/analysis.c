@@ -17,8 +17,8 @@
 
 struct rdm1_analysis {
     struct rdm1_capture_state capture;
-    GQueue open, ended; /* of states, oldest first */
-    /* The latest advance. */
+    GQueue open, ended; /* of struct rdm1_state, oldest first */
+    /* The frame and time of the latest advance. */
     uint32_t frame;
     int64_t ns;
 };
@@ -38,7 +38,7 @@ struct rdm1_analysis *rdm1_analysis_new(const struct rdm1_analysis_options *opti
     return analysis;
 }
 
-/* NULL before the connection's first event, and once the analysis has forgotten it. */
+/* A connection's state; NULL before its first event, and after the analysis has forgotten it. */
 static struct rdm1_state *find_state(const struct rdm1_connection *c)
 {
     return rdm1_totals_of(c) ? rdm1_totals_of(c)->state : NULL;
@@ -105,12 +105,12 @@ void rdm1_analysis_free(struct rdm1_analysis *analysis)
     g_free(analysis);
 }
 
-/* What a missing range of this side's could hold. */
+/* The classes of packet that a missing range of `side` could hold. */
 static unsigned classes_in(const struct rdm1_state *state, int side, const struct rdm1_missing *missing)
 {
     const struct rdm1_requester_totals *requesters = state->totals->requesters;
     int client = state->connection->client;
-    /* Either end may call, but a server that has not yet is taken not to. */
+    /* Either end may call, but a server that has made no call so far is assumed to make none. */
     bool calls = client != !side || requesters[side].calls > 0,
          replies = client != side || requesters[!side].calls > 0;
     unsigned transfers = replies && rdm1_is_native(state->connection->transport) ? RDM1_IN_TRANSFERS : 0;
@@ -131,12 +131,12 @@ static void take_missing(struct rdm1_state *state, struct rdm1_judge *judge)
     rdm1_evidence_add(&state->evidence, event->side, event->end, missing);
     rdm1_raise_gap(judge);
     rdm1_waits_hole(state, judge);
-    /* One connection's skip shows that every connection may lack that time. */
+    /* A gap in one connection between two files shows that every connection may lack that time. */
     if (gap == RDM1_MISSING_TIME && capture->between_files.packets > 0) {
         rdm1_drops_add(&capture->drops, capture->between_files);
         capture->between_files.packets = 0;
     }
-    /* A direction that is missing now may yet show. */
+    /* A direction that is missing now may still appear, so it is counted at the end of the connection. */
     if (gap == RDM1_ONE_DIRECTION ||
         (missing->messages == 0 && !missing->operations && gap != RDM1_MISSING_TIME))
         return;
@@ -158,7 +158,7 @@ static void take_refusal(struct rdm1_state *state, struct rdm1_judge *judge)
 {
     const struct rdm1_event *event = judge->event;
 
-    /* Whatever was behind the first is refused too. */
+    /* Only the first refusal counts: every operation queued behind it is refused too. */
     if (state->refused)
         return;
     state->refused = true;
@@ -233,7 +233,10 @@ static enum rdm1_need dispatch(struct rdm1_analysis *analysis, struct rdm1_state
     return RDM1_NEEDS_NOTHING;
 }
 
-/* In the file's order the event would have broken one of these rules. */
+/*
+ * Records skipped checks for an event that was reordered: in the file's order it would have broken one of
+ * these rules.
+ */
 static void note_reordering(struct rdm1_judge *judge)
 {
     static const enum rdm1_rule_id rules[] = {RULE_CREDIT_OVERRUN, RULE_DUPLICATE_XID, RULE_UNMATCHED_REPLY,
@@ -275,7 +278,7 @@ static enum rdm1_need take(void *context, const struct rdm1_event *event, unsign
         note_reordering(&judge);
     if (judge.errors > 0 && (event->end > event->position || event->kind == RDM1_EVENT_JUNK))
         state->faulted[event->side] = true;
-    /* An ACK may have shown that the retries were not used up after all. */
+    /* The event may be an ACK that shows that the retries did not run out after all. */
     if (state->totals->close_reason == RDM1_CLOSED_RETRIES)
         rdm1_deadline_set(state, event->ns);
     return need;
@@ -289,7 +292,7 @@ void rdm1_analysis_advance(struct rdm1_analysis *analysis, uint32_t frame, int64
          ns >= analysis->capture.next_deadline_ns && (state = rdm1_deadline_take(&analysis->capture, ns));) {
         struct rdm1_judge judge = judge_at(analysis, state, ns);
 
-        /* Retries first, since a call stops waiting on a connection that has failed. */
+        /* Retries are checked first, since a call stops waiting once its connection has failed. */
         rdm1_deadline_set(state, rdm1_closing_check_retries(state, &judge, false));
         rdm1_deadline_set(state, rdm1_check_answered(&state->request_unanswered, &judge, false));
         rdm1_deadline_set(state, rdm1_waits_check(state, &judge, 0));
@@ -353,7 +356,9 @@ static void add_totals(struct rdm1_totals *to, const struct rdm1_totals *from)
     }
 }
 
-/* Each has been judged as one direction so far, if at all, so no call of the other can be followed further.
+/*
+ * Merges the two directions of a connection. Each has been analysed by itself, if at all, so the pending
+ * calls of `other` cannot be tracked further.
  */
 static void merge(void *context, struct rdm1_connection *kept, struct rdm1_connection *other)
 {

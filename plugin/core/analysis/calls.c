@@ -100,7 +100,10 @@ void rdm1_calls_clear(struct rdm1_state *state)
     }
 }
 
-/* The call's reply may yet come, and must then not be called unmatched; so the call counts as missing. */
+/*
+ * Drops a call and records it as missing from the capture, so that a later reply to it is not
+ * unmatched_reply.
+ */
 static void forget(struct rdm1_state *state, struct rdm1_judge *judge, struct rdm1_pending *pending,
                    enum rdm1_evidence_gap gap)
 {
@@ -113,7 +116,7 @@ static void forget(struct rdm1_state *state, struct rdm1_judge *judge, struct rd
     rdm1_calls_give_up(state, pending, gap);
 }
 
-/* Without the table, `pending` holds just one call. */
+/* Creates the XID table if there is none, in which case `pending` holds exactly one call. */
 static void index_by_xid(struct rdm1_side *side)
 {
     struct rdm1_pending *only = side->pending.head->data;
@@ -186,7 +189,7 @@ struct rdm1_pending *rdm1_calls_add(struct rdm1_state *state, struct rdm1_judge 
     state->capture->calls++;
     state->capture->coverage.calls++;
     state->capture->coverage.fully_judged++;
-    /* Until two calls are in flight at once, the queue is all that is needed. */
+    /* The XID table is needed only once two calls are in flight. */
     if (side->pending.head)
         index_by_xid(side);
     if (side->by_xid)
@@ -217,7 +220,10 @@ void rdm1_calls_keep_offer(struct rdm1_state *state, struct rdm1_judge *judge, s
     bool native = rdm1_is_native(state->connection->transport);
     uint64_t long_call = 0;
 
-    /* The receiver of a lossy form, or of a faulty list, sees other chunks than its sender meant. */
+    /*
+     * If a chunk list is malformed, or is one that compact cannot express, the receiver sees other chunks
+     * than the sender meant.
+     */
     if (!m->reply.whole || m->zero_positions + m->empty_write_chunks > 0)
         rdm1_offers_doubt(offers, &pending->call, m->status == RDM1_CUT ? event->send.damage : RDM1_NO_TRACE);
     if (!rdm1_has_chunks(m))

@@ -2,13 +2,16 @@
 #include "evidence.h"
 
 enum {
-    /* After this many replies, a hidden call is taken to have had its own. */
+    /* After this many replies, a hidden call is presumed to have been answered. */
     REPLIES_TO_SETTLE = 64
 };
 
 static void extend(struct rdm1_last_range *range, int64_t end, enum rdm1_evidence_gap gap)
 {
-    /* A direction that has not shown yet is missing without end, until it says where it stands. */
+    /*
+     * A direction that has not appeared yet has an endless missing range, until its first packet gives the
+     * real end.
+     */
     bool provisional = range->end == INT64_MAX && gap != RDM1_OUT_OF_ORDER &&
                        (range->gap == RDM1_LATE_START || range->gap == RDM1_ONE_DIRECTION);
 
@@ -21,7 +24,7 @@ void rdm1_evidence_init(struct rdm1_evidence *evidence, enum rdm1_transport tran
     for (int side = 0; side < 2; side++) {
         struct rdm1_side_evidence *e = &evidence->sides[side];
         *e = (struct rdm1_side_evidence){.message.end = RDM1_NO_POSITION, .operation.end = RDM1_NO_POSITION};
-        /* Any datagram may be lost. */
+        /* Any UDP datagram may be lost without a trace. */
         if (transport == RDM1_UDP)
             rdm1_evidence_add(evidence, side, INT64_MAX,
                               &(struct rdm1_missing){RDM1_NO_TRACE, .messages = UINT32_MAX});
@@ -52,7 +55,10 @@ void rdm1_evidence_add(struct rdm1_evidence *evidence, int side, int64_t end,
     e->total += missing->gap == RDM1_CAPTURE_LOSS ? missing->messages : UINT32_MAX;
     e->hidden = sum(e->hidden, missing->messages);
     e->unsettled = REPLIES_TO_SETTLE;
-    /* How many were in flight before the capture began cannot be bounded, and must not cost every call. */
+    /*
+     * The number of calls in flight before the capture began is unbounded. It is not counted, or no call
+     * could be fully judged.
+     */
     if (missing->messages < UINT32_MAX) {
         e->hidden_in_flight = e->replies_since == 0 ? sum(e->hidden_in_flight, missing->messages)
                                                     : MAX(e->hidden_in_flight, missing->messages);
@@ -119,7 +125,10 @@ enum rdm1_evidence_gap rdm1_hides_call(const struct rdm1_evidence *evidence, int
     return evidence->sides[side].hidden > 0 ? gap_of_hidden_calls(&evidence->sides[side]) : RDM1_CERTAIN;
 }
 
-/* The reply that accounted for the call may have been at fault itself, and answered none. */
+/*
+ * This is stricter than rdm1_hides_call: the unmatched reply that accounted for a hidden call may itself have
+ * been faulty.
+ */
 enum rdm1_evidence_gap rdm1_hides_offer(const struct rdm1_evidence *evidence, int side)
 {
     return evidence->sides[side].unsettled > 0 ? gap_of_hidden_calls(&evidence->sides[side])

@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * What the capture lacks of a connection, as ranges of each side's positions. A rule that rests on something
- * not having been sent asks whether a range could hold it. Each question gives RDM1_CERTAIN when none could,
- * and otherwise why the range is missing.
+ * Records the ranges of each side's positions that are missing from the capture. A rule that depends on
+ * something not having been sent asks whether a missing range could hold it. Each rdm1_hides_ function
+ * returns RDM1_CERTAIN if none could, and otherwise the reason that the range is missing.
  */
 #ifndef RDM1_ANALYSIS_EVIDENCE_H
 #define RDM1_ANALYSIS_EVIDENCE_H
 
 #include "core/event/event.h"
 
-/* Every question is about all that follows some position, so of each kind of range only the last matters. */
+/* Every query is about all that follows some position, so only the last range of each kind is kept. */
 struct rdm1_last_range {
     int64_t end;
     enum rdm1_evidence_gap gap;
@@ -17,13 +17,17 @@ struct rdm1_last_range {
 
 struct rdm1_evidence {
     struct rdm1_side_evidence {
-        struct rdm1_last_range message, operation;  /* that could hold one */
-        int64_t message_start, earlier_message_end; /* of `message`, and of the range before it */
-        uint64_t total;                             /* messages that all its ranges could hold; it may wrap */
-        uint32_t hidden; /* messages that its ranges could hold and nothing explains */
-        uint32_t hidden_in_flight, replies_since; /* those of them that could be calls that await a reply */
+        /* The last ranges that could hold a message, and an RDMA operation. */
+        struct rdm1_last_range message, operation;
+        /* The start of `message`, and the end of the range before it. */
+        int64_t message_start, earlier_message_end;
+        uint64_t total; /* the number of messages that all ranges could hold; it may wrap */
+        /* The messages that the ranges could hold, less the unmatched replies that account for them. */
+        uint32_t hidden;
+        /* The hidden messages that could be pending calls, and the replies since the last range. */
+        uint32_t hidden_in_flight, replies_since;
         uint32_t
-            unsettled; /* replies until a range is too old to hide a pending call, accounted for or not */
+            unsettled; /* the replies still to come before the last range is too old to hide a pending call */
     } sides[2];
 };
 
@@ -33,7 +37,7 @@ void rdm1_evidence_add(struct rdm1_evidence *evidence, int side, int64_t end,
 /* After an omission, `side` has this many calls in flight that the analysis lacks; UINT32_MAX for any number.
  */
 void rdm1_evidence_omit(struct rdm1_evidence *evidence, int side, uint32_t calls);
-/* `requester` gets a reply. One that is not `matched` answers a hidden call, which is then accounted for. */
+/* Counts a reply to `requester`. A reply that is not `matched` accounts for one hidden call. */
 void rdm1_evidence_reply(struct rdm1_evidence *evidence, int requester, bool matched);
 
 /* Could `side` have sent a message, or begun an RDMA Read or Write, after this position? */
@@ -41,15 +45,17 @@ enum rdm1_evidence_gap rdm1_hides_message(const struct rdm1_evidence *evidence, 
 enum rdm1_evidence_gap rdm1_hides_message_between(const struct rdm1_evidence *evidence, int side,
                                                   int64_t after, int64_t before);
 enum rdm1_evidence_gap rdm1_hides_operation(const struct rdm1_evidence *evidence, int side, int64_t after);
-/* Could it have made a call that nothing has accounted for? */
+/* Could `side` have made a call that the capture lacks, and that no unmatched reply has accounted for? */
 enum rdm1_evidence_gap rdm1_hides_call(const struct rdm1_evidence *evidence, int side);
-/* Could it have chunks on offer in a call that the capture lacks? */
+/* Could `side` be offering chunks in a call that the capture lacks? */
 enum rdm1_evidence_gap rdm1_hides_offer(const struct rdm1_evidence *evidence, int side);
-/* Could it have more than `count` such calls in flight? */
+/* Could `side` have more than `count` calls in flight that the capture lacks? */
 enum rdm1_evidence_gap rdm1_hides_calls_in_flight(const struct rdm1_evidence *evidence, int side,
                                                   uint64_t count);
 
-/* A mark for rdm1_messages_hidden_since, for a question about all that `side` sends after this position. */
+/*
+ * Returns a mark for rdm1_messages_hidden_since, which then covers all that `side` sends after this position.
+ */
 uint64_t rdm1_evidence_mark(const struct rdm1_evidence *evidence, int side, int64_t after);
 /* How many messages of `side` the capture may lack since the mark. UINT32_MAX or more means any number. */
 static inline uint64_t rdm1_messages_hidden_since(const struct rdm1_evidence *evidence, int side,
@@ -58,7 +64,7 @@ static inline uint64_t rdm1_messages_hidden_since(const struct rdm1_evidence *ev
     return evidence->sides[side].total - mark;
 }
 
-/* The first that is not RDM1_CERTAIN. */
+/* Returns the first of two gaps that is not RDM1_CERTAIN, if there is one. */
 static inline enum rdm1_evidence_gap rdm1_either(enum rdm1_evidence_gap first, enum rdm1_evidence_gap second)
 {
     return first != RDM1_CERTAIN ? first : second;

@@ -24,7 +24,9 @@ struct rdm1_finding rdm1_draft(const struct rdm1_judge *judge, enum rdm1_rule_id
     return draft;
 }
 
-/* Keeps what later rules must know of a fault. Returns whether a reply only repeats the fault of its call. */
+/*
+ * Records a fault for later rules. Returns whether the finding is a reply's repetition of its call's fault.
+ */
 static bool note_fault(struct rdm1_judge *judge, const struct rdm1_finding *draft)
 {
     const struct rdm1_rule *rule = &rdm1_rules[draft->rule];
@@ -138,7 +140,10 @@ enum rdm1_evidence_gap rdm1_xid_may_be_reused(const struct rdm1_evidence *eviden
 {
     enum rdm1_evidence_gap reply = rdm1_hides_message(evidence, !call->side, call->after);
 
-    /* Over UDP nothing could ever be compared otherwise; a repeat that is seen marks the call instead. */
+    /*
+     * Over UDP every reply could be hidden, and nothing would ever be checked. There, a call is marked only
+     * when a duplicate is seen.
+     */
     return reply == RDM1_CERTAIN || reply == RDM1_NO_TRACE
                ? RDM1_CERTAIN
                : rdm1_hides_message(evidence, call->side, call->end);

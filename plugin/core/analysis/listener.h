@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the analysis notifies its listeners of. A pointer lasts for the call only, unless it has a reference
- * count. */
+/*
+ * The interface through which the analysis notifies its listeners. A pointer is valid only during the
+ * callback, unless its object has a reference count.
+ */
 #ifndef RDM1_ANALYSIS_LISTENER_H
 #define RDM1_ANALYSIS_LISTENER_H
 
@@ -20,31 +22,32 @@ enum rdm1_role {
 struct rdm1_exchange {
     uint32_t xid;
     uint32_t call_frame;
-    /* Of its first sending, which may have been on an earlier connection. */
+    /* The frame and time of the call's first transmission, which may have been on an earlier connection. */
     uint32_t first_frame;
     int64_t first_ns;
     struct rdm1_procedure procedure;
-    uint32_t depth; /* the calls in flight on its connection once it was sent */
+    uint32_t depth; /* the calls in flight on the connection, including this one, when it was sent */
     enum rdm1_rpc_protection protection;
-    uint64_t bytes; /* of both RPC messages, inline and by chunk */
-    /* Native transports only: the bytes of its chunks. */
+    uint64_t bytes; /* the length of both RPC messages, including chunk data */
+    /* On native transports only: the bytes that the chunks offered, and those that moved. */
     uint64_t offered, moved;
-    int64_t chunks_ns; /* from the first to the last of its RDMA Reads, and likewise of its Writes */
-    /* These are final at the reply. The four parts add up to the response time. */
+    /* The time from the first to the last RDMA Read packet, plus the same for RDMA Writes. */
+    int64_t chunks_ns;
+    /* These times are final at the reply. The last four add up to the response time. */
     int64_t response_ns, round_trip_ns, server_ns, transfer_ns, recovery_ns;
-    uint64_t read_bytes, written_bytes; /* of file data */
-    uint32_t error_code;                /* of an RDMA_ERROR */
+    uint64_t read_bytes, written_bytes; /* file data */
+    uint32_t error_code;                /* the code of an RDMA_ERROR reply, or 0 */
     enum rdm1_rpc_status rpc_status;
     uint32_t nfs_status;
-    bool slots_hidden;         /* the reply may state the size of a session, but cannot be read that far */
-    uint32_t failed_operation; /* of a COMPOUND */
-    void *user;                /* the listener's own */
+    bool slots_hidden;         /* the reply may give the session's slot count, but cannot be read that far */
+    uint32_t failed_operation; /* the operation that failed in a COMPOUND */
+    void *user;                /* for the listener's use */
 };
 
 struct rdm1_message_info {
     const struct rdm1_event *event;
     enum rdm1_role role;
-    struct rdm1_exchange *exchange; /* NULL unless it is a call, or a reply to one that was seen */
+    struct rdm1_exchange *exchange; /* NULL unless the message is a call, or the reply to a captured call */
     const struct rdm1_link *link;   /* NULL until the connection has made a call */
     bool backchannel;
     struct rdm1_account_change account;
@@ -52,12 +55,12 @@ struct rdm1_message_info {
     uint32_t granted;
 };
 
-/* An RDMA Read or Write, or a packet of its data, in one segment. */
+/* The part of an RDMA Read or Write, or of one packet of its data, that lies in one segment. */
 struct rdm1_transfer_info {
     const struct rdm1_event *event;
     struct rdm1_exchange *exchange;
     enum rdm1_chunk_kind kind;
-    uint32_t chunk, segment; /* counted from 1; a read chunk goes by its position instead */
+    uint32_t chunk, segment; /* counted from 1; for a Read chunk, `chunk` is its position */
     uint32_t handle;
     uint32_t start, length; /* within the segment */
     bool data;              /* false for a Read request */
@@ -65,34 +68,38 @@ struct rdm1_transfer_info {
 
 /* An RPC message with the data of its chunks put back. */
 struct rdm1_whole_message {
-    void *message; /* the `user` of its Send */
+    void *message; /* the `user` of the message's Send */
     uint32_t frame;
-    GBytes *bytes;          /* up to the first that the capture lacks; take a reference to keep them */
-    uint32_t length;        /* of all of it */
-    uint32_t data_at;       /* where its first DDP-eligible item's data begins, or UINT32_MAX */
-    const uint32_t *frames; /* the packets that carried its chunks' data */
+    GBytes *bytes;          /* up to the first byte that the capture lacks; take a reference to keep them */
+    uint32_t length;        /* the length of the whole message */
+    uint32_t data_at;       /* the offset of the first DDP-eligible item's data, or UINT32_MAX */
+    const uint32_t *frames; /* the frames that carried the chunk data */
     uint32_t frame_count;
 };
 
-/* Any function may be NULL. */
+/* Any callback may be NULL. */
 struct rdm1_listener {
     void (*connection)(void *context, struct rdm1_connection *connection);
-    /* `other` has turned out to be one direction of another connection. The listener knows of both. */
+    /*
+     * `other` has turned out to be one direction of another connection. Both were passed to `connection`
+     * before.
+     */
     void (*merged)(void *context, struct rdm1_connection *other);
     void (*message)(void *context, const struct rdm1_message_info *info);
-    /* When a finding is raised, and again whenever its rule or its state changes. */
+    /* Called when a finding is raised, and again whenever its rule or its state changes. */
     void (*finding)(void *context, struct rdm1_finding *finding);
     void (*transfer)(void *context, const struct rdm1_transfer_info *info);
-    /* Once for each message of a native transport that rdm1_is_reduced, if that holds an RPC message. */
+    /* Called once for each reduced RPC message on a native transport. */
     void (*whole)(void *context, const struct rdm1_whole_message *whole);
     /*
-     * The times of these two are those at which the server's packets pass the tap, which differ from the
-     * client's own by a constant. They come only roughly in order. A period without an end yet goes `to_ns`
-     * RDM1_NEVER; one that runs backwards undoes that part of an earlier one.
+     * Adds a period to a link. The times of `period` and `window` are those at which the server's packets
+     * pass the tap; they differ from the client's times by a constant. They come only roughly in order. A
+     * period with no end yet has `to_ns` RDM1_NEVER, and a period that runs backwards cancels that part of an
+     * earlier one.
      */
     void (*period)(void *context, const struct rdm1_link *link, enum rdm1_period kind, int64_t from_ns,
                    int64_t to_ns);
-    /* From `ns` on the window has this size; 0 when that is not known. */
+    /* From `ns` on, the window has this size; 0 means that the size is not known. */
     void (*window)(void *context, const struct rdm1_link *link, enum rdm1_window window, int64_t ns,
                    uint32_t size);
     /* The analysis forgets a call that has had no reply. `gap` is why the capture may lack that. */
@@ -101,9 +108,9 @@ struct rdm1_listener {
     void (*cited)(void *context, const struct rdm1_exchange *exchange);
     /* A counter of the recorded adapter rose by this much. */
     void (*counter)(void *context, const char *name, uint64_t rise);
-    /* A resend, a NAK or a Terminate belongs to the exchange with this XID. */
+    /* The retransmission, NAK or Terminate in `frame` belongs to the exchange with this XID. */
     void (*serves)(void *context, uint32_t frame, uint32_t xid);
-    /* The first packet of an interface that has a description. */
+    /* Called at the first packet of an interface that has a description. */
     void (*interface)(void *context, uint32_t id, const char *description);
     /* The capture has ended, and every finding is closed. */
     void (*end)(void *context, const struct rdm1_coverage *coverage);
@@ -119,7 +126,7 @@ struct rdm1_listeners {
     for (const struct rdm1_listener *each = (listeners)->first; each < (listeners)->end; each++)             \
     (each->name ? each->name(each->context, __VA_ARGS__) : (void)0)
 
-/* Whether some of its RPC message goes by chunk. */
+/* Whether part of the RPC message travels in chunks (RFC 8166 section 3.4.4). */
 static inline bool rdm1_is_reduced(const struct rdm1_message *m)
 {
     enum rdm1_rpc_type type = rdm1_rpc_type(m);

@@ -13,7 +13,7 @@ static const struct rdm1_path *path_of(const struct rdm1_state *state)
     return &state->link_state->link.path;
 }
 
-/* The link's time for a packet of `side` that passes the tap at `ns`. */
+/* Converts the time at which a packet of `side` passes the tap to the link's time. */
 static int64_t link_time(const struct rdm1_state *state, int side, int64_t ns)
 {
     return side == state->client ? ns - rdm1_path_to(path_of(state), RDM1_CLIENT) : ns;
@@ -43,7 +43,10 @@ static void cover(struct rdm1_covered *covered, int64_t from_ns, int64_t to_ns)
     covered->until_ns = MAX(covered->until_ns, to_ns);
 }
 
-/* Each packet of a transfer adds a little to it, so adjoining periods are passed on as one. */
+/*
+ * Adds a transfer period. Each packet adds a short one, so adjacent periods are merged before the listeners
+ * get them.
+ */
 static void add_transfer(struct rdm1_state *state, int64_t from_ns, int64_t to_ns)
 {
     if (from_ns >= to_ns)
@@ -81,7 +84,10 @@ void rdm1_periods_acked(struct rdm1_state *state, const struct rdm1_event *event
     add_transfer(state, arrived_ns - wait.queued_ns, arrived_ns);
     if (wait.queued_ns > 0)
         cover(&state->queues[!receiver], arrived_ns - wait.queued_ns, arrived_ns);
-    /* A call waits until its reply has arrived in sequence: no sooner than what was queued ahead of that. */
+    /*
+     * A call waits until its reply has arrived in sequence, which is no sooner than the packets queued ahead
+     * of that reply.
+     */
     for (const struct rdm1_sent *sent; (sent = rdm1_path_next_acked(packets, event->acked));)
         if (sent->reply != 0)
             add_forward(state, sent->reply - 1U, sent->ns,
@@ -97,7 +103,7 @@ static void take_resend(struct rdm1_state *state, const struct rdm1_event *event
     int64_t ns = link_time(state, event->side, event->ns);
 
     side->unacknowledged_packets.resent_end = MAX(side->unacknowledged_packets.resent_end, resend->end);
-    /* Nobody waits for a packet that has been acknowledged, unless it is a Read whose response was lost. */
+    /* Retransmitting an ACKed packet delays nothing, unless it is an RDMA Read whose response was lost. */
     if (resend->end <= side->recovery.acked && !(op && op->kind == RDM1_EVENT_READ))
         return;
     add_forward(state, RDM1_PERIOD_RECOVERY, ns - resend->waited_ns,
@@ -120,7 +126,7 @@ static void stop_call(struct rdm1_state *state, struct rdm1_pending *pending, in
     }
 }
 
-/* The hole may hold calls, or the replies to those that wait. */
+/* Handles a missing range, which may hold calls or the replies to pending calls. */
 static void take_hole(struct rdm1_state *state, const struct rdm1_event *event)
 {
     int64_t from_ns =
@@ -174,11 +180,14 @@ void rdm1_periods_event(struct rdm1_state *state, const struct rdm1_event *event
     state->replied = 0;
 }
 
-/* The call needs one round trip, and another for the responder to fetch its Read chunks. */
+/*
+ * The time that the path alone costs a call: one round trip, and another if the responder must fetch Read
+ * chunks.
+ */
 static int64_t time_on_path(const struct rdm1_state *state, const struct rdm1_pending *pending)
 {
     const struct rdm1_path *path = path_of(state);
-    /* What is not known of the way to the client lies after the reply, and not before it. */
+    /* An unknown round trip to the client is accounted for after the reply, in end_wait. */
     int64_t round_trip = rdm1_path_to(path, RDM1_CLIENT) +
                          (path->least_ns[RDM1_SERVER] != RDM1_NEVER ? path->least_ns[RDM1_SERVER] : 0);
 
@@ -195,12 +204,12 @@ void rdm1_periods_call(struct rdm1_state *state, struct rdm1_pending *pending, c
     state->credits_asked = event->send.message->credit;
     wait->counts = true;
     wait->transfer_ns = state->transfers.ns;
-    /* A COMPOUND that was cut ahead of its first operation is taken to be of the session that is in use. */
+    /* A COMPOUND that was cut before its first operation is assumed to belong to the session in use. */
     wait->slotted =
         nfs->has_sequence || (rdm1_nfs_is_compound(&nfs->procedure) && nfs->end.how == RDM1_NFS_CUT &&
                               state->link_state->windows[RDM1_WINDOW_SLOTS].size > 0);
     wait->from_ns = wait->sent_ns = link_time(state, event->side, event->ns);
-    /* A call whose reply the capture may never show is passed on only when that comes. */
+    /* If the capture may never show the reply, the call's period is added only when the reply comes. */
     if (rdm1_calls_reply_hidden(state, pending) != RDM1_CERTAIN || rdm1_is_down(state))
         return;
     wait->open = true;
@@ -220,8 +229,10 @@ void rdm1_periods_transfer(struct rdm1_state *state, struct rdm1_pending *pendin
 
     if (!wait->counts)
         return;
-    /* The call's second round trip is counted ahead of its Reads' data, which therefore comes that much
-     * later. */
+    /*
+     * The call's second round trip is counted before the Read data, so the data's times are shifted by that
+     * much.
+     */
     if (event->kind == RDM1_EVENT_READ) {
         wait->client_queue_ns = state->queues[RDM1_CLIENT].ns;
         wait->read_ns = MAX(wait->read_ns, ns + rdm1_path_round_trip(path));
@@ -231,11 +242,15 @@ void rdm1_periods_transfer(struct rdm1_state *state, struct rdm1_pending *pendin
         wait->read_ns = ns;
         wait->client_queue_ns = state->queues[RDM1_CLIENT].ns;
     } else {
-        /* The packets of one Write are posted together, and so as a rule are the Writes and the reply. */
+        /*
+         * The packets of one RDMA Write are posted together, and usually so are all the Writes and the reply.
+         */
         if (wait->written_ns != 0 && ((event->kind == RDM1_EVENT_WRITE && event->transfer.continues) ||
                                       !rdm1_window_passed(wait->written_ns, ns)))
             add_transfer(state, wait->written_ns, ns);
-        /* Data that follows that of the calls before it without a pause was queued behind that. */
+        /*
+         * If this call's data follows that of earlier calls without a pause, it was queued behind that data.
+         */
         int64_t busy_ns = state->transfers.ns - wait->transfer_ns;
         if (wait->written_ns == 0 && pending->number >= state->answered &&
             busy_ns > (ns - pending->sent_ns) / 4 * 3)
@@ -244,7 +259,7 @@ void rdm1_periods_transfer(struct rdm1_state *state, struct rdm1_pending *pendin
     }
 }
 
-/* Linux clamps a grant to the number that it asks for. */
+/* The credits that the client can use: Linux clamps a grant to the number that it requested. */
 static uint32_t usable_credits(const struct rdm1_state *state, uint32_t grant)
 {
     uint32_t asked = state->credits_asked;
@@ -290,12 +305,12 @@ void rdm1_periods_reply(struct rdm1_state *state, struct rdm1_pending *pending,
     if (reply->has_sequence)
         set_window(state, RDM1_WINDOW_SLOTS, state->session,
                    MIN(MIN(reply->highest_slot, reply->target_highest_slot), INT32_MAX) + 1, ns);
-    /* The reply shows that the call had arrived, even where no ACK does. */
+    /* The reply bounds the round trip to the server, even if there is no ACK to time. */
     if (pending->call.exchange.recovery_ns == 0)
         rdm1_path_sample(&state->link_state->link.path, RDM1_SERVER, ns - pending->sent_ns, false);
     if (pending->wait.written_ns != 0)
         rdm1_periods_transfer(state, pending, event);
-    /* No ACK shows when a Read's data arrived, but it lay in the same queue as the client's other packets. */
+    /* No ACK shows when Read data arrived, but that data shared a queue with the client's other packets. */
     if (pending->wait.read_ns != 0)
         pending->timing.queued_ns += state->queues[RDM1_CLIENT].ns - pending->wait.client_queue_ns;
     flush_transfer(state);
