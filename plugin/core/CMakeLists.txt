@@ -18,18 +18,20 @@ target_link_libraries(rdm1_base INTERFACE
                       $<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY>,,PkgConfig::JSON_C>)
 rdm1_layer(event FILES connection ABOVE rdm1_base rdm1_codec)
 rdm1_layer(net FILES copies fragments ib ip link tunnel unwrap ABOVE rdm1_base rdm1_codec)
-rdm1_layer(transport FILES cm deframer fabric flow framing iwarp merged mpa omission order queue_pair reads reasons
-                           recognition send sequencer sockets stream transmissions transports
+rdm1_layer(transport FILES cm deframer fabric flow framing iwarp merged mpa omission order queue_pair reads
+                           reasons recognition send sequencer sockets stream transmissions transports
            ABOVE rdm1_event rdm1_net)
-rdm1_layer(analysis FILES analysis assembly calls closing coverage deadlines drops evidence exchange failures finding judge links offers omission
-                          operations path periods ranges reconnect timing transfer waits windows
-                          rules/io_pattern rules/loops rules/pauses rules/plain_tcp rules/server_state
-                          rules/binding rules/credits rules/framing rules/header rules/malformed rules/outcome rules/recovery
-                          rules/refused_calls
-                          rules/refusal rules/retries rules/returned rules/rule rules/set_up rules/stalls rules/thresholds
+rdm1_layer(analysis FILES analysis assembly calls closing coverage deadlines drops evidence exchange failures
+                          finding judge links offers omission operations path periods ranges reconnect timing
+                          transfer waits windows
+                          rules/binding rules/credits rules/framing rules/header rules/io_pattern rules/loops
+                          rules/malformed rules/outcome rules/pauses rules/plain_tcp rules/recovery
+                          rules/refusal rules/refused_calls rules/retries rules/returned rules/rule
+                          rules/server_state rules/set_up rules/stalls rules/thresholds
            ABOVE rdm1_event rdm1_nfs)
-rdm1_layer(report FILES bottleneck cause chart diagnosis histogram html links members policy procedures report speed text
-                        timeline traffic_text verdict ABOVE rdm1_analysis)
+rdm1_layer(report FILES bottleneck cause chart diagnosis histogram html links members policy procedures report
+                        speed text timeline traffic_text verdict
+           ABOVE rdm1_analysis)
 
 add_library(rdm1_engine STATIC captured.c engine.c excerpt.c preferences.c recording.c)
 target_link_libraries(rdm1_engine PUBLIC rdm1_report rdm1_transport)

@@ -30,7 +30,7 @@ struct rdm1_captured {
          * counter.
          */
         dropped;
-    const char *excerpt; /* its comment that begins with RDM1_EXCERPT_PREFIX, or NULL */
+    const char *excerpt; /* the packet's comment that begins with RDM1_EXCERPT_PREFIX, or NULL */
 };
 
 /* The counters of an interface statistics block, by their option codes. */

@@ -43,7 +43,7 @@ void rdm1_engine_statistics(struct rdm1_engine *engine, const struct rdm1_statis
 /* Notes the end of one file of a set. */
 void rdm1_engine_end_file(struct rdm1_engine *engine, uint32_t file);
 /*
- * The state of a connection after the latest packet, for an omission that ends there. Returns false while
+ * Gets a connection's state after the latest packet, for an omission that ends there. Returns false while
  * packets of the connection are held behind a hole.
  */
 bool rdm1_engine_sides(const struct rdm1_connection *connection, struct rdm1_side_state sides[2]);

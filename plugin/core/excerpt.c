@@ -5,7 +5,7 @@
 
 static const char *const side_keys[RDM1_SIDE_VALUES] = {"next",      "acked",   "rest",
                                                         "in_flight", "credits", "granted"};
-/* In front of the keys of the packet's sender, and of its receiver. */
+/* The prefixes of the keys for the packet's sender and for its receiver. */
 static const char *const side_prefixes[2] = {"src.", "dst."};
 
 static bool parse32(const char *text, unsigned base, uint32_t *number)

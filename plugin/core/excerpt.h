@@ -9,21 +9,24 @@
 #define RDM1_EXCERPT_PREFIX "excerpt/1 "
 
 enum {
-    /* Of each side. This many XIDs fill half of the longest comment that pcapng allows. */
+    /*
+     * The most pending XIDs that are listed for each side. They fill half of the longest comment that pcapng
+     * allows.
+     */
     RDM1_MAX_WAITING_LISTED = 3500
 };
 
 struct rdm1_excerpt_comment {
     bool has_omission;
     struct rdm1_omission omission; /* follows the packet, whose sender is side 0 */
-    /* These two stand on the first packet of an excerpt. */
-    uint32_t stall_ms;           /* that the recorder judged by; 0 for the default */
+    /* Only the first packet of an excerpt has these two. */
+    uint32_t stall_ms;           /* the recorder's stall time; 0 for the default */
     struct rdm1_rule_set absent; /* findings that the excerpt suggests, but that the whole capture lacks */
 };
 
-/* Passes over keys and values that it does not know. */
+/* Parses a packet comment, and ignores unknown keys and values. */
 void rdm1_excerpt_comment_parse(struct rdm1_excerpt_comment *comment, const char *text);
-/* To be freed with g_free; NULL if there is nothing to say. */
+/* Returns the comment's text, to be freed with g_free, or NULL if it would be empty. */
 char *rdm1_excerpt_comment_format(const struct rdm1_excerpt_comment *comment);
 void rdm1_excerpt_comment_clear(struct rdm1_excerpt_comment *comment);
 

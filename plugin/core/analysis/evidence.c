@@ -74,7 +74,9 @@ void rdm1_evidence_omit(struct rdm1_evidence *evidence, int side, uint32_t calls
     e->unsettled = calls > 0 ? REPLIES_TO_SETTLE : e->unsettled;
 }
 
-/* An omission adds no range, since it says which replies it may hold. So without a range, it is the reason.
+/*
+ * The gap behind a side's hidden calls. Unlike a loss, an omission adds no missing range, so hidden calls
+ * without a range come from an omission.
  */
 static enum rdm1_evidence_gap gap_of_hidden_calls(const struct rdm1_side_evidence *e)
 {

@@ -34,7 +34,9 @@ struct rdm1_evidence {
 void rdm1_evidence_init(struct rdm1_evidence *evidence, enum rdm1_transport transport);
 void rdm1_evidence_add(struct rdm1_evidence *evidence, int side, int64_t end,
                        const struct rdm1_missing *missing);
-/* After an omission, `side` has this many calls in flight that the analysis lacks; UINT32_MAX for any number.
+/*
+ * Records that, after an omission, `side` has this many calls in flight that the analysis never saw.
+ * UINT32_MAX means that the number is unknown.
  */
 void rdm1_evidence_omit(struct rdm1_evidence *evidence, int side, uint32_t calls);
 /* Counts a reply to `requester`. A reply that is not `matched` accounts for one hidden call. */

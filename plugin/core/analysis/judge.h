@@ -129,7 +129,10 @@ void rdm1_update(const struct rdm1_judge *judge, struct rdm1_finding *finding);
 void rdm1_close(const struct rdm1_judge *judge, struct rdm1_finding **finding);
 void rdm1_withdraw(const struct rdm1_judge *judge, struct rdm1_finding **finding);
 
-/* Says that a finding which takes several exchanges may come to rest on the judge's call. */
+/*
+ * Notifies the listeners that the judge's call may become evidence for a finding that spans several
+ * exchanges.
+ */
 static inline void rdm1_cite(const struct rdm1_judge *judge)
 {
     RDM1_NOTIFY(&judge->capture->listeners, cited, &judge->call->exchange);

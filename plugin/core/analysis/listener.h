@@ -102,9 +102,9 @@ struct rdm1_listener {
     /* From `ns` on, the window has this size; 0 means that the size is not known. */
     void (*window)(void *context, const struct rdm1_link *link, enum rdm1_window window, int64_t ns,
                    uint32_t size);
-    /* The analysis forgets a call that has had no reply. `gap` is why the capture may lack that. */
+    /* The analysis is forgetting a call that had no reply. `gap` is why the capture may lack the reply. */
     void (*unanswered)(void *context, const struct rdm1_exchange *exchange, enum rdm1_evidence_gap gap);
-    /* A finding that is yet to be raised may rest on this exchange, whose reply is being judged. */
+    /* This exchange, whose reply is being judged, may become evidence for a later finding. */
     void (*cited)(void *context, const struct rdm1_exchange *exchange);
     /* A counter of the recorded adapter rose by this much. */
     void (*counter)(void *context, const char *name, uint64_t rise);

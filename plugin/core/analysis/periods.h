@@ -27,7 +27,10 @@ void rdm1_periods_resent(struct rdm1_state *old, struct rdm1_pending *before,
                          const struct rdm1_pending *pending);
 /* Ends the periods of a connection that has gone down. */
 void rdm1_periods_down(struct rdm1_state *state);
-/* The first event after an omission has this time. Calls may have been waiting until then. */
+/*
+ * Call this with the time of the first event after an omission. Until then, unseen calls may have been
+ * waiting.
+ */
 void rdm1_periods_end_omission(struct rdm1_state *state, int64_t ns);
 
 #endif

@@ -42,7 +42,7 @@ enum rdm1_evidence_gap {
     RDM1_UNKNOWN_OPERATION,
     RDM1_REPEATED_PACKETS, /* recordings of two vantage points were merged */
     RDM1_ENDED_EARLY,      /* the recorder stopped while its command was still running */
-    RDM1_LEFT_OUT,         /* on purpose, by rdm1cap cut or --on-trouble */
+    RDM1_LEFT_OUT,         /* rdm1cap cut or --on-trouble left packets out on purpose */
     /*
      * No capture could decide the check: with UDP, junk from a peer, or a loss that the network never
      * repaired.
@@ -68,7 +68,7 @@ enum rdm1_event_kind {
     RDM1_EVENT_MISSING,
     RDM1_EVENT_CLOSE,
     RDM1_EVENT_MERGED,   /* the capture shows every packet again after `lag_ns` */
-    RDM1_EVENT_OMISSION, /* its sides are those of the connection */
+    RDM1_EVENT_OMISSION, /* the omission's sides are numbered as the connection's are */
 };
 
 struct rdm1_send {
@@ -165,7 +165,7 @@ enum rdm1_hole_note {
 struct rdm1_missing {
     enum rdm1_evidence_gap gap;
     uint32_t messages; /* the most messages that the range could hold */
-    /* It could hold the start of an RDMA Read or Write, which is implied if `messages` is not 0. */
+    /* The range could hold the start of an RDMA Read or Write. That is implied if `messages` is not 0. */
     bool operations;
     enum rdm1_hole_note note;
     uint64_t count; /* the range's length, in bytes or packets */

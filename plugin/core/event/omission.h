@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * An excerpt is a capture from which rdm1cap has left packets out on purpose. An omission is one run of a
- * connection's packets that an excerpt lacks. Unlike a loss, it comes with the state of the connection at its
- * end, so the analysis can go on from there, and knows which replies it cannot hold.
+ * connection's packets that an excerpt lacks. Unlike a loss, an omission records the connection's state at
+ * its end, so the analysis can resume from there, and knows which replies were not left out.
  */
 #ifndef RDM1_EVENT_OMISSION_H
 #define RDM1_EVENT_OMISSION_H
@@ -15,11 +15,11 @@
 
 enum rdm1_side_value {
     RDM1_SIDE_NEXT,      /* the PSN or TCP sequence number that follows all that the side has sent */
-    RDM1_SIDE_ACKED,     /* the same for all that its peer has acknowledged */
+    RDM1_SIDE_ACKED,     /* the one that follows all that its peer has ACKed */
     RDM1_SIDE_REST,      /* bytes from NEXT to the start of an RDM1 frame or an FPDU */
-    RDM1_SIDE_IN_FLIGHT, /* its calls that await a reply */
-    RDM1_SIDE_CREDITS,   /* how many more calls it may send */
-    RDM1_SIDE_GRANTED,   /* the grant in the latest reply that it got; 0 before the first */
+    RDM1_SIDE_IN_FLIGHT, /* the side's calls that await a reply */
+    RDM1_SIDE_CREDITS,   /* how many more calls the side may send */
+    RDM1_SIDE_GRANTED,   /* the grant in the latest reply to the side; 0 before the first */
     RDM1_SIDE_VALUES
 };
 
@@ -30,14 +30,14 @@ struct rdm1_side_state {
 };
 
 struct rdm1_omission {
-    uint64_t packets; /* with 0, it only gives a state that the omission before it could not */
+    uint64_t packets; /* 0 if this only supplies a state that the previous omission could not */
     struct rdm1_side_state sides[2];
     /*
      * For each side, NULL or the XIDs of pending calls whose replies the excerpt has if the whole capture
      * did. A call is listed once, at the first omission that follows it.
      */
     GArray *waiting[2];
-    enum rdm1_encoding encoding; /* that an RDM1 connection had settled on */
+    enum rdm1_encoding encoding; /* the encoding that an RDM1 connection had settled on */
 };
 
 static inline bool rdm1_side_knows(const struct rdm1_side_state *state, enum rdm1_side_value value)

@@ -15,10 +15,10 @@ struct rdm1_transport_options {
     const struct rdm1_tracer *tracer; /* may be NULL; must outlive the transports */
 };
 
-/* How far a flow is ahead of the events that it has passed on. */
+/* How much of a flow's traffic has not yet been delivered as events. */
 enum rdm1_backlog {
     RDM1_NO_BACKLOG,
-    RDM1_HOLDS_EVENTS, /* or the start of a message */
+    RDM1_HOLDS_EVENTS, /* queued events, or the start of a message */
     RDM1_HOLDS_PACKETS,
 };
 

@@ -78,7 +78,10 @@ void rdm1_deframer_clear(struct rdm1_deframer *deframer);
 void rdm1_deframer_start(struct rdm1_deframer *deframer);
 /* Starts by searching, for a stream that may begin inside a record. `skipped` bytes have passed already. */
 void rdm1_deframer_start_inside(struct rdm1_deframer *deframer, uint64_t skipped);
-/* After rdm1_deframer_start: the next `count` bytes end a record whose start was left out. */
+/*
+ * Discards the next `count` bytes, which end a record whose start was left out. Call rdm1_deframer_start
+ * first.
+ */
 void rdm1_deframer_discard(struct rdm1_deframer *deframer, uint32_t count);
 /* Takes the bytes of a packet, which begin at this stream position. */
 void rdm1_deframer_feed(struct rdm1_deframer *deframer, struct rdm1_span span, uint32_t frame,

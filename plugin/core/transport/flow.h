@@ -43,11 +43,11 @@ struct rdm1_flow_calls {
                                    bool skipped);
     /* Called after a skipped hole has been emitted as an event. May be NULL. */
     void (*resume)(struct rdm1_flow *flow, int side, const struct rdm1_hole *hole);
-    /* Sets the side's RDM1_SIDE_REST if it has one. Returns whether the side is inside a message. */
+    /* Sets RDM1_SIDE_REST, if the transport has records. Returns whether the side is inside a message. */
     bool (*describe)(const struct rdm1_flow *flow, int side, struct rdm1_side_state *state);
-    /* The first position from `from` on that has this PSN or sequence number. */
+    /* Returns the first position from `from` on that has this PSN or sequence number. */
     int64_t (*leap)(struct rdm1_flow *flow, int side, int64_t from, uint32_t number);
-    /* An omission has taken the side to `state`, so the message that it had begun will not be completed. */
+    /* Discards the side's partial message, because an omission has moved the side on to `state`. */
     void (*restart)(struct rdm1_flow *flow, int side, const struct rdm1_side_state *state);
     /* Emits the transport's last events before the flow ends. May be NULL. */
     void (*finish)(struct rdm1_flow *flow);
@@ -74,7 +74,7 @@ struct rdm1_flow {
     struct rdm1_connection *connection;
     struct rdm1_direction directions[2];
     struct rdm1_order order;
-    uint32_t number_mask; /* takes a position to its PSN or sequence number */
+    uint32_t number_mask; /* masks a position down to its PSN or sequence number */
     uint32_t full_size;   /* the payload of a full-sized packet, which is the path MTU; 0 if not known */
     uint32_t last_frame;
     int64_t last_ns, close_ns;
@@ -112,7 +112,7 @@ void rdm1_note_member(struct rdm1_context *context, struct rdm1_connection *conn
  */
 void rdm1_note_early_members(struct rdm1_context *context, struct rdm1_connection *connection,
                              struct rdm1_early_frames *early, bool reversed);
-/* Adds those of the opposite direction, whose sides are the other way round. */
+/* Adds the early frames of the opposite direction, whose sides are swapped. */
 void rdm1_early_frames_merge(struct rdm1_early_frames *early, const struct rdm1_early_frames *other);
 
 /* Call these two before and after handling each of the flow's packets. */
@@ -123,7 +123,7 @@ void rdm1_flow_wake(struct rdm1_flow *flow);
 
 /* Sets the first position of `side`, as given by the set-up. */
 void rdm1_flow_start(struct rdm1_flow *flow, int side, int64_t position);
-/* Without the set-up, this is the first position of `side` that the capture shows. */
+/* Sets the first position of `side` that the capture shows, for a flow whose set-up was not captured. */
 void rdm1_flow_start_late(struct rdm1_flow *flow, int side, int64_t position);
 /*
  * Starts delivering events. For each direction whose start the set-up did not give, it first emits a missing

@@ -35,7 +35,7 @@ struct rdm1_observer {
     void (*psn_gap)(void *context);
     /* The current packet shows its flow to be RDM1. Return false to leave the flow alone. */
     bool (*claim)(void *context, const struct rdm1_packet *packet);
-    /* This packet is one of the first of its flow, so `member` may name it later. */
+    /* The current packet's flow is not yet recognised, so `member` may be called for the packet later. */
     void (*may_be_member)(void *context);
     void *context;
 };

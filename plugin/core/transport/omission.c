@@ -42,7 +42,7 @@ static void leap(struct rdm1_flow *flow, int side, const struct rdm1_side_state 
     rdm1_order_leap(&flow->order, side, position);
 }
 
-/* Passes on the acknowledgement that the peer of `side` sent in the omission. */
+/* Applies the last ACK that the peer of `side` sent during the omission. */
 static void take_ack(struct rdm1_flow *flow, int side, const struct rdm1_side_state *state)
 {
     struct rdm1_sequencer *sequencer = &flow->directions[side].sequencer;

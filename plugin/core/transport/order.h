@@ -79,9 +79,9 @@ int64_t rdm1_order_held_since(const struct rdm1_order *order, int side);
  * Delivers every event that need not wait any longer. Returns whether the passing of time could release more.
  */
 bool rdm1_order_release(struct rdm1_order *order);
-/* Passes on every event. `gap` is why the packets that they wait for will not come. */
+/* Delivers every queued event. `gap` is why the packets that they wait for will not come. */
 void rdm1_order_drain(struct rdm1_order *order, enum rdm1_evidence_gap gap);
-/* An omission has taken `side` to this position. No event may be waiting. */
+/* Moves `side` to the position at which an omission ends. No event may be queued. */
 void rdm1_order_leap(struct rdm1_order *order, int side, int64_t position);
 
 /*

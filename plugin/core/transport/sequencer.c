@@ -101,7 +101,10 @@ static void deliver(struct rdm1_sequencer *s, struct rdm1_run *run)
     int64_t from = s->next;
 
     s->next = run->end;
-    /* A held packet takes the number of the one that released it. The numbers of a live capture wrap. */
+    /*
+     * A held packet takes the frame number of the packet that released it. In a live capture, frame numbers
+     * wrap.
+     */
     if (run->frame == s->context->frame || (int32_t)(run->frame - s->latest_frame) > 0)
         s->latest_frame = run->frame;
     run->frame = s->latest_frame;

@@ -105,7 +105,7 @@ void rdm1_sequencer_stop_awaiting(struct rdm1_sequencer *sequencer);
 void rdm1_sequencer_flush(struct rdm1_sequencer *sequencer, int64_t position);
 /* Gives up on every hole because an omission follows, which may hold the packets that fill it. */
 void rdm1_sequencer_abandon(struct rdm1_sequencer *sequencer);
-/* After that, the omission ends at this position. */
+/* Jumps to the position at which the omission ends. Call rdm1_sequencer_abandon first. */
 void rdm1_sequencer_leap(struct rdm1_sequencer *sequencer, int64_t position);
 
 #endif

@@ -24,8 +24,9 @@ void rdm1_sockets_finish(struct rdm1_sockets *sockets);
 /* Handles a packet. With `forced`, the user has said that it is RDM1. Returns whether its flow is RDM1. */
 bool rdm1_sockets_packet(struct rdm1_sockets *sockets, struct rdm1_packet *packet, bool forced);
 /*
- * An omission follows the current packet. If that is part of a TCP handshake, the connection is RDM1's: an
- * excerpt has no other traffic, and keeps the MPA frames that open iWARP.
+ * Call this when an omission follows the current packet. If the packet is part of a TCP handshake, its
+ * connection is opened as RDM1: an excerpt has no unrelated traffic, and always keeps the MPA exchange that
+ * opens iWARP.
  */
 void rdm1_sockets_open_latest(struct rdm1_sockets *sockets);
 

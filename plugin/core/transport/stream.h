@@ -32,7 +32,9 @@ struct rdm1_protocol {
     bool (*holds_only_data)(const struct rdm1_half *half, const struct rdm1_hole *hole);
     /* Describes the record that the deframer is in the middle of. */
     struct rdm1_junk (*unfinished)(const struct rdm1_half *half);
-    /* For a protocol in which a message need not be one record: whether it is inside one, and forgetting it.
+    /*
+     * These two are for a protocol in which a message can span records. The first returns whether the half is
+     * inside a message, and the second discards that message.
      */
     bool (*is_inside_send)(const struct rdm1_half *half);
     void (*restart)(struct rdm1_half *half);

@@ -37,9 +37,9 @@ enum rdm1_claim rdm1_transports_packet(struct rdm1_transports *transports, struc
 void rdm1_transports_finish(struct rdm1_transports *transports);
 /* The first frame with a management datagram that was cut too short to be decoded, or 0. */
 uint32_t rdm1_transports_unread_set_up(const struct rdm1_transports *transports);
-/* The omission follows the current packet. */
+/* Applies an omission that follows the current packet. */
 void rdm1_transports_omit(struct rdm1_transports *transports, const struct rdm1_omission *omission);
-/* Sets the values that a transport knows, and no others. */
+/* Fills in the sequence numbers of each side, and leaves the analysis's values unknown. */
 enum rdm1_backlog rdm1_transports_sides(const struct rdm1_connection *connection,
                                         struct rdm1_side_state sides[2]);
 

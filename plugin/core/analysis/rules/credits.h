@@ -22,7 +22,7 @@ struct rdm1_credits {
     int64_t starved_ns;
     uint32_t least_granted;
     struct rdm1_finding *note;
-    enum rdm1_evidence_gap unknown; /* an omission did not give the account */
+    enum rdm1_evidence_gap unknown; /* RDM1_LEFT_OUT after an omission that did not record the credits */
 };
 
 /* Whether one more call from `side` would overrun its credits, as far as the capture shows. */
@@ -45,8 +45,10 @@ static inline uint32_t rdm1_credits_inflight(const struct rdm1_credits *credits)
 {
     return (uint32_t)(credits->calls - credits->replies);
 }
-/* The account for an omission, unless the capture lacks messages; and taking it up again at the omission's
- * end. */
+/*
+ * rdm1_credits_describe saves the credit account for an omission, unless the capture lacks messages.
+ * rdm1_credits_restore resumes it after the omission, with `hidden` calls in flight that were left out.
+ */
 void rdm1_credits_describe(const struct rdm1_credits *credits, const struct rdm1_evidence *evidence, int side,
                            struct rdm1_side_state *state);
 void rdm1_credits_restore(struct rdm1_credits *credits, const struct rdm1_judge *judge,
