@@ -339,5 +339,11 @@ void rdm1_periods_down(struct rdm1_state *state)
     flush_transfer(state);
     for (GList *link = state->sides[state->client].pending.head; link; link = link->next)
         stop_call(state, link->data, state->down_ns);
+    /* A sender whose last retransmission was never acknowledged was still trying to recover. */
+    for (int side = 0; side < 2; side++)
+        if (state->sides[side].unacknowledged_packets.resent_end > state->sides[side].recovery.acked &&
+            state->connection->seen[!side])
+            add_forward(state, RDM1_PERIOD_RECOVERY,
+                        link_time(state, side, state->sides[side].recovery.resent_ns), state->down_ns);
     set_window(state, RDM1_WINDOW_CREDITS, state->connection->id, 0, state->down_ns);
 }

@@ -310,3 +310,18 @@ CASE_ON(RELIABLE, a_reconnection_is_recovery)
     exchange(connected(transport), 1);
     assert_int_equal(percent(RDM1_SHARE_RECOVERY), 100);
 }
+
+CASE_ON(QUEUE_PAIRS, the_wait_after_a_last_retransmission_is_recovery_and_not_the_servers)
+{
+    struct peers *p = granted(transport);
+
+    p->silent = true;
+    call(p, 1);
+    pause_ms(1000);
+    resend(p, CLIENT, 1);
+    pause_ms(3000);
+    half_close(p, CLIENT);
+    exchange(connected(transport), 1);
+    assert_int_equal(percent(RDM1_SHARE_SERVER), 0);
+    assert_in_range(percent(RDM1_SHARE_RECOVERY), 99, 100);
+}

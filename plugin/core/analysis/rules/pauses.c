@@ -164,7 +164,7 @@ static bool differ(uint8_t a, uint8_t b)
 void rdm1_check_traffic_class(struct rdm1_judge *judge, int side, const struct rdm1_finding *loss)
 {
     const struct rdm1_marks *own = &judge->connection->marks[side], *peer = &judge->connection->marks[!side];
-    char own_text[MARKS_TEXT_SIZE], peer_text[MARKS_TEXT_SIZE];
+    char own_text[MARKS_TEXT_SIZE], peer_text[MARKS_TEXT_SIZE], sender[RDM1_ENDPOINT_TEXT_SIZE];
 
     if (judge->connection->transport != RDM1_ROCE ||
         !(differ(own->dscp, peer->dscp) || differ(own->priority, peer->priority)))
@@ -172,6 +172,7 @@ void rdm1_check_traffic_class(struct rdm1_judge *judge, int side, const struct r
     rdm1_raise(judge,
                &(struct rdm1_finding){RULE_LOSSY_CLASS, .connection = judge->connection, .side = side,
                                       .frame = loss->frame, .ns = loss->ns, .until_ns = loss->until_ns},
-               "the network lost packets from this end, which marks them with %s, while its peer uses %s",
-               marks_text(own, own_text), marks_text(peer, peer_text));
+               "the network lost packets from %s, which marks them with %s, while its peer uses %s",
+               rdm1_host_text(&judge->connection->ends.end[side], sender), marks_text(own, own_text),
+               marks_text(peer, peer_text));
 }

@@ -69,25 +69,25 @@ static char *not_ready_text(const struct not_ready *h)
                            rdm1_duration(h->last_ns - h->first_ns, lost), h->detail);
 }
 
-static char *note_text(const struct rdm1_trouble *t, enum rdm1_rule_id rule)
+static char *note_text(const struct rdm1_trouble *t, const struct rdm1_finding *note)
 {
-    char lost[RDM1_DURATION_SIZE], naks[64] = "";
+    char lost[RDM1_DURATION_SIZE], sender[RDM1_ENDPOINT_TEXT_SIZE], naks[64] = "";
 
-    if (rule == RULE_CONGESTION)
-        return g_strdup_printf("%" PRIu64
-                               " congestion notification%s or ECN mark%s asked this end to slow down",
-                               t->notices, rdm1_plural(t->notices), rdm1_plural(t->notices));
+    rdm1_host_text(&note->connection->ends.end[note->side], sender);
+    if (note->rule == RULE_CONGESTION)
+        return g_strdup_printf("%" PRIu64 " congestion notification%s or ECN mark%s asked %s to slow down",
+                               t->notices, rdm1_plural(t->notices), rdm1_plural(t->notices), sender);
     if (t->naks > 0)
         g_snprintf(naks, sizeof naks, ", after %" PRIu64 " sequence NAK%s", t->naks, rdm1_plural(t->naks));
-    return g_strdup_printf(
-        "%" PRIu64 " of this end's packets %s retransmitted or reordered%s; recovery took %s", t->resent,
-        t->resent == 1 ? "was" : "were", naks, rdm1_duration(t->network_ns, lost));
+    return g_strdup_printf("%" PRIu64 " packet%s from %s %s retransmitted or reordered%s; recovery took %s",
+                           t->resent, rdm1_plural(t->resent), sender, t->resent == 1 ? "was" : "were", naks,
+                           rdm1_duration(t->network_ns, lost));
 }
 
 static void close_note(const struct rdm1_trouble *t, const struct rdm1_judge *judge,
                        struct rdm1_finding **note)
 {
-    g_autofree char *text = *note ? note_text(t, (*note)->rule) : NULL;
+    g_autofree char *text = *note ? note_text(t, *note) : NULL;
 
     if (text)
         rdm1_finding_reword(*note, "%s", text);
@@ -195,8 +195,9 @@ static void open_note(struct rdm1_judge *judge, const struct rdm1_trouble *t, in
     }
 
     struct rdm1_finding draft = rdm1_draft(judge, rule);
-    g_autofree char *text = note_text(t, rule);
     draft.side = side;
+
+    g_autofree char *text = note_text(t, &draft);
     *note = rdm1_open(judge, &draft, "%s", text);
 }
 

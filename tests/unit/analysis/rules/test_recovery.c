@@ -197,7 +197,7 @@ CASE_ON(RELIABLE, resends_are_one_note_for_their_sender)
     acknowledge(p, SERVER);
     assert_count(RULE_PACKETS_RESENT, 1);
     assert_whose(RULE_PACKETS_RESENT, CLIENT);
-    assert_says(RULE_PACKETS_RESENT, "2 of this end's packets");
+    assert_says(RULE_PACKETS_RESENT, "2 packets from ");
     assert_says(RULE_PACKETS_RESENT, "recovery took 4.4 s");
     assert_int_equal(totals()->resent_packets, 2);
 }
