@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Fuzzes rdm1cap scrub. The input is an odd byte and a capture file, or an even byte and a capture's packets.
+ * Fuzzes rdm1cap scrub.
  * The copy must be a valid file that has the packets which scrub says it kept, in their order and with their
  * lengths.
  */
@@ -11,42 +11,12 @@
 
 #include "edit/scrub/scrub.h"
 #include "file/reader.h"
-#include "packet_step.h"
+#include "input_file.h"
 
 enum {
     /* A short gzipped input can hold very many packets. */
     MAX_PACKETS = 2000
 };
-
-static void write_whole(struct pcapng_writer *writer, struct pcapng_block *block)
-{
-    pcapng_end(block);
-    pcapng_write_block(writer, block);
-}
-
-/* Writes the steps as a pcapng file that has one interface for each link type. */
-static void write_packets(int fd, const uint8_t *data, size_t size)
-{
-    struct pcapng_writer *writer = pcapng_writer_adopt(dup(fd), "IN");
-    struct pcapng_block block = {0};
-    int64_t ns = 1700000000 * RDM1_SECOND;
-
-    pcapng_begin_section(&block);
-    write_whole(writer, &block);
-    for (uint8_t kind = 0; kind < 4; kind++) {
-        pcapng_begin_interface(&block, (uint16_t)packet_of(&(struct fuzz_step){.kind = kind}, &ns).link_type,
-                               0);
-        pcapng_put_option(&block, PCAPNG_IF_TSRESOL, &(uint8_t){9}, 1);
-        write_whole(writer, &block);
-    }
-    for (struct fuzz_step step = {0}; fuzz_next_step(&data, &size, &step);) {
-        const struct rdm1_captured packet = packet_of(&step, &ns);
-
-        pcapng_write_captured(writer, step.kind & 3, &packet);
-    }
-    pcapng_block_clear(&block);
-    REQUIRE(pcapng_writer_close(writer, NULL));
-}
 
 /* Returns the captured and original length of each packet, as far as the file can be read. */
 static GArray *sizes_in(const char *path, GError **error)
@@ -108,14 +78,8 @@ static void scrub(int input)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    if (size-- == 0)
-        return 0;
+    const int input = input_file_of(data, size);
 
-    const int input = memfd_create("IN", MFD_CLOEXEC);
-    if (*data++ % 2)
-        REQUIRE(write(input, data, size) == (ssize_t)size);
-    else
-        write_packets(input, data, size);
     scrub(input);
     close(input);
     return 0;

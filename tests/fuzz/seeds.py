@@ -175,10 +175,24 @@ def edit_seeds(seeds):
                                               for part in cases.fragments(each, n, 48)))
     yield from ((target, seed) for seed in packets for target in ("headers_only", "scrub"))
     yield from (("scrub", b"\1" + seed) for target, seed in seeds if target == "capture_file")
+    yield from (("cut", bytes([number * 38 % 256]) + seed[1:]) for number, seed in enumerate(packets))
+    excerpt = (harness.SOURCE / "tests/system/edit/data/excerpt-1.pcapng").read_bytes()
+    yield from (("cut", bytes([choice]) + excerpt) for choice in (0x01, 0x0D, 0x17))
+    yield "scrub", b"\1" + excerpt
+    yield "file_packets", excerpt
+    capture = Capture()
+    tcp = Tcp(capture)
+    for side, data in (CLIENT, call(1)), (SERVER, reply(1)), (CLIENT, call(2)), (SERVER, reply(2)):
+        tcp.send(side, data, mss=50)
+    comment = (b"excerpt/1 stall_ms=2 absent=zero_grant left_out=1 encoding=xdr src.next=1101 src.acked=1051 src.rest=4 "
+               b"src.in_flight=1 src.credits=1 src.granted=2 src.waiting=00000001 dst.next=4294967041")
+    steps = [step(RAW, 0, packet) for _, packet in capture.packets]
+    yield from (("cut", b"\x14" + b"".join([*steps[:at], step(RAW, 0, comment), *steps[at:]])) for at in (0, 2, 3, 6))
 
 
-def relay_record(frame, data=b"", description=b""):
-    return struct.pack("=q8I", 10**18, frame, len(data), len(data), 1, 0, 0, 1, len(description)) + description + data
+def relay_record(kind, data=b"", description=b"", comment=b""):
+    return (struct.pack("=qQ10I", 10**18, 0, kind, 1, len(data), len(data), 1, 0, 0, 1, len(description), len(comment))
+            + description + comment + data)
 
 
 def other_seeds():
@@ -194,8 +208,7 @@ def other_seeds():
     yield "port_text", (b"eth0 verbs/1 device=mlx5_0 firmware=16.35%20beta node_guid=0c42:a103:0065:1f2e vendor_id=0x2c9 "
                         b"part_id=4119 hw_rev=0x1 transport=InfiniBand port=2 state=active mtu=4096 lid=17 lanes=4 "
                         b"speed=EDR link_layer=InfiniBand netdev=ib1 speed_code=512")
-    yield "relay", (relay_record(1, b"first", b"eth0\0") + relay_record(2, b"second") + relay_record(0)
-                    + struct.pack("=4q", 1, 2, 2, 10**18))
+    yield "relay", relay_record(1, b"first", b"eth0\0") + relay_record(1, b"second", comment=b"excerpt/1 ") + relay_record(3)
 
 
 if __name__ == "__main__":

@@ -36,6 +36,6 @@ endforeach()
 foreach(library IN LISTS trained)
   # Code that the samples never reach is optimised as usual, and not for size.
   target_compile_options(${library} PRIVATE -fprofile-use -fprofile-partial-training -fprofile-correction
-                                            -Wno-missing-profile)
+                                            -Wno-missing-profile -Wno-error=coverage-mismatch)
   add_dependencies(${library} training)
 endforeach()

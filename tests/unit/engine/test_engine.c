@@ -91,3 +91,23 @@ CASE(any_two_times_can_be_subtracted)
     assert_int_equal(rdm1_time(-5, -5), 0);
     assert_in_range(rdm1_time(INT64_MAX, INT64_MAX), 0, INT64_MAX / 2);
 }
+
+CASE_ON(RELIABLE, the_frame_numbers_of_a_live_capture_wrap)
+{
+    struct peers *p = granted(transport);
+
+    for (uint32_t xid = 1; xid <= 20; xid++)
+        exchange(p, xid);
+
+    const uint32_t hung = call(p, 21);
+    idle_ms(11000);
+    for (uint32_t before_wrap = 1; before_wrap < hung; before_wrap++) {
+        struct run *run = run_start(false);
+
+        run->earlier = UINT32_MAX - before_wrap;
+        run_finish(run);
+        assert_int_equal(run->report->findings->len, 1);
+        assert_int_equal(((const struct rdm1_finding *)run->report->findings->pdata[0])->frame,
+                         hung - before_wrap);
+    }
+}

@@ -111,13 +111,14 @@ void run_feed(struct run *run, bool forget)
 {
     while (run->fed < last_frame()) {
         const struct packet *packet = packet_at(++run->fed);
-        rdm1_engine_feed(run->engine,
-                         &(struct rdm1_captured){{packet->bytes.data, packet->bytes.size, packet->length},
-                                                 packet->ns,
-                                                 run->fed,
-                                                 packet->link_type,
-                                                 .description = capture.description,
-                                                 .dropped = packet->dropped});
+        rdm1_engine_feed(
+            run->engine,
+            &(struct rdm1_captured){{packet->bytes.data, packet->bytes.size, packet->length},
+                                    packet->ns,
+                                    (uint32_t)((run->earlier + (uint64_t)run->fed - 1) % UINT32_MAX + 1),
+                                    packet->link_type,
+                                    .description = capture.description,
+                                    .dropped = packet->dropped});
     }
     if (!forget)
         return;

@@ -21,6 +21,7 @@ struct run {
     struct rdm1_engine *engine;
     struct rdm1_report *report;
     uint32_t fed;
+    uint32_t earlier; /* frames that the engine is to count before the first */
     /* These are filled in only if the run has an observer, as the plugin's has. */
     GArray *wholes;             /* of struct recorded_whole */
     GArray *transfers;          /* of struct rdm1_transfer_info, whose pointers are no longer valid */

@@ -126,3 +126,13 @@ CASE_ON(NATIVE, the_user_may_turn_native_transports_off)
     options.transport.native = false;
     assert_int_equal(report()->connection_count, 0);
 }
+
+CASE_ON(QUEUE_PAIRS, the_req_belongs_to_a_connection_that_only_its_first_call_shows_to_be_rpc)
+{
+    struct peers *p = peers_new(transport);
+
+    p->service = 4420;
+    p->end[CLIENT].private_data = p->end[SERVER].private_data = NO_BYTES;
+    exchange(set_up(p), 1);
+    assert_int_equal(connection_of_frame(run_finish(run_start(true)), 1), 1);
+}
