@@ -9,7 +9,7 @@
 
 static struct signals_plan plan;
 static int stop_event = -1;
-static atomic_bool stop_asked, stops_on_interrupt, got_usr1, news;
+static atomic_bool stop_asked, stops_on_interrupt, got_usr1, signal_arrived;
 static atomic_uint stop_signals;
 static atomic_int sent;
 
@@ -40,7 +40,7 @@ static void on_signal(int number, siginfo_t *info, void *context G_GNUC_UNUSED)
         got_usr1 = true;
     if (stop_asked && plan.interrupts_calls)
         alarm(1);
-    news = true;
+    signal_arrived = true;
 }
 
 static void catch_signal(int number)
@@ -117,10 +117,12 @@ void signals_wait(struct pollfd *fds, nfds_t count, gint64 microseconds)
 {
     sigset_t all, before;
 
-    /* Signals are blocked until ppoll, so that none can arrive between the test of `news` and the sleep. */
+    /*
+     * Block signals until ppoll, so that none can arrive between the test of `signal_arrived` and the sleep.
+     */
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    microseconds = atomic_exchange(&news, false) ? 0 : MAX(microseconds, 0);
+    microseconds = atomic_exchange(&signal_arrived, false) ? 0 : MAX(microseconds, 0);
 
     const struct timespec limit = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC * 1000};
     ppoll(fds, count, &limit, &before);

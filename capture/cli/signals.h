@@ -36,10 +36,10 @@ struct signals_plan {
  * else works even then.
  */
 bool signals_catch(const struct signals_plan *plan);
-/* From now on the first SIGINT asks for a stop, although the plan has none. */
+/* From now on the first SIGINT requests a stop, even if the plan's `stops` is 0. */
 void signals_stop_on_interrupt(void);
 
-/* Asks for a stop as a signal would. Async-signal-safe. */
+/* Requests a stop as a signal would. Async-signal-safe. */
 void signals_ask_stop(void);
 bool signals_stop_asked(void);
 bool signals_got_usr1(void);

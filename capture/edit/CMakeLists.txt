@@ -1,11 +1,11 @@
-# What the commands that copy a capture share.
+# The code shared by the commands that copy a capture.
 add_library(rdm1_copy STATIC copy.c)
 target_link_libraries(rdm1_copy PUBLIC rdm1_cli rdm1_file)
 
 add_library(rdm1_annotate STATIC annotate/annotate.c annotate/assign.c annotate/conflict.c annotate/rewrite.c)
 target_link_libraries(rdm1_annotate PUBLIC rdm1_copy rdm1_devices_json rdm1_trace)
 
-# Which bytes of a packet are which, and --headers-only.
+# The packet editor, the locator that classifies payload bytes, and --headers-only.
 add_library(rdm1_edit STATIC checksums.c datagrams.c editor.c fed_editor.c headers_only.c parsed.c)
 foreach(name byte_map crc directions edited fpdus locator long_messages messages plain_tcp sends)
   target_sources(rdm1_edit PRIVATE locate/${name}.c)

@@ -19,23 +19,26 @@ enum {
     UDP_PROTOCOL = 17,
     ROUTING_HEADER = 43,
     SEGMENT_ROUTING = 4,
-    /* The opcode, a class vector and eight times. */
+    /* The size of a priority pause frame's body: the opcode, a class vector and eight times. */
     PAUSE_SIZE = 20,
 };
 
-/* The original or the edited packet. Whatever lies beyond `size` counts as zeros. */
+/* The original or the edited packet. Bytes beyond `size` count as zeros. */
 struct version {
     const struct parsed *parsed;
     const uint8_t *bytes;
     uint32_t size;
 };
 
-struct renewal {
+struct packet_versions {
     struct version before, after;
     uint8_t *out;
 };
 
-/* The sum of RFC 1071, in this host's byte order. `at` is even from the start of what is summed. */
+/*
+ * Returns the RFC 1071 sum of a range, in host byte order. `at` must be an even distance from the start of
+ * the checksummed data.
+ */
 static uint64_t sum_of(const struct version *v, uint32_t at, uint32_t length)
 {
     const uint8_t *bytes = v->bytes + MIN(at, v->size);
@@ -58,7 +61,10 @@ static uint16_t folded(uint64_t sum)
     return (uint16_t)sum;
 }
 
-/* With a routing header, the checksum is over the last destination (RFC 8200 section 8.1). */
+/*
+ * Returns the offset of the pseudo-header's destination. With a routing header, that is the final destination
+ * (RFC 8200 section 8.1).
+ */
 static uint32_t ipv6_destination(const struct version *v, uint32_t index, uint32_t ip_at)
 {
     const struct parsed *p = v->parsed;
@@ -88,10 +94,12 @@ static uint64_t pseudo_header(const struct version *v, uint32_t index, uint32_t 
     return addresses + GUINT32_TO_BE(protocol) + GUINT32_TO_BE(length);
 }
 
-/* The Internet checksum at `offset` in header `index`. A `protocol` of 0 says that it has no pseudo-header.
+/*
+ * Recomputes the Internet checksum at `offset` in header `index`. A `protocol` of 0 means that there is no
+ * pseudo-header.
  */
-static void renew_sum(const struct renewal *r, uint32_t index, uint32_t offset, uint32_t length,
-                      uint32_t protocol)
+static void recompute_sum(const struct packet_versions *r, uint32_t index, uint32_t offset, uint32_t length,
+                          uint32_t protocol)
 {
     const uint32_t at = parsed_at(r->before.parsed, index);
     uint16_t value = 0;
@@ -113,7 +121,7 @@ static void renew_sum(const struct renewal *r, uint32_t index, uint32_t offset, 
         (uint16_t)~folded(pseudo_header(&r->after, index, protocol, length) + sum_of(&r->after, at, length));
     if (right == 0 && protocol == UDP_PROTOCOL)
         right = UINT16_MAX;
-    value = (uint16_t)checksum_renewed(checksum_state_of(value, verifies), right, UINT16_MAX);
+    value = (uint16_t)checksum_replacement(checksum_state_of(value, verifies), right, UINT16_MAX);
     memcpy(r->out + at + offset, &value, sizeof value);
 }
 
@@ -122,7 +130,7 @@ static uint32_t udp_length(const struct rdm1_span udp)
     return xdr_load16(udp.bytes + 4) >= UDP_HEADER_SIZE ? xdr_load16(udp.bytes + 4) : udp.length;
 }
 
-/* Adds a header with ones in the bits that switches and routers may change. */
+/* Adds a header to the CRC, with its variant bits (those that switches and routers may change) set to one. */
 static uint32_t add_masked(uint32_t crc, const uint8_t *header, const uint8_t *mask, uint32_t size)
 {
     uint8_t masked[IPV4_HEADER_SIZE];
@@ -132,7 +140,10 @@ static uint32_t add_masked(uint32_t crc, const uint8_t *header, const uint8_t *m
     return (uint32_t)crc32(crc, masked, size);
 }
 
-/* InfiniBand volume 1 section 7.8.1, and annexes A16 and A17 for RoCE. The BTH is header `index`. */
+/*
+ * Computes the ICRC: InfiniBand volume 1 section 7.8.1, and annexes A16 and A17 for RoCE. `index` is the
+ * BTH's.
+ */
 static uint32_t invariant_crc(const struct version *v, uint32_t index, uint32_t end)
 {
     static const uint8_t ones[LRH_SIZE] = {0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff},
@@ -164,24 +175,28 @@ static uint32_t invariant_crc(const struct version *v, uint32_t index, uint32_t 
     return (uint32_t)crc32(crc, v->bytes + bth_at + sizeof bth, end - bth_at - (uint32_t)sizeof bth);
 }
 
-/* Whether the CRC of `size` bytes at `at` is to be made again. A part of one is zeroed. */
-static bool has_crc(const struct renewal *r, uint64_t at, uint32_t size)
+/*
+ * Zeroes the captured part of the CRC of `size` bytes at `at`. Returns true if the whole CRC was captured,
+ * and so must be recomputed.
+ */
+static bool has_crc(const struct packet_versions *r, uint64_t at, uint32_t size)
 {
     if (at < r->after.size)
         memset(r->out + at, 0, MIN(size, r->after.size - at));
     return at + size <= r->after.size;
 }
 
-static void store_crc(const struct renewal *r, uint32_t at, uint32_t size, uint32_t before, uint32_t after)
+static void store_crc(const struct packet_versions *r, uint32_t at, uint32_t size, uint32_t before,
+                      uint32_t after)
 {
     const uint32_t sent = crc_load(r->before.bytes + at, size);
 
     crc_store(
         r->out + at, size,
-        checksum_renewed(checksum_state_of(sent, sent == before), after, UINT32_MAX >> (32 - 8 * size)));
+        checksum_replacement(checksum_state_of(sent, sent == before), after, UINT32_MAX >> (32 - 8 * size)));
 }
 
-static void renew_infiniband(const struct renewal *r, uint32_t index)
+static void recompute_infiniband(const struct packet_versions *r, uint32_t index)
 {
     const struct parsed *p = r->before.parsed;
     const uint64_t end = (uint64_t)parsed_at(p, index) + p->trail.headers[index].rest.length;
@@ -195,8 +210,11 @@ static void renew_infiniband(const struct renewal *r, uint32_t index)
                   crc_variant(0, r->out + lrh, end - lrh));
 }
 
-/* Nothing says whether a frame was recorded with its FCS, but four bytes that verify are one. */
-static void renew_fcs(const struct renewal *r, uint32_t at, uint64_t end)
+/*
+ * A capture does not say whether an Ethernet frame includes its FCS, so treat the last four bytes as one if
+ * they verify.
+ */
+static void recompute_fcs(const struct packet_versions *r, uint32_t at, uint64_t end)
 {
     const struct parsed *p = r->before.parsed;
     const bool has_icrc = p->result == RDM1_NEXT_PAYLOAD && rdm1_has_queue_pairs(p->packet.transport);
@@ -212,44 +230,44 @@ static void renew_fcs(const struct renewal *r, uint32_t at, uint64_t end)
         crc_store(r->out + fcs, FCS_SIZE, (uint32_t)crc32(0, r->out + at, fcs - at));
 }
 
-static void renew_header(const struct renewal *r, uint32_t index)
+static void recompute_header(const struct packet_versions *r, uint32_t index)
 {
     const struct parsed *p = r->before.parsed;
     const struct rdm1_span rest = p->trail.headers[index].rest;
 
     switch (p->trail.headers[index].kind) {
     case RDM1_NEXT_BTH:
-        renew_infiniband(r, index);
+        recompute_infiniband(r, index);
         break;
     case RDM1_NEXT_TCP:
-        renew_sum(r, index, TCP_AT_CHECKSUM, rest.length, TCP_PROTOCOL);
+        recompute_sum(r, index, TCP_AT_CHECKSUM, rest.length, TCP_PROTOCOL);
         break;
     case RDM1_NEXT_UDP:
-        renew_sum(r, index, UDP_AT_CHECKSUM, udp_length(rest), UDP_PROTOCOL);
+        recompute_sum(r, index, UDP_AT_CHECKSUM, udp_length(rest), UDP_PROTOCOL);
         break;
     case RDM1_NEXT_GRE:
         if (rest.bytes[0] & GRE_HAS_CHECKSUM)
-            renew_sum(r, index, GRE_AT_CHECKSUM, rest.length, 0);
+            recompute_sum(r, index, GRE_AT_CHECKSUM, rest.length, 0);
         break;
     case RDM1_NEXT_IP:
         if (rest.bytes[0] >> 4 == 4)
-            renew_sum(r, index, IPV4_AT_CHECKSUM, (rest.bytes[0] & 0xfU) * XDR_WORD, 0);
+            recompute_sum(r, index, IPV4_AT_CHECKSUM, (rest.bytes[0] & 0xfU) * XDR_WORD, 0);
         break;
     case RDM1_NEXT_ETHERNET:
-        renew_fcs(r, parsed_at(p, index), (uint64_t)parsed_at(p, index) + rest.length);
+        recompute_fcs(r, parsed_at(p, index), (uint64_t)parsed_at(p, index) + rest.length);
         break;
     default:
         break;
     }
 }
 
-void checksums_renew(const struct parsed *p, uint8_t *out, uint32_t size)
+void checksums_recompute(const struct parsed *p, uint8_t *out, uint32_t size)
 {
-    const struct renewal r = {{p, p->bytes.bytes, p->bytes.captured}, {p, out, size}, out};
+    const struct packet_versions r = {{p, p->bytes.bytes, p->bytes.captured}, {p, out, size}, out};
 
     for (uint32_t index = p->trail.count; index-- > 0;)
-        renew_header(&r, index);
+        recompute_header(&r, index);
     if (parsed_link(p) == RDM1_LINK_ETHERNET)
-        renew_fcs(&r, parsed_at(p, 0) - ETHERNET_HEADER_SIZE,
-                  (uint64_t)parsed_at(p, 0) + p->trail.headers[0].rest.length);
+        recompute_fcs(&r, parsed_at(p, 0) - ETHERNET_HEADER_SIZE,
+                      (uint64_t)parsed_at(p, 0) + p->trail.headers[0].rest.length);
 }

@@ -47,7 +47,7 @@ bool copy_parse(const struct cli_command *command, int argc, char **argv, void *
 
 bool copy_open(struct destination *destination, const char *path, bool force, GError **error)
 {
-    /* Of two destinations one may be a pipe, and SIGPIPE would leave the other's file behind. */
+    /* With two destinations, one may be a pipe, and SIGPIPE would leave the other's temporary file behind. */
     signals_catch(
         &(struct signals_plan){.tidy = remove_unfinished, .survives_broken_pipe = unfinished[0] != NULL});
     if (!destination_open(destination, path, DESTINATION_HIDDEN | (force ? DESTINATION_FORCE : 0), error))

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the commands that make a copy of a capture share: their operands, and an OUT that is whole or absent.
- */
+/* Helpers for the commands that copy a capture: parsing IN and OUT, and writing OUT atomically. */
 #ifndef RDM1_EDIT_COPY_H
 #define RDM1_EDIT_COPY_H
 
@@ -17,12 +16,12 @@ struct copy_files {
 bool copy_parse(const struct cli_command *command, int argc, char **argv, void *settings,
                 struct copy_files *files, GError **error);
 
-/* Whether writing to `output`, which may be "-", would change the file at `path`. */
+/* Returns true if writing to `output`, which may be "-", would change the file at `path`. */
 bool copy_would_overwrite(const char *output, const char *path);
 
 /*
- * Opens a destination that has its name only after destination_publish. Until copy_clear, a signal that ends
- * the process removes it. Two can be open at a time.
+ * Opens a destination that gets its final name only from destination_publish. Until copy_clear, a fatal
+ * signal removes the temporary file. At most two can be open at a time.
  */
 bool copy_open(struct destination *destination, const char *path, bool force, GError **error);
 void copy_clear(struct destination *destination);

@@ -4,11 +4,14 @@
 #include "core/codec/xdr.h"
 #include "locate/locator.h"
 
-/* As long as the engine waits for a fragment. */
+/* The engine's timeout for IP reassembly. */
 #define LIFETIME (2 * RDM1_SECOND)
 
 enum {
-    /* The fragments of a datagram come back to back, and so do a mirror port's copies of them. */
+    /*
+     * How many reassembled datagrams are kept. Few are needed: a datagram's fragments, and a mirror port's
+     * duplicates of them, arrive back to back.
+     */
     MAX_RECENT = 64,
     IPV4_DONT_FRAGMENT = 0x40,
 };
@@ -17,7 +20,7 @@ struct datagrams {
     struct rdm1_fragments *fragments;
     GHashTable *by_key;
     GQueue by_age;
-    GQueue whole; /* the latest that became so */
+    GQueue whole; /* the most recently reassembled datagrams */
 };
 
 static void datagram_unref(gpointer data)
@@ -76,7 +79,7 @@ static void forget_oldest(struct datagrams *datagrams, GQueue *queue)
     datagram_unref(d);
 }
 
-/* Whether the fragment repeats a part of a datagram that is whole. */
+/* Returns true if the fragment duplicates part of a reassembled datagram. */
 static bool repeats(const struct datagram *d, const struct parsed *fragment)
 {
     const struct rdm1_span part = fragment->packet.payload;

@@ -5,7 +5,7 @@
 #include "locate/locator.h"
 
 enum {
-    /* Fragments of a tunnel that carries fragments, and so on. */
+    /* The depth limit for a fragmented tunnel packet that itself carries fragments. */
     MAX_NESTED_DATAGRAMS = 4
 };
 
@@ -29,7 +29,7 @@ struct editor {
     struct editor_sink sink;
     struct locator *locator;
     struct datagrams *datagrams;
-    GQueue items; /* the first of which waits */
+    GQueue items; /* the held items in order; the first is still waiting */
     size_t held_bytes;
     uint64_t overflows;
     int64_t ns;
@@ -83,7 +83,9 @@ static struct place place_of(struct editor *e, const struct parsed *parsed, uint
                          frame);
 }
 
-/* Returns the fragment's datagram. If that is whole now, it has been given its own origin. */
+/*
+ * Returns the fragment's datagram. If the fragment completes the datagram, also sets the datagram's origin.
+ */
 static struct datagram *take_fragment(struct editor *e, const struct parsed *fragment, uint32_t frame)
 {
     bool completes = false;
@@ -99,8 +101,10 @@ static struct datagram *take_fragment(struct editor *e, const struct parsed *fra
         }
 
         struct datagram *inner = datagrams_add(e->datagrams, &whole, e->ns, &completes);
-        /* The inner fragment repeats one of a whole datagram, perhaps of this one, which must not hold
-         * itself. */
+        /*
+         * The inner fragment duplicates part of a reassembled datagram, possibly this one. Drop the reference
+         * to avoid a cycle.
+         */
         if (inner->whole && !completes)
             origin_clear(&(struct origin){.datagram = inner});
         else
@@ -131,7 +135,10 @@ static struct contents part_of(const struct datagram *d, const struct parsed *fr
                              CONTENTS_OF_DATAGRAM};
 }
 
-/* The datagram of a fragment has been edited, if it is whole. */
+/*
+ * Applies the edit to one packet. If the packet is a fragment of a complete datagram, that datagram must
+ * already be edited.
+ */
 static struct rdm1_span apply(struct editor *e, const struct parsed *parsed, const struct origin *origin)
 {
     struct contents contents;
@@ -228,7 +235,10 @@ void editor_add(struct editor *e, const struct rdm1_captured *captured)
     else
         origin.place = place_of(e, &parsed, packet.frame);
 
-    /* While an earlier packet waits, an unread one may be a later part of that packet's message. */
+    /*
+     * While an earlier packet is held, an unclassified payload may be a later part of that packet's message,
+     * so hold it too.
+     */
     if (waits(e, &origin, e->ns) ||
         (e->items.head && (origin.datagram || locator_is_unread(&origin.place)))) {
         struct item *item = push_packet(e, ITEM_WAITING, &packet);

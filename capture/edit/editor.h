@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Edits the packets that an engine is fed, and passes them on in their order. Nearly every packet goes on at
- * once. One whose meaning depends on a packet still to come is copied and held, and so are those behind it.
+ * Edits the packets that an engine is fed, and passes them to a sink in their original order. Nearly every
+ * packet is passed on at once. A packet that can be classified only with the help of a later packet is copied
+ * and held, and so are the packets after it. Usage:
  *
  *     listeners[n++] = editor_attach(editor, &options);
  *     engine = rdm1_engine_new(&options, observer, listeners, n);
@@ -15,33 +16,36 @@
 #include "locate/rules.h"
 #include "parsed.h"
 
-/* What follows a packet's last header, once the field rules have been applied. */
+/* The payload after a packet's last header, with the field rules applied. */
 struct contents {
     const uint8_t *bytes;
-    uint32_t size; /* the rest is removed */
+    uint32_t size; /* bytes beyond this size are removed */
     enum {
         CONTENTS_OWN,
-        CONTENTS_OF_DATAGRAM, /* the packet is a fragment, and these are its part of the edited datagram */
-        CONTENTS_OF_DROPPED_DATAGRAM, /* none */
-        CONTENTS_OF_PARTIAL_DATAGRAM, /* none: the capture lacks a fragment */
+        CONTENTS_OF_DATAGRAM, /* the packet is a fragment, and `bytes` is its part of the edited datagram */
+        CONTENTS_OF_DROPPED_DATAGRAM, /* no bytes: the edit has dropped the datagram */
+        CONTENTS_OF_PARTIAL_DATAGRAM, /* no bytes: the capture lacks a fragment */
     } origin;
 };
 
 struct edit {
     struct field_rules fields;
     /*
-     * Returns the packet as it is to be written: the start of its own bytes, or bytes in `scratch`. With none
-     * captured it is dropped. An IP datagram that came in fragments is shown whole too, before them.
+     * Returns the packet to write: either a prefix of its own bytes, or bytes in `scratch`. A captured length
+     * of 0 drops the packet. A fragmented IP datagram is also passed whole, before its fragments.
      */
     struct rdm1_span (*packet)(void *context, const struct parsed *packet, const struct contents *contents,
                                GByteArray *scratch);
     void *context;
-    /* Beyond either, a packet is written with what is known, and with nothing that is not. */
+    /*
+     * The limits on holding packets. Beyond either, the oldest packet is written without its unclassified
+     * bytes.
+     */
     int64_t max_wait_ns;
     size_t max_held_bytes;
 };
 
-/* A pointer lasts for the call only. */
+/* Receives the editor's output. The pointers are valid only during the call. */
 struct editor_sink {
     void (*packet)(void *context, const struct rdm1_captured *edited);
     void (*other)(void *context, const void *item); /* may be NULL if editor_add_other is not used */
@@ -49,23 +53,29 @@ struct editor_sink {
 };
 
 struct editor *editor_new(const struct edit *edit, const struct editor_sink *sink);
-/* After its engine has been freed. Packets that it still holds are lost. */
+/* Call this after the engine has been freed. Packets that the editor still holds are lost. */
 void editor_free(struct editor *editor);
 
-/* Sets the options that the editor needs of its engine, and returns a listener that the engine must have. */
+/*
+ * Sets the engine options that the editor needs, and returns a listener that the caller must give to the
+ * engine.
+ */
 struct rdm1_listener editor_attach(struct editor *editor, struct rdm1_options *options);
 
-/* For every packet, just after the engine has been fed it. */
+/* Call this for every packet, just after the engine has been fed that packet. */
 void editor_add(struct editor *editor, const struct rdm1_captured *captured);
-/* Anything else that is to keep its place among the packets. */
+/* Queues a copy of an item other than a packet, so that it keeps its position among the packets. */
 void editor_add_other(struct editor *editor, const void *item, size_t size);
 
-/* The time is `ns`, and no packet has come. Returns the time up to which every packet has been passed on. */
+/*
+ * Advances the time to `ns` when no packet has arrived. Returns the time up to which every packet has been
+ * passed on.
+ */
 int64_t editor_advance(struct editor *editor, int64_t ns);
-/* Passes on all that it holds. */
+/* Passes on every held packet. */
 void editor_flush(struct editor *editor);
 
-/* How many packets were passed on too early because of `max_held_bytes`. */
+/* Returns the number of packets that were passed on early because of `max_held_bytes`. */
 uint64_t editor_overflows(const struct editor *editor);
 
 #endif

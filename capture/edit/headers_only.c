@@ -12,18 +12,23 @@ enum {
     ERF_AT_RECORD_LENGTH = 10,
 };
 
-/* Of a packet that is neither TCP, UDP nor InfiniBand's transport, what is kept behind its last known header.
+/*
+ * For a packet that is not TCP, UDP or InfiniBand transport: returns the number of bytes to keep after its
+ * last known header.
  */
 static uint32_t other_size(const struct parsed *p)
 {
     const uint32_t count = p->trail.count;
 
-    /* The engine knows ARP, LLDP and the like to carry no other protocol. */
+    /*
+     * Keep pause frames whole, and also ARP, LLDP and the other EtherTypes that the engine knows to carry no
+     * payload protocol.
+     */
     if (p->result == RDM1_NEXT_PAUSE || (p->result == RDM1_NEXT_NOTHING && parsed_last_ethertype(p) != 0))
         return UINT32_MAX;
     if (p->result != RDM1_NEXT_NOTHING || count == 0)
         return 0;
-    /* The snap length has cut the last header, or it is faulty. */
+    /* The last header is malformed, or the snap length has truncated it. */
     if (parsed_at(p, count - 1) == parsed_payload_at(p))
         return p->trail.headers[count - 1].kind == RDM1_NEXT_LLC ? 0 : TCP_HEADER_SIZE;
     if (p->trail.headers[count - 1].kind != RDM1_NEXT_IP)
@@ -35,7 +40,7 @@ static uint32_t other_size(const struct parsed *p)
     return ip[6] == ICMPV6_PROTOCOL ? ICMP_HEADERS_SIZE + IPV6_HEADER_SIZE : 0;
 }
 
-/* How much of what follows the last header is kept. */
+/* Returns the number of bytes to keep after the packet's last header. */
 static uint32_t kept_size(const struct parsed *p, const struct contents *contents)
 {
     const struct rdm1_packet *packet = &p->packet;
@@ -44,7 +49,7 @@ static uint32_t kept_size(const struct parsed *p, const struct contents *content
         return p->trail.fragment.offset == 0 ? UDP_HEADER_SIZE : 0;
     if (p->result != RDM1_NEXT_PAYLOAD && p->result != RDM1_NEXT_FRAGMENT)
         return other_size(p);
-    /* Set-up, acknowledgements and congestion notifications. */
+    /* Keep CM messages, ACKs and congestion notifications whole. */
     if (p->result == RDM1_NEXT_PAYLOAD && rdm1_has_queue_pairs(packet->transport) &&
         packet->ib.kind > RDM1_IB_READ_RESPONSE)
         return UINT32_MAX;
@@ -74,7 +79,7 @@ static struct rdm1_span cut(void *context G_GNUC_UNUSED, const struct parsed *p,
         /* InfiniBand's padding may hold the bytes that follow the data. */
         if (p->result == RDM1_NEXT_PAYLOAD)
             memset(out + at + contents->size, 0, size - at - contents->size);
-        checksums_renew(p, out, size);
+        checksums_recompute(p, out, size);
     }
     return (struct rdm1_span){out, size, p->bytes.length};
 }

@@ -26,7 +26,7 @@ uint16_t parsed_last_ethertype(const struct parsed *p)
 {
     const uint32_t count = p->trail.count, end = parsed_payload_at(p), link = parsed_link(p);
 
-    /* A header that was cut is not passed over. */
+    /* If the last header was truncated, `end` is at its start, and there is no EtherType. */
     if (count > 0)
         return end > parsed_at(p, count - 1) && p->trail.headers[count - 1].kind >= RDM1_NEXT_ETHERNET &&
                        p->trail.headers[count - 1].kind <= RDM1_NEXT_BACKBONE_TAG

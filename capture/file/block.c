@@ -25,7 +25,7 @@ void pcapng_put32(struct pcapng_block *block, uint32_t value)
     put(block, &value, sizeof value);
 }
 
-/* The high word comes first in either byte order. */
+/* A timestamp's high word comes first in either byte order. */
 void pcapng_put_time(struct pcapng_block *block, uint64_t time)
 {
     pcapng_put32(block, (uint32_t)(time >> 32));

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* One pcapng block in memory, in either byte order: building it, and reading its fields. */
+/* Builds and reads one pcapng block in memory, in either byte order. */
 #ifndef RDM1_FILE_BLOCK_H
 #define RDM1_FILE_BLOCK_H
 
@@ -70,7 +70,7 @@ enum {
 };
 
 struct pcapng_block {
-    GByteArray *bytes; /* made on first use, and reused */
+    GByteArray *bytes; /* allocated on first use, and reused */
     bool swapped;      /* the block's byte order is not this host's */
 };
 
@@ -92,7 +92,9 @@ void pcapng_put_packet(struct pcapng_block *block, struct rdm1_span bytes);
 void pcapng_put32(struct pcapng_block *block, uint32_t value);
 void pcapng_put_time(struct pcapng_block *block, uint64_t time);
 void pcapng_put_padded(struct pcapng_block *block, const void *bytes, size_t size);
-/* A value is cut at PCAPNG_MAX_OPTION bytes. Text is made valid UTF-8, and NULL adds nothing. */
+/*
+ * A value is truncated at PCAPNG_MAX_OPTION bytes. Text is made valid UTF-8, and a NULL text adds no option.
+ */
 void pcapng_put_option(struct pcapng_block *block, uint16_t code, const void *value, size_t size);
 void pcapng_put_text_option(struct pcapng_block *block, uint16_t code, const char *text);
 void pcapng_put_count_option(struct pcapng_block *block, uint16_t code, uint64_t count);
@@ -113,7 +115,9 @@ struct pcapng_option {
     bool overruns;
 };
 
-/* False after the last option, and at one that overruns the block. */
+/*
+ * Advances to the next option. Returns false after the last option, or at an option that overruns the block.
+ */
 bool pcapng_next_option(const struct pcapng_block *block, struct pcapng_option *option);
 
 #endif

@@ -87,7 +87,9 @@ static ssize_t read_more(struct file_buffer *buffer, GError **error)
     return count;
 }
 
-/* Reads the first two bytes, and starts to inflate if they are gzip's magic. Returns as read_more does. */
+/*
+ * Reads the first two bytes, and starts to inflate if they are gzip's magic. Returns the result of read_more.
+ */
 static ssize_t probe(struct file_buffer *buffer, GError **error)
 {
     ssize_t count = 1;

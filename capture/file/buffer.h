@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The bytes of a file or a pipe, inflated if they are gzip. zlib's gzread is not used, since it waits until
- * its buffer is full, which on a live pipe may never happen.
+ * Buffers the bytes of a file or a pipe, and inflates them if they are gzip. zlib's gzread is not used,
+ * because it blocks until its buffer is full, which on a live pipe may never happen.
  */
 #ifndef RDM1_FILE_BUFFER_H
 #define RDM1_FILE_BUFFER_H
@@ -22,27 +22,30 @@ enum file_error {
 };
 
 struct file_stream {
-    const char *name; /* the subject of every error message */
-    /* As read(2). EAGAIN means that no byte has arrived yet, and makes the source idle. */
+    const char *name; /* the name to use in error messages */
+    /* Works like read(2). EAGAIN means that no byte has arrived yet, and makes the source idle. */
     ssize_t (*read)(void *context, void *bytes, size_t size);
     void *context;
 };
 
-/* Starts as zeros, but for the stream. */
+/* Initialise `stream`, and zero the rest. */
 struct file_buffer {
     struct file_stream stream;
     uint8_t *bytes;
     size_t start, end, capacity;
-    uint64_t offset; /* of `start` in the inflated file */
+    uint64_t offset; /* the offset of `start` in the inflated file */
     bool probed;     /* the first bytes have shown whether the file is gzip */
-    bool idle;       /* the latest fill met EAGAIN, and can be tried again */
+    bool idle;       /* the latest fill got EAGAIN, and can be retried */
     struct inflater *inflater;
 };
 
 void file_buffer_clear(struct file_buffer *buffer);
 const uint8_t *file_buffer_fill(struct file_buffer *buffer, size_t size, GError **error);
 
-/* The next `size` bytes, valid until the next call. NULL without an error at the file's end, or when idle. */
+/*
+ * Returns the next `size` bytes, valid until the next call. Returns NULL without an error at the end of the
+ * file, or when idle.
+ */
 static inline const uint8_t *file_buffer_peek(struct file_buffer *buffer, size_t size, GError **error)
 {
     return buffer->end - buffer->start >= size ? buffer->bytes + buffer->start

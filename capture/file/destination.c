@@ -9,15 +9,15 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-/* chown's value for an id that stays as it is. */
+/* The value with which chown leaves an id unchanged. */
 #define NO_ID ((uid_t)-1)
 
 enum {
     PRIVATE_MODE = 0600,
-    MAX_LINKS = 40, /* as in Linux */
+    MAX_LINKS = 40, /* Linux's limit on a chain of symbolic links */
 };
 
-/* Takes the cause from errno. Returns false. */
+/* Sets the error from errno. Returns false. */
 static bool fail(const struct destination *destination, const char *verb, GError **error)
 {
     const int number = errno;
@@ -34,7 +34,10 @@ static bool refuse_existing(const struct destination *destination, GError **erro
     return false;
 }
 
-/* SUDO_UID or SUDO_GID, or NO_ID. Anyone can set these variables, so only root's are believed. */
+/*
+ * Returns SUDO_UID or SUDO_GID, or NO_ID. Anyone can set these variables, so they are trusted only when
+ * running as root.
+ */
 static uid_t sudo_id(const char *variable)
 {
     const char *text = getuid() == 0 && geteuid() == 0 ? g_getenv(variable) : NULL;
@@ -51,8 +54,9 @@ static bool is_in_proc(const char *folder)
 }
 
 /*
- * The path at the end of a chain of symbolic links, whether or not a file is there. NULL if the chain leads
- * through /proc, as /dev/stdout and /dev/fd/N do: such a link stands for a descriptor, and not for a name.
+ * Returns the path at the end of a chain of symbolic links, whether or not it exists. Returns NULL if the
+ * chain leads through /proc, as /dev/stdout and /dev/fd/N do: such a link stands for a descriptor, not for a
+ * name.
  */
 static char *follow_links(const char *path)
 {
@@ -71,7 +75,10 @@ static char *follow_links(const char *path)
     return g_steal_pointer(&at);
 }
 
-/* Under sudo, a planted link could otherwise put a file of the user's in the place of /etc/passwd. */
+/*
+ * Under sudo, follow a link only to the user's own file. Otherwise a planted link could replace /etc/passwd
+ * with a file that the user owns.
+ */
 static bool may_follow_link(const struct destination *destination, GError **error)
 {
     const uid_t user = sudo_id("SUDO_UID");
@@ -93,7 +100,10 @@ static bool make_private(const struct destination *destination, GError **error)
     const uid_t user = sudo_id("SUDO_UID");
     struct stat status;
 
-    /* The umask may have taken the owner's bits. EINVAL: the user is unknown in this user namespace. */
+    /*
+     * The umask may have cleared the owner's bits. EINVAL means that the user is unknown in this user
+     * namespace.
+     */
     if (fchmod(destination->fd, PRIVATE_MODE) == 0 &&
         (user == NO_ID || fchown(destination->fd, user, sudo_id("SUDO_GID")) == 0 || errno == EINVAL) &&
         fstat(destination->fd, &status) == 0) {
@@ -109,8 +119,8 @@ static bool make_private(const struct destination *destination, GError **error)
 }
 
 /*
- * A file that exists is replaced and never reused: whoever had opened or linked it while its mode allowed
- * that would see the new packets.
+ * An existing file is replaced, never reused: anyone who opened or linked it while its mode allowed that
+ * would see the new packets.
  */
 static bool create(struct destination *destination, const char *target, bool linked,
                    enum destination_flags flags, GError **error)
@@ -145,7 +155,9 @@ static bool open_path(struct destination *destination, const char *path, enum de
     struct stat status;
     const bool exists = stat(path, &status) == 0;
 
-    /* Any other error includes a link that the kernel refuses to follow (fs.protected_symlinks). */
+    /*
+     * Fail on any error but ENOENT, such as a link that the kernel refuses to follow (fs.protected_symlinks).
+     */
     if (!exists && (errno != ENOENT || !*path))
         return fail(destination, "open", error);
 

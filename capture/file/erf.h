@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Wireshark cannot open link type 247, but opens the same InfiniBand packets behind an ERF header. */
+/*
+ * ERF headers for InfiniBand packets. Wireshark cannot open link type 247, but opens the same packets inside
+ * ERF.
+ */
 #ifndef RDM1_FILE_ERF_H
 #define RDM1_FILE_ERF_H
 

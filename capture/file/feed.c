@@ -6,7 +6,7 @@
 enum rdm1_outcome feed_item(struct feed *feed, struct source *source, enum source_item item)
 {
     if (item == SOURCE_PACKET) {
-        /* To the engine, frame 0 means none, so the numbers of a long live capture wrap to 1. */
+        /* For the engine, frame number 0 means "none", so the numbers of a long live capture wrap to 1. */
         feed->frame = feed->frame == UINT32_MAX ? 1 : feed->frame + 1;
         source->packet.frame = feed->frame;
         source->packet.file = source->file;

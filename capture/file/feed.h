@@ -17,13 +17,15 @@
 /* Several sources may share one feed, as the files of a set do. */
 struct feed {
     struct rdm1_engine *engine;
-    uint32_t frame; /* the number of the latest packet */
+    uint32_t frame; /* the frame number of the latest packet */
 };
 
-/* Takes every kind of item. Returns what the engine made of a packet, and otherwise RDM1_FED_OTHER. */
+/* Feeds an item of any kind. Returns the engine's outcome for a packet, and otherwise RDM1_FED_OTHER. */
 enum rdm1_outcome feed_item(struct feed *feed, struct source *source, enum source_item item);
 
-/* For a packet that was RDM1_FED_UNREAD: sets FILE_ERROR_FOREIGN if the engine does not know its link type.
+/*
+ * Call this after RDM1_FED_UNREAD. Returns false, with FILE_ERROR_FOREIGN, if the engine does not know the
+ * packet's link type.
  */
 bool feed_check_link_type(const struct rdm1_captured *packet, GError **error);
 

@@ -9,8 +9,11 @@
 #include "rotation.h"
 
 enum {
-    /* A recorder that starts at the same time has this long to create a file and give it its owner. */
-    PATIENCE_US = 3 * G_USEC_PER_SEC
+    /*
+     * How long to retry opening a file. A recorder that starts at the same time must first create the file
+     * and set its owner.
+     */
+    OPEN_RETRY_US = 3 * G_USEC_PER_SEC
 };
 
 struct file {
@@ -21,8 +24,9 @@ struct file {
 struct growing {
     struct source source;
     char *given;
-    struct file current, next; /* the next is opened as soon as it is found, since --keep may remove it */
-    struct source *reader;     /* of the current file; NULL between two files */
+    /* The next file is opened as soon as it is found, since --keep may remove it. */
+    struct file current, next;
+    struct source *reader; /* reads the current file; NULL between two files */
     GStringChunk *descriptions;
     gint64 failing_since; /* monotonic microseconds; 0 unless the last attempt to open a file failed */
     bool cut_short;
@@ -35,7 +39,7 @@ static void file_clear(struct file *file)
     g_clear_pointer(&file->path, g_free);
 }
 
-/* The end of the file counts as its end only once the recorder has moved on to another. */
+/* The end of the file counts as EOF only once the recorder has started the next file. */
 static ssize_t read_current(void *context, void *bytes, size_t size)
 {
     const struct growing *growing = context;
@@ -64,18 +68,18 @@ static char *find_next(const struct growing *growing)
     return rotation_next(current->path, &own);
 }
 
-/* Returns whether a next file has been opened. */
+/* Opens the next file of the rotation, if it exists. Returns true on success. */
 static bool open_next(struct growing *growing, GError **error)
 {
     g_autofree char *path = find_next(growing);
-    /* O_NONBLOCK, since the name could be a FIFO's. */
+    /* Use O_NONBLOCK, because the path could be a FIFO. */
     const int fd = path ? open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK) : -1, cause = errno;
 
     if (fd >= 0 || !path)
         growing->failing_since = 0;
     else if (growing->failing_since == 0)
         growing->failing_since = g_get_monotonic_time();
-    else if (g_get_monotonic_time() - growing->failing_since > PATIENCE_US)
+    else if (g_get_monotonic_time() - growing->failing_since > OPEN_RETRY_US)
         g_set_error(error, FILE_ERROR, FILE_ERROR_UNREADABLE, "cannot open %s: %s", path, g_strerror(cause));
     if (fd >= 0)
         growing->next = (struct file){g_steal_pointer(&path), fd};
@@ -92,7 +96,7 @@ static void begin_next(struct growing *growing)
                                  growing->descriptions);
 }
 
-/* A file that is empty or cut short does not end the series, since a killed recorder leaves such a file. */
+/* An empty or truncated file does not end the rotation, because a killed recorder leaves such a file. */
 static enum source_item end_current(struct growing *growing, GError **error)
 {
     const bool cut_short = g_error_matches(*error, FILE_ERROR, FILE_ERROR_CUT_SHORT);
@@ -116,7 +120,9 @@ static enum source_item growing_next(struct source *source, GError **error)
         begin_next(growing);
 
     enum source_item item = source_next(growing->reader, error);
-    /* The recorder may have written more just before it began the next file, so this one is read once more.
+    /*
+     * The recorder may have written more just before it started the next file, so read the current file once
+     * more.
      */
     if (item == SOURCE_IDLE && !growing->next.path && open_next(growing, error))
         item = source_next(growing->reader, error);

@@ -9,10 +9,12 @@
 
 #include "source.h"
 
-/* `path` is the name that the recorder was given, or one file of its rotation. It need not exist quite yet.
+/*
+ * `path` is the name that the recorder was given, or one file of its rotation. The file may appear a moment
+ * later.
  */
 struct source *growing_open(const char *path);
-/* Whether a file that another has followed ended inside a block. */
+/* Returns true if any finished file of the rotation ended inside a block. */
 bool growing_was_cut_short(const struct source *source);
 
 #endif

@@ -13,8 +13,8 @@
 
 enum {
     SIMPLE_PACKET_DATA = 12,
-    POWER_OF_TWO = 0x80,              /* in if_tsresol */
-    PCAP_HAS_FCS_LENGTH = 0x04000000, /* in the link type of classic pcap */
+    POWER_OF_TWO = 0x80,              /* a flag in if_tsresol */
+    PCAP_HAS_FCS_LENGTH = 0x04000000, /* a flag in the link type of classic pcap */
 };
 
 struct interface {
@@ -29,8 +29,11 @@ struct reader {
     struct file_records records;
     GStringChunk *descriptions, *own_descriptions;
     GArray *interfaces;
-    uint32_t first_interface; /* of the current section */
-    /* Classic pcap's header is two items. This is set while the first, the section header, is current. */
+    uint32_t first_interface; /* the index of the current section's first interface */
+    /*
+     * Classic pcap's file header becomes two items. This is set while the first, the section header, is
+     * current.
+     */
     bool in_classic_section;
     char *comment; /* of the current packet */
     GByteArray storage;
@@ -93,7 +96,7 @@ static struct interface *interface_of(const struct reader *reader, uint32_t id)
                : NULL;
 }
 
-/* The timestamp at this offset of the current block, in nanoseconds since 1970. */
+/* Returns the timestamp at this offset of the current block, in nanoseconds since 1970. */
 static inline int64_t time_at(const struct file_records *records, const struct interface *interface,
                               size_t offset)
 {
@@ -117,7 +120,7 @@ static inline int64_t time_at(const struct file_records *records, const struct i
     return rdm1_time((int64_t)(seconds + (uint64_t)interface->offset_seconds), (int64_t)fraction);
 }
 
-/* False for a statistics block that is too short, or whose interface is not described. */
+/* Returns false if the statistics block is too short, or its interface is not described. */
 static bool read_statistics(struct reader *reader)
 {
     const struct file_records *records = &reader->records;
@@ -168,7 +171,7 @@ static void read_classic(const struct file_records *records, struct rdm1_capture
                            (int64_t)file_records_get32(records, 4) * records->ns_per_tick);
 }
 
-/* A simple packet block has no timestamp, so the packet keeps the time of the one before it. */
+/* A simple packet block has no timestamp, so the packet gets the time of the previous packet. */
 static void read_simple(const struct file_records *records, const struct interface *interface,
                         struct rdm1_captured *packet)
 {
@@ -244,7 +247,7 @@ static bool read_packet(struct reader *reader, GError **error)
 }
 
 /* Wireshark gives a frame number to a journal entry, a system call event and a custom block. */
-static bool takes_a_number(uint32_t type)
+static bool has_frame_number(uint32_t type)
 {
     return type == 0x9 || type == 0x204 || type == 0x216 || type == 0x221 || type == 0xbad ||
            type == 0x40000bad;
@@ -265,7 +268,7 @@ static enum source_item reader_next(struct source *source, GError **error)
     const uint32_t type = records->type;
     if (type == PCAPNG_PACKET || type == PCAPNG_SIMPLE_PACKET || type == PCAPNG_OBSOLETE_PACKET)
         return read_packet(reader, error) ? SOURCE_PACKET : SOURCE_END;
-    if (takes_a_number(type)) {
+    if (has_frame_number(type)) {
         source->packet =
             (struct rdm1_captured){{records->bytes, 0, 0}, source->packet.ns, .link_type = LINKTYPE_ETHERNET};
         return SOURCE_PACKET;
@@ -292,8 +295,10 @@ static void convert_file_header(const struct file_records *records, struct pcapn
     pcapng_end_options(block);
 }
 
-/* The block gets the record's own time and lengths. With ERF it gets the time of the ERF header, which is
- * finer. */
+/*
+ * The block gets the record's original time and lengths. For ERF it gets the time of the ERF header, which is
+ * more precise.
+ */
 static void convert_record(const struct file_records *records, const struct rdm1_captured *packet,
                            struct pcapng_block *block)
 {

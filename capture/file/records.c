@@ -164,7 +164,7 @@ bool file_records_next(struct file_records *records, GError **error)
     if ((records->identified || identify(records, error)) &&
         (records->ns_per_tick ? read_classic(records, error) : read_block(records, error)))
         return true;
-    /* The next call starts again at the same byte, by when the rest of the record may have arrived. */
+    /* The next call retries at the same byte, when the rest of the record may have arrived. */
     records->size = 0;
     return false;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Cuts pcapng into its blocks, or classic pcap into its records, and checks their lengths. */
+/* Splits pcapng into blocks, or classic pcap into records, and validates their lengths. */
 #ifndef RDM1_FILE_RECORDS_H
 #define RDM1_FILE_RECORDS_H
 
@@ -18,27 +18,29 @@ enum {
     PCAP_DATA = 16,
 };
 
-/* Starts as zeros, but for the buffer's stream. file_buffer_clear releases it. */
+/* Initialise buffer.stream, and zero the rest. Release it with file_buffer_clear. */
 struct file_records {
     /* The current record, valid until the next. The first record of classic pcap is its file header. */
     const uint8_t *bytes;
     uint32_t size;
-    uint32_t type; /* a block type. For classic pcap, the header is an interface and the rest are packets. */
+    /* A pcapng block type; classic pcap's header counts as an interface, and its records as packets. */
+    uint32_t type;
     bool swapped;
-    uint32_t ns_per_tick; /* of classic pcap; 0 for pcapng */
+    uint32_t ns_per_tick; /* for classic pcap; 0 for pcapng */
 
     bool identified;         /* the file's magic has been read */
-    uint32_t largest_packet; /* that classic pcap's header allows; 0 before the header */
+    uint32_t largest_packet; /* the largest packet that classic pcap's header allows; 0 before the header */
     struct file_buffer buffer;
 };
 
 /*
- * False at the file's end, when the buffer is idle, or with *error set. A block has room for its type's fixed
- * fields and its packet, and the options of sections and interfaces lie inside their block.
+ * Advances to the next record. Returns false at the end of the file, when the buffer is idle, or with *error
+ * set. Every block is long enough for its fixed fields and its packet, and the options of sections and
+ * interfaces lie inside their block.
  */
 bool file_records_next(struct file_records *records, GError **error);
 
-/* The current block, for the functions of block.h that only read. It refers to `storage`. */
+/* Returns the current block, for the read-only functions of block.h. The result points to `storage`. */
 static inline struct pcapng_block file_records_block(const struct file_records *records, GByteArray *storage)
 {
     *storage = (GByteArray){(guint8 *)records->bytes, records->size};

@@ -19,13 +19,15 @@ enum style {
 enum {
     PADDED_DIGITS = 5,
     DUMPCAP_TIME_DIGITS = 14,
-    /* From here on a number has no leading zero, and could as well be a port or a date in an unrelated name.
+    /*
+     * From this number on there is no leading zero, so the digits could also be a port or a date in an
+     * unrelated name.
      */
     FIRST_UNPADDED = 10000,
     MISSING = -1,
 };
 
-/* The names of a series are `prefix`, a number and `suffix`; dumpcap has a time in front of the suffix. */
+/* The file names of a rotation are `prefix`, a number and `suffix`; dumpcap adds a time before the suffix. */
 struct series {
     enum style style;
     const char *prefix, *suffix;
@@ -34,7 +36,7 @@ struct series {
 struct member {
     char *path;
     uint64_t number;
-    int64_t modified; /* set by those who need it */
+    int64_t modified; /* the modification time; set only where it is needed */
 };
 
 static int64_t time_of(const struct stat *status)
@@ -54,7 +56,7 @@ static void member_clear(void *member)
     g_free(((struct member *)member)->path);
 }
 
-/* `rest` is what follows the prefix in a file's name. */
+/* Returns true if a file belongs to the series. `rest` is the part of its name after the prefix. */
 static bool is_member(const struct series *series, const char *rest)
 {
     const size_t digits = strspn(rest, DIGITS);
@@ -97,7 +99,10 @@ static gint newest_first(gconstpointer first, gconstpointer second)
     return a->number > b->number ? -1 : a->number < b->number;
 }
 
-/* rdm1cap's lowest number; for the others, the start of the unbroken run of numbers up to the newest file. */
+/*
+ * Returns the first file of a series. For rdm1cap it has the lowest number; for the others it starts the
+ * consecutive numbers that end at the newest file.
+ */
 static const struct member *first_of(enum style style, GArray *members)
 {
     struct member *all = (struct member *)members->data;
@@ -127,7 +132,7 @@ char *rotation_first(const char *path)
             members_of(&(struct series){style, prefix, style == TCPDUMP ? "" : extension});
         const struct member *first = first_of(style, members);
 
-        /* A rotation that began after the plain file's last write is the later recording. */
+        /* A rotation that started after the plain file's last write is the more recent recording. */
         if (first && first->modified > newest &&
             (!chosen || (style == TCPDUMP ? first->number == 0 : first->number < FIRST_UNPADDED))) {
             g_free(chosen);
@@ -138,7 +143,10 @@ char *rotation_first(const char *path)
     return chosen;
 }
 
-/* Whether `member` may be the next file after the one with this number, last written at `written`. */
+/*
+ * Returns true if `member` may be the successor of the file with this number, which was last written at
+ * `written`.
+ */
 static bool may_follow(enum style style, struct member *member, uint64_t number, int64_t written,
                        bool removed)
 {
@@ -170,7 +178,7 @@ static char *next_in(const struct series *series, uint64_t number, int64_t writt
 
 char *rotation_next(const char *path, const struct stat *status)
 {
-    /* Each captures the prefix, the number and the suffix. */
+    /* Each pattern captures the prefix, the number and the suffix. */
     static const char *const patterns[STYLES] = {
         [RDM1CAP] = "^(.*-)([0-9]{5,})((?:\\.[^./]*)?)$",
         [DUMPCAP] = "^(.*_)([0-9]{5,})_[0-9]{14}((?:\\.[^./]*)?)$",

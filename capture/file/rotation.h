@@ -13,12 +13,16 @@
 
 #include <sys/stat.h>
 
-/* Each returns a new string, or NULL if there is no such file yet. */
+/* Both functions return a new string, or NULL if there is no such file yet. */
 
-/* Where to begin, given the name that the recorder was given: that file, or the first of its latest rotation.
+/*
+ * Returns the first file to read, given the name that the recorder was given: that file, or the first file of
+ * its latest rotation.
  */
 char *rotation_first(const char *path);
-/* The file that follows `path`. `status` is that of the open file, which may have been removed since. */
+/*
+ * Returns the file that follows `path`. `status` describes the open file, which may have been removed since.
+ */
 char *rotation_next(const char *path, const struct stat *status);
 
 #endif

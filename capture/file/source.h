@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Where packets come from: a file or a pipe (reader.h), a file that grows (growing.h), a network interface or
- * an adapter (record/live.h), or tshark. feed.h passes what any source gives to the engine.
+ * A source of packets: a file or a pipe (reader.h), a growing file (growing.h), a network interface or an
+ * adapter (record/live.h), or tshark. feed.h passes any source's items to the engine.
  */
 #ifndef RDM1_FILE_SOURCE_H
 #define RDM1_FILE_SOURCE_H
@@ -10,7 +10,7 @@
 #include "core/captured.h"
 
 enum source_item {
-    SOURCE_END, /* of the source, or an error */
+    SOURCE_END, /* the end of the source, or an error */
     SOURCE_PACKET,
     SOURCE_STATISTICS,
     SOURCE_OTHER_BLOCK, /* a section header, an interface, or a block that the engine does not read */
@@ -18,27 +18,28 @@ enum source_item {
     SOURCE_IDLE,        /* nothing has arrived yet; ask again later */
 };
 
-/* The first member of each kind's own struct. */
+/* Each kind of source has this struct as its first member. */
 struct source {
-    /* The latest item of each kind, valid until source_next. feed_item numbers their frame and file. */
+    /* The latest item of each kind, valid until source_next. feed_item sets their frame and file numbers. */
     struct rdm1_captured packet;
     struct rdm1_statistics statistics;
     uint32_t file; /* the number of the current file in its set, from 0 */
 
     enum source_item (*next)(struct source *source, GError **error);
-    const struct pcapng_block *(*block)(struct source *source); /* NULL for tshark, which gives no blocks */
+    /* NULL for tshark, which provides no blocks */
+    const struct pcapng_block *(*block)(struct source *source);
     void (*close)(struct source *source);
 };
 
-/* `error` must not be NULL. An error of the domain FILE_ERROR says what is wrong with a file. */
+/* Returns the next item. `error` must not be NULL; a problem with a file has the domain FILE_ERROR. */
 static inline enum source_item source_next(struct source *source, GError **error)
 {
     return source->next(source, error);
 }
 
 /*
- * The pcapng block of the latest packet, statistics or other block, valid until source_next. A block of a
- * pcapng file comes byte for byte, in the file's byte order; any other is built on demand.
+ * Returns the pcapng block of the latest item, valid until source_next. A block of a pcapng file is returned
+ * unchanged, in the file's byte order; any other is built on demand.
  */
 static inline const struct pcapng_block *source_block(struct source *source)
 {

@@ -16,7 +16,7 @@ enum {
     HUGE_PAGE = 2 << 20,
     MIN_BLOCK = 12,
     SPARE = 256 << 10,
-    /* A disk that takes this long over one buffer is left to the page cache for a while. */
+    /* If one direct write takes this long, the writer goes back to the page cache for a while. */
     SLOW_WRITE_US = 25000,
     SLOW_DISK_REST_US = 2 * G_USEC_PER_SEC,
     MAX_INTERRUPTIONS = 3,
@@ -25,7 +25,7 @@ enum {
 struct pcapng_writer {
     char *name;
     int fd;
-    int failure; /* an errno */
+    int failure; /* the errno of the first failed write, or 0 */
     bool swapped, own_file;
     bool filled;        /* the buffer has filled since the last pcapng_writer_flush_if_slow */
     gint64 direct_from; /* the monotonic time from which the page cache may be bypassed */
@@ -49,7 +49,7 @@ static void grow(struct pcapng_writer *writer, size_t spare)
 
     if (!buffer)
         g_error("out of memory");
-    /* A direct write pins each page of the buffer, and gives the disk a list of them. */
+    /* A direct write pins each page of the buffer, so huge pages make it cheaper. */
     madvise(buffer, capacity, MADV_HUGEPAGE);
     if (writer->used)
         memcpy(buffer, writer->buffer, writer->used);
@@ -95,7 +95,9 @@ static bool cut_off(struct pcapng_writer *writer, size_t size)
     return end >= 0 && ftruncate(writer->fd, end) == 0;
 }
 
-/* Cuts the file back to a whole block, after only the buffer's first `written` bytes have reached it. */
+/*
+ * Truncates the file to a block boundary, after a write that stored only the buffer's first `written` bytes.
+ */
 static void keep_whole_blocks(struct pcapng_writer *writer, size_t written)
 {
     size_t whole = 0;
@@ -114,7 +116,7 @@ static void keep_whole_blocks(struct pcapng_writer *writer, size_t written)
     writer->flushed += whole;
 }
 
-/* Writes the buffer out, but for its first `written` bytes, which are in the file already. */
+/* Writes the buffer, except its first `written` bytes, which are already in the file. */
 static void drain(struct pcapng_writer *writer, size_t written)
 {
     for (int interruptions = 0; written < writer->used && !writer->failure;) {
@@ -142,7 +144,10 @@ static uint8_t *store(uint8_t *at, uint32_t word)
     return at + sizeof word;
 }
 
-/* A direct write must end on a page. A padding block makes it end on a block too, in case of a kill. */
+/*
+ * A direct write must end on a page boundary. A padding block makes that a block boundary too, so the file
+ * stays valid if the process is killed.
+ */
 static void pad_to_page(struct pcapng_writer *writer)
 {
     const size_t missing = -pcapng_writer_size(writer) % PAGE;
@@ -157,7 +162,9 @@ static void pad_to_page(struct pcapng_writer *writer)
     writer->used += size;
 }
 
-/* Returns how much O_DIRECT wrote. The caller writes the rest in the ordinary way, which reports any error.
+/*
+ * Returns the number of bytes that O_DIRECT wrote. The caller writes the rest normally, which reports any
+ * error.
  */
 static size_t write_direct(struct pcapng_writer *writer, gint64 start)
 {
@@ -184,7 +191,7 @@ static void drain_full(struct pcapng_writer *writer)
     writer->filled = true;
 }
 
-/* Space for one block; NULL after a failure. */
+/* Reserves buffer space for one block. Returns NULL after a failure. */
 static uint8_t *claim(struct pcapng_writer *writer, size_t size)
 {
     if (G_UNLIKELY(writer->used >= PCAPNG_WRITER_BUFFER))
@@ -199,7 +206,7 @@ static uint8_t *claim(struct pcapng_writer *writer, size_t size)
 
 bool pcapng_write_block(struct pcapng_writer *writer, const struct pcapng_block *block)
 {
-    /* The buffer holds one byte order at a time, so that it can be walked after a failure. */
+    /* The buffer holds only one byte order at a time, so that its blocks can be walked after a failure. */
     if (block->swapped != writer->swapped)
         drain(writer, 0);
     writer->swapped = block->swapped;
@@ -307,7 +314,7 @@ bool pcapng_writer_close(struct pcapng_writer *writer, GError **error)
 {
     bool ok = pcapng_writer_flush(writer, error);
 
-    /* NFS reports a full disk only here. */
+    /* NFS may report a full disk only at close. */
     if (close(writer->fd) != 0 && ok)
         ok = fail(error, writer->name, errno);
     free(writer->buffer);

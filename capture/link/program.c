@@ -90,8 +90,8 @@ static const struct cli_command conform_command = {
     .notes = "The suite sends invalid messages, so use it on test servers only.\n"
              "\n"
              "With --connect, COMMAND starts the server; it is run again after a crash.\n"
-             "With --listen, COMMAND starts the client and is run for each case. The case fails\n"
-             "if the client dies of a signal, or exits non-zero except to refuse a bad reply.\n"
+             "With --listen, COMMAND starts the client, once for each case. The case fails if\n"
+             "the client dies of a signal, or exits non-zero except to refuse a bad reply.\n"
              "COMMAND finds HOST:PORT in $RDM1_ADDRESS.\n"
              "\n"
              "Examples:\n"
@@ -100,7 +100,7 @@ static const struct cli_command conform_command = {
              "  rdm1link conform --rdma --connect server --export /scratch\n"
              "  rdm1link conform --listen 0 -- sh -c 'exec ./client $RDM1_ADDRESS'\n"
              "\n"
-             "Exit status: 0 the peer conforms, 1 it broke a MUST, 2 no verdict or usage error.\n",
+             "Exit status: 0 the peer conforms, 1 it broke a MUST, 2 no verdict or a usage\nerror.\n",
     .groups = conform_groups,
     .run = run_conform,
     .takes_child = true,

@@ -1,4 +1,4 @@
-# All of rdm1cap but its main function, so that the generator of its man page can link it.
+# All of rdm1cap except main(), as a library that the man page generator can link too.
 add_library(rdm1cap_program STATIC program.c)
 target_link_libraries(rdm1cap_program PUBLIC rdm1_record rdm1_annotate rdm1_cut rdm1_scrub)
 add_executable(rdm1cap main.c)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* rdm1cap: picks the subcommand. */
+/* rdm1cap's main function, which dispatches to the subcommand. */
 #include <unistd.h>
 
 #include "cli/messages.h"
@@ -25,7 +25,7 @@ int main(int argc, char **argv)
         say("will not run set-user-ID or set-group-ID; `setcap cap_net_raw=ep` grants all that it needs");
         return EXIT_FAILURE;
     }
-    /* Only a recording needs the right to capture, and gives it up itself once its source is open. */
+    /* Only a recording needs CAP_NET_RAW, and it drops the capability itself once its source is open. */
     if (command != &record_command)
         return privilege_confine(&error) ? command->run(argc, argv) : say_error(error);
     return (is_extcap_call(argc, argv) ? &extcap_command : command)->run(argc, argv);

@@ -1,4 +1,4 @@
-# What rdm1link's -w shares with rdm1cap.
+# The code that rdm1link -w shares with rdm1cap.
 add_library(rdm1_trace STATIC metadata.c trace.c)
 target_link_libraries(rdm1_trace PUBLIC rdm1_file rdm1_verbs)
 

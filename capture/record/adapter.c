@@ -44,7 +44,7 @@ bool adapter_is_named(const char *name, const struct verbs_inventory *inventory)
            verbs_sysfs_has_device(device);
 }
 
-/* Why the inventory lacks a port of a device that exists; NULL if it has no such port either. */
+/* Returns why the inventory skipped this port or its device, or NULL if the device has no such port. */
 static const char *why_left_out(const char *name, const struct verbs_inventory *inventory)
 {
     g_autofree char *device = device_of(name);
@@ -113,7 +113,10 @@ static enum source_item adapter_receive(struct live *live, GError **error)
 
 static enum source_item adapter_drain(struct live *live, GError **error G_GNUC_UNUSED)
 {
-    /* The backlog may pause once between two chunks, so only a second refusal shows that it is empty. */
+    /*
+     * backlog_take may return false once between two chunks, so only a second false means that the backlog is
+     * empty.
+     */
     for (int attempt = 0; attempt < 2; attempt++)
         if (take((struct adapter *)live))
             return SOURCE_PACKET;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* An adapter's port as a source, through libibverbs. */
+/* A live source that captures an adapter's port, through libibverbs. */
 #ifndef RDM1_RECORD_ADAPTER_H
 #define RDM1_RECORD_ADAPTER_H
 
@@ -7,7 +7,9 @@
 #include "options.h"
 #include "verbs/inventory.h"
 
-/* Whether `name` is DEVICE[:PORT] for an RDMA device, usable or not, and not a network interface. */
+/*
+ * Returns true if `name` is DEVICE[:PORT] for an RDMA device, usable or not, and is not a network interface.
+ */
 bool adapter_is_named(const char *name, const struct verbs_inventory *inventory);
 
 struct live *adapter_open(const struct options *options, const struct verbs_inventory *inventory,

@@ -21,15 +21,18 @@ struct chunk {
 };
 
 struct backlog {
-    int full_chunks; /* an eventfd */
+    int full_chunks; /* an eventfd, signalled when a chunk is full */
     size_t max_chunks;
-    /* The taker's own: the chunk that is being taken, its next entry, and whether it was the last. */
+    /*
+     * Only the consumer uses these: the chunk being read, its next entry, and whether it was the last in the
+     * queue.
+     */
     struct chunk *current;
     size_t next;
     bool was_last;
     GMutex lock; /* guards the members below */
     GCond room;
-    GQueue chunks; /* none is empty */
+    GQueue chunks; /* every chunk holds at least one packet */
     bool limit_lifted;
 };
 
@@ -60,7 +63,7 @@ void backlog_free(struct backlog *backlog)
     g_free(backlog);
 }
 
-/* The lock must be held. */
+/* The caller must hold the lock. */
 static struct chunk *chunk_with_room(struct backlog *backlog, size_t size)
 {
     struct chunk *chunk = g_queue_peek_tail(&backlog->chunks);
@@ -82,7 +85,7 @@ void backlog_put(struct backlog *backlog, const uint8_t *bytes, uint32_t kept, u
     g_mutex_lock(&backlog->lock);
 
     struct chunk *chunk = chunk_with_room(backlog, sizeof(struct entry) + kept);
-    /* The clock is read under the lock, which is what makes backlog_settled true. */
+    /* Read the clock under the lock; backlog_settled depends on that. */
     const struct entry entry = {wall_clock(), kept, length};
     memcpy(chunk->bytes + chunk->used, &entry, sizeof entry);
     memcpy(chunk->bytes + chunk->used + sizeof entry, bytes, kept);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* rdm1cap devices. */
+/* rdm1cap devices: lists this host's RDMA devices and ports. */
 #include <stdio.h>
 
 #include "cli/parse.h"

@@ -13,7 +13,10 @@
 enum {
     FORMAT = 1,
     MAX_FILE = 4 << 20,
-    /* An empty object takes json-c some 800 bytes. A device with one port has four containers. */
+    /*
+     * The limit on JSON arrays and objects, each of which costs json-c about 800 bytes. A device with one
+     * port has four.
+     */
     MAX_CONTAINERS = 10000,
 };
 
@@ -22,7 +25,10 @@ static bool is_text(enum rdm1_port_field field)
     return field == RDM1_PORT_DEVICE || field == RDM1_PORT_FIRMWARE || field == RDM1_PORT_NODE_GUID;
 }
 
-/* A field's JSON key is its key in the port's line, except for the device's name and the port's number. */
+/*
+ * A field's JSON key is the same as its key in the port line, except for the device's name and the port's
+ * number.
+ */
 static const char *member_name(enum rdm1_port_field field)
 {
     return field == RDM1_PORT_DEVICE ? "name" : field == RDM1_PORT_NUMBER ? "number" : rdm1_port_key(field);
@@ -105,7 +111,7 @@ static bool invalid(GError **error, const char *name, const char *problem)
     return false;
 }
 
-/* NULL when the member is absent or null, or `node` is not an object. */
+/* Returns NULL if the member is absent or null, or `node` is not an object. */
 static json_object *member(json_object *node, const char *name)
 {
     return json_object_object_get(node, name);
@@ -121,14 +127,16 @@ static json_object *array_member(json_object *node, const char *name, GError **e
     return NULL;
 }
 
-/* A string or a number as text; NULL for anything else, and for a string with a NUL in it. */
+/*
+ * Returns a string or a number as text. Returns NULL for any other type, and for a string that contains NUL.
+ */
 static char *scalar(json_object *node)
 {
     switch (json_object_get_type(node)) {
     case json_type_int:
         return g_strdup(json_object_get_string(node));
     case json_type_double:
-        /* json-c takes NaN and Infinity even when it is strict. */
+        /* json-c accepts NaN and Infinity even in strict mode. */
         return isfinite(json_object_get_double(node)) ? g_strdup_printf("%.17g", json_object_get_double(node))
                                                       : NULL;
     case json_type_string:
@@ -140,14 +148,20 @@ static char *scalar(json_object *node)
     }
 }
 
-/* Replacing an invalid UTF-8 byte takes three, which can make a string too long for a port's field. */
+/*
+ * The replacement for an invalid UTF-8 byte takes three bytes, which can make a string too long for a port's
+ * field.
+ */
 static void shorten(char *text)
 {
     if (strlen(text) >= RDM1_PORT_STRING_SIZE && strstr(text, "\xef\xbf\xbd"))
         *g_utf8_find_prev_char(text, text + RDM1_PORT_STRING_SIZE) = '\0';
 }
 
-/* The first field is required. A name wins over its code, unless only a later release knows the name. */
+/*
+ * Reads the fields from `first`, which is required, up to `end`. A value's name takes precedence over its
+ * numeric code, unless this release does not know the name.
+ */
 static bool read_fields(json_object *node, struct rdm1_port *port, enum rdm1_port_field first,
                         enum rdm1_port_field end, GError **error)
 {
@@ -222,7 +236,7 @@ static struct verbs_inventory *read_inventory(json_object *root, GError **error)
     return inventory;
 }
 
-/* `text` has a NUL after its `size` bytes. */
+/* `text` must have a NUL after its `size` bytes. */
 static struct verbs_inventory *parse(const char *text, size_t size, GError **error)
 {
     const char *start = text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* An inventory as JSON (docs/formats.md). */
+/* Writes and reads an inventory as JSON (docs/formats.md). */
 #ifndef RDM1_RECORD_DEVICES_JSON_H
 #define RDM1_RECORD_DEVICES_JSON_H
 

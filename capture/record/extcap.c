@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* rdm1cap as an extcap: Wireshark's way of asking a program for interfaces and their packets. */
+/* rdm1cap as an extcap program, through which Wireshark lists interfaces and captures their packets. */
 #include <errno.h>
 #include <fcntl.h>
 #include <net/if.h>
@@ -14,15 +14,14 @@
 #include "commands.h"
 #include "core/base/printable.h"
 #include "filter.h"
-#include "record.h"
 #include "verbs/inventory.h"
 #include "verbs/sniffer.h"
 
 #define PREFIX "rdm1cap-"
 
-/* A call that sets none of the flags asks whether its filter is good. */
+/* An invocation that sets none of the flags asks to validate its filter. */
 struct request {
-    struct options options; /* first, since interface_options fills a struct options */
+    struct options options; /* must be first, because interface_options fills a struct options */
     bool interfaces, link_types, config, capture;
 };
 
@@ -78,7 +77,10 @@ static int list_interfaces(void)
     return finish_printing();
 }
 
-/* Only a name with a port number is looked up, since Wireshark calls at each keystroke in a filter. */
+/*
+ * Only a name with a port number is looked up, because Wireshark runs the program at each keystroke in a
+ * filter.
+ */
 static bool find_adapter(const char *interface, struct rdm1_port *port)
 {
     struct verbs_inventory *inventory = strchr(interface, ':') ? verbs_inventory_take() : NULL;
@@ -90,7 +92,7 @@ static bool find_adapter(const char *interface, struct rdm1_port *port)
     return found != NULL;
 }
 
-/* For a network interface this is a guess. The capture itself carries the real link type. */
+/* For a network interface the link type is a guess. The capture itself carries the real one. */
 static int likely_link_type(const char *interface, const struct rdm1_port *adapter)
 {
     if (adapter && verbs_sniffer_is_infiniband(adapter))
@@ -104,7 +106,7 @@ static void print_link_type(int type)
            pcap_datalink_val_to_description(type));
 }
 
-/* Wireshark takes any output as the reason why the filter is bad. */
+/* Wireshark shows any output as the reason why the filter is invalid. */
 static void check_filter(const struct options *options, const struct rdm1_port *adapter)
 {
     struct bpf_program program = {0};
@@ -137,7 +139,7 @@ static void print_config(const struct rdm1_port *adapter)
 
 static int capture(struct options *options, const char *fifo)
 {
-    /* The FIFO is opened first, so that Wireshark sees it close whatever goes wrong. */
+    /* Open the FIFO first, so that Wireshark sees it close after any failure. */
     const int fd = open(fifo, O_WRONLY | O_CLOEXEC);
 
     if (fd < 0 || dup2(fd, STDOUT_FILENO) < 0) {

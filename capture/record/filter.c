@@ -5,7 +5,10 @@
 #include "file/block.h"
 #include "verbs/sniffer.h"
 
-/* SKF_AD_OFF, whose header clashes with libpcap's: a load from here on asks the kernel about the packet. */
+/*
+ * SKF_AD_OFF, whose header clashes with libpcap's. A BPF load at or above this offset reads the kernel's
+ * packet metadata.
+ */
 #define KERNEL_DATA 0xfffff000U
 
 bool filter_compile(struct bpf_program *program, const char *text, int link_type, GError **error)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Capture filters that run in this process, since an adapter has none. */
+/* Capture filters that run in this process, because an adapter cannot filter. */
 #ifndef RDM1_RECORD_FILTER_H
 #define RDM1_RECORD_FILTER_H
 
@@ -8,7 +8,10 @@
 
 #include "core/base/port_text.h"
 
-/* A bad filter is a usage error. Either way, pcap_freecode frees `program`, which starts out as zeros. */
+/*
+ * An invalid filter is a usage error. `program` must start zeroed; free it with pcap_freecode even after a
+ * failure.
+ */
 bool filter_compile(struct bpf_program *program, const char *text, int link_type, GError **error);
 bool filter_compile_for_port(struct bpf_program *program, const char *text, const struct rdm1_port *port,
                              GError **error);

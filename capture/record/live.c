@@ -5,7 +5,7 @@
 
 enum {
     SAMPLE_PERIOD_US = 250000,
-    /* While packets keep coming, the clock is read once for this many. */
+    /* While packets keep arriving, the clock is read once for every this many packets. */
     PACKETS_PER_CHECK = 1024,
 };
 
@@ -18,7 +18,10 @@ static struct statistics counts_at(const struct live *live, uint64_t time)
                                .drops_known = live->dropped != NULL};
 }
 
-/* Gives statistics for the latest sample that is not later than `time`. False if there is no new one. */
+/*
+ * Sets the source's statistics from the latest drop sample that is not after `time`. Returns false if there
+ * is no new sample.
+ */
 static bool take_samples(struct live *live, uint64_t time)
 {
     struct rdm1_statistics *statistics = &live->source.statistics;
@@ -110,7 +113,7 @@ void live_set_port(struct live *live, const struct rdm1_port *port)
 {
     char text[RDM1_PORT_TEXT_SIZE];
 
-    /* The engine takes two descriptions at one address for the same text. */
+    /* Intern the text: the engine assumes that descriptions at the same address are equal. */
     live->source.packet.description = port ? g_intern_string(rdm1_port_format(port, text)) : NULL;
 }
 
@@ -118,6 +121,6 @@ void live_stop(struct live *live, GError **error)
 {
     live->stopped = wall_clock();
     live->stop(live, error);
-    /* Only the closing statistics follow, so that none is later than the stop. */
+    /* Take no more periodic samples, so that no statistics are later than the stop. */
     live->next_sample = G_MAXINT64;
 }

@@ -49,7 +49,10 @@ void metadata_put_inventory(struct pcapng_block *section, const struct verbs_inv
     pcapng_put_text_option(section, PCAPNG_OPT_COMMENT, comment->str);
 }
 
-/* The host on an inventory's first line, which is empty if it names none; NULL for any other line. */
+/*
+ * Returns the host named on an inventory's first line, or "" if that line names none. Returns NULL for any
+ * other line.
+ */
 static char *inventory_host(const char *line)
 {
     if (!g_str_has_prefix(line, INVENTORY_MARKER))
@@ -145,7 +148,7 @@ char *metadata_counters(const struct rdm1_port *port, GTree *before, GTree *afte
         if (!then)
             continue;
         append_escaped(line, " ", g_tree_node_key(node));
-        /* A counter that went down was reset. */
+        /* A counter that has decreased was reset. */
         g_string_append_printf(line, "=%" PRIu64, *now >= *then ? *now - *then : *now);
     }
     return g_string_free(line, FALSE);

@@ -12,18 +12,18 @@
 #include "privilege.h"
 #include "wall_clock.h"
 
-/* This option is newer than RHEL 8's headers, but the kernel that runs the program may have it (4.20). */
+/* This option is newer than RHEL 8's headers, but the running kernel may have it (Linux 4.20). */
 #ifndef PACKET_IGNORE_OUTGOING
 #define PACKET_IGNORE_OUTGOING 23
 #endif
 
 enum {
-    /* How long the kernel holds back a block of its ring that is not full. */
+    /* How long the kernel holds back a partly filled block of its ring. */
     BLOCK_TIMEOUT_MS = 50,
-    /* The longest that a packet is taken to need from its timestamp to a block that can be read. */
+    /* The assumed upper bound on the delay from a packet's timestamp until its block can be read. */
     SETTLE_NS = 5 * BLOCK_TIMEOUT_MS * 1000000,
     DRAIN_IDLE_ROUNDS = 6,
-    /* How many packets are still taken at a stop, if the kernel cannot be told to let no more in. */
+    /* The number of packets still read after a stop, if the kernel cannot be made to refuse new ones. */
     LAST_BATCH = 4096,
 };
 
@@ -33,11 +33,11 @@ struct netdev {
     const char *name;
     uint32_t ns_per_tick;
     uint32_t last;        /* after a stop, the value of `seen` at which the ring is empty */
-    int idle_rounds_left; /* after a stop */
+    int idle_rounds_left; /* after a stop, the number of idle timeouts left before giving up */
     struct pcap_stat stats;
     uint32_t seen; /* packets received; it wraps as libpcap's counts do */
     uint64_t dropped;
-    uint64_t last_time; /* of the last packet */
+    uint64_t last_time; /* the time of the last packet */
 };
 
 static char *explain(const struct netdev *netdev, int status)
@@ -86,14 +86,19 @@ static bool activate(struct netdev *netdev, const struct options *options, GErro
     /* Unlike DLT_LINUX_SLL, this link type says which interface each packet crossed. */
     if (any)
         (void)!pcap_set_datalink(pcap, DLT_LINUX_SLL2);
-    /* libpcap discards the outgoing copy of each packet, but only after it has used the ring and been
-     * counted. */
+    /*
+     * libpcap discards the outgoing copy of each loopback packet, but only after the copy has taken ring
+     * space and been counted.
+     */
     if (g_str_equal(netdev->name, "lo"))
         setsockopt(pcap_fileno(pcap), SOL_PACKET, PACKET_IGNORE_OUTGOING, &(int){1}, sizeof(int));
     return pcap_setnonblock(pcap, 1, why) == 0 || fail(why, error);
 }
 
-/* An empty filter also carries the snap length into the kernel. */
+/*
+ * Even an empty filter is installed if there is a snap length, because the filter applies that length in the
+ * kernel.
+ */
 static bool set_filter(struct netdev *netdev, const struct options *options, GError **error)
 {
     struct bpf_program program;
@@ -155,8 +160,11 @@ static uint64_t netdev_dropped(struct live *live)
     return netdev->dropped;
 }
 
-/* Makes the kernel refuse every new packet. pcap_setfilter would also filter those that are in the ring. */
-static bool shut_inlet(const struct netdev *netdev)
+/*
+ * Makes the kernel refuse every new packet. pcap_setfilter would also filter the packets that are already in
+ * the ring.
+ */
+static bool refuse_new_packets(const struct netdev *netdev)
 {
     struct sock_filter refuse = BPF_STMT(BPF_RET | BPF_K, 0);
     const struct sock_fprog program = {1, &refuse};
@@ -165,8 +173,9 @@ static bool shut_inlet(const struct netdev *netdev)
 }
 
 /*
- * The kernel's count says when the ring is empty. But the count includes packets that libpcap withholds (the
- * second copy of loopback packets on "any"), so several block timeouts of silence also mean that.
+ * Reads the ring after a stop, until the kernel's count shows that it is empty. That count includes packets
+ * that libpcap withholds (the second copy of loopback packets on "any"), so several idle block timeouts also
+ * end the drain.
  */
 static enum source_item netdev_drain(struct live *live, GError **error G_GNUC_UNUSED)
 {
@@ -188,7 +197,7 @@ static enum source_item netdev_drain(struct live *live, GError **error G_GNUC_UN
 static void netdev_stop(struct live *live, GError **error G_GNUC_UNUSED)
 {
     struct netdev *netdev = (struct netdev *)live;
-    const bool shut = shut_inlet(netdev);
+    const bool shut = refuse_new_packets(netdev);
 
     netdev_dropped(live);
     netdev->last = shut ? netdev->stats.ps_recv - netdev->stats.ps_drop : netdev->seen + LAST_BATCH;
@@ -219,7 +228,7 @@ struct live *netdev_open(const struct options *options, GError **error)
     netdev->ns_per_tick = pcap_get_tstamp_precision(netdev->pcap) == PCAP_TSTAMP_PRECISION_NANO ? 1 : 1000;
     netdev->live = (struct live){
         .kind = pcap_datalink_val_to_description_or_dlt(type),
-        /* Of what Linux captures, only raw IP has one number in libpcap and another in files. */
+        /* Among Linux's link types, only raw IP has different numbers in libpcap and in files. */
         .link_type = type == DLT_RAW ? LINKTYPE_RAW : (uint16_t)type,
         .snaplen = (uint32_t)pcap_snapshot(netdev->pcap),
         .fd = pcap_get_selectable_fd(netdev->pcap),

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A network interface as a source, through libpcap. */
+/* A live source that captures a network interface, through libpcap. */
 #ifndef RDM1_RECORD_NETDEV_H
 #define RDM1_RECORD_NETDEV_H
 

@@ -158,7 +158,7 @@ size_t options_buffer_size(const struct options *options)
     return (size_t)(options->buffer_kib ? options->buffer_kib : DEFAULT_BUFFER_KIB) << 10;
 }
 
-/* A receive takes 16 KiB however short its packet, so the default is the deepest ring there can be. */
+/* A receive takes 16 KiB however short its packet is, so the default is the largest possible ring. */
 size_t options_ring_size(const struct options *options)
 {
     return (size_t)(options->buffer_kib ? options->buffer_kib : MAX_BUFFER_KIB) << 10;

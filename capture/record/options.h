@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a recording was asked to do. */
+/* The options of a recording. */
 #ifndef RDM1_RECORD_OPTIONS_H
 #define RDM1_RECORD_OPTIONS_H
 
@@ -16,23 +16,23 @@ struct options {
     uint64_t count, snaplen, buffer_kib, keep;
     uint64_t duration_ns, rotate_ns, rotate_bytes;
     bool force, no_promiscuous, headers_only;
-    bool quiet; /* say only errors, since Wireshark shows all that an extcap says as an error */
-    /* These have their defaults once options_parse has returned. */
+    bool quiet; /* print only errors, because Wireshark shows all of an extcap's messages as errors */
+    /* options_parse fills in the defaults of these members. */
     bool on_trouble;
     uint64_t memory_mib, after_ns;
     uint32_t stall_ms;
     struct rdm1_policy policy;
 };
 
-/* The groups of record_command. The extcap shares the second. */
+/* The option groups of record_command. The extcap command also uses interface_options. */
 extern const struct cli_group recording_options, interface_options, rotation_options, trouble_options;
 
 bool options_parse(struct options *options, const struct cli_command *command, int argc, char **argv,
                    GError **error);
 
-/* In bytes, as given or by default. */
+/* These return sizes in bytes: the option's value, or its default. */
 uint32_t options_snaplen(const struct options *options);
-size_t options_buffer_size(const struct options *options); /* of a network interface */
-size_t options_ring_size(const struct options *options);   /* the most for an adapter */
+size_t options_buffer_size(const struct options *options); /* for a network interface */
+size_t options_ring_size(const struct options *options);   /* the upper limit for an adapter */
 
 #endif

@@ -15,7 +15,7 @@
 #define STATISTICS_PERIOD NS_PER_SECOND
 
 enum {
-    /* The most that a counter's value adds to the line. */
+    /* The most characters that a counter's value adds to the comment line. */
     COUNTER_DIGITS = 20,
     /* The size of a packet block without the packet's bytes. */
     PACKET_OVERHEAD = PCAPNG_PACKET_DATA + 3 + PCAPNG_TRAILER_SIZE,
@@ -26,13 +26,13 @@ struct change {
     struct rdm1_port port;
 };
 
-/* The packets of one interface block: from the start of a file, or from a change of the port. */
+/* A span is the packets of one interface block. It begins with a file, or with a change of the port. */
 struct span {
     uint32_t interface;
     uint64_t start, offered;
     uint64_t statistics_due;
     uint64_t header_size;
-    uint64_t offset, earlier_packets; /* the file's size and packets once the interface block was in it */
+    uint64_t offset, earlier_packets; /* the file's size and packet count just after the interface block */
 };
 
 struct output {
@@ -44,13 +44,13 @@ struct output {
     struct rdm1_port *port;
     GTree *counters; /* the port's error counters when the last span ended */
     struct drop_samples drops;
-    uint64_t reported_drops; /* the source's count as the last span ended */
+    uint64_t reported_drops; /* the source's drop count when the last span ended */
     uint64_t last_packet;    /* the time of the latest packet */
-    uint64_t settled;        /* as of the last tick */
-    bool has_statistics;     /* the current file has a periodic block */
+    uint64_t settled;        /* the `settled` time of the last tick */
+    bool has_statistics;     /* the current file has a periodic statistics block */
     GQueue changes;
     uint64_t rotate_at, next_event;
-    uint64_t reserve; /* room for ending a span */
+    uint64_t reserve; /* the bytes to reserve for a span's closing statistics */
     struct output_totals totals;
     GError *error;
 };
@@ -83,7 +83,10 @@ static void begin_span(struct output *output, uint64_t time)
     flush(output);
 }
 
-/* NULL when there is no port, or it has no counters. */
+/*
+ * Returns the comment with the error counters since the last call, or NULL if there is no port or it has no
+ * counters.
+ */
 static char *take_counters(struct output *output)
 {
     if (!output->port)
@@ -104,7 +107,9 @@ static void sample_drops(struct output *output)
     drop_samples_add(&output->drops, now, live->dropped ? live->dropped(live) : 0);
 }
 
-/* The span's counts as of the current sample. Packets that a failed write lost count as dropped. */
+/*
+ * Returns the span's counts as of the current drop sample. Packets that a failed write lost count as dropped.
+ */
 static struct statistics count_span(const struct output *output, uint64_t time)
 {
     const struct span *span = &output->span;
@@ -125,7 +130,7 @@ static void close_span(struct output *output, uint64_t time, const char *ended_e
     struct pcapng_writer *writer = output->trace->writer;
     g_autofree char *counters = take_counters(output);
 
-    /* On a full disk, the counts are worth more than the last few packets. */
+    /* On a full disk, remove the last few packets to make room for the statistics, which matter more. */
     if (!flush(output) && pcapng_writer_size(writer) > output->span.offset)
         pcapng_writer_make_room(writer, STATISTICS_SIZE + (counters ? strlen(counters) : 0));
 
@@ -141,7 +146,7 @@ static void close_span(struct output *output, uint64_t time, const char *ended_e
 
 /*
  * Closes a span that another will follow, and returns the time of the boundary. That is `time`, unless
- * packets were dropped around then. The boundary then moves back, so that the drops lie within the span that
+ * packets were dropped around then; the boundary then moves back, so that the drops lie within the span that
  * counts them.
  */
 static uint64_t end_span(struct output *output, uint64_t time)
@@ -192,7 +197,10 @@ static void rotate(struct output *output, uint64_t time)
         open_file(output, boundary);
 }
 
-/* A file with only its headers is never full, so that a packet larger than the limit still finds a file. */
+/*
+ * A file that has only its headers is never full, so that a packet larger than the limit can still be
+ * written.
+ */
 static bool is_full(const struct output *output, uint64_t more)
 {
     const struct pcapng_writer *writer = output->trace->writer;
@@ -201,7 +209,7 @@ static bool is_full(const struct output *output, uint64_t more)
            pcapng_writer_size(writer) + more + output->reserve > output->options->rotate_bytes;
 }
 
-/* Writes a statistics block for the current sample, if a period has passed or the clock was set back. */
+/* Writes a statistics block for the current drop sample, if a period has passed or the clock was set back. */
 static void report_sample(struct output *output)
 {
     const uint64_t time = output->drops.current.time, due = output->span.statistics_due;
@@ -216,7 +224,7 @@ static void report_sample(struct output *output)
     const struct statistics statistics = count_span(output, time);
     statistics_write(output->trace->writer, &statistics);
     output->has_statistics = true;
-    /* Counting from `due` keeps the ticks' delays from adding up. */
+    /* Count from `due`, so that the delays of the ticks do not add up. */
     output->span.statistics_due =
         (time >= due && time < due + STATISTICS_PERIOD ? due : time) + STATISTICS_PERIOD;
 }
@@ -228,7 +236,7 @@ static void schedule(struct output *output)
     output->next_event = MIN(output->rotate_at, change ? change->time : NEVER);
 }
 
-/* Applies the oldest change, at its own time or at `latest` if that is earlier. */
+/* Applies the oldest port change, at its own time or at `latest` if that is earlier. */
 static void apply_change(struct output *output, uint64_t latest)
 {
     g_autofree struct change *change = g_queue_pop_head(&output->changes);
@@ -257,7 +265,7 @@ static void advance(struct output *output, uint64_t time)
             continue;
         }
         rotate(output, output->rotate_at);
-        /* Periods that passed all at once, as when the clock is set, get no files of their own. */
+        /* Periods that were skipped, as when the clock is set forward, get no files. */
         output->rotate_at += ((time - output->rotate_at) / period + 1) * period;
     }
 }
@@ -274,7 +282,7 @@ static void output_free(struct output *output)
 struct output *output_open(const struct options *options, const struct verbs_inventory *inventory,
                            struct live *live, const struct rdm1_port *port, GError **error)
 {
-    /* A name that is taken is refused now, and not hours later when its turn comes. */
+    /* Check the rotation's file names now, instead of failing hours later. */
     if (rotates(options) && !series_clear(options->path, options->force, error))
         return NULL;
 
@@ -325,7 +333,10 @@ bool output_tick(struct output *output, uint64_t settled)
     advance(output, settled);
     while (!output->error && drop_samples_next(&output->drops, settled))
         report_sample(output);
-    /* A buffer that fills within a tick is written soon enough, and flushing it would undo its alignment. */
+    /*
+     * A buffer that fills within a tick is written soon enough, and flushing it would break its page
+     * alignment.
+     */
     return !output->error && pcapng_writer_flush_if_slow(output->trace->writer, &output->error);
 }
 
@@ -357,7 +368,7 @@ bool output_close(struct output *output, const struct output_end *end, struct ou
         close_span(output, time, end->early);
         trace_close(output->trace, first_error(output));
     } else {
-        /* The next file, which would have counted these drops, could not be created. */
+        /* The file that would have counted these drops could not be created. */
         output->totals.dropped += output->drops.current.dropped - output->reported_drops;
     }
     *totals = output->totals;

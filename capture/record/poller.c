@@ -45,7 +45,7 @@ static void start(struct poller *poller)
     eventfd_read(poller->wake, &(eventfd_t){0});
     poller->stopping = false;
     backlog_lift_limit(poller->backlog, false);
-    /* The new thread blocks every signal, since a signal must interrupt the main thread's poll or write. */
+    /* The new thread blocks every signal, because a signal must interrupt the main thread's poll or write. */
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     poller->thread = g_thread_new("poller", keep_polling, poller);

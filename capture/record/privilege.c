@@ -8,11 +8,11 @@
 #include <unistd.h>
 
 /*
- * Root regains every capability on exec. Taking CAP_NET_RAW out of the bounding set would prevent that, but
- * would also make ping, which has that capability on its file, fail to start. So root stops being special,
- * and hands down the rest as ambient capabilities.
+ * Root regains every capability on exec. Removing CAP_NET_RAW from the bounding set would prevent that, but
+ * then ping, which has it as a file capability, would fail to start. So set SECBIT_NOROOT, and pass on the
+ * other capabilities as ambient ones.
  */
-static bool hand_down(cap_t kept)
+static bool pass_on_as_ambient(cap_t kept)
 {
     if (cap_set_secbits(cap_get_secbits() | SECBIT_NOROOT) != 0)
         return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0; /* for a root that lacks CAP_SETPCAP */
@@ -39,7 +39,7 @@ bool privilege_drop(GError **error)
 
     for (cap_flag_t set = CAP_EFFECTIVE; ok && set <= CAP_INHERITABLE; set++)
         ok = cap_set_flag(kept, set, 1, &capture, CAP_CLEAR) == 0;
-    ok = ok && cap_set_proc(kept) == 0 && (!root || hand_down(kept));
+    ok = ok && cap_set_proc(kept) == 0 && (!root || pass_on_as_ambient(kept));
     if (!ok)
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_PERM, "cannot give up the right to capture: %s",
                     g_strerror(errno));

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Getting and giving up the right to capture, which is CAP_NET_RAW. */
+/* Drops CAP_NET_RAW, the capability to capture, and explains how to grant it. */
 #ifndef RDM1_RECORD_PRIVILEGE_H
 #define RDM1_RECORD_PRIVILEGE_H
 
@@ -7,8 +7,9 @@
 #include <stdbool.h>
 
 /*
- * For this process and for what it executes. A user is left with no capability. Root keeps the others, since
- * a test that root runs needs them to mount, and rotation needs them to create files.
+ * Drops the capability for this process and the programs that it executes. An ordinary user keeps no
+ * capability. Root keeps the others, because a test run by root needs them to mount, and rotation needs them
+ * to create files.
  */
 bool privilege_drop(GError **error);
 /*
@@ -17,7 +18,10 @@ bool privilege_drop(GError **error);
  */
 bool privilege_confine(GError **error);
 
-/* How to give this program `capabilities`, which are spelt as for setcap. It ends in a command to copy. */
+/*
+ * Returns advice on how to grant this program `capabilities`, spelt as for setcap. It ends with a command
+ * that the user can copy.
+ */
 char *privilege_remedy(const char *capabilities);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What could not be read of this host's RDMA devices. */
+/* Prints the errors that occurred while this host's RDMA devices were listed. */
 #ifndef RDM1_RECORD_PROBLEMS_H
 #define RDM1_RECORD_PROBLEMS_H
 

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "record.h"
-
+/* Runs one recording, from opening the source to the closing summary. */
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -18,9 +17,9 @@
 #include "watch.h"
 
 enum {
-    /* How often the count is shown and the file is flushed. */
+    /* How often the packet count is shown and the file is flushed. */
     TICK_US = 100000,
-    /* Packets between two looks at the signals, the command and the clock. */
+    /* The number of packets between two checks of the signals, COMMAND and the clock. */
     BATCH = 1024,
     COMMAND_END_US = 2000000,
 };
@@ -35,12 +34,15 @@ struct recording {
     uint64_t packets;
     struct output_end end;
     bool sink_is_done; /* writing has failed, or the trouble has been recorded */
-    bool surplus;      /* a packet came after the count was reached */
-    bool shows_count;  /* a terminal shows the count */
+    bool surplus;      /* a packet arrived after --count was reached */
+    bool shows_count;  /* the packet count is shown on a terminal */
     struct sink_result result;
 };
 
-/* Needs CAP_NET_RAW, and gives it up. No packet is missed once this has returned. */
+/*
+ * Opens the source, which needs CAP_NET_RAW, and then drops that capability. No packet is missed once this
+ * has returned.
+ */
 static struct live *open_source(const struct options *options, const struct verbs_inventory *inventory,
                                 GError **error)
 {
@@ -88,7 +90,7 @@ static void say_ready(const struct recording *r, const struct rdm1_port *port)
         say("listening on %s (%s)%s", r->options->interface, r->live->kind, port ? behind : "");
 }
 
-/* The output is opened last, so that a mistake in anything else leaves it untouched. */
+/* The output is opened last, so that any other error leaves an existing file untouched. */
 static bool start(struct recording *r, GError **error)
 {
     const struct options *options = r->options;
@@ -118,7 +120,7 @@ static bool start(struct recording *r, GError **error)
                                                                          error);
     if (!r->sink)
         return false;
-    /* A command's own output, or news of trouble, would break up the line that shows the count. */
+    /* COMMAND's own output, or a message about trouble, would break up the line that shows the count. */
     r->shows_count = !options->quiet && !options->command && !options->on_trouble && isatty(STDERR_FILENO);
     say_ready(r, port);
     if (!signals_stop_asked())
@@ -136,7 +138,7 @@ static bool is_done(const struct recording *r)
     return r->sink_is_done || has_count(r);
 }
 
-/* Returns whether more are wanted. */
+/* Returns true if more items are wanted. */
 static bool take_item(struct recording *r, enum source_item item)
 {
     r->surplus |= item == SOURCE_PACKET && has_count(r);
@@ -168,7 +170,7 @@ static void follow_port(struct recording *r, bool last)
 {
     g_autofree char *changes = watch_check(&r->watch, last);
 
-    /* Packets that were waiting keep the port's earlier values. */
+    /* Packets that were already waiting belong to the port's earlier values. */
     if (changes && r->live->catch_up)
         r->live->catch_up(r->live);
     if (changes && r->sink->change_port)
@@ -189,14 +191,17 @@ static void count(const struct recording *r)
         fprintf(stderr, "\r%" PRIu64 " packets", r->packets);
 }
 
-/* Takes the packets that are waiting, and notes when and why the recording ends. */
+/* Writes the packets that are still waiting, and notes when and why the recording ends. */
 static void stop(struct recording *r, bool timed_out, GError **error)
 {
     child_poll(&r->command);
 
     const bool runs_on = r->command.pid != 0;
     const uint64_t now = wall_clock();
-    /* Packets come late, so only the drain shows whether a command that has ended sent more than -c. */
+    /*
+     * Packets are delivered late, so only draining shows whether a finished COMMAND sent more packets than
+     * --count.
+     */
     if (!r->sink_is_done && !r->surplus && (!has_count(r) || (r->options->command && !runs_on))) {
         live_stop(r->live, *error ? NULL : error);
         take_packets(r, UINT64_MAX, error);

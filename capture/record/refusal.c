@@ -16,7 +16,7 @@ char *refusal_alternative(const struct rdm1_port *port)
         port->number);
 }
 
-/* What may give the adapter a sniffer, as the first part of a sentence. */
+/* Returns advice that may enable the adapter's sniffer, as the first part of a sentence. */
 static const char *how_to_enable(const struct rdm1_port *port)
 {
     const enum verbs_driver driver = verbs_driver_of(port);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Why an adapter's port cannot be recorded, and what to do next. */
+/* The error messages that say why an adapter's port cannot be recorded, and what to do instead. */
 #ifndef RDM1_RECORD_REFUSAL_H
 #define RDM1_RECORD_REFUSAL_H
 
@@ -7,12 +7,12 @@
 
 #include "core/base/port_text.h"
 
-/* How to record the port without its sniffer. */
+/* Returns advice on how to record the port without its sniffer. */
 char *refusal_alternative(const struct rdm1_port *port);
 
 void refuse_software(const struct rdm1_port *port, GError **error);
 
-/* Takes over the error of verbs_sniffer_open. Returns false. */
+/* Sets *error from `failure`, the error of verbs_sniffer_open, and frees `failure`. Returns false. */
 bool refuse_failure(const struct rdm1_port *port, GError *failure, GError **error);
 
 #endif

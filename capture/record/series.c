@@ -11,7 +11,10 @@
 #include "file/reader.h"
 
 enum {
-    /* From here on a number has no leading zero, and could as well be a date, a port or a process id. */
+    /*
+     * From this number on there is no leading zero, so the digits could also be a date, a port or a process
+     * id.
+     */
     FIRST_UNPADDED = 10000,
 };
 
@@ -33,7 +36,7 @@ char *series_comment(uint64_t number)
     return g_strdup_printf("rotation/1 number=%" PRIu64, number);
 }
 
-/* The number for which series_name gives the file `name`, or 0. */
+/* Returns the number for which series_name produces the file `name`, or 0. */
 static uint64_t number_of(const char *path, const char *name)
 {
     const size_t digits_at = (size_t)(extension(path) - basename(path)) + 1;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Rotated files: trace.pcapng stands for trace-00001.pcapng, trace-00002.pcapng and so on. */
+/* The names of rotated files: trace.pcapng stands for trace-00001.pcapng, trace-00002.pcapng and so on. */
 #ifndef RDM1_RECORD_SERIES_H
 #define RDM1_RECORD_SERIES_H
 
@@ -9,12 +9,13 @@
 
 char *series_name(const char *path, uint64_t number);
 
-/* The section comment by which a file says that rotation gave it this number (docs/formats.md). */
+/* Returns the section comment that marks a file as part of a rotation, with its number (docs/formats.md). */
 char *series_comment(uint64_t number);
 
 /*
- * Makes way for a new series. Without `force`, anything that has one of its names is G_FILE_ERROR_EXIST. With
- * it, an earlier series' files are removed, and what only looks like one is left and named on standard error.
+ * Prepares for a new rotation. Without `force`, any file with one of its names gives G_FILE_ERROR_EXIST. With
+ * `force`, the files of an earlier rotation are removed; a file that merely has such a name is kept, with a
+ * warning.
  */
 bool series_clear(const char *path, bool force, GError **error);
 

@@ -39,7 +39,7 @@ void silence_watch(struct silence *silence)
 
     if (silence->said || g_get_monotonic_time() < silence->next_reading)
         return;
-    /* The reading that is judged is a second old, so the packets that it counts have had time to arrive. */
+    /* The reading that is checked is a second old, so the packets that it counts have had time to arrive. */
     silence->said = !silence_check(silence, &error);
     if (silence->said)
         say("%s", error->message);

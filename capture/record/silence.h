@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Noticing an adapter that has accepted a sniffer flow but mirrors nothing, as mlx5 may on InfiniBand. */
+/* Detects an adapter that has accepted a sniffer flow but mirrors nothing, as mlx5 may do on InfiniBand. */
 #ifndef RDM1_RECORD_SILENCE_H
 #define RDM1_RECORD_SILENCE_H
 
@@ -14,16 +14,16 @@ struct silence {
     bool said;
 };
 
-/* Call once the flow exists, so that every packet that is counted from now on should be mirrored. */
+/* Call this once the sniffer flow exists, so that every packet counted from now on should be mirrored. */
 void silence_start(struct silence *silence, const struct rdm1_port *port);
 
-/* Call often while no packet has arrived. Says once, on standard error, that the counters have risen. */
+/* Call this often while no packet has arrived. It warns once if the port's counters have risen. */
 void silence_watch(struct silence *silence);
 
-/* Reads the counters. For the end of the recording, before the flow is destroyed. */
+/* Reads the counters. Call it at the end of the recording, before the flow is destroyed. */
 void silence_read(struct silence *silence);
 
-/* For a recording that got no packet: fails if the counters had risen by the last reading. */
+/* For a recording that received no packet: fails if the counters had risen by the last reading. */
 bool silence_check(const struct silence *silence, GError **error);
 
 #endif

@@ -15,7 +15,7 @@ void statistics_build(struct pcapng_block *block, const struct statistics *stati
     pcapng_put_time_option(block, PCAPNG_ISB_START, statistics->start);
     if (statistics->closing)
         pcapng_put_time_option(block, PCAPNG_ISB_END, statistics->time);
-    /* A drop count that is unknown is left out, since 0 would claim that nothing was dropped. */
+    /* An unknown drop count is omitted, because 0 would claim that nothing was dropped. */
     if (statistics->drops_known) {
         pcapng_put_count_option(block, PCAPNG_ISB_RECEIVED, statistics->written + statistics->dropped);
         pcapng_put_count_option(block, PCAPNG_ISB_DROPPED, statistics->dropped);
@@ -36,7 +36,7 @@ void statistics_write(struct pcapng_writer *writer, const struct statistics *sta
 
 void drop_samples_add(struct drop_samples *samples, uint64_t time, uint64_t dropped)
 {
-    /* After the clock was set back, samples from its future would hold up the queue. */
+    /* After the clock was set back, samples with later times would block the queue, so discard them. */
     for (const struct drop_sample *last; (last = g_queue_peek_tail(&samples->waiting)) && last->time > time;)
         g_free(g_queue_pop_tail(&samples->waiting));
     g_queue_push_tail(&samples->waiting,

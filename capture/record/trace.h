@@ -22,14 +22,17 @@ struct trace {
     uint32_t interfaces;
 };
 
-/* Opens as pcapng_writer_open does, and writes the section header. The inventory must outlive the trace. */
+/*
+ * Opens the file with pcapng_writer_open, and writes the section header. The inventory must outlive the
+ * trace.
+ */
 struct trace *trace_open(const char *path, bool force, const char *program,
                          const struct verbs_inventory *inventory, GError **error);
-/* The same, with a comment on the section after the inventory; NULL adds none. */
+/* Like trace_open, and adds `comment`, unless it is NULL, to the section after the inventory. */
 struct trace *trace_open_with_comment(const char *path, bool force, const char *program,
                                       const struct verbs_inventory *inventory, const char *comment,
                                       GError **error);
-/* The same on a writer that is open, which it takes over. */
+/* Like trace_open_with_comment, but on an open writer, of which it takes ownership. */
 struct trace *trace_begin(struct pcapng_writer *writer, const char *program,
                           const struct verbs_inventory *inventory, const char *comment);
 
@@ -42,9 +45,12 @@ struct trace_interface {
     const char *comment;          /* or NULL */
 };
 
-/* Both return the id for the interface's packets. tcpdump reads only files that keep to one link type. */
+/*
+ * This function and the next return the id for the interface's packets. tcpdump reads only files with a
+ * single link type.
+ */
 uint32_t trace_add_interface(struct trace *trace, const struct trace_interface *interface);
-/* A network interface with whole packets, and the RDMA port behind it if there is one. */
+/* Adds a network interface with the full snap length, and with the RDMA port that carries it, if any. */
 uint32_t trace_describe(struct trace *trace, const char *name, uint16_t link_type, const char *comment);
 
 bool trace_close(struct trace *trace, GError **error);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The clock that live packets are stamped with. */
+/* The clock that timestamps live packets. */
 #ifndef RDM1_RECORD_WALL_CLOCK_H
 #define RDM1_RECORD_WALL_CLOCK_H
 
@@ -7,7 +7,7 @@
 
 #include "file/block.h"
 
-/* Nanoseconds since 1970. */
+/* Returns nanoseconds since 1970. */
 static inline uint64_t wall_clock(void)
 {
     struct timespec now;

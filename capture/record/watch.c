@@ -11,9 +11,15 @@
 #include "verbs/sysfs.h"
 
 enum {
-    /* The kernel announces a change of an interface before the RDMA driver has followed it. */
+    /*
+     * The kernel announces a change of an interface before the RDMA driver has applied it, so query again
+     * after this delay.
+     */
     AFTER_EVENT_US = 50000,
-    /* The port is also polled for changes that nothing announces, with a pause that doubles between these. */
+    /*
+     * The port is also polled, for changes that raise no event. The pause doubles from the first of these
+     * values to the second.
+     */
     FIRST_PAUSE_US = G_USEC_PER_SEC,
     LONGEST_PAUSE_US = 60 * G_USEC_PER_SEC,
 };

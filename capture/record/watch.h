@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Noticing that an RDMA port has changed, while asking it rarely: on rxe and siw, each query can put a line
- * into the kernel's log.
+ * Detects changes of an RDMA port with few queries, because on rxe and siw each query can add a line to the
+ * kernel's log.
  */
 #ifndef RDM1_RECORD_WATCH_H
 #define RDM1_RECORD_WATCH_H
@@ -19,21 +19,21 @@ struct watch {
     struct rdm1_port port;
     struct verbs_handle *handle; /* NULL when there is no port to watch */
     bool own_handle;
-    /* An rtnetlink socket or -1. A RoCE port's MTU follows its interface's, with no event of the device. */
+    /* An rtnetlink socket or -1. A RoCE port's MTU follows its interface's MTU without a device event. */
     int links;
-    unsigned netdev;          /* the index of that interface; 0 when it is not known */
-    bool listed;              /* the device is in sysfs; a software device comes and goes with no event */
+    unsigned netdev; /* the index of the port's network interface; 0 if it is unknown */
+    bool listed;     /* the device is in sysfs; a software device appears and disappears without an event */
     gint64 pause, next_query; /* monotonic microseconds */
 };
 
-/* `port` may be NULL. `handle` is its device if that is open already, and otherwise NULL. */
+/* `port` may be NULL. `handle` is the port's device if that is already open, and otherwise NULL. */
 void watch_open(struct watch *watch, const struct rdm1_port *port, struct verbs_handle *handle);
 
 void watch_fds(const struct watch *watch, struct pollfd fds[WATCH_FDS]);
 
 /*
- * For each tick, and when a descriptor is readable. Queries the port if there is cause, or if `last` is set.
- * Returns what differs, such as "mtu 1024 -> 4096", or NULL.
+ * Call this at each tick, and when a descriptor is readable. It queries the port if an event or a poll is
+ * due, or if `last` is set. Returns the changes, such as "mtu 1024 -> 4096", or NULL.
  */
 char *watch_check(struct watch *watch, bool last);
 

@@ -78,7 +78,7 @@ void crc_store(uint8_t *bytes, size_t size, uint32_t crc)
         bytes[i] = (uint8_t)(crc >> 8 * i);
 }
 
-uint32_t checksum_renewed(enum checksum_state state, uint32_t right, uint32_t mask)
+uint32_t checksum_replacement(enum checksum_state state, uint32_t right, uint32_t mask)
 {
     const uint32_t wrong = (right ^ 0x55555555) & mask;
 

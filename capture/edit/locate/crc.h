@@ -32,6 +32,6 @@ static inline enum checksum_state checksum_state_of(uint32_t sent, bool verifies
  * checksum stays wrong, but its new value does not depend on the old one: an offloaded TCP checksum is the
  * sum of the two addresses, and would reveal them.
  */
-uint32_t checksum_renewed(enum checksum_state state, uint32_t right, uint32_t mask);
+uint32_t checksum_replacement(enum checksum_state state, uint32_t right, uint32_t mask);
 
 #endif

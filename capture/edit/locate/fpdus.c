@@ -376,6 +376,6 @@ void fpdus_write_crc(const struct byte_map *map, const struct range *crc, uint8_
         crc_store(words + XDR_WORD, CRC_SIZE,
                   crc->checksum == CHECKSUM_UNCHECKED && is_unchanged(map, start, end)
                       ? (uint32_t)crc->key
-                      : checksum_renewed(crc->checksum, crc_of(map, start, end), UINT32_MAX));
+                      : checksum_replacement(crc->checksum, crc_of(map, start, end), UINT32_MAX));
     memcpy(out, words + crc->offset, crc->size);
 }

@@ -7,7 +7,7 @@ enum {
     NANOSECONDS = 9,
 };
 
-/* A block on its way through the editor. */
+/* An interface or statistics block, queued in the editor between the packets. */
 struct pending_block {
     uint32_t type;
     struct rdm1_statistics statistics;
@@ -15,14 +15,15 @@ struct pending_block {
     uint16_t link_type;
     uint32_t snaplen;
     uint8_t fcs_bits;
-    char texts[]; /* its description or its comments, each with its NUL, and then an empty one */
+    char texts[]; /* the description or the comments, each ending in NUL, followed by an empty string */
 };
 
 struct interface {
     bool described, has_record;
-    uint64_t packets, left_out; /* all of them, and those that have no record */
-    int64_t latest_ns;          /* of any of its packets */
-    struct rdm1_captured last;  /* if `last_is_left_out`, its latest packet */
+    uint64_t packets, left_out; /* the number of packets in IN, and the number of those that OUT omits */
+    int64_t latest_ns;          /* the highest time of any of the interface's packets */
+    /* The latest dropped packet, which is the latest packet of all if `last_is_left_out`. */
+    struct rdm1_captured last;
     bool last_is_left_out;
 };
 
@@ -32,7 +33,7 @@ struct scrub_output {
     struct pcapng_block block;
     GArray *interfaces;
     struct scrub_counts counts;
-    int64_t latest_ns; /* of all records and statistics blocks */
+    int64_t latest_ns; /* the highest time of any record or statistics block written */
     bool has_record, clock_stepped, failed;
 };
 
@@ -77,7 +78,7 @@ static void write_record(struct scrub_output *o, const struct rdm1_captured *pac
     o->failed |= !pcapng_write_captured(o->writer, packet->interface, &record);
 }
 
-/* Gives the interface's latest packet an empty record after all, if it has none. */
+/* If the interface's latest packet was dropped, writes an empty record with its time. */
 static void write_last(struct scrub_output *o, struct interface *interface)
 {
     if (!interface->last_is_left_out)
@@ -88,7 +89,10 @@ static void write_last(struct scrub_output *o, struct interface *interface)
     write_record(o, &interface->last);
 }
 
-/* The time of the latest packet ends the recording, and with it every wait. */
+/*
+ * The analysis takes the latest packet's time as the end of the recording and of every wait, so preserve that
+ * time.
+ */
 static void write_latest(struct scrub_output *o)
 {
     struct interface *latest = NULL;
@@ -96,7 +100,7 @@ static void write_latest(struct scrub_output *o)
     for (guint id = 0; id < o->interfaces->len; id++) {
         struct interface *interface = interface_at(o, id);
 
-        /* After a step back, the latest packet need not have the highest time. */
+        /* After the clock has stepped back, the latest packet need not have the highest time. */
         if (o->clock_stepped)
             write_last(o, interface);
         if (interface->last_is_left_out && interface->last.ns > (latest ? latest->last.ns : o->latest_ns))
@@ -107,14 +111,14 @@ static void write_latest(struct scrub_output *o)
 }
 
 /*
- * A packet that is dropped leaves an empty record where the analysis reads its time: at the start and the end
- * of the recording, as the first to show a port, around a drop count, and around a step of the clock.
+ * A dropped packet leaves an empty record wherever the analysis uses its time: at the start and the end of
+ * the recording, as the first packet of a port, around a drop count, and around a step of the clock.
  */
 static void take_packet(void *context, const struct rdm1_captured *packet)
 {
     struct scrub_output *o = context;
 
-    /* Wireshark numbers some blocks that are no packets. */
+    /* Wireshark gives frame numbers to some blocks that are not packets. */
     if (packet->bytes.length == 0 || packet->interface >= o->interfaces->len) {
         o->counts.texts++;
         return;
@@ -157,13 +161,13 @@ static void write_interface(struct scrub_output *o, const struct pending_block *
     write_block(o);
 }
 
-/* The counts of packets go down by those that were left out, or the file would seem to have lost them. */
+/* Subtracts the omitted packets from the packet counts, or the file would seem to have lost them. */
 static void write_statistics(struct scrub_output *o, const struct pending_block *pending)
 {
     const struct rdm1_statistics *s = &pending->statistics;
     struct interface *interface = interface_at(o, s->interface);
 
-    /* The analysis holds a block's time against that of the latest packet. */
+    /* The analysis compares a statistics block's time with that of the latest packet. */
     if (interface->last.ns > s->ns)
         write_last(o, interface);
     pcapng_begin(&o->block, PCAPNG_STATISTICS);
@@ -184,7 +188,10 @@ static void write_statistics(struct scrub_output *o, const struct pending_block 
                                     s->counters[code] - MIN(s->counters[code], left_out));
     }
     write_block(o);
-    /* A block that counts no more packets than the file has says itself how long the recording went on. */
+    /*
+     * A block that counts no more packets than the file holds is itself evidence of how long the recording
+     * lasted.
+     */
     if ((s->present >> RDM1_ISB_USRDELIV & 1) && s->counters[RDM1_ISB_USRDELIV] <= interface->packets)
         o->latest_ns = MAX(o->latest_ns, s->ns);
 }
@@ -201,7 +208,7 @@ struct editor_sink scrub_output_sink(struct scrub_output *o)
     return (struct editor_sink){take_packet, take_block, o};
 }
 
-/* Returns the text that is kept of an option, or NULL. */
+/* Returns the safe text of an option, or NULL if none is kept. */
 static char *read_option(struct scrub_output *o, struct pending_block *pending,
                          const struct pcapng_option *option)
 {

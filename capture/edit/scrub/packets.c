@@ -56,7 +56,7 @@ static struct rdm1_span build(void *context, const struct parsed *p, const struc
         header_keep(&payload, 0, pause_size(p));
     else if (rdm1_has_queue_pairs(p->packet.transport) && p->packet.ib.kind == RDM1_IB_MANAGEMENT)
         scrub_management(&payload);
-    checksums_renew(p, out, size);
+    checksums_recompute(p, out, size);
     return (struct rdm1_span){out, size, p->bytes.length};
 }
 
