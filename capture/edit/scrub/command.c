@@ -186,7 +186,8 @@ const struct cli_command scrub_command = {
     .name = "scrub",
     .synopsis = "[OPTION...] IN OUT",
     .summary = "copy a capture without file data, names, identities and addresses",
-    .notes = "rdm1check gives the same report on the copy, but for addresses and frame numbers.\n"
+    .notes = "rdm1check gives the same report on the copy, except for addresses, handles and\n"
+             "frame numbers.\n"
              "\n"
              "Example:\n"
              "  rdm1cap scrub --map private.txt hang.pcapng shared.pcapng\n",
