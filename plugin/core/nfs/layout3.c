@@ -40,14 +40,16 @@ const struct rdm1_nfs_layout rdm1_nfs2_layouts[RDM1_NFS2_PROCEDURES] = {
 #define DIROPARGS3 HANDLE, NAME
 #define SET_TIME UNION(VOID_ARM(0), ARM(2, ATTRIBUTES(2)), DEFAULT_VOID)
 #define SATTR3 OPTIONAL(ATTRIBUTES(1)), OPTIONAL(UID), OPTIONAL(GID), OPTIONAL(NUMBERS(2)), SET_TIME, SET_TIME
-#define CREATEHOW3 UNION(ARM(0, SATTR3), ARM(1, SATTR3), ARM(2, VERIFIER))
-#define MKNODDATA3 UNION(ARM(3, SATTR3, ATTRIBUTES(2)), ARM(4, SATTR3, ATTRIBUTES(2)), ARM(6, SATTR3), \
-                         ARM(7, SATTR3), DEFAULT_VOID)
+#define CREATEHOW3 UNION(ARM_OF(0, sattr3), ARM_OF(1, sattr3), ARM(2, VERIFIER))
+#define MKNODDATA3 UNION(ARM_OF(3, devicedata3), ARM_OF(4, devicedata3), ARM_OF(6, sattr3), ARM_OF(7, sattr3), \
+                         DEFAULT_VOID)
 #define ENTRY3 ATTRIBUTES(2), OPAQUE(NAME), FIXED(COOKIE, 2)
 
 static const struct rdm1_nfs_field post_op_attr[] = {POST_OP_ATTR, END}, wcc_data[] = {WCC_DATA, END},
                                    created[] = {OPTIONAL(HANDLE), POST_OP_ATTR, WCC_DATA, END},
-                                   renamed[] = {WCC_DATA, WCC_DATA, END}, linked[] = {POST_OP_ATTR, WCC_DATA, END};
+                                   renamed[] = {WCC_DATA, WCC_DATA, END}, linked[] = {POST_OP_ATTR, WCC_DATA, END},
+                                   sattr3[] = {SATTR3, END}, devicedata3[] = {SATTR3, ATTRIBUTES(2), END},
+                                   entryplus3[] = {ENTRY3, POST_OP_ATTR, OPTIONAL(OPAQUE(FILE_HANDLE)), END};
 
 const struct rdm1_nfs_layout rdm1_nfs3_layouts[RDM1_NFS3_PROCEDURES] = {
     [RDM1_NFS3_GETATTR] = {FIELDS(HANDLE), .results = FIELDS(FATTR3)},
@@ -74,8 +76,7 @@ const struct rdm1_nfs_layout rdm1_nfs3_layouts[RDM1_NFS3_PROCEDURES] = {
                            FIELDS(POST_OP_ATTR, VERIFIER, LIST(ENTRY3), NUMBERS(1)),
                            .failure = post_op_attr, .has_limit = true},
     [RDM1_NFS3_READDIRPLUS] = {FIELDS(HANDLE, COOKIE, VERIFIER, NUMBERS(1), LIMIT),
-                               FIELDS(POST_OP_ATTR, VERIFIER, LIST(ENTRY3, POST_OP_ATTR, OPTIONAL(OPAQUE(FILE_HANDLE))),
-                                      NUMBERS(1)),
+                               FIELDS(POST_OP_ATTR, VERIFIER, LIST_OF(entryplus3), NUMBERS(1)),
                                .failure = post_op_attr, .has_limit = true},
     [RDM1_NFS3_FSSTAT] = {FIELDS(HANDLE), FIELDS(POST_OP_ATTR, ATTRIBUTES(12), NUMBERS(1)), .failure = post_op_attr},
     [RDM1_NFS3_FSINFO] = {FIELDS(HANDLE),

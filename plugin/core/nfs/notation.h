@@ -34,6 +34,14 @@
 #define LIST(...) {RDM1_XDR_LIST, .arms = ARMS(ARM(1, __VA_ARGS__), VOID_ARM(0))}
 #define ARRAY(...) {RDM1_XDR_ARRAY, .arms = ARMS(ARM(0, __VA_ARGS__))}
 
+/*
+ * The same with a named array of fields, for a union, list or array inside another. Written in place, each
+ * such level takes clang-tidy sixteen times as long.
+ */
+#define ARM_OF(value, fields) {value, fields}
+#define LIST_OF(fields) {RDM1_XDR_LIST, .arms = ARMS(ARM_OF(1, fields), VOID_ARM(0))}
+#define ARRAY_OF(fields) {RDM1_XDR_ARRAY, .arms = ARMS(ARM_OF(0, fields))}
+
 /* Types that more than one table uses. */
 #define HANDLE OPAQUE_AS(FILE_HANDLE, FILE_HANDLE)
 #define NAME OPAQUE_AS(NAME, NAME)

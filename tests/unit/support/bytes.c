@@ -38,6 +38,15 @@ struct bytes joined(const struct bytes *parts, size_t count)
     return bytes;
 }
 
+struct bytes joined_to_end(const struct bytes *parts)
+{
+    size_t count = 0;
+
+    while (parts[count].size != END_OF_PARTS)
+        count++;
+    return joined(parts, count);
+}
+
 struct bytes zeros(uint32_t size)
 {
     struct bytes bytes;

@@ -23,13 +23,16 @@ struct bytes {
 #define OCTETS(...) numbers(1, ARGUMENTS(uint32_t, __VA_ARGS__))
 #define SHORTS(...) numbers(2, ARGUMENTS(uint32_t, __VA_ARGS__))
 #define WORDS(...) numbers(4, ARGUMENTS(uint32_t, __VA_ARGS__))
-#define JOIN(...) joined(ARGUMENTS(struct bytes, __VA_ARGS__))
+/* Not by ARGUMENTS, which would double the code at each level of nested JOINs. */
+#define JOIN(...) joined_to_end((const struct bytes[]){__VA_ARGS__, {NULL, END_OF_PARTS}})
+#define END_OF_PARTS UINT32_MAX
 #define TEXT(literal) bytes_of(literal, sizeof(literal) - 1)
 #define NO_BYTES zeros(0)
 
 struct bytes bytes_of(const void *data, size_t size);
 struct bytes numbers(size_t width, const uint32_t *values, size_t count);
 struct bytes joined(const struct bytes *parts, size_t count);
+struct bytes joined_to_end(const struct bytes *parts);
 struct bytes zeros(uint32_t size);
 /* Returns test data in which no byte is 0 and no short run repeats. */
 struct bytes file_data(uint32_t size);
