@@ -186,7 +186,8 @@ static void sweep_to(struct rdm1_timeline *t, int64_t ns)
 
 static void sweep(struct rdm1_timeline *t, const struct rdm1_mark *marks, uint32_t count)
 {
-    for (const struct rdm1_mark *mark = marks; mark < marks + count; mark++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const struct rdm1_mark *mark = &marks[i];
         sweep_to(t, mark->ns);
         if (mark->what < RDM1_PERIODS)
             t->active[mark->what] += mark->value;
