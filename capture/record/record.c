@@ -33,9 +33,9 @@ struct recording {
     struct watch watch;
     uint64_t packets;
     struct output_end end;
-    bool sink_is_done; /* writing has failed, or the trouble has been recorded */
-    bool surplus;      /* a packet arrived after --count was reached */
-    bool shows_count;  /* the packet count is shown on a terminal */
+    bool failed;      /* writing has failed */
+    bool surplus;     /* a packet arrived after --count was reached */
+    bool shows_count; /* the packet count is shown on a terminal */
     struct sink_result result;
 };
 
@@ -135,7 +135,7 @@ static bool has_count(const struct recording *r)
 
 static bool is_done(const struct recording *r)
 {
-    return r->sink_is_done || has_count(r);
+    return r->failed || has_count(r);
 }
 
 /* Returns true if more items are wanted. */
@@ -144,9 +144,9 @@ static bool take_item(struct recording *r, enum source_item item)
     r->surplus |= item == SOURCE_PACKET && has_count(r);
     if (r->surplus)
         return false;
-    r->sink_is_done |= !r->sink->take(r->sink, item);
-    r->packets += item == SOURCE_PACKET && !r->sink_is_done;
-    return !r->sink_is_done;
+    r->failed |= !r->sink->take(r->sink, item);
+    r->packets += item == SOURCE_PACKET && !r->failed;
+    return !r->failed;
 }
 
 /* Takes up to `most` packets and statistics, and returns the last item. */
@@ -202,7 +202,7 @@ static void stop(struct recording *r, bool timed_out, GError **error)
      * Packets are delivered late, so only draining shows whether a finished COMMAND sent more packets than
      * --count.
      */
-    if (!r->sink_is_done && !r->surplus && (!has_count(r) || (r->options->command && !runs_on))) {
+    if (!r->failed && !r->surplus && (!has_count(r) || (r->options->command && !runs_on))) {
         live_stop(r->live, *error ? NULL : error);
         take_packets(r, UINT64_MAX, error);
     }
@@ -249,7 +249,7 @@ static void run(struct recording *r, GError **error)
         next_tick = now + TICK_US;
         follow_port(r, false);
         count(r);
-        r->sink_is_done |= !r->sink->tick(r->sink, r->live->settled(r->live));
+        r->failed |= !r->sink->tick(r->sink, r->live->settled(r->live));
     }
     stop(r, now >= deadline, error);
 }

@@ -23,7 +23,7 @@ struct trouble_sink {
     struct live *live;
     struct flight *flight;
     enum flight_state state;
-    bool requested;
+    bool requested, has_dropped;
     /* A pipe or a device is open from the start. A file is made only when it is written. */
     bool is_open;
     struct destination destination;
@@ -56,15 +56,23 @@ static bool take(struct sink *sink, enum source_item item)
     const enum flight_state before = s->state;
 
     s->state = flight_take(s->flight, &s->live->source, item);
+    if (item == SOURCE_STATISTICS && !s->has_dropped &&
+        s->live->source.statistics.counters[RDM1_ISB_IFDROP] > 0) {
+        s->has_dropped = true;
+        say("packets are being dropped, which can hide a hang; raise -B, or give a filter");
+    }
     if (G_LIKELY(s->state == before))
-        return s->state != FLIGHT_COMPLETE;
+        return true;
     if (s->state == FLIGHT_WATCHING) {
         say("later packets have shown that there was no trouble; watching again");
     } else if (before == FLIGHT_WATCHING) {
         read_counters(s);
         say_trigger(s, rdm1_rules[flight_trigger_rule(s->flight)].name);
     }
-    return s->state != FLIGHT_COMPLETE;
+    /* Ending as on a signal takes the packets that still wait, and then the count of drops up to the last. */
+    if (s->state == FLIGHT_COMPLETE)
+        signals_ask_stop();
+    return true;
 }
 
 static bool tick(struct sink *sink, uint64_t settled G_GNUC_UNUSED)

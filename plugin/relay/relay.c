@@ -7,8 +7,8 @@ enum {
 };
 
 /*
- * A packet's record is followed by its interface's description, if that has changed, by its excerpt comment,
- * and then by its bytes. A statistics record is followed by a struct rdm1_statistics.
+ * A packet's record is followed by its interface's description, if that has changed, by its bytes, and by its
+ * excerpt comment. A statistics record is followed by a struct rdm1_statistics.
  */
 struct record {
     int64_t ns;
@@ -38,9 +38,9 @@ void rdm1_relay_write(struct rdm1_relay *relay, const struct rdm1_captured *pack
     fwrite(&record, sizeof record, 1, relay->file);
     if (changed)
         fwrite(description, 1, record.description_size, relay->file);
+    fwrite(packet->bytes.bytes, 1, record.captured, relay->file);
     if (packet->excerpt)
         fwrite(packet->excerpt, 1, record.excerpt_size, relay->file);
-    fwrite(packet->bytes.bytes, 1, record.captured, relay->file);
     relay->packet = *packet;
 }
 
@@ -78,23 +78,19 @@ static bool read_packet(struct rdm1_relay *relay, const struct record *record)
         return false;
     if (record->description_size > 0)
         description = g_string_chunk_insert_const(relay->descriptions, (const char *)relay->bytes->data);
-    if (!read_bytes(relay, record->excerpt_size))
+    if (record->excerpt_size > MAX_SIZE || record->captured > MAX_SIZE ||
+        !read_bytes(relay, record->captured + record->excerpt_size))
         return false;
-
-    const char *excerpt = record->excerpt_size > 0
-                              ? g_string_chunk_insert(relay->descriptions, (const char *)relay->bytes->data)
-                              : NULL;
-    if (!read_bytes(relay, record->captured))
-        return false;
-    relay->packet = (struct rdm1_captured){{relay->bytes->data, record->captured, record->length},
-                                           clamped(record->ns),
-                                           record->frame,
-                                           record->link_type,
-                                           record->interface,
-                                           record->described ? description : NULL,
-                                           .hint = record->hint,
-                                           .dropped = record->dropped,
-                                           .excerpt = excerpt};
+    relay->packet = (struct rdm1_captured){
+        {relay->bytes->data, record->captured, record->length},
+        clamped(record->ns),
+        record->frame,
+        record->link_type,
+        record->interface,
+        record->described ? description : NULL,
+        .hint = record->hint,
+        .dropped = record->dropped,
+        .excerpt = record->excerpt_size > 0 ? (const char *)relay->bytes->data + record->captured : NULL};
     return true;
 }
 

@@ -192,7 +192,7 @@ def edit_seeds(seeds):
 
 def relay_record(kind, data=b"", description=b"", comment=b""):
     return (struct.pack("=qQ10I", 10**18, 0, kind, 1, len(data), len(data), 1, 0, 0, 1, len(description), len(comment))
-            + description + comment + data)
+            + description + data + comment)
 
 
 def other_seeds():

@@ -7,6 +7,7 @@ from hardware import CONNECTX_3, ETHERNET
 from live import LiveCase, main, send
 from support import harness
 from support.packets import LINKS
+from support.pcapng import File
 from system.edit.busy import TROUBLED_XID, Busy, limits, report
 
 
@@ -35,6 +36,16 @@ class OnTrouble(LiveCase):
         self.assertLess(self.out.stat().st_size, 1 << 20)
         self.assertEqual((self.files(), self.out.stat().st_mode & 0o777), ([self.out.name], 0o600))
         self.assertEqual(subprocess.run(["tcpdump", "-Z", "root", "-nr", self.out], capture_output=True, check=True).stdout.count(b"\n"), file["packets"])
+
+    def test_a_recorder_that_lags_ends_its_file_after_the_last_packet_and_says_that_it_dropped(self):
+        running = self.start("--on-trouble", "--after", 0, "-B", 2048)
+        busy = Busy("roce2").work(1)
+        busy.reply()
+        running.freeze()
+        self.play(busy.work(600))
+        self.assertIn("packets are being dropped", running.end(signal.SIGCONT, status=1))
+        file = File(self.out)
+        self.assertGreaterEqual(file.closing[0].time, file.packets[-1].time)
 
     def test_without_trouble_a_signal_writes_what_is_held(self):
         running = self.start("--on-trouble")
