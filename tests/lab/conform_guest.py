@@ -12,7 +12,7 @@ from guests import QEMU, WORK, output
 from support.harness import SKIPPED, SOURCE, command
 
 OUT = WORK / "conform"
-PATIENCE = 3000
+TIMEOUT = 3000
 LIBRARIES = Path("/usr/lib/x86_64-linux-gnu")
 
 
@@ -47,7 +47,7 @@ def build_image(tree, release):
 
 
 def run():
-    """Fills OUT with what guest/conform leaves there."""
+    """Boots the guest, and waits until it has written the results to OUT."""
     tree, release = guests.unpack()
     image = build_image(tree, release)
     shutil.rmtree(OUT, ignore_errors=True)
@@ -57,7 +57,7 @@ def run():
     cable, far_end = socket.socketpair()
     with cable, far_end, guests.boot("conform", 1, cable, tree / f"boot/vmlinuz-{release}", image, OUT) as guest:
         try:
-            guest.wait(PATIENCE)
+            guest.wait(TIMEOUT)
         except subprocess.TimeoutExpired:
             pass
         finally:
@@ -67,7 +67,7 @@ def run():
 
 
 def require():
-    """For the tests, which CTest starts once this program has run."""
+    """Skips a test without qemu, and fails it unless the guest has run to the end."""
     if not shutil.which(QEMU):
         raise unittest.SkipTest("needs the packages that tests/lab/run installs")
     assert (OUT / "finished").exists(), "the guest has not run; use tests/lab/run"

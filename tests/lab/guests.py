@@ -52,7 +52,7 @@ def unpack():
 
 
 def build_image(tree, release, programs=(), files=(), modules=()):
-    """`programs` are (source, path in the guest) and bring their libraries along; `files` are such pairs too."""
+    """Returns an initramfs. `programs` and `files` are (source, path in the guest); a program's libraries go with it."""
     root = WORK / "root"
     shutil.rmtree(root, ignore_errors=True)
 
@@ -94,7 +94,7 @@ def build_image(tree, release, programs=(), files=(), modules=()):
 
 
 def boot(role, number, cable, kernel, image, out=OUT):
-    """The guest's only network is the socket `cable`, and its only view of this host is `out`."""
+    """Starts a guest. Its only network is the socket `cable`, and the only host folder that it sees is `out`."""
     return subprocess.Popen(
         [QEMU, "-accel", "tcg", "-m", "768", "-nodefaults", "-display", "none", "-no-reboot",
          "-kernel", kernel, "-initrd", image, "-append", f"console=ttyS0 quiet panic=-1 role={role} number={number}",
@@ -105,7 +105,7 @@ def boot(role, number, cable, kernel, image, out=OUT):
 
 
 def run(parts):
-    """Fills OUT with what guest/client leaves there."""
+    """Boots both guests, and waits until the client has written the recordings of `parts` to OUT."""
     tree, release = unpack()
     image = build_image(tree, release)
     if parts == PARTS:
@@ -130,7 +130,7 @@ def run(parts):
 
 
 def require():
-    """For the tests, which CTest starts once this program has run."""
+    """Skips a test without qemu, and fails it unless the guests have run to the end."""
     if not shutil.which(QEMU):
         raise unittest.SkipTest("needs the packages that tests/lab/run installs")
     assert (OUT / "finished").exists(), "the guests have not run; use tests/lab/run"
