@@ -10,7 +10,7 @@ endfunction()
 
 # The two that boot guests hold a lock, because they build their boot image in one folder.
 add_lab_test(guests guests.py FIXTURES_SETUP recordings RESOURCE_LOCK image)
-foreach(part nfs failures bottlenecks)
+foreach(part nfs failures bottlenecks recorder)
   add_lab_test(${part} test_${part}.py FIXTURES_REQUIRED recordings)
 endforeach()
 add_lab_test(conform_guest conform_guest.py FIXTURES_SETUP conformance RESOURCE_LOCK image)

@@ -19,7 +19,7 @@ OUT = WORK / "out"
 QEMU = "qemu-system-x86_64"
 TIMEOUT = 1200
 # guest/client has a function record_PART for each, and test_PART.py checks what that records.
-PARTS = ["nfs", "failures", "bottlenecks"]
+PARTS = ["nfs", "failures", "bottlenecks", "recorder"]
 
 NFS_PACKAGES = ["nfs-kernel-server", "nfs-common", "rpcbind"]
 NFS_TOOLS = ["mount.nfs", "rpcbind", "exportfs", "rpc.mountd", "rpc.nfsd"]

@@ -1,14 +1,14 @@
 """rdm1check names what the guests made go wrong. Its counts are compared with the kernel's and with Wireshark's."""
 import json
+import re
 import statistics
-import unittest
+import subprocess
 from collections import Counter
 from datetime import datetime
 
 import guests
 from guests import OUT
-from support import checker, tshark
-from support.harness import main
+from support import checker, harness, tshark
 from support.pcapng import File
 
 CLIENT, SERVER = "192.0.2.2", "192.0.2.1"
@@ -55,7 +55,7 @@ class Recording:
         return next(each["drops"] for each in json.loads((OUT / f"{self.name}.qdiscs").read_text()) if each["kind"] == "clsact")
 
 
-class Failures(unittest.TestCase):
+class Failures(harness.Case):
     def assertVerdict(self, recording, status, *blames):
         self.assertEqual((recording.status, recording.blames()), (status, set(blames)))
         self.assertEqual((recording.report["coverage"]["limits"], recording.report["coverage"]["dropped_packets"]), ([], 0))
@@ -121,7 +121,8 @@ class Failures(unittest.TestCase):
 
         denied = Recording("lost-calls", "--deny", "packets_resent")
         self.assertEqual(denied.status, 1)
-        self.assertCause(denied, denied.findings("packets_resent")[0]["frame"], f".*{lossy.repeats(CLIENT)} .*packets were sent again")
+        self.assertCause(denied, denied.findings("packets_resent")[0]["frame"],
+                         f"{lossy.repeats(CLIENT)} packets from {CLIENT} were retransmitted")
         self.assertIn("drops and errors", denied.diagnosis["next"])
 
     def test_lost_data(self):
@@ -157,5 +158,28 @@ class Failures(unittest.TestCase):
         self.assertIn(f"a new connection began in frame {restart.connections[-1]['first_frame']}", restart.diagnosis["then"])
         self.assertIn("restart", restart.diagnosis["next"])
 
+    def cut(self, name, *options):
+        """Returns rdm1cap's exit status, and the path of the cut."""
+        path = self.tmp / f"{name}.pcapng"
+        return subprocess.run([harness.command("rdm1cap"), "cut", "--trouble", *options, OUT / path.name, path],
+                              capture_output=True, check=False).returncode, path
 
-main()
+    def test_a_cut_keeps_the_cause_and_adds_no_finding(self):
+        def cause(report):
+            """Without the frame numbers, which a cut changes."""
+            return [re.sub(r"frame \d+", "frame", report["diagnosis"][line]) for line in ("cause", "next")]
+
+        for name, *options in (["refused"], ["hung"], ["stalled"], ["dead-link"], ["restart"],
+                               ["lost-calls", "--deny", "packets_resent"], ["lost-data", "--deny", "packets_resent"]):
+            with self.subTest(name):
+                status, path = self.cut(name, *options)
+                whole, (verdict, cut) = Recording(name, *options).report, checker.report(*options, path)
+                self.assertEqual((status, verdict, cause(cut)), (0, 1, cause(whole)))
+                self.assertLessEqual(set(cut["counts"]), set(whole["counts"]))
+
+    def test_a_recording_that_passes_has_no_trouble_to_cut(self):
+        status, path = self.cut("lost-calls")
+        self.assertEqual((status, path.exists()), (1, False))
+
+
+harness.main()
