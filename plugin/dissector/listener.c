@@ -46,6 +46,7 @@ static void link_rpc(const struct listening *l, uint32_t frame, struct rpc_resul
     rpc->head.from_peer = is_from_peer(l, message);
     results_link(frame, &rpc->head);
     kept_note_shown(&rpc->kept);
+    results_release_rpc(rpc);
     if (rpc->reassembled && message->exchange)
         message->exchange->shown_in[message->role == RDM1_REPLY] = frame;
 }
@@ -62,6 +63,8 @@ static void on_member(void *context, struct rdm1_connection *connection, uint32_
     for (wmem_list_frame_t *item = waiting ? wmem_list_head(waiting) : NULL; item;
          item = wmem_list_frame_next(item))
         link_rpc(l, frame, wmem_list_frame_data(item));
+    if (waiting)
+        wmem_destroy_list(waiting);
 }
 
 /*
@@ -98,10 +101,11 @@ void listener_finish(struct listening *l)
 
 static struct rpc_result *rpc_new(struct message_result *message, uint32_t frame_count)
 {
-    struct rpc_result *rpc = wmem_alloc0(wmem_file_scope(), sizeof *rpc + frame_count * sizeof(uint32_t));
+    struct rpc_result *rpc = results_alloc(sizeof *rpc + frame_count * sizeof(uint32_t));
 
     rpc->head = (struct result){.kind = RESULT_RPC, .xid = message->head.xid};
     rpc->message = message;
+    message->references++;
     rpc->frame_count = frame_count;
     return rpc;
 }
@@ -124,6 +128,7 @@ static struct exchange *update_exchange(struct rdm1_exchange *live)
 {
     struct exchange *exchange = live->user ? live->user : results_alloc(sizeof *exchange);
 
+    exchange->references += !live->user;
     live->user = exchange;
     exchange->xid = live->xid;
     exchange->call_frame = live->call_frame;
@@ -135,12 +140,26 @@ static struct exchange *update_exchange(struct rdm1_exchange *live)
     return exchange;
 }
 
-static const struct chunk_totals *total_chunks(const struct rdm1_message *m)
+/* The engine has finished with the exchange, once it has delivered the call's chunks. */
+static void end_exchange(struct exchange *exchange)
+{
+    if (exchange->call)
+        results_release_message(g_steal_pointer(&exchange->call));
+    results_release_exchange(exchange);
+}
+
+static void on_unanswered(void *context _U_, const struct rdm1_exchange *live, enum rdm1_evidence_gap gap _U_)
+{
+    if (live->user)
+        end_exchange(live->user);
+}
+
+static struct chunk_totals *total_chunks(const struct rdm1_message *m)
 {
     struct chunk_totals totals = {{m->reads.bytes, m->writes.bytes, m->reply.bytes},
                                   {m->reads.chunks > 0, m->writes.chunks > 0, m->reply.chunks > 0}};
 
-    return rdm1_has_chunks(m) ? wmem_memdup(wmem_file_scope(), &totals, sizeof totals) : NULL;
+    return rdm1_has_chunks(m) ? memcpy(results_alloc(sizeof totals), &totals, sizeof totals) : NULL;
 }
 
 /* Links an earlier packet's last part to the frame in which its RDM1 frame was reassembled. */
@@ -164,8 +183,7 @@ static struct reassembly *keep_bytes(const struct rdm1_event *event, const struc
     /* An RDM1 frame that was held behind a hole lay in a single, earlier packet. */
     bool held = event->frame_count == 0 && event->frame != message->frame;
     uint32_t count = held ? 1 : event->frame_count;
-    struct reassembly *reassembly =
-        wmem_alloc(wmem_file_scope(), sizeof *reassembly + count * sizeof(uint32_t));
+    struct reassembly *reassembly = results_alloc(sizeof *reassembly + count * sizeof(uint32_t));
 
     kept_hold(&reassembly->kept,
               g_bytes_new(event->send.message->bytes - prefix, prefix + (size_t)message->captured),
@@ -196,12 +214,10 @@ static void *on_send(void *context, const struct rdm1_event *event)
     if (l->pinfo && results_of(l->pinfo->num)->connection == event->connection)
         frame = l->pinfo->num;
 
-    /*
-     * This result outlives its packet even in a single pass, since the engine may queue the message and
-     * analyse it later.
-     */
+    /* The engine has the reference until it analyses the message, which it may queue first. */
     struct message_result *message = results_alloc(sizeof *message);
     message->head.kind = RESULT_MESSAGE;
+    message->references = 1;
     results_link(frame, &message->head);
     results_hold_connection(event->connection);
     message->head.xid = m->xid;
@@ -280,6 +296,15 @@ static void on_message(void *context, const struct rdm1_message_info *info)
         (message->rpc_place == RPC_LATER ||
          (message->rpc_place == RPC_UNDECIDED && exchange && exchange->shown_in[0] == message->frame)))
         show_reply_later(l, message, m);
+    if (exchange)
+        exchange->references++;
+    if (exchange && reply)
+        end_exchange(exchange);
+    /* The engine needs a call again when its chunks have been read. */
+    if (exchange && info->account.new_call)
+        exchange->call = message;
+    else
+        results_release_message(message);
 }
 
 static void add_finding(uint32_t frame, const struct rdm1_finding *finding, enum visibility visibility)
@@ -328,7 +353,7 @@ static void on_finding(void *context, struct rdm1_finding *finding)
     struct finding_result **end = &message->findings;
     while (*end)
         end = &(*end)->sibling;
-    *end = wmem_new0(wmem_file_scope(), struct finding_result);
+    *end = results_alloc(sizeof **end);
     (*end)->finding = finding;
 }
 
@@ -398,6 +423,7 @@ void listener_connect(struct rdm1_observer *observer, struct rdm1_listener *list
     observer->serves = listener->serves = on_serves;
     listener->message = on_message;
     listener->finding = on_finding;
+    listener->unanswered = on_unanswered;
     listener->transfer = on_transfer;
     listener->whole = preference_value(RDM1_PREFERENCE_REASSEMBLE) ? on_whole : NULL;
 }

@@ -12,6 +12,9 @@ static struct {
     struct packet_results current, earlier;
     wmem_allocator_t *scope;
     bool scope_used;
+    /* The memory of results that outlive their packet, and the references to give up after this packet. */
+    wmem_allocator_t *lasting;
+    GPtrArray *messages, *exchanges, *rpcs;
 } single;
 static GHashTable *connections;
 static const struct rdm1_connection *latest_connection;
@@ -20,6 +23,37 @@ static GPtrArray *findings;
 static void connection_unref(gpointer connection)
 {
     rdm1_connection_unref(connection);
+}
+
+static void exchange_unref(gpointer data)
+{
+    struct exchange *exchange = data;
+
+    if (--exchange->references == 0)
+        wmem_free(single.lasting, exchange);
+}
+
+static void message_unref(gpointer data)
+{
+    struct message_result *message = data;
+
+    if (--message->references > 0)
+        return;
+    if (message->exchange)
+        exchange_unref(message->exchange);
+    for (struct finding_result *finding = message->findings, *next = NULL; finding; finding = next) {
+        next = finding->sibling;
+        wmem_free(single.lasting, finding);
+    }
+    wmem_free(single.lasting, message->chunks);
+    wmem_free(single.lasting, message->reassembly);
+    wmem_free(single.lasting, message);
+}
+
+static void rpc_free(gpointer data)
+{
+    message_unref(((struct rpc_result *)data)->message);
+    wmem_free(single.lasting, data);
 }
 
 void results_init(void)
@@ -32,6 +66,10 @@ void results_init(void)
     findings = g_ptr_array_new_with_free_func(rdm1_finding_unref);
     single.frame = 0;
     single.scope = wmem_allocator_new(WMEM_ALLOCATOR_BLOCK_FAST);
+    single.lasting = wmem_allocator_new(WMEM_ALLOCATOR_BLOCK);
+    single.messages = g_ptr_array_new_with_free_func(message_unref);
+    single.exchanges = g_ptr_array_new_with_free_func(exchange_unref);
+    single.rpcs = g_ptr_array_new_with_free_func(rpc_free);
     kept_init();
 }
 
@@ -42,6 +80,10 @@ void results_cleanup(void)
     g_clear_pointer(&connections, g_hash_table_unref);
     g_clear_pointer(&findings, g_ptr_array_unref);
     g_clear_pointer(&single.scope, wmem_destroy_allocator);
+    g_clear_pointer(&single.rpcs, g_ptr_array_unref);
+    g_clear_pointer(&single.messages, g_ptr_array_unref);
+    g_clear_pointer(&single.exchanges, g_ptr_array_unref);
+    g_clear_pointer(&single.lasting, wmem_destroy_allocator);
     single.frame = 0;
     kept_cleanup();
 }
@@ -69,7 +111,36 @@ void results_link(uint32_t frame, struct result *result)
 
 void *results_alloc(size_t size)
 {
-    return wmem_alloc0(scope, size);
+    return wmem_alloc0(single.frame != 0 ? single.lasting : scope, size);
+}
+
+void results_release_message(struct message_result *message)
+{
+    if (single.frame != 0)
+        g_ptr_array_add(single.messages, message);
+}
+
+void results_release_exchange(struct exchange *exchange)
+{
+    if (single.frame != 0)
+        g_ptr_array_add(single.exchanges, exchange);
+}
+
+void results_release_rpc(struct rpc_result *rpc)
+{
+    if (single.frame != 0)
+        g_ptr_array_add(single.rpcs, rpc);
+}
+
+bool results_are_for_one_pass(void)
+{
+    return single.frame != 0;
+}
+
+static void release_all(GPtrArray *references)
+{
+    if (references->len > 0)
+        g_ptr_array_set_size(references, 0);
 }
 
 void *results_add(uint32_t frame, enum result_kind kind, size_t size)
@@ -85,6 +156,9 @@ void *results_add(uint32_t frame, enum result_kind kind, size_t size)
 void results_begin(uint32_t frame, bool single_pass)
 {
     kept_release_shown(single_pass);
+    release_all(single.rpcs);
+    release_all(single.messages);
+    release_all(single.exchanges);
     single.frame = single_pass ? frame : 0;
     if (single_pass && single.scope_used) {
         wmem_free_all(single.scope);

@@ -21,6 +21,8 @@ enum {
 
 /* The state that a call, its reply and its RDMA operations share. */
 struct exchange {
+    uint32_t references;
+    struct message_result *call; /* a reference, until the engine has finished with the call */
     uint32_t xid, call_frame, reply_frame;
     uint32_t conversation; /* the conversation in which the RPC dissector saw the call, or 0 */
     uint32_t shown_in[2];  /* the frames that show the reassembled call and reply, or 0 */
@@ -85,11 +87,12 @@ enum rpc_place {
 struct message_result {
     struct result head;
     const struct rdm1_connection *connection;
-    struct exchange *exchange;
+    struct exchange *exchange; /* a reference */
     struct finding_result *findings;
     struct reassembly *reassembly;
-    const struct chunk_totals *chunks; /* NULL if the message has no chunks */
+    struct chunk_totals *chunks; /* NULL if the message has no chunks */
     struct account account;
+    uint32_t references;
     uint32_t frame;  /* the frame that shows the message */
     uint32_t offset; /* the offset in the packet's data source, unless the message is reassembled */
     uint32_t captured, length;
@@ -112,7 +115,7 @@ struct analysis_result {
  */
 struct rpc_result {
     struct result head;
-    struct message_result *message;
+    struct message_result *message; /* a reference */
     struct kept_bytes kept;
     uint32_t length;
     bool reassembled;
@@ -164,8 +167,17 @@ struct packet_results {
 void results_init(void);
 void results_cleanup(void);
 
-/* Allocates zeroed memory that lasts until results_cleanup. */
+/* Allocates zeroed memory for a result that outlives its packet, or for a part of one. */
 void *results_alloc(size_t size);
+/*
+ * Each gives up a reference once the current packet has been shown. A single pass frees a result with its
+ * last reference; otherwise every result lasts until results_cleanup.
+ */
+void results_release_message(struct message_result *message);
+void results_release_exchange(struct exchange *exchange);
+void results_release_rpc(struct rpc_result *rpc);
+/* Whether the packets are dissected only once, as by tshark without -2. */
+bool results_are_for_one_pass(void);
 
 /* A packet's results. The table may grow, so the pointer is valid only until the next call for any frame. */
 struct packet_results *results_of(uint32_t frame);

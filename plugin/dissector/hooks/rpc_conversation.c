@@ -1,16 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "rpc_conversation.h"
 
+#include "dissector/results.h"
+
 enum {
     /*
      * The most XIDs in one conversation. RPC keeps them in a tree, which slows each message down as it grows.
      */
-    MAX_XIDS = 128
+    MAX_XIDS = 128,
+    /* A single pass remembers at least this many of a requester's XIDs, as many as can be in flight. */
+    REMEMBERED_XIDS = 1 << 18,
 };
 
 struct requester {
     struct rdm1_ends key;
     GHashTable *latest;    /* the latest conversation of each XID */
+    GHashTable *older;     /* the table that `latest` has replaced, or NULL */
     uint32_t conversation; /* the conversation for the next XID, unless it is full or already has that XID */
     uint32_t room;
 };
@@ -28,6 +33,7 @@ static void requester_free(gpointer data)
     struct requester *requester = data;
 
     g_hash_table_unref(requester->latest);
+    g_clear_pointer(&requester->older, g_hash_table_unref);
     g_free(requester);
 }
 
@@ -67,7 +73,11 @@ static struct requester *requester_of(const struct rdm1_connection *connection, 
 
 static uint32_t latest_of(const struct requester *requester, uint32_t xid)
 {
-    return GPOINTER_TO_UINT(g_hash_table_lookup(requester->latest, GUINT_TO_POINTER(xid)));
+    gpointer conversation = g_hash_table_lookup(requester->latest, GUINT_TO_POINTER(xid));
+
+    if (!conversation && requester->older)
+        conversation = g_hash_table_lookup(requester->older, GUINT_TO_POINTER(xid));
+    return GPOINTER_TO_UINT(conversation);
 }
 
 uint32_t rpc_conversation_latest(const struct rdm1_connection *connection, int side, uint32_t xid)
@@ -83,6 +93,11 @@ uint32_t rpc_conversation_for(const struct rdm1_connection *connection, int side
         conversation_new(0, &no_address, &no_address, CONVERSATION_IWARP_MPA, ++last_conversation, 0, 0);
         requester->conversation = last_conversation;
         requester->room = MAX_XIDS;
+        if (results_are_for_one_pass() && g_hash_table_size(requester->latest) >= REMEMBERED_XIDS) {
+            g_clear_pointer(&requester->older, g_hash_table_unref);
+            requester->older = requester->latest;
+            requester->latest = g_hash_table_new(NULL, NULL);
+        }
     }
     requester->room--;
     g_hash_table_insert(requester->latest, GUINT_TO_POINTER(xid), GUINT_TO_POINTER(requester->conversation));

@@ -35,6 +35,13 @@ def over_rdm1(capture, count):
         tcp.send(SERVER, frame(message(xid, nfs.write_reply(xid, len(DATA)))))
 
 
+def small_exchanges(capture, count):
+    link = rdma.QueuePairs(capture, acknowledge=False)
+    for xid in range(1, count + 1):
+        link.send(CLIENT, message(xid, nfs.getattr_call(xid)))
+        link.send(SERVER, message(xid, nfs.getattr_reply(xid)))
+
+
 class Memory(harness.Case):
     def made(self, make, count, **how):
         with StreamedCapture(self.tmp / "a.pcap") as capture:
@@ -66,6 +73,12 @@ class Memory(harness.Case):
                 stock = self.peak(path, plugin=False)
                 self.assertLess(self.peak(path) - stock, 16)
                 self.assertLess(self.peak(path, "-2", "-o", "rfc8166.max_kept_mib:16") - stock, 40)
+
+    @unittest.skipIf(harness.SANITIZED, "the sanitizer keeps what is freed")
+    def test_a_single_pass_frees_each_message(self):
+        """Kept for good, the results of these 100,000 messages would take 16 MiB."""
+        path = self.made(small_exchanges, 50000)
+        self.assertLess(self.peak(path) - self.peak(path, plugin=False), 8)
 
     def test_the_data_of_lost_replies_does_not_crowd_out_later_messages(self):
         path = self.made(over_roce, 2 * 110 * MIB // len(DATA), lose_replies=True)
