@@ -105,6 +105,13 @@ enum rdm1_evidence_gap rdm1_hides_message(const struct rdm1_evidence *evidence, 
     return range->end > after ? range->gap : RDM1_CERTAIN;
 }
 
+bool rdm1_has_sent_no_request(const struct rdm1_evidence *evidence, int side)
+{
+    const struct rdm1_last_range *range = &evidence->sides[side].message;
+
+    return range->end == INT64_MAX && range->gap == RDM1_LATE_START;
+}
+
 enum rdm1_evidence_gap rdm1_hides_message_between(const struct rdm1_evidence *evidence, int side,
                                                   int64_t after, int64_t before)
 {

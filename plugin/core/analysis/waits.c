@@ -85,8 +85,20 @@ static enum rdm1_evidence_gap reply_dropped(const struct review *r, int64_t sent
                                    MAX(sent_ns, r->responder.complete_ns), to_ns);
 }
 
+/*
+ * A server that froze before the capture began sends only ACKs, so its PSN is never known. But the ACK of the
+ * call shows that its packets are recorded, and neither a reply nor the ACK of one has followed.
+ */
+static bool has_only_acknowledged(const struct review *r, const struct rdm1_pending *pending)
+{
+    return rdm1_has_sent_no_request(&r->state->evidence, !r->requester) &&
+           pending->reply_hidden == RDM1_CERTAIN && rdm1_call_is_acknowledged(r->state, &pending->call);
+}
+
 static enum rdm1_evidence_gap reply_in_hole(const struct review *r, const struct rdm1_pending *pending)
 {
+    if (has_only_acknowledged(r, pending))
+        return r->side->resend_hidden;
     return rdm1_either(rdm1_calls_reply_hidden(r->state, pending), r->side->resend_hidden);
 }
 

@@ -411,7 +411,7 @@ void rdm1_flow_emit_missing_start(struct rdm1_flow *flow, int side)
     int64_t end = d->start_known && d->sequencer.started ? d->sequencer.next : d->base;
 
     rdm1_flow_missing(flow, side, end == RDM1_NO_POSITION ? INT64_MAX : end,
-                      (struct rdm1_missing){gap, .messages = UINT32_MAX});
+                      (struct rdm1_missing){gap, .messages = UINT32_MAX, .undated = UINT32_MAX});
 }
 
 void rdm1_flow_open(struct rdm1_flow *flow)

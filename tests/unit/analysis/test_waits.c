@@ -146,3 +146,39 @@ CASE_ON(RELIABLE, a_tap_that_is_late_changes_neither_the_hang_nor_the_blame)
     skew_clock(SERVER, 40 * RDM1_MILLISECOND);
     assert_string_equal(blame_anywhere(), "hung_call:server");
 }
+
+static struct peers *joined_with_a_call(enum rdm1_transport transport)
+{
+    struct peers *p = peers_new(transport);
+
+    UNSEEN(exchange(set_up(p), 1));
+    call(p, 2);
+    return p;
+}
+
+CASE_ON(QUEUE_PAIRS, a_server_that_froze_before_the_capture_began_has_a_hung_call)
+{
+    joined_with_a_call(transport);
+    idle_ms(11000);
+    assert_only(RULE_HUNG_CALL, 1, SERVER);
+}
+
+CASE_ON(QUEUE_PAIRS, the_first_reply_of_a_late_capture_may_have_been_lost_with_its_ack)
+{
+    struct peers *p = joined_with_a_call(transport);
+
+    UNSEEN(reply(p, 2));
+    pause_ms(20000);
+    exchange(p, 3);
+    assert_quiet();
+}
+
+CASE_ON(QUEUE_PAIRS, the_ack_of_a_lost_first_reply_shows_that_its_call_did_not_hang)
+{
+    struct peers *p = joined_with_a_call(transport);
+
+    UNSEEN(reply(p, 2));
+    acknowledge(p, CLIENT);
+    idle_ms(20000);
+    assert_quiet();
+}
