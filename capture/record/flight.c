@@ -14,7 +14,7 @@ enum {
     MAX_SAMPLES = 2 * RDM1_MAX_DROP_SPANS
 };
 
-/* What a statistics block said. It followed the packet `after`. */
+/* The time and the drop count of a statistics block, which followed the packet `after`. */
 struct sample {
     uint64_t after, dropped;
     int64_t ns, start_ns;

@@ -32,7 +32,7 @@ void flight_trigger(struct flight *flight);
 /* The rule of the finding that triggered it, or RULE_COUNT. */
 enum rdm1_rule_id flight_trigger_rule(const struct flight *flight);
 
-/* These last as long as the flight. */
+/* The reports belong to the flight recorder. */
 struct flight_result {
     const struct rdm1_report *whole, *excerpt; /* on all that was seen, and on the packets that are held */
     uint64_t packets;                          /* that are held */

@@ -21,7 +21,7 @@ struct history_packet {
 struct history *history_new(size_t memory, const struct tracker *tracker);
 void history_free(struct history *history);
 
-/* These two take over the reference to the connection. */
+/* history_add and history_promote take over the reference to the connection. */
 void history_add(struct history *history, const struct tracked_packet *tracked,
                  const struct rdm1_captured *packet);
 /* A candidate has turned out to be a member or a fragment. It is lost if many others have come since. */

@@ -12,7 +12,7 @@ struct sink_result {
 
 /* The first member of each kind's own struct. */
 struct sink {
-    /* These two return false once writing has failed. `take` gets packets and statistics. */
+    /* `take` and `tick` return false once writing has failed. `take` gets packets and statistics. */
     bool (*take)(struct sink *sink, enum source_item item);
     /* Every packet from before `settled` has been taken. */
     bool (*tick)(struct sink *sink, uint64_t settled);

@@ -6,7 +6,7 @@
 #include "file/writer.h"
 #include "selection.h"
 
-/* Each returns the packets to keep. It is an error if there are none. */
+/* Both functions return the packets to keep, or NULL with an error if no packet matches. */
 struct selection *cut_select(const struct cut_input *input, const struct criteria *criteria, GError **error);
 struct selection *cut_select_trouble(const struct cut_input *input, GError **error);
 

@@ -13,7 +13,7 @@
 #include "core/engine.h"
 #include "runs.h"
 
-/* It has a reference count. Its runs may span packets of other connections, which are no part of them. */
+/* A connection, with a reference count. A run of its packets may span other connections' packets too. */
 struct tracked_connection {
     struct rdm1_connection *connection;
     uint64_t packets, latest;        /* how many it has, and the number of the last */
@@ -77,7 +77,7 @@ struct tracker *tracker_new(const struct tracker_calls *calls);
 void tracker_free(struct tracker *tracker);
 
 const struct rdm1_observer *tracker_observer(const struct tracker *tracker);
-/* It uses the `user` of each exchange. */
+/* The listener uses the `user` member of each exchange, so no other listener may. */
 struct rdm1_listener tracker_listener(struct tracker *tracker);
 
 /* Returns the number of the packet that is about to be fed. */
@@ -94,7 +94,7 @@ static inline struct tracked_connection *tracked_connection_ref(struct tracked_c
 }
 
 void tracked_connection_unref(void *connection);
-/* Whether it was closed, refused or rejected, or ran out of retries. */
+/* Whether the connection was closed, refused or rejected, or ran out of retries. */
 bool tracked_connection_is_down(const struct tracked_connection *connection);
 
 void tracked_call_free(void *call);
