@@ -70,8 +70,9 @@ static void append_advice(GString *out, const struct rdm1_coverage *coverage)
 {
     g_autoptr(GString) advice = g_string_new(NULL);
 
+    /* An excerpt leaves packets out on purpose, so that is no flaw of the recording. */
     for (enum rdm1_evidence_gap gap = 0; gap < RDM1_EVIDENCE_GAPS; gap++)
-        if (coverage->limits[gap].first_frame != 0 ||
+        if ((coverage->limits[gap].first_frame != 0 && gap != RDM1_LEFT_OUT) ||
             (gap == RDM1_CAPTURE_LOSS && coverage->dropped_packets > 0))
             rdm1_append_item(advice, "; ", "%s", rdm1_gap_advice(gap));
     if (advice->len > 0)

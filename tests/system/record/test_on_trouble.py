@@ -33,6 +33,7 @@ class OnTrouble(LiveCase):
         self.assertEqual((file["counts"], file["cause"]["xid"], limits(file)), ({"hung_call": 1}, TROUBLED_XID, {"left_out"}))
         self.assertIn("hung_call; recording for another", talk)
         self.assertIn(f"Cause: {file['diagnosis']['cause']}\n", talk)
+        self.assertNotIn("For a better capture", talk)
         self.assertLess(self.out.stat().st_size, 1 << 20)
         self.assertEqual((self.files(), self.out.stat().st_mode & 0o777), ([self.out.name], 0o600))
         self.assertEqual(subprocess.run(["tcpdump", "-Z", "root", "-nr", self.out], capture_output=True, check=True).stdout.count(b"\n"), file["packets"])
