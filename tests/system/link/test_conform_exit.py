@@ -99,7 +99,7 @@ class Exit(Case):
         self.assertTrue(cases["grant"]["text"].endswith("standard error: | start"), cases["grant"])
 
     def test_standard_error_is_passed_on_whole_and_its_end_is_shown_as_text(self):
-        noise = r"import os; os.write(2, (b'noise ' * 10 + b'\n') * 5000 + b'\nPASS: \x1b[2J]]></a>\0\xff\r\n')"
+        noise = r"import os; os.write(2, (b'~' * 60 + b'\n') * 5000 + b'\nPASS: \x1b[2J]]></a>\0\xff\r\n')"
         script = f'{shlex.quote(sys.executable)} -c {shlex.quote(noise)}; "$@"; exit 7'
         for status, name, quirks in [(1, "calls", "count=1"), (2, "reply_short", "short=close"),
                                      (0, "error_final", "count=2")]:
@@ -108,7 +108,8 @@ class Exit(Case):
                     child = self.run_to_end(status, "conform", *LONG_TIMEOUT, "--only", name, "--format", form,
                                             *shell(script, quirks))
                     out = child.out.decode()
-                    self.assertEqual(child.talk.count("noise "), 50000)
+                    # Single bytes are counted, since conform's own lines can come between any two of them.
+                    self.assertEqual(child.talk.count("~"), 300000)
                     self.assertRegex(out, r"\A[\n -~]{2000,7000}\Z")
                     if form == "json":
                         out = json.loads(out)["cases"][0]["text"]

@@ -7,7 +7,7 @@ from support import harness
 ALLOWED = {"accept4", "bcmp", "bind", "clock_gettime", "close", "connect", "errno_location", "getsockname",
            "getsockopt", "listen", "memchr", "memcmp", "memcpy", "memmove", "memset", "ppoll", "recv", "recvfrom",
            "sendmsg", "setsockopt", "shutdown", "socket"}
-FROM_THE_COMPILER = re.compile(r"_GLOBAL_OFFSET_TABLE_|__(asan|ubsan|sanitizer|gcov|stack_chk)_")
+FROM_THE_COMPILER = re.compile(r"_GLOBAL_OFFSET_TABLE_|(__start_|__stop_)?__(asan|ubsan|sanitizer|sancov|gcov|stack_chk)_")
 
 
 def symbols(option):
