@@ -73,8 +73,11 @@ static int write_list(rdm1_json *array, struct printbuf *out, int level, int fla
         rdm1_json *object = json_object_new_object();
         list->fill(object, list->data, i);
 
-        /* json-c has indented the object as if it were a document. */
-        g_auto(GStrv) lines = g_strsplit(text_of(object, flags), "\n", -1);
+        /*
+         * json-c has indented the object as if it were a document. g_strsplit would take quadratic time under
+         * AddressSanitizer, whose strstr measures the whole text at each call.
+         */
+        g_auto(GStrv) lines = g_strsplit_set(text_of(object, flags), "\n", -1);
         g_autofree char *text = g_strjoinv(line_start, lines);
         failed |= sprintbuf(out, "%s%s%s", i > 0 ? "," : "", line_start, text) < 0;
         json_object_put(object);
