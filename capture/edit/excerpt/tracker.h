@@ -97,7 +97,7 @@ void tracked_connection_unref(void *connection);
 /* Whether the connection was closed, refused or rejected, or ran out of retries. */
 bool tracked_connection_is_down(const struct tracked_connection *connection);
 
-void tracked_call_free(void *call);
+void tracked_call_free(void *data);
 /* Adds the runs of all its packets. */
 void tracked_call_add_runs(const struct tracked_call *call, GArray **runs);
 

@@ -25,7 +25,7 @@ static bool play_until(struct player *p, int64_t ns)
 {
     for (; p->start_ns != 0 && p->sample_ns < ns;
          p->sample_ns += MAX(SAMPLE_PERIOD, (ns - p->sample_ns) / 64)) {
-        struct source source = {.statistics = {p->sample_ns, p->start_ns}};
+        struct source source = {.statistics = {.ns = p->sample_ns, .start_ns = p->start_ns}};
 
         rdm1_statistics_set(&source.statistics, RDM1_ISB_USRDELIV, p->packets);
         rdm1_statistics_set(&source.statistics, RDM1_ISB_IFDROP, p->dropped);
