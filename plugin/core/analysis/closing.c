@@ -79,9 +79,11 @@ static void raise_unanswered(struct rdm1_state *state, struct rdm1_judge *judge,
         struct rdm1_pending *pending = link->data;
         const struct rdm1_exchange *exchange = &pending->call.exchange;
         if (pending->call.errors > 0 || pending->state == RDM1_CALL_CUT_OFF ||
-            pending->state == RDM1_CALL_RESENT)
+            (pending->state == RDM1_CALL_RESENT && !pending->resent_while_closing))
             continue;
-        pending->state = RDM1_CALL_CUT_OFF;
+        if (!pending->resent_while_closing)
+            pending->state = RDM1_CALL_CUT_OFF;
+        pending->resent_while_closing = false;
         judge->call = &pending->call;
         draft.xid = exchange->xid;
         draft.call_frame = exchange->call_frame;

@@ -14,6 +14,7 @@ static void join_exchanges(struct rdm1_state *old, struct rdm1_pending *before, 
 
     if (before->state == RDM1_CALL_RESENT || rdm1_calls_reply_hidden(old, before) != RDM1_CERTAIN)
         return;
+    before->resent_while_closing = old->close_frame != 0 && before->state != RDM1_CALL_CUT_OFF;
     before->state = RDM1_CALL_RESENT;
     pending->first = rdm1_calls_first_transmission(old, before);
     pending->first.down_ns = MIN(pending->first.down_ns, pending->sent_ns);

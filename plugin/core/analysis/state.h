@@ -63,6 +63,9 @@ struct rdm1_pending {
     /* The gap, if any, that could hide the reply although no missing range could hold it. */
     enum rdm1_evidence_gap reply_hidden;
     bool reply_is_kept; /* no omission holds its reply */
+    /* The call was retransmitted between a queue pair's two closes, before unanswered_call could be judged.
+     */
+    bool resent_while_closing;
     uint64_t evidence_mark;
     int64_t sent_ns;
     int64_t waited_before_ns; /* the time waited on earlier connections, while they were open */

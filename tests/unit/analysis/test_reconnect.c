@@ -25,6 +25,19 @@ CASE_ON(RELIABLE, a_call_that_is_answered_on_a_new_connection_stalled_and_did_no
     assert_ms(slowest()->recovery_ns, 12000);
 }
 
+CASE_ON(RELIABLE, a_call_is_unanswered_though_its_retransmission_overtakes_the_second_close)
+{
+    struct peers *p = granted(transport);
+    uint32_t frame = call(p, 1);
+
+    half_close(p, CLIENT);
+    exchange(connected(transport), 1);
+    answer_close(p, SERVER);
+    assert_count(RULE_UNANSWERED_CALL, 1);
+    assert_int_equal(finding(RULE_UNANSWERED_CALL)->call_frame, frame);
+    assert_count(RULE_RESENT_CALL, 1);
+}
+
 CASE_ON(RELIABLE, a_call_that_is_answered_on_neither_connection_hangs_once)
 {
     uint32_t frame = left_unanswered(transport);

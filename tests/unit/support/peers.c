@@ -188,11 +188,16 @@ uint32_t half_close(struct peers *p, int side)
     return p->transport == RDM1_UDP ? 0 : wire_of(p)->close(p, side);
 }
 
+void answer_close(struct peers *p, int side)
+{
+    if (p->transport != RDM1_UDP)
+        wire_of(p)->answer_close(p, side);
+}
+
 uint32_t disconnect(struct peers *p, int side)
 {
     uint32_t frame = half_close(p, side);
 
-    if (p->transport != RDM1_UDP)
-        wire_of(p)->answer_close(p, !side);
+    answer_close(p, !side);
     return frame;
 }

@@ -114,6 +114,7 @@ uint32_t notify_congestion(struct peers *p, int side);
  * Send a FIN or a DREQ; `disconnect` also sends the answer. Both return the frame number of the first packet.
  */
 uint32_t half_close(struct peers *p, int side);
+void answer_close(struct peers *p, int side);
 uint32_t disconnect(struct peers *p, int side);
 
 /* Send single packets and raw stream bytes. */
