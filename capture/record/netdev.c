@@ -7,6 +7,7 @@
 #include <pcap/pcap.h>
 #include <poll.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include "cli/messages.h"
 #include "privilege.h"
@@ -43,10 +44,12 @@ struct netdev {
 static char *explain(const struct netdev *netdev, int status)
 {
     const char *detail = pcap_geterr(netdev->pcap);
+    const char *root_remedy = "root lacks CAP_NET_RAW here: give it to the container, or start this rdm1cap "
+                              "outside the command of another";
     g_autofree char *remedy = privilege_remedy("cap_net_raw");
 
     if (status == PCAP_ERROR_PERM_DENIED || status == PCAP_ERROR_PROMISC_PERM_DENIED)
-        return g_strconcat("no permission; ", remedy, NULL);
+        return g_strconcat("no permission; ", geteuid() == 0 ? root_remedy : remedy, NULL);
     if (status == PCAP_ERROR_NO_SUCH_DEVICE)
         return g_strdup(
             "there is no such interface; `ip link` lists them, and `rdm1cap devices` the adapters");

@@ -40,6 +40,12 @@ class Privilege(LiveCase):
         subprocess.run(re.search("sudo (setcap .*)", done.stderr)[1], shell=True, check=True)
         self.assertEqual(self.held(*NOBODY), (0, 0))
 
+    def test_root_without_the_capability_is_not_told_to_become_root(self):
+        done = subprocess.run(["setpriv", "--bounding-set=-net_raw", self.copy, "-i", "near0", "-w", self.out],
+                              capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("root lacks CAP_NET_RAW", done.stderr)
+
     def test_ambient_capabilities_do_not_reach_the_command(self):
         self.assertEqual(self.held(*NOBODY, "--inh-caps=+net_raw,+net_admin", "--ambient-caps=+net_raw,+net_admin"), (0, 0))
 
