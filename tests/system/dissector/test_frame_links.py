@@ -24,11 +24,11 @@ class Links(Case):
             read(link, 2)
             write(link, 3)
             link.close(SERVER)
+            source = "infiniband.grh.sgid" if self.transport == "roce1" else "ip.src"
             for passes in PASSES:
-                rows = tshark.packets(self.save(), ["_ws.col.Source", "rfc8166.sender"], *passes)
-                rows[0]["_ws.col.Source"] = ["192.0.2.2"]  # Wireshark gives a REQ's source as a LID
+                rows = tshark.packets(self.save(), [source, "rfc8166.sender"], *passes)
                 self.assertEqual([row["rfc8166.sender"] for row in rows],
-                                 [["client" if str(row["_ws.col.Source"][0]).endswith("2") else "server"] for row in rows])
+                                 [["client" if row[source] == rows[0][source] else "server"] for row in rows])
         self.each(test, ["roce2", "roce1", "iwarp"])
 
     def test_without_a_set_up_the_client_is_who_calls(self):
