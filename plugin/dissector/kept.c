@@ -41,6 +41,16 @@ static void cut(struct kept_bytes *kept, uint32_t size)
     g_hash_table_remove(owners, g_steal_pointer(&kept->owner));
 }
 
+/* Copies the message, since the array that it was built in can take twice its size in address space. */
+static void keep_whole(struct kept_bytes *kept)
+{
+    GBytes *roomy = kept->owner;
+
+    kept_hold(kept, g_bytes_new(kept->bytes, kept->size), kept->header_size);
+    g_hash_table_remove(owners, roomy);
+    kept_size += kept->size;
+}
+
 void kept_release_shown(bool single_pass)
 {
     while (shown->len > 0) {
@@ -52,6 +62,6 @@ void kept_release_shown(bool single_pass)
         else if (kept_size + kept->size > budget && kept->size > kept->header_size)
             cut(kept, kept->header_size);
         else
-            kept_size += kept->size;
+            keep_whole(kept);
     }
 }
