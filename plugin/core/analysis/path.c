@@ -3,6 +3,8 @@
 
 /* No TCP stack has a delayed-ACK timer shorter than this. */
 #define MIN_ACK_DELAY (20 * RDM1_MILLISECOND)
+/* A longer wait is a jump of the capture's clock. The bound lets round trips be added to any time. */
+#define MAX_ROUND_TRIP (3600 * RDM1_SECOND)
 
 enum {
     FIRST_SIZE = 2,
@@ -63,7 +65,7 @@ struct rdm1_sent *rdm1_path_sent(struct rdm1_unacknowledged *packets, const stru
 
 void rdm1_path_sample(struct rdm1_path *path, enum rdm1_end receiver, int64_t ns, bool at_once)
 {
-    path->least_ns[receiver] = MIN(path->least_ns[receiver], ns);
+    path->least_ns[receiver] = MIN(path->least_ns[receiver], CLAMP(ns, -MAX_ROUND_TRIP, MAX_ROUND_TRIP));
     path->known[receiver] |= at_once;
 }
 
