@@ -45,12 +45,12 @@ def roce_packets(sample):
         at += 16 + length
 
 
-def real_roce(capture, size):
-    """Packets: Linux's own mounts from set-up to disconnect, each time from another client."""
+def real_roce(capture, size, clients=1 << 24):
+    """Packets: Linux's own mounts from set-up to disconnect, each time from the next client."""
     sessions = [list(roce_packets(sample)) for sample in ("roce-nfs.pcapng", "roce-nfs3.pcap.gz")]
     client, now, number = bytes([192, 0, 2, 2]), 0.0, 0
     while size > 0:
-        session, other = sessions[number % 2], words(0x0A000001 + number)
+        session, other = sessions[number % 2], words(0x0A000001 + number % clients)
         for seconds, packet in session:
             hosts = (other if host == client else host for host in (packet[12:16], packet[16:20]))
             capture.write(now + seconds - session[0][0], packet[:12] + b"".join(hosts) + packet[20:])
