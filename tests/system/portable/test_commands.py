@@ -64,7 +64,7 @@ class OldTools(SameReports, harness.Case):
     def test_it_has_the_old_glib_and_said_that_it_has_no_plugin(self):
         self.assertIn("libglib-2.0.so.0.6800.4", [Path(library).resolve().name for library in
                       re.findall(r"=> (\S+)", output("ldd", WORK / "old-build/bin/rdm1check"))])
-        self.assertIn("but not the plugin", (WORK / "old-build/build.log").read_text())
+        self.assertIn("but not the plugin", (WORK / "old-build/configure.log").read_text())
 
 
 class Portable(SameReports):
