@@ -8,6 +8,8 @@ enum {
     ALL_MARKS = 1 << 16,
     MIN_MARKS = 64,
     MAX_MARKS = 1 << 14,
+    /* A mark that belongs further back than this is left for one sort of the whole buffer. */
+    MAX_MARKS_PASSED = 256,
     ALL_INTERVALS = 16000,
     MIN_INTERVALS = 8,
     /* In a capture with few links, each link may have this many intervals, even with fewer replies. */
@@ -196,6 +198,21 @@ static void sweep(struct rdm1_timeline *t, const struct rdm1_mark *marks, uint32
     }
 }
 
+static gint by_time(gconstpointer first, gconstpointer second, gpointer unused G_GNUC_UNUSED)
+{
+    const struct rdm1_mark *a = first, *b = second;
+
+    return (a->ns > b->ns) - (a->ns < b->ns);
+}
+
+/* GLib's sort is stable, so marks with the same time keep the order in which they came. */
+static void sort_marks(struct rdm1_timeline *t)
+{
+    if (t->unsorted)
+        g_qsort_with_data(t->marks, (gint)t->mark_count, sizeof *t->marks, by_time, NULL);
+    t->unsorted = false;
+}
+
 static void make_room(struct rdm1_timeline *t)
 {
     uint32_t half = t->mark_count / 2;
@@ -205,6 +222,7 @@ static void make_room(struct rdm1_timeline *t)
         t->marks = g_renew(struct rdm1_mark, t->marks, t->mark_room);
         return;
     }
+    sort_marks(t);
     sweep(t, t->marks, half);
     t->mark_count -= half;
     memmove(t->marks, t->marks + half, t->mark_count * sizeof *t->marks);
@@ -216,8 +234,11 @@ static void add_mark(struct rdm1_timeline *t, int64_t ns, uint32_t what, int32_t
         make_room(t);
 
     struct rdm1_mark *place = t->marks + t->mark_count++;
-    for (; place > t->marks && place[-1].ns > ns; place--)
-        place[0] = place[-1];
+    if (place > t->marks && place[-1].ns > ns) {
+        t->unsorted |= t->mark_count > MAX_MARKS_PASSED && place[-MAX_MARKS_PASSED].ns > ns;
+        for (; !t->unsorted && place > t->marks && place[-1].ns > ns; place--)
+            place[0] = place[-1];
+    }
     *place = (struct rdm1_mark){ns, value, what};
 }
 
@@ -264,13 +285,15 @@ struct rdm1_timeline rdm1_timeline_finish(const struct rdm1_timeline *timeline, 
 {
     struct rdm1_timeline t = *timeline;
 
-    t.marks = NULL;
+    t.marks = g_memdup2(t.marks, t.mark_count * sizeof *t.marks);
+    sort_marks(&t);
     t.intervals = g_array_new(FALSE, TRUE, sizeof(struct rdm1_interval));
     g_array_append_vals(t.intervals, timeline->intervals->data, timeline->intervals->len);
     /* A connection that closes long after its last call does not lengthen the series. */
-    while (t.mark_count > 0 && timeline->marks[t.mark_count - 1].what >= RDM1_PERIODS)
+    while (t.mark_count > 0 && t.marks[t.mark_count - 1].what >= RDM1_PERIODS)
         t.mark_count--;
-    sweep(&t, timeline->marks, t.mark_count);
+    sweep(&t, t.marks, t.mark_count);
+    g_clear_pointer(&t.marks, g_free);
     sweep_to(&t, t.active[RDM1_PERIOD_CALL] + t.active[RDM1_PERIOD_SLOTTED_CALL] > 0
                      ? MAX(end_ns, t.last_reply_ns)
                      : t.last_reply_ns);

@@ -60,6 +60,7 @@ struct rdm1_timeline {
     uint64_t replies;
     struct rdm1_mark *marks;
     uint32_t mark_count, mark_room;
+    bool unsorted;
     int64_t swept_ns, stop_ns;
     int32_t active[RDM1_PERIODS];
     uint32_t windows[RDM1_WINDOWS],
