@@ -85,6 +85,9 @@ static inline bool compat_has_windows(void)
 /* The result type of a button's callback: gboolean in 4.0, and later bool. */
 typedef __typeof__(((funnel_bt_cb_t)NULL)(NULL, NULL)) compat_button_result;
 
+/* The result type of wtap_block_foreach_option's callback: gboolean in 4.0, and later bool. */
+typedef __typeof__(((wtap_block_foreach_func)NULL)(NULL, 0, 0, NULL, NULL)) compat_option_result;
+
 /* The result type of the function that starts a -z tap. */
 #if WIRESHARK_SINCE(4, 5)
 typedef bool compat_tap_init_result;

@@ -9,33 +9,35 @@
 static GHashTable *descriptions; /* by section and interface */
 static uint64_t latest_key;
 static gpointer latest_description;
-/*
- * References to the interface blocks. Statistics come at the end of a file, which tshark closes before it
- * draws its taps.
- */
-static GPtrArray *blocks;
-static GArray *given; /* for each interface block, how many of its statistics have been returned */
+
+struct interface {
+    /* A reference. Statistics come at the end of a file, which tshark closes before it draws its taps. */
+    wtap_block_t block;
+    const wtapng_if_descr_mandatory_t *fixed;
+    guint given; /* how many of its statistics have been returned */
+};
+
+static GArray *interfaces;
 static guint first_unfinished;
 
-static void block_unref(gpointer block)
+static void interface_clear(gpointer interface)
 {
-    wtap_block_unref(block);
+    wtap_block_unref(((struct interface *)interface)->block);
 }
 
 static void open_capture(void)
 {
     descriptions = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     latest_key = UINT64_MAX;
-    blocks = g_ptr_array_new_with_free_func(block_unref);
-    given = g_array_new(FALSE, TRUE, sizeof(guint));
+    interfaces = g_array_new(FALSE, FALSE, sizeof(struct interface));
+    g_array_set_clear_func(interfaces, interface_clear);
     first_unfinished = 0;
 }
 
 static void close_capture(void)
 {
     g_clear_pointer(&descriptions, g_hash_table_unref);
-    g_clear_pointer(&blocks, g_ptr_array_unref);
-    g_clear_pointer(&given, g_array_unref);
+    g_clear_pointer(&interfaces, g_array_unref);
 }
 
 void interfaces_register(void)
@@ -48,9 +50,12 @@ static void hold_blocks(wtap *file)
 {
     wtapng_iface_descriptions_t *all = file ? wtap_file_get_idb_info(file) : NULL;
 
-    for (guint i = blocks->len; all && i < all->interface_data->len; i++)
-        g_ptr_array_add(blocks, wtap_block_ref(g_array_index(all->interface_data, wtap_block_t, i)));
-    g_array_set_size(given, blocks->len);
+    for (guint i = interfaces->len; all && i < all->interface_data->len; i++) {
+        wtap_block_t block = wtap_block_ref(g_array_index(all->interface_data, wtap_block_t, i));
+        const struct interface interface = {block, .fixed = wtap_block_get_mandatory_data(block)};
+
+        g_array_append_val(interfaces, interface);
+    }
     g_free(all);
 }
 
@@ -84,14 +89,21 @@ const char *interface_description(const packet_info *pinfo)
     return latest_description;
 }
 
-static const wtapng_if_descr_mandatory_t *interface_at(guint index)
+static struct interface *interface_at(guint index)
 {
-    return wtap_block_get_mandatory_data(blocks->pdata[index]);
+    return &g_array_index(interfaces, struct interface, index);
 }
 
 static guint count_of(guint index)
 {
-    return interface_at(index)->interface_statistics ? interface_at(index)->interface_statistics->len : 0;
+    const GArray *statistics = interface_at(index)->fixed->interface_statistics;
+
+    return statistics ? statistics->len : 0;
+}
+
+static bool has_more(guint index)
+{
+    return index < interfaces->len && interface_at(index)->given < count_of(index);
 }
 
 static int64_t time_of(uint64_t ticks, const wtapng_if_descr_mandatory_t *interface)
@@ -104,13 +116,10 @@ static int64_t time_of(uint64_t ticks, const wtapng_if_descr_mandatory_t *interf
 static bool take_statistics(guint index, int64_t from_ns, int64_t before_ns,
                             struct rdm1_statistics *statistics)
 {
-    const wtapng_if_descr_mandatory_t *interface = interface_at(index);
-    guint *next = &g_array_index(given, guint, index);
+    const wtapng_if_descr_mandatory_t *interface = interface_at(index)->fixed;
+    guint *next = &interface_at(index)->given;
     uint64_t value = 0;
     char *comment = NULL;
-
-    if (*next == count_of(index))
-        return false;
 
     wtap_block_t block = g_array_index(interface->interface_statistics, wtap_block_t, *next);
     const wtapng_if_stats_mandatory_t *fixed = wtap_block_get_mandatory_data(block);
@@ -139,14 +148,14 @@ bool interface_next_statistics(const packet_info *pinfo, int64_t ns, struct rdm1
      * in 1970, and is left for the end.
      */
     return has_interface(rec) && rec->section_number == 0 &&
-           rec->rec_header.packet_header.interface_id < blocks->len &&
+           has_more(rec->rec_header.packet_header.interface_id) &&
            take_statistics(rec->rec_header.packet_header.interface_id, ns - YEAR, ns, statistics);
 }
 
 bool interfaces_last_statistics(struct rdm1_statistics *statistics)
 {
-    for (; blocks && first_unfinished < blocks->len; first_unfinished++)
-        if (take_statistics(first_unfinished, 0, RDM1_NEVER, statistics))
+    for (; interfaces && first_unfinished < interfaces->len; first_unfinished++)
+        if (has_more(first_unfinished) && take_statistics(first_unfinished, 0, RDM1_NEVER, statistics))
             return true;
     return false;
 }
@@ -155,7 +164,7 @@ guint interfaces_statistics_count(void)
 {
     guint count = 0;
 
-    for (guint i = 0; i < blocks->len; i++)
+    for (guint i = 0; i < interfaces->len; i++)
         count += count_of(i);
     return count;
 }

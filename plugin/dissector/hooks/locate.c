@@ -47,33 +47,31 @@ static uint32_t link_type_of(const packet_info *pinfo)
                                                                        : RDM1_LINK_UNKNOWN;
 }
 
-static uint64_t dropped_before(const packet_info *pinfo)
+static compat_option_result take_option(wtap_block_t block _U_, unsigned code, wtap_opttype_e type _U_,
+                                        wtap_optval_t *value, void *context)
 {
-    const wtap_rec *rec = pinfo->rec;
-    uint64_t count = 0;
+    struct rdm1_captured *captured = context;
 
-    if (rec->rec_type != REC_TYPE_PACKET)
-        return 0;
-    if (rec->block &&
-        wtap_block_get_uint64_option_value(rec->block, OPT_PKT_DROPCOUNT, &count) != WTAP_OPTTYPE_SUCCESS)
-        count = 0;
-    if (rec->rec_header.packet_header.pkt_encap == WTAP_ENCAP_ERF)
-        count = MAX(count,
-                    rdm1_erf_loss(pinfo->pseudo_header->erf.phdr.type, pinfo->pseudo_header->erf.phdr.lctr));
-    return count;
+    if (code == OPT_PKT_DROPCOUNT)
+        captured->dropped = value->uint64val;
+    else if (code == OPT_COMMENT && !captured->excerpt &&
+             g_str_has_prefix(value->stringval, RDM1_EXCERPT_PREFIX))
+        captured->excerpt = value->stringval;
+    return true;
 }
 
-static const char *excerpt_comment(const packet_info *pinfo)
+/* Sets the packet's drop count and excerpt comment. A walk costs less than a lookup: most packets have no
+ * option. */
+static void read_options(const packet_info *pinfo, struct rdm1_captured *captured)
 {
-    wtap_block_t block = pinfo->rec->block;
-    char *comment = NULL;
+    const wtap_rec *rec = pinfo->rec;
 
-    for (guint n = 0; block && wtap_block_get_nth_string_option_value(block, OPT_COMMENT, n, &comment) ==
-                                   WTAP_OPTTYPE_SUCCESS;
-         n++)
-        if (g_str_has_prefix(comment, RDM1_EXCERPT_PREFIX))
-            return comment;
-    return NULL;
+    if (rec->rec_type != REC_TYPE_PACKET)
+        return;
+    wtap_block_foreach_option(rec->block, take_option, captured);
+    if (rec->rec_header.packet_header.pkt_encap == WTAP_ENCAP_ERF)
+        captured->dropped = MAX(captured->dropped, rdm1_erf_loss(pinfo->pseudo_header->erf.phdr.type,
+                                                                 pinfo->pseudo_header->erf.phdr.lctr));
 }
 
 static struct rdm1_span span_of(tvbuff_t *tvb)
@@ -195,9 +193,8 @@ void locate(packet_info *pinfo, const struct handed *handed, struct located *loc
                                        pinfo->rec->presence_flags & WTAP_HAS_INTERFACE_ID
                                            ? pinfo->rec->rec_header.packet_header.interface_id
                                            : 0,
-                                       description,
-                                       .dropped = dropped_before(pinfo),
-                                       .excerpt = excerpt_comment(pinfo)};
+                                       .description = description};
+    read_options(pinfo, captured);
 
     enum rdm1_header_kind next = rdm1_unwrap(packet, captured->link_type, captured->bytes, NULL);
     bool datagram = next == RDM1_NEXT_PAYLOAD && packet->transport == RDM1_UDP;

@@ -18,9 +18,11 @@ struct requester {
     GHashTable *older;     /* the table that `latest` has replaced, or NULL */
     uint32_t conversation; /* the conversation for the next XID, unless it is full or already has that XID */
     uint32_t room;
+    uint32_t highest; /* the highest XID in that conversation */
 };
 
 static GHashTable *requesters;
+static struct requester *latest_requester;
 static uint32_t last_conversation;
 /*
  * The address of every private conversation. Its number is stored as a port, since a lookup by ID takes twice
@@ -40,6 +42,7 @@ static void requester_free(gpointer data)
 static void open_capture(void)
 {
     requesters = g_hash_table_new_full(rdm1_ends_hash, rdm1_ends_equal, NULL, requester_free);
+    latest_requester = NULL;
     last_conversation = 0;
 }
 
@@ -61,6 +64,8 @@ static struct requester *requester_of(const struct rdm1_connection *connection, 
 
     if (rdm1_has_queue_pairs(connection->transport))
         key = rdm1_hosts(&key);
+    if (latest_requester && rdm1_ends_equal(&latest_requester->key, &key))
+        return latest_requester;
 
     struct requester *requester = g_hash_table_lookup(requesters, &key);
     if (!requester) {
@@ -68,7 +73,7 @@ static struct requester *requester_of(const struct rdm1_connection *connection, 
         *requester = (struct requester){key, .latest = g_hash_table_new(NULL, NULL)};
         g_hash_table_insert(requesters, &requester->key, requester);
     }
-    return requester;
+    return latest_requester = requester;
 }
 
 static uint32_t latest_of(const struct requester *requester, uint32_t xid)
@@ -89,10 +94,13 @@ uint32_t rpc_conversation_for(const struct rdm1_connection *connection, int side
 {
     struct requester *requester = requester_of(connection, side);
 
-    if (requester->room == 0 || latest_of(requester, xid) == requester->conversation) {
+    /* XIDs mostly rise, which spares the lookup. */
+    if (requester->room == 0 ||
+        (xid <= requester->highest && latest_of(requester, xid) == requester->conversation)) {
         conversation_new(0, &no_address, &no_address, CONVERSATION_IWARP_MPA, ++last_conversation, 0, 0);
         requester->conversation = last_conversation;
         requester->room = MAX_XIDS;
+        requester->highest = 0;
         if (results_are_for_one_pass() && g_hash_table_size(requester->latest) >= REMEMBERED_XIDS) {
             g_clear_pointer(&requester->older, g_hash_table_unref);
             requester->older = requester->latest;
@@ -100,6 +108,7 @@ uint32_t rpc_conversation_for(const struct rdm1_connection *connection, int side
         }
     }
     requester->room--;
+    requester->highest = MAX(requester->highest, xid);
     g_hash_table_insert(requester->latest, GUINT_TO_POINTER(xid), GUINT_TO_POINTER(requester->conversation));
     return requester->conversation;
 }
