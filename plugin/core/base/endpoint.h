@@ -62,15 +62,14 @@ static inline void rdm1_endpoint_set(struct rdm1_endpoint *endpoint, enum rdm1_f
     endpoint->port = 0;
 }
 
-static inline bool rdm1_same_end(const struct rdm1_endpoint *a, const struct rdm1_endpoint *b)
-{
-    return memcmp(a->address, b->address, sizeof a->address) == 0 && a->port == b->port &&
-           a->family == b->family;
-}
-
 static inline bool rdm1_same_host(const struct rdm1_endpoint *a, const struct rdm1_endpoint *b)
 {
     return memcmp(a->address, b->address, sizeof a->address) == 0 && a->family == b->family;
+}
+
+static inline bool rdm1_same_end(const struct rdm1_endpoint *a, const struct rdm1_endpoint *b)
+{
+    return a->port == b->port && rdm1_same_host(a, b);
 }
 
 /* Whether two connections are between the same two hosts, either way round. */

@@ -113,6 +113,10 @@ void rdm1_copies_check(struct rdm1_copies *copies, struct rdm1_packet *packet, i
         if (packet->copy)
             return;
     }
-    memmove(bucket + 1, bucket, (WAYS - 1) * sizeof entry);
-    bucket[0] = entry;
+    for (size_t i = 0; i < WAYS; i++) {
+        const struct entry older = bucket[i];
+
+        bucket[i] = entry;
+        entry = older;
+    }
 }

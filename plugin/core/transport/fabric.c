@@ -325,7 +325,8 @@ static struct entry sender_of(struct rdm1_fabric *fabric, const struct rdm1_pack
         if (sender.reliable->has_id[side] && sender.reliable->ids[side] != ids[side != sender.side])
             return (struct entry){0};
     for (int side = 0; side < 2; side++)
-        set_id(fabric, sender.reliable, side, ids[side != sender.side]);
+        if (!sender.reliable->has_id[side])
+            set_id(fabric, sender.reliable, side, ids[side != sender.side]);
     return sender;
 }
 

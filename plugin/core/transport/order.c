@@ -183,8 +183,9 @@ static enum rdm1_need deliver(struct rdm1_order *order, struct rdm1_event *event
     }
     for (int s = 0; s < 2; s++) {
         struct rdm1_order_side *early = &order->sides[s];
-        if (early->unrecognised.messages > 0)
-            emit_missing(order, event, s, early->unrecognised_end, early->unrecognised);
+        if (early->unrecognised.messages == 0)
+            continue;
+        emit_missing(order, event, s, early->unrecognised_end, early->unrecognised);
         early->unrecognised.messages = 0;
     }
     if (event->kind == RDM1_EVENT_MISSING && event->end < INT64_MAX)
