@@ -140,26 +140,35 @@ void byte_map_copy(const struct byte_map *map, int64_t position, uint32_t size, 
     }
 }
 
+/*
+ * The bytes were appended in the order of their packets, so those that stay are the last ones. What stays is
+ * copied to new arrays, since GLib's arrays never shrink.
+ */
 void byte_map_forget(struct byte_map *map, uint64_t packet)
 {
     struct byte_map old = *map;
+    guint kept = 0;
 
     if (!old.ranges)
         return;
-    map->ranges = g_array_sized_new(FALSE, FALSE, sizeof(struct range), old.ranges->len);
-    map->bytes = g_byte_array_sized_new(old.bytes->len);
-    for (guint i = 0; i < old.ranges->len; i++) {
-        struct range range = *range_at(&old, i);
 
-        if (range.packet < packet)
+    guint first_byte = old.bytes->len;
+    for (guint i = 0; i < old.ranges->len; i++) {
+        const struct range *range = range_at(&old, i);
+
+        if (range->packet < packet)
             continue;
-        if (has_bytes(&range)) {
-            g_byte_array_append(map->bytes, old.bytes->data + range.offset, range.size);
-            range.offset = map->bytes->len - range.size;
-        }
-        g_array_append_val(map->ranges, range);
+        first_byte = has_bytes(range) ? MIN(first_byte, range->offset) : first_byte;
+        *range_at(&old, kept++) = *range;
     }
+    *map = (struct byte_map){.clock = old.clock};
+    if (kept > 0) {
+        map->ranges =
+            g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(struct range)), old.ranges->data, kept);
+        map->bytes = g_byte_array_append(g_byte_array_new(), old.bytes->data + first_byte,
+                                         old.bytes->len - first_byte);
+    }
+    for (guint i = 0; i < kept; i++)
+        range_at(map, i)->offset -= has_bytes(range_at(map, i)) ? first_byte : 0;
     byte_map_clear(&old);
-    if (map->ranges->len == 0)
-        byte_map_clear(map);
 }

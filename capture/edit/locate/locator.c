@@ -247,7 +247,9 @@ struct place locator_place(struct locator *l, const struct rdm1_packet *packet, 
 void locator_hold(struct place *place, const uint8_t *payload)
 {
     place->payload.bytes = payload;
-    if (place->direction)
+    /* On a queue pair, only the later packets of a Send are ever looked up. */
+    if (place->direction &&
+        (direction_carrier(place->direction) != RDM1_ROCE || (place->send && !place->first)))
         place_list(place);
 }
 
