@@ -4,7 +4,11 @@
 #include <stdlib.h>
 
 enum {
-    BLOCKS = 64,
+    /* Each eviction visits every connection and cited call, so a small memory has fewer blocks, not tiny
+     * ones. */
+    MAX_BLOCKS = 64,
+    MIN_BLOCKS = 16,
+    GOOD_BLOCK_SIZE = 512 << 10,
     /* In eighths of the memory. Transfers and a connection's last packets are pinned only up to the first. */
     BULK_EIGHTHS = 2,
     PINNED_EIGHTHS = 3,
@@ -64,7 +68,8 @@ struct history *history_new(size_t memory, const struct tracker *tracker)
 {
     struct history *h = g_new(struct history, 1);
 
-    *h = (struct history){tracker, memory, memory / BLOCKS, .pinned = g_ptr_array_new()};
+    *h = (struct history){tracker, memory, CLAMP(GOOD_BLOCK_SIZE, memory / MAX_BLOCKS, memory / MIN_BLOCKS),
+                          .pinned = g_ptr_array_new()};
     return h;
 }
 
