@@ -32,36 +32,36 @@ void rdm1_raise_gap(struct rdm1_judge *judge)
     const struct rdm1_event *event = judge->event;
     enum rdm1_rule_id note =
         rdm1_is_native(event->connection->transport) ? RULE_CAPTURE_GAP : RULE_SKIPPED_BYTES;
+    const char *record = event->connection->transport == RDM1_IWARP ? "FPDU" : "RDM1 frame";
     uint64_t count = event->missing.count;
 
     switch (event->missing.note) {
     case RDM1_HOLE_UNREMARKABLE:
         break;
     case RDM1_HOLE_INSIDE_RECORD:
-        rdm1_find(judge, note, 0, 0, "the capture lacks %" PRIu64 " bytes inside an RDM1 frame", count);
+        rdm1_find(judge, note, 0, 0, "the capture lacks %" PRIu64 " bytes inside an %s", count, record);
         break;
     case RDM1_HOLE_BYTES:
-        rdm1_find(judge, note, 0, 0,
-                  "the capture lacks %" PRIu64 " bytes; decoding resumes at the next RDM1 frame", count);
+        rdm1_find(judge, note, 0, 0, "the capture lacks %" PRIu64 " bytes; decoding resumes at the next %s",
+                  count, record);
         break;
     case RDM1_HOLE_PACKETS:
         rdm1_find(judge, note, 0, 0, "the capture lacks %" PRIu64 " packet%s of this sender, from PSN %u on",
                   count, rdm1_plural(count), event->missing.psn);
         break;
     case RDM1_HOLE_CUT_START:
-        rdm1_find(
-            judge, note, 0, 0,
-            "the capture cut off the start of an RDM1 frame; decoding resumes at the next one captured");
+        rdm1_find(judge, note, 0, 0,
+                  "the capture cut off the start of an %s; decoding resumes at the next one captured",
+                  record);
         break;
     case RDM1_HOLE_BEFORE_FIRST_RECORD:
         rdm1_find(judge, note, 0, 0,
-                  "the capture starts inside an RDM1 frame; %" PRIu64
-                  " bytes came before the first whole one",
-                  count);
+                  "the capture starts inside an %s; %" PRIu64 " bytes came before the first whole one",
+                  record, count);
         break;
     case RDM1_HOLE_AFTER_UNVERIFIED:
-        rdm1_find(judge, note, 0, 0,
-                  "no RDM1 frame begins where one should; decoding resumes at the next one");
+        rdm1_find(judge, note, 0, 0, "no %s begins where one should; decoding resumes at the next one",
+                  record);
         break;
     case RDM1_HOLE_WHOLE_DIRECTION:
         rdm1_find(judge, note, 0, 0,
