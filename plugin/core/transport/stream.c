@@ -20,9 +20,11 @@ static struct rdm1_stream *stream_of(struct rdm1_flow *flow)
     return (struct rdm1_stream *)flow;
 }
 
+/* Positions start in the second lap of the sequence numbers, so that none is 0, which means "not known". */
 static int64_t position_near(const struct rdm1_half *half, uint32_t seq)
 {
-    return half->numbered ? half->reference + (int32_t)(seq - (uint32_t)half->reference) : seq;
+    return half->numbered ? half->reference + (int32_t)(seq - (uint32_t)half->reference)
+                          : (INT64_C(1) << 32) + seq;
 }
 
 static int64_t position_of(struct rdm1_half *half, uint32_t seq)
