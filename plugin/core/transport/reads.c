@@ -82,14 +82,19 @@ static bool may_be_over(const struct rdm1_reads *reads, const struct request *re
 
 /*
  * Finds an iWARP response's request by its sink buffer. Responses come once each, in the order of their
- * requests.
+ * requests. A response whose end was lost is delivered late, so a request that it does not ACK is not its
+ * own.
  */
-static const struct request *by_sink(struct rdm1_reads *reads, const struct rdm1_transfer *t, uint64_t *start)
+static const struct request *by_sink(struct rdm1_reads *reads, const struct rdm1_event *event,
+                                     uint64_t *start)
 {
+    const struct rdm1_transfer *t = &event->transfer;
     guint older = 0;
 
     for (const GList *link = reads->requests.head; link; link = link->next, older++) {
         const struct request *request = link->data;
+        if (request->position >= event->acked)
+            break;
         *start = t->sink_offset - request->sink_offset;
         if (has_sink(request, t) && !may_be_over(reads, request, t)) {
             for (; older > 0; older--)
@@ -105,7 +110,8 @@ bool rdm1_reads_place(struct rdm1_reads *reads, struct rdm1_event *response)
     struct rdm1_transfer *t = &response->transfer;
     bool iwarp = response->connection->transport == RDM1_IWARP;
     uint64_t start = 0;
-    const struct request *request = iwarp ? by_sink(reads, t, &start) : by_position(reads, response, &start);
+    const struct request *request =
+        iwarp ? by_sink(reads, response, &start) : by_position(reads, response, &start);
 
     if (!request || start >= request->source.length)
         return false;
