@@ -311,17 +311,20 @@ static void junk(void *owner, const uint8_t *bytes G_GNUC_UNUSED, uint32_t count
 
 /*
  * The search finds only the starts of untagged messages, so skipped bytes may be RDMA Writes or the rest of a
- * Send.
+ * Send. They may be a whole Send too, if a marker that could not be removed lies in its header.
  */
 static void part(void *owner, enum rdm1_part what, const uint8_t *bytes, uint32_t size)
 {
     struct rdm1_half *half = owner;
+    const bool may_hold_markers =
+        sender_of(half, half->side)->markers != NO_MARKERS && !has_markers(half, half->run.end);
 
     if (what != RDM1_PART_SKIPPED)
         return;
     rdm1_stream_trace(half, (struct rdm1_traced){RDM1_TRACED_SKIPPED, .bytes = {bytes, size, size}});
-    rdm1_flow_missing(&half->stream->flow, half->side, half->run.end,
-                      (struct rdm1_missing){half->search_gap, .operations = true});
+    rdm1_flow_missing(
+        &half->stream->flow, half->side, half->run.end,
+        (struct rdm1_missing){half->search_gap, .messages = may_hold_markers, .operations = true});
 }
 
 /*
