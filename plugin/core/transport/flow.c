@@ -66,10 +66,15 @@ static void emit_hole(struct rdm1_direction *d, const struct rdm1_hole *hole, bo
     missing.undated = missing.gap == RDM1_NO_TRACE ? 0 : missing.messages;
     /*
      * A prompt ACK follows the last packet that it acknowledges at once, so that packet's time is known. On
-     * TCP the count of messages is too rough to separate that one from the rest.
+     * TCP the count of messages is too rough to separate that one from the rest, so the whole hole is dated,
+     * unless another ACK revealed its start.
      */
-    if (hole->end <= d->promptly_acked && missing.undated > 0)
-        missing.undated = rdm1_has_queue_pairs(flow->connection->transport) ? missing.undated - 1 : 0;
+    if (hole->end <= d->promptly_acked && missing.undated > 0) {
+        if (rdm1_has_queue_pairs(flow->connection->transport))
+            missing.undated--;
+        else if (hole->position >= d->late_acked)
+            missing.undated = 0;
+    }
     if (missing.gap == RDM1_ONE_DIRECTION)
         missing.note = RDM1_HOLE_WHOLE_DIRECTION;
     if (missing.gap == RDM1_OVER_LIMIT)
@@ -221,6 +226,7 @@ void *rdm1_flow_new(struct rdm1_context *context, const struct rdm1_flow_calls *
                                      .base = RDM1_NO_POSITION,
                                      .noted_to = RDM1_NO_POSITION,
                                      .promptly_acked = RDM1_NO_POSITION,
+                                     .late_acked = RDM1_NO_POSITION,
                                      .merged_signs = RDM1_NO_MERGED_SIGNS};
         rdm1_sequencer_init(&d->sequencer, context, &sequencer_calls, d);
     }
@@ -473,8 +479,8 @@ bool rdm1_flow_acked(struct rdm1_flow *flow, int side, int64_t position, bool pr
 
     if (is_new && !peer->sequencer.started && peer->base == RDM1_NO_POSITION && !flow->order.one_way)
         set_base(peer, position);
-    if (is_new && prompt && position > peer->sequencer.highest)
-        peer->promptly_acked = position;
+    if (is_new && position > peer->sequencer.highest)
+        *(prompt ? &peer->promptly_acked : &peer->late_acked) = position;
     peer->sequencer.acks_may_lead = flow->order.skewed;
     rdm1_sequencer_acked(&peer->sequencer, position);
     return is_new;

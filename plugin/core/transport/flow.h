@@ -60,10 +60,11 @@ struct rdm1_direction {
     struct rdm1_sequencer sequencer;
     bool start_known;
     bool closed;
-    int64_t base;           /* if the start is not known, everything before this position is missing */
-    int64_t noted_to;       /* the end of the last hole that got a note */
-    int64_t promptly_acked; /* the highest position that a bare, prompt ACK has acknowledged */
-    uint32_t largest;       /* the largest payload so far */
+    int64_t base;     /* if the start is not known, everything before this position is missing */
+    int64_t noted_to; /* the end of the last hole that got a note */
+    /* The highest unseen position that a bare, prompt ACK has acknowledged, and that any other ACK has. */
+    int64_t promptly_acked, late_acked;
+    uint32_t largest; /* the largest payload so far */
     struct rdm1_merged_signs merged_signs;
     struct rdm1_transmissions transmissions; /* kept only for an observer */
 };
