@@ -20,6 +20,7 @@ struct rdm1_offered {
     struct rdm1_ranges asked, arrived;
     uint32_t requested;
     bool shared;
+    bool replaces;   /* it took the place of a segment whose call's reply may have been lost */
     uint64_t serial; /* segments are numbered in the order of offering; 0 if the segment is not in the tree */
 };
 
@@ -97,10 +98,13 @@ static void mark_overlap(struct rdm1_offers *offers, struct rdm1_offered *added,
      * reused, and the new segment replaces the old. Otherwise the two share it.
      */
     if (old->offer == added->offer || added->segment.length <= sizeof(uint32_t) ||
-        !may_be_answered(offers, old))
+        !may_be_answered(offers, old)) {
         added->shared = true;
-    else if (old->segment.offset >= added->segment.offset &&
-             holds(added, old->segment.offset + old->segment.length - 1))
+        return;
+    }
+    added->replaces = true;
+    if (old->segment.offset >= added->segment.offset &&
+        holds(added, old->segment.offset + old->segment.length - 1))
         withdraw(offers, old);
 }
 
@@ -245,6 +249,12 @@ bool rdm1_offers_next(struct rdm1_offers *offers, const struct rdm1_event *event
     }
 
     struct rdm1_offer *offer = offered->offer;
+    /* An operation that was captured before the call may be for an earlier call that offered the same memory.
+     */
+    if (event->frame < offer->call->exchange.call_frame)
+        offered->shared |=
+            offered->replaces || rdm1_hides_offer(offers->evidence, offer->call->side) != RDM1_CERTAIN;
+
     uint32_t start = (uint32_t)(t->access.offset + *done - offered->segment.offset);
     uint32_t length = MIN(total - *done, offered->segment.length - start);
     *piece = (struct rdm1_piece){
