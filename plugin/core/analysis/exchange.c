@@ -256,7 +256,7 @@ static void take_call(struct step *s)
     pending->reply_hidden = doubt_of_type(s);
     if (pending->reply_hidden != RDM1_CERTAIN)
         call->after = RDM1_NO_POSITION;
-    else if (reply_came_first(s))
+    else if (reused == RDM1_OUT_OF_ORDER || reply_came_first(s)) /* a duplicate shares that reply */
         pending->reply_hidden = RDM1_OUT_OF_ORDER;
     check_message(s);
     rdm1_binding_call(&pending->binding, judge, &call->nfs.rpc,
