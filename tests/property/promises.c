@@ -304,9 +304,31 @@ static const char *try_damage(uint32_t seed, const struct damage *damage)
     return broken;
 }
 
-int main(int argc, char **argv)
+static unsigned try_seed(uint32_t seed, const char *folder)
 {
     static const struct damage none = {"none", true, HEALTHY, .apply = NULL};
+    unsigned failures = 0;
+
+    for (size_t i = 0; i <= damage_count; i++) {
+        const struct damage *damage = i == 0 ? &none : &damages[i - 1];
+
+        start_afresh();
+
+        const char *broken = try_damage(seed, damage);
+        if (!broken)
+            continue;
+        failures++;
+        printf("seed %u, %s, %s: %s\n", seed, rdm1_transport_name(transport_of(seed)), damage->name, broken);
+        if (folder)
+            save(scratch_printf("%s/%u-%s.pcap", folder, seed, damage->name));
+    }
+    return failures;
+}
+
+int main(int argc, char **argv)
+{
+    /* Seeds beyond the default ones that each reach a rare case. */
+    static const uint32_t rare[] = {1918, 2372, 4184, 5782, 6502, 7027, 7053, 10204, 10312, 10875};
     guint64 first_seed = 1, count = DEFAULT_COUNT;
     unsigned failures = 0;
 
@@ -316,22 +338,10 @@ int main(int argc, char **argv)
         return 2;
     }
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
-    for (uint32_t seed = (uint32_t)first_seed; seed < first_seed + count; seed++) {
-        for (size_t i = 0; i <= damage_count; i++) {
-            const struct damage *damage = i == 0 ? &none : &damages[i - 1];
-
-            start_afresh();
-
-            const char *broken = try_damage(seed, damage);
-            if (!broken)
-                continue;
-            failures++;
-            printf("seed %u, %s, %s: %s\n", seed, rdm1_transport_name(transport_of(seed)), damage->name,
-                   broken);
-            if (argc > 3)
-                save(scratch_printf("%s/%u-%s.pcap", argv[3], seed, damage->name));
-        }
-    }
+    for (uint32_t seed = (uint32_t)first_seed; seed < first_seed + count; seed++)
+        failures += try_seed(seed, argc > 3 ? argv[3] : NULL);
+    for (size_t i = 0; argc == 1 && i < G_N_ELEMENTS(rare); i++, count++)
+        failures += try_seed(rare[i], NULL);
     scratch_release(0);
     printf("%u of %" G_GUINT64_FORMAT " captures failed\n", failures, count * (1 + damage_count));
     return failures > 0;

@@ -226,6 +226,10 @@ static enum rdm1_need dispatch(struct rdm1_analysis *analysis, struct rdm1_state
     case RDM1_EVENT_OMISSION:
         rdm1_omission_take(state, judge);
         break;
+    case RDM1_EVENT_CUT_ACK:
+        rdm1_can_judge(judge, RULE_RDMA_REFUSED, RDM1_CUT_PACKETS);
+        rdm1_can_judge(judge, RULE_RECEIVER_NOT_READY, RDM1_CUT_PACKETS);
+        break;
     case RDM1_EVENT_OTHER:
     case RDM1_EVENT_ACK:
         break;

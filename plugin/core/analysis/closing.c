@@ -5,6 +5,7 @@
 #include "deadlines.h"
 #include "periods.h"
 #include "rules/framing.h"
+#include "rules/refusal.h"
 #include "rules/set_up.h"
 #include "waits.h"
 
@@ -181,6 +182,8 @@ void rdm1_closing_end(struct rdm1_state *state, struct rdm1_judge *judge)
         state->totals->requesters[side].inline_threshold = rdm1_threshold(state->capture, c, side);
         rdm1_credits_finish(&state->sides[side].credits, judge);
         rdm1_recovery_finish(&state->sides[side].recovery, judge, side);
+        if (!state->refused && state->totals->messages > 0)
+            rdm1_check_lost_terminate(judge, &state->sides[side].operations, side);
         if (state->sides[!side].closed)
             raise_unanswered(state, judge, side);
         if (state->totals->messages > 0 &&

@@ -59,6 +59,7 @@ enum rdm1_event_kind {
     RDM1_EVENT_READ_RESPONSE,
     RDM1_EVENT_OTHER, /* an operation that only occupies positions */
     RDM1_EVENT_ACK,
+    RDM1_EVENT_CUT_ACK,      /* an ACK or a NAK, whose syndrome was not captured */
     RDM1_EVENT_SEQUENCE_NAK, /* a NAK refers to the position `acked` */
     RDM1_EVENT_RNR_NAK,
     RDM1_EVENT_REFUSAL, /* any other NAK, or a Terminate */

@@ -460,7 +460,10 @@ static void take_acknowledgement(struct rdm1_reliable *r, int side, const struct
 
     event.acked = acked;
     event.ack_timing = nak ? RDM1_ACK_CARRIED : RDM1_ACK_PROMPT;
-    if (kind == RDM1_SYNDROME_NAK && code != RDM1_NAK_SEQUENCE_ERROR) {
+    if (packet->ib.cut) {
+        is_new = true;
+        event.kind = RDM1_EVENT_CUT_ACK;
+    } else if (kind == RDM1_SYNDROME_NAK && code != RDM1_NAK_SEQUENCE_ERROR) {
         is_new = !packet->copy;
         event.kind = RDM1_EVENT_REFUSAL;
         event.refusal = (struct rdm1_refusal){"NAK", rdm1_nak_reason(code), .code = rdm1_nak_code(code)};

@@ -34,9 +34,10 @@ static const char *details(const struct rdm1_event *e)
 
 static enum rdm1_need take(void *context, const struct rdm1_event *event, unsigned may_wait G_GNUC_UNUSED)
 {
-    static const char *const names[] = {
-        "set-up",  "send",    "write",  "read",       "response", "other",   "ack",   "sequence-nak",
-        "rnr-nak", "refusal", "resend", "congestion", "junk",     "missing", "close", "merged"};
+    static const char *const names[] = {"set-up",  "send",   "write",      "read",         "response",
+                                        "other",   "ack",    "cut-ack",    "sequence-nak", "rnr-nak",
+                                        "refusal", "resend", "congestion", "junk",         "missing",
+                                        "close",   "merged"};
     struct recording *r = context;
 
     if (!(r->kinds >> event->kind & 1))

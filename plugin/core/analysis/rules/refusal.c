@@ -33,9 +33,10 @@ static struct explanation explained(bool blames_refuser, const char *advice, con
     return explanation;
 }
 
-static const struct rdm1_operation *find_refused(const struct rdm1_event *event,
+static const struct rdm1_operation *find_refused(const struct rdm1_judge *judge,
                                                  const struct rdm1_operations *operations)
 {
+    const struct rdm1_event *event = judge->event;
     static const uint8_t kinds[] = {[RDM1_REFUSED_SEND] = RDM1_EVENT_SEND,
                                     [RDM1_REFUSED_WRITE] = RDM1_EVENT_WRITE,
                                     [RDM1_REFUSED_READ] = RDM1_EVENT_READ};
@@ -53,7 +54,11 @@ static const struct rdm1_operation *find_refused(const struct rdm1_event *event,
              (op->kind == kinds[refusal->refused] &&
               (refusal->number == 0 || op->number == refusal->number))))
             break;
-    return op;
+    /* If the Terminate does not name the operation, it may be for a later one that the capture lacks. */
+    return op && refusal->refused == RDM1_REFUSED_AT_POSITION &&
+                   rdm1_hides_operation(judge->evidence, !event->side, op->end) != RDM1_CERTAIN
+               ? NULL
+               : op;
 }
 
 static struct explanation explain_invalidation(const struct rdm1_operation *op)
@@ -182,6 +187,9 @@ static struct explanation explain(const struct rdm1_judge *judge, const struct r
                          "The bytes were damaged by their sender or on the path");
     if (refusal->refused == RDM1_REFUSED_READ_RESPONSE)
         return explained(true, NULL, "The refusing end had probably released the buffer early");
+    if (!op && refusal->code == RDM1_CODE_UNKNOWN)
+        return explained(true, NULL,
+                         "The capture does not show what was refused, so either end may be at fault");
     if (!op)
         return explained(
             !bad_request, NULL,
@@ -194,7 +202,7 @@ static struct explanation explain(const struct rdm1_judge *judge, const struct r
 void rdm1_raise_refusal(struct rdm1_judge *judge, const struct rdm1_operations *operations)
 {
     const struct rdm1_event *event = judge->event;
-    const struct rdm1_operation *op = find_refused(event, operations);
+    const struct rdm1_operation *op = find_refused(judge, operations);
     struct explanation explanation = explain(judge, operations, op);
     struct rdm1_finding draft = rdm1_draft(judge, RULE_RDMA_REFUSED);
     char refuser[RDM1_ENDPOINT_TEXT_SIZE], text[RDM1_OPERATION_TEXT_SIZE];
@@ -212,4 +220,13 @@ void rdm1_raise_refusal(struct rdm1_judge *judge, const struct rdm1_operations *
     rdm1_raise(judge, &draft, "%s refused %s with a %s: %s. %s",
                rdm1_host_text(&event->connection->ends.end[event->side], refuser), what, event->refusal.what,
                event->refusal.reason, explanation.reason);
+}
+
+void rdm1_check_lost_terminate(struct rdm1_judge *judge, const struct rdm1_operations *operations, int side)
+{
+    const struct rdm1_operation *last = rdm1_operations_latest(operations, 0);
+
+    if (judge->connection->transport == RDM1_IWARP)
+        rdm1_can_judge(judge, RULE_RDMA_REFUSED,
+                       rdm1_hides_message(judge->evidence, side, last ? last->end : RDM1_NO_POSITION));
 }

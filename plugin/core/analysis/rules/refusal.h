@@ -8,5 +8,10 @@
 
 /* Raises rdma_refused for the current event. `operations` are those of the end that gets the refusal. */
 void rdm1_raise_refusal(struct rdm1_judge *judge, const struct rdm1_operations *operations);
+/*
+ * Call this at the end of a connection, with the operations of `side`. A Terminate is the last that a side
+ * sends, so the check is skipped if the capture lacks the end of what it sent.
+ */
+void rdm1_check_lost_terminate(struct rdm1_judge *judge, const struct rdm1_operations *operations, int side);
 
 #endif
