@@ -20,6 +20,16 @@ static void note_step(struct rdm1_state *state, const struct rdm1_judge *judge,
     RDM1_NOTIFY(&state->capture->listeners, transfer, &piece->info);
 }
 
+/* The gap that could hide another call, earlier or later, whose chunk the judge's event is really for. */
+static enum rdm1_evidence_gap hides_other_call(const struct rdm1_judge *judge)
+{
+    const struct rdm1_call *call = judge->call;
+    const bool acked = judge->event->acked >= call->end;
+
+    return rdm1_either(acked ? RDM1_CERTAIN : rdm1_hides_offer(judge->evidence, call->side),
+                       rdm1_xid_may_be_reused(judge->evidence, call));
+}
+
 /*
  * Reads the RPC header at the start of a position-zero chunk or a Reply chunk, since the Send did not carry
  * it.
@@ -49,7 +59,7 @@ static void read_rpc_header(struct rdm1_judge *judge, const struct rdm1_piece *p
     if (start.captured < XDR_WORD)
         rdm1_can_judge(judge, RULE_XID_MISMATCH, RDM1_CUT_PACKETS);
     else if (xdr_load32(start.bytes) != call->exchange.xid &&
-             rdm1_can_judge(judge, RULE_XID_MISMATCH, rdm1_xid_may_be_reused(judge->evidence, call)))
+             rdm1_can_judge_absence(judge, RULE_XID_MISMATCH, hides_other_call(judge)))
         rdm1_find(judge, RULE_XID_MISMATCH, 0, 0,
                   "the header's XID in frame %u is 0x%08x, but the RPC message in its chunk has 0x%08x%s",
                   call->exchange.call_frame, call->exchange.xid, xdr_load32(start.bytes),
@@ -108,9 +118,13 @@ static void note_out_of_bounds(struct rdm1_state *state, const struct rdm1_offer
     op->conduct = hidden ? RDM1_CONDUCT_UNKNOWN : RDM1_BROKE_RULES;
     op->offer_in_doubt =
         (hidden && hidden != RDM1_LATE_START) || (event->unconfirmed && state->totals->gaps > 0);
-    /* An RDMA Write that matches no known segment may hold the data that a pending call's chunk lacks. */
+    /*
+     * An RDMA Write that matches no known segment may hold the data that a pending call's chunk lacks. The
+     * range ends one position later, to count for a call that a tap with a late clock shows just after the
+     * Write.
+     */
     if (missing.gap != RDM1_CERTAIN && event->kind == RDM1_EVENT_WRITE)
-        rdm1_evidence_add(&state->evidence, event->side, event->end, &missing);
+        rdm1_evidence_add(&state->evidence, event->side, event->end + 1, &missing);
 }
 
 static void take_request(struct rdm1_state *state, struct rdm1_offers *offers, struct rdm1_judge *judge)

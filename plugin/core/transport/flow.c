@@ -71,7 +71,7 @@ static void emit_hole(struct rdm1_direction *d, const struct rdm1_hole *hole, bo
      */
     if (hole->end <= d->promptly_acked && missing.undated > 0) {
         if (rdm1_has_queue_pairs(flow->connection->transport))
-            missing.undated--;
+            missing.undated -= hole->end == d->promptly_acked;
         else if (hole->position >= d->late_acked)
             missing.undated = 0;
     }
