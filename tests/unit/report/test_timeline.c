@@ -75,6 +75,26 @@ CASE(a_moment_is_split_evenly_among_the_calls_that_wait)
     rdm1_timeline_clear(&t);
 }
 
+CASE(periods_count_the_same_however_far_out_of_order_they_come)
+{
+    /* One count fits in the buffer of marks, and the other overflows it. */
+    for (int64_t calls = 2000; calls <= 20000; calls *= 10) {
+        struct rdm1_timeline t;
+
+        rdm1_timeline_init(&t, 0);
+        /* Each call waits for as long as the next 1000 take to begin. */
+        for (int64_t n = 0; n < calls; n++)
+            rdm1_timeline_period(&t, RDM1_PERIOD_CALL, 10 * n, 10 * n + 10000);
+        rdm1_timeline_reply(&t, 10 * calls + 10000, 1, 0);
+
+        struct rdm1_timeline done = rdm1_timeline_finish(&t, 0);
+        assert_near(done.until_last_reply.depth_ns, 10000.0 * (double)calls, 0.5);
+        assert_near(done.until_last_reply.share_ns[RDM1_SHARE_IDLE], 10, 0.5);
+        rdm1_timeline_clear(&done);
+        rdm1_timeline_clear(&t);
+    }
+}
+
 CASE(links_are_kept_apart_by_their_hosts_and_the_busiest_comes_first)
 {
     struct peers *other = peers_new(RDM1_ROCE);
