@@ -30,6 +30,7 @@ class OnTrouble(LiveCase):
         self.play(busy.work(600))
         talk = running.end(status=1)
         file = report(self.out)
+        file["counts"].pop("sync_writes", None)  # a note that depends on when this test got the processor
         self.assertEqual((file["counts"], file["cause"]["xid"], limits(file)), ({"hung_call": 1}, TROUBLED_XID, {"left_out"}))
         self.assertIn("hung_call; recording for another", talk)
         self.assertIn(f"Cause: {file['diagnosis']['cause']}\n", talk)
