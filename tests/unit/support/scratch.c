@@ -42,7 +42,7 @@ void scratch_release(guint mark)
 }
 
 /* AddressSanitizer replaces the allocator, and keeps its own count. */
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTNEXTLINE(clang-diagnostic-reserved-identifier) */
 size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
 
 size_t heap_in_use(void)
