@@ -18,14 +18,14 @@ function(rdm1_c_test name)
 endfunction()
 
 # These start first, so that no processor waits for one of them at the end.
-set(long_tests check/limits check/follow dissector/native dissector/whole edit/planted link/conform_client
+set(long_tests check/limits check/follow edit/cut edit/planted edit/reports link/conform_client
                link/conform_restart link/conform_server link/faults link/rdma_conform link/rdma_export)
 
 # rdm1_python_tests(NAME...): the unittest files test_NAME.py of the calling folder.
 function(rdm1_python_tests)
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   set(environment RDM1_BUILD=${PROJECT_BINARY_DIR} PYTHONPATH=${PROJECT_SOURCE_DIR}/tests
-                  PYTHONDONTWRITEBYTECODE=1 RDM1_PRELOAD=${RDM1_PRELOAD})
+                  PYTHONPYCACHEPREFIX=${CMAKE_CURRENT_BINARY_DIR}/pycache RDM1_PRELOAD=${RDM1_PRELOAD})
   foreach(name ${ARGN})
     add_test(NAME ${folder}/${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
     set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT "${environment}"
@@ -35,6 +35,11 @@ function(rdm1_python_tests)
     endif()
   endforeach()
 endfunction()
+
+# Stock tshark loads it too, and has no sanitizer's runtime.
+add_library(forking_tshark MODULE support/forking_tshark.c)
+set_target_properties(forking_tshark PROPERTIES PREFIX "" COMPILE_OPTIONS "" LINK_OPTIONS "")
+target_link_libraries(forking_tshark PRIVATE ${CMAKE_DL_LIBS})
 
 add_subdirectory(unit)
 add_subdirectory(property)

@@ -1,20 +1,22 @@
 """tshark with this build's plugin, and with none of the user's preferences or plugins."""
+import functools
 import json
 import os
 import re
 import shlex
 import shutil
 import subprocess
-import tempfile
 
+from . import forking
 from .harness import BUILD, public_folder
 
 NOBODY = 65534
+TIMEOUT = 300
 BUG = re.compile(r"Dissector bug|Sanitizer|runtime error")
 
 STOCK = shutil.which("tshark") or "tshark"  # without the sanitizer's runtime
 HOME = public_folder()
-PLUGINS = HOME / "plugins"
+PLUGINS, CAPTURE = HOME / "plugins", HOME / "capture"
 (HOME / "none").mkdir()
 if (BUILD / "lib/wireshark/plugins").exists():
     shutil.copytree(BUILD / "lib/wireshark/plugins", PLUGINS)
@@ -24,7 +26,7 @@ if os.environ.get("RDM1_PRELOAD"):
     (HOME / "bin").mkdir()
     for program in ("tshark", "sharkd"):
         (HOME / "bin" / program).write_text(
-            f"#!/bin/sh\nLD_PRELOAD={shlex.quote(os.environ['RDM1_PRELOAD'])} ASAN_OPTIONS=detect_leaks=0 "
+            f"#!/bin/sh\nLD_PRELOAD={shlex.quote(os.environ['RDM1_PRELOAD'])}:$LD_PRELOAD ASAN_OPTIONS=detect_leaks=0 "
             f"G_SLICE=always-malloc WIRESHARK_DEBUG_WMEM_OVERRIDE=simple "
             f"exec {shlex.quote(shutil.which(program))} \"$@\"\n")
     os.environ["PATH"] = f"{HOME / 'bin'}:{os.environ['PATH']}"
@@ -42,25 +44,42 @@ def launch(plugin=True):
     return {"env": env, "cwd": HOME, **user}
 
 
-def run(*arguments, plugin=True, stdin=subprocess.DEVNULL, text=True):
-    """Returns standard output; a failure or a dissector bug fails the test."""
+def launch_quickly(plugin):
     how = launch(plugin)
     # Reading the dictionaries of Diameter, RADIUS and the like is half of tshark's start-up.
     how["env"]["WIRESHARK_DATA_DIR"] = str(HOME / "none")
-    done = subprocess.run(["tshark" if plugin else STOCK, *map(str, arguments)], stdin=stdin, capture_output=True,
-                          timeout=300, check=False, **how)
+    return how
+
+
+def output(done, plugin, text):
+    """Returns standard output; a failure or a dissector bug fails the test."""
     errors = done.stderr.decode(errors="replace")
     if done.returncode or (plugin and BUG.search(errors)):
-        raise AssertionError(f"tshark {' '.join(map(str, arguments))} exited {done.returncode}:\n{errors[:4000]}")
+        raise AssertionError(f"{' '.join(done.args)} exited {done.returncode}:\n{errors[:4000]}")
     return done.stdout.decode(errors="replace") if text else done.stdout
 
 
-def read(capture, *arguments, **how):
+def run(*arguments, plugin=True, stdin=subprocess.DEVNULL, text=True):
+    return output(subprocess.run(["tshark" if plugin else STOCK, *map(str, arguments)], stdin=stdin, capture_output=True,
+                                 timeout=TIMEOUT, check=False, **launch_quickly(plugin)), plugin, text)
+
+
+@functools.cache
+def started(plugin, *early):
+    how = launch_quickly(plugin)
+    how["env"]["LD_PRELOAD"] = shutil.copy(BUILD / "tests/forking_tshark.so", public_folder())
+    os.chmod(how["env"]["LD_PRELOAD"], 0o755)
+    return forking.Tshark(["tshark" if plugin else STOCK, "-n", "-r", str(CAPTURE), *early], **how)
+
+
+def read(capture, *arguments, plugin=True, text=True):
     """Reads a copy, because the user nobody may have no access to the capture's path."""
-    with tempfile.NamedTemporaryFile(dir=HOME) as copy:
-        shutil.copyfile(capture, copy.name)
-        os.chmod(copy.name, 0o644)
-        return run("-n", "-r", copy.name, *arguments, **how)
+    shutil.copyfile(capture, CAPTURE)
+    CAPTURE.chmod(0o644)
+    arguments = list(map(str, arguments))
+    if not forking.can_share(arguments):
+        return run("-n", "-r", CAPTURE, *arguments, plugin=plugin, text=text)
+    return output(started(plugin, *sorted(forking.EARLY & set(arguments))).run(arguments, TIMEOUT), plugin, text)
 
 
 def number_or_text(value):

@@ -41,7 +41,7 @@ class Verbs(HostCase):
         path = self.saved((DATA / "recording-1.pcapng").read_bytes())
         for passes in [], ["-2"]:
             for expression, frames in ("verbs", "1 2"), ("verbs.port.mtu == 1024", "2"), ('verbs.port.speed == "FDR"', ""):
-                self.assertEqual(tshark.run("-r", path, *passes, "-Y", expression, "-Tfields", "-eframe.number").split(),
+                self.assertEqual(tshark.read(path, *passes, "-Y", expression, "-Tfields", "-eframe.number").split(),
                                  frames.split())
 
     def test_beside_rdm1_and_on_a_real_device(self):
