@@ -64,7 +64,8 @@ if(NOT RDM1_SANITIZE AND NOT RDM1_FUZZ AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
 endif()
 
 if(RDM1_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
+  # Not -fsanitize=fuzzer-no-link: that also traces every comparison, which makes the engine three times slower.
+  add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
 endif()
 
 include(GNUInstallDirs)

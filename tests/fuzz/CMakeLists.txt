@@ -12,7 +12,7 @@ target_link_libraries(fuzz_replay PUBLIC fuzz_support)
 if(RDM1_FUZZ)
   # Paths through the harness are not worth exploring, and tracing them takes most of the time.
   foreach(library fuzz_support fuzz_checked unit_builders)
-    target_compile_options(${library} PRIVATE -fno-sanitize=fuzzer-no-link)
+    target_compile_options(${library} PRIVATE -fno-sanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
   endforeach()
 endif()
 

@@ -77,9 +77,9 @@ build_for_tests() {
     build "$@" -DRDM1_WERROR=ON -DBUILD_TESTING=ON -DRDM1_PLUGIN=ON "${python[@]}"
 }
 
-# The one build for both the fuzzers and the suite under ASan and UBSan.
+# build_sanitized FOLDER [COMPILER_OPTION]: the fuzzers and the suite, under ASan and UBSan.
 build_sanitized() {
     install_packages "${sanitizer_packages[@]}" &&
-        build_for_tests "$root/build-sanitize" -DCMAKE_C_COMPILER=clang -DRDM1_SANITIZE=ON -DRDM1_FUZZ=ON \
-            -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 -g1'
+        build_for_tests "$1" -DCMAKE_C_COMPILER=clang -DRDM1_SANITIZE=ON -DRDM1_FUZZ=ON \
+            -DCMAKE_C_FLAGS_RELWITHDEBINFO="-O1 -g1 ${2-}"
 }
