@@ -200,11 +200,29 @@ static bool lost_whole_payload(const struct trial *t)
     return false;
 }
 
+/* Removes the links' series once they are checked, since writing them as JSON would take most of the test's
+ * time. */
+static bool has_negative_time(const struct rdm1_report *report)
+{
+    bool negative = false;
+
+    for (guint i = 0; i < report->links.busiest->len; i++) {
+        const struct rdm1_timeline *t =
+            &((const struct rdm1_link_totals *)report->links.busiest->pdata[i])->timeline;
+
+        for (guint n = 0; n < t->intervals->len; n++)
+            negative |=
+                t->interval_ns < 0 || g_array_index(t->intervals, struct rdm1_interval, n).response_ns < 0;
+        g_array_set_size(t->intervals, 0);
+    }
+    return negative || strstr(json_of(report), "seconds\":-");
+}
+
 static const char *harm(const struct trial *t)
 {
     const struct rdm1_report *r = t->run->report;
 
-    if (strstr(json_of(r), "seconds\":-"))
+    if (has_negative_time(r))
         return "a negative time";
     if (t->damage->limit == RDM1_CUT_PACKETS && r->coverage.limits[RDM1_CAPTURE_LOSS].first_frame != 0 &&
         !lost_whole_payload(t))

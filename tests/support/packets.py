@@ -1,4 +1,5 @@
 """Synthetic captures: a pcap writer, and TCP and UDP flows that keep their own sequence numbers."""
+import functools
 import ipaddress
 import struct
 
@@ -7,13 +8,18 @@ FIN, SYN, RST, PSH, ACK = 1, 2, 4, 8, 16
 MACS = bytes.fromhex("020000000001020000000002")
 
 
+@functools.lru_cache
+def packed(address):
+    return ipaddress.ip_address(address).packed
+
+
 def ip_packet(source, destination, protocol, payload, fragment=0, ident=1):
-    source, destination = ipaddress.ip_address(source), ipaddress.ip_address(destination)
-    if source.version == 6:
+    source, destination = packed(source), packed(destination)
+    if len(source) == 16:
         header = struct.pack(">IHBB", 6 << 28, len(payload), protocol, 64)
     else:
         header = struct.pack(">BBHHHBBH", 0x45, 0, 20 + len(payload), ident % 2**16, fragment, 64, protocol, 0)
-    return header + source.packed + destination.packed + payload
+    return header + source + destination + payload
 
 
 def ethertype(packet):

@@ -1,8 +1,7 @@
 """Constructed RoCE, InfiniBand and iWARP connections. Checksums and CRCs are left zero."""
-import ipaddress
 import struct
 
-from .packets import CLIENT, MACS, SERVER, Tcp
+from .packets import CLIENT, MACS, SERVER, Tcp, packed
 from .wire import words
 
 HOSTS = ("192.0.2.2", "192.0.2.1")
@@ -60,9 +59,9 @@ class QueuePairs:
             udp = struct.pack(">HHHH", 49152, 4791, 8 + len(body), 0)
             return self.capture.add_ip(source, destination, 17, udp + body)
         if self.flavour == "roce1":
-            gids = b"".join(ipaddress.ip_address(f"::ffff:{host}").packed for host in (source, destination))
+            gids = b"".join(packed(f"::ffff:{host}") for host in (source, destination))
             return self.capture.add(MACS + b"\x89\x15" + struct.pack(">IHBB", 6 << 28, len(body), 0x1B, 1) + gids + body)
-        lids = [ipaddress.ip_address(host).packed[-1] for host in (destination, source)]
+        lids = [packed(host)[-1] for host in (destination, source)]
         wire = struct.pack(">BBHHH", 0, 2, lids[0], (8 + len(body)) // 4, lids[1]) + body + bytes(2)
         seconds = round((1700000000 + self.capture.now + 0.001) * 2**32)
         return self.capture.add(struct.pack("<Q", seconds) + struct.pack(">BBHHH", 21, 4, 16 + len(wire), 0, len(wire)) + wire)
@@ -128,7 +127,7 @@ class Iwarp:
         data = struct.pack(">H", len(ulpdu)) + ulpdu
         data += bytes(-len(data) % 4 + 4)
         wire = b""
-        for word in pieces(data, 4):
+        for word in pieces(data, 4) if self.markers else [data]:
             if self.markers and (self.position[side] + len(wire)) % 512 == 0:
                 wire += words(len(wire))
             wire += word

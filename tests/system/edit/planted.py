@@ -1,5 +1,6 @@
 """Builds NFS traffic with a secret in every field that could hold one, on every transport, and searches for them."""
 import ipaddress
+import itertools
 import random
 import struct
 
@@ -54,9 +55,15 @@ class Secrets:
 
     def found_in(self, *haystacks):
         """Returns the labels of the secrets of which any four consecutive bytes occur in a haystack."""
-        windows = {bytes(each[at:at + WINDOW]) for each in haystacks for at in range(len(each) - WINDOW + 1)}
-        return {label for label, value in self.values.items()
-                if any(value[at:at + WINDOW] in windows for at in range(len(value) - WINDOW + 1))}
+        present = set().union(*map(windows, haystacks))
+        return {label for label, value in self.values.items() if not present.isdisjoint(windows(value))}
+
+
+def windows(data):
+    """Every four consecutive bytes, as a number."""
+    view = memoryview(data)
+    return itertools.chain.from_iterable(view[at:len(view) - (len(view) - at) % WINDOW].cast("I")
+                                         for at in range(min(WINDOW, len(view) - WINDOW + 1)))
 
 
 def tcp_streams(frames):

@@ -1,4 +1,6 @@
 """Compares rdm1check's reports before and after scrub or --headers-only, and lists the differences."""
+import copy
+import functools
 import re
 
 from support import checker
@@ -10,9 +12,15 @@ MEMORY = re.compile(r"(?<!XID )(?<!QP )(?<!'s is )(?<!XID is )(?<!chunk has )0x[
 FRAME = re.compile(r"\b(frames?) \d+|\d+(?= packets;)")
 
 
-def report(path):
+@functools.lru_cache(maxsize=4)
+def report_on(path, _contents):
+    """An original is compared with each of its edits."""
     status, file = checker.report(path)
     return {"status": status, **file}
+
+
+def report(path):
+    return copy.deepcopy(report_on(path, path.read_bytes()))
 
 
 def differences(want, got, path=""):

@@ -17,6 +17,7 @@ for folder in usr etc var/lib var/cache var/log; do
     mount -t overlay -o lowerdir=/$folder,upperdir=layers/$folder/upper,workdir=layers/$folder/work overlay /$folder
 done
 printf 'force-unsafe-io\\nno-triggers\\n' >/etc/dpkg/dpkg.cfg.d/test
+rm -f /var/lib/man-db/auto-update
 """
 PURGE = """
 dpkg --purge rdm1 rdm1-commands rdm1check >&2

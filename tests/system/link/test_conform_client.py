@@ -11,7 +11,7 @@ import peers
 from peers import ENCODINGS, named
 from support import harness, wire
 
-CLIENT = (sys.executable, Path(__file__).with_name("mock_client.py"))
+CLIENT = (sys.executable, "-S", Path(__file__).with_name("mock_client.py"))
 WAITS = ["reply_version", "reply_short", "reply_undecodable", "reply_retired", "stray_reply"]
 
 # Each row: the case that must fail, a pattern for its text, and the client's quirks.

@@ -25,7 +25,7 @@ class Rdm1(peers.Case):
 
     def start_suite(self, *options, endings="", script='exec "$@"', port=None):
         return self.start("conform", *self.OPTIONS, "--connect", port or self.free_port(), *rdma_case.LONG_TIMEOUT, *options,
-                          "--", "sh", "-c", script, "sh", sys.executable, HERE / self.SERVER, *endings.split(), **self.HOW)
+                          "--", "sh", "-c", script, "sh", sys.executable, "-S", HERE / self.SERVER, *endings.split(), **self.HOW)
 
     def report(self, status, *options, **how):
         """Returns the report, with its cases by name, and checks that no server is left running."""
