@@ -1,4 +1,6 @@
 find_package(Threads REQUIRED)
+# rdm1link's time goes to system calls, so optimising it as a whole would only lengthen the build.
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 
 # The RDM1 link on a socket. Like the codec, it never allocates and needs only the C library.
 add_library(rdm1_link STATIC endpoint/socket/link.c endpoint/socket/socket.c endpoint/socket/tcp.c

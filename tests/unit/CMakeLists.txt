@@ -14,6 +14,7 @@ foreach(layer base codec nfs net event transport analysis report engine relay fi
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/test_*.c)
   add_executable(unit_${layer} ${sources})
   target_link_libraries(unit_${layer} PRIVATE unit_support)
+  target_compile_options(unit_${layer} PRIVATE -O0)
   add_test(NAME unit/${layer} COMMAND unit_${layer})
   # GLib's slice allocator would hide overruns and leaks from the sanitizer.
   set_tests_properties(unit/${layer} PROPERTIES TIMEOUT 600 ENVIRONMENT G_SLICE=always-malloc)
