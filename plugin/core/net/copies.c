@@ -113,10 +113,6 @@ void rdm1_copies_check(struct rdm1_copies *copies, struct rdm1_packet *packet, i
         if (packet->copy)
             return;
     }
-    for (size_t i = 0; i < WAYS; i++) {
-        const struct entry older = bucket[i];
-
-        bucket[i] = entry;
-        entry = older;
-    }
+    memmove(bucket + 1, bucket, (WAYS - 1) * sizeof entry);
+    bucket[0] = entry;
 }
