@@ -136,7 +136,7 @@ static char *scalar(json_object *node)
     case json_type_int:
         return g_strdup(json_object_get_string(node));
     case json_type_double:
-        /* json-c accepts NaN and Infinity even in strict mode. */
+        /* json-c accepts NaN and Infinity. */
         return isfinite(json_object_get_double(node)) ? g_strdup_printf("%.17g", json_object_get_double(node))
                                                       : NULL;
     case json_type_string:
@@ -247,11 +247,13 @@ static struct verbs_inventory *parse(const char *text, size_t size, GError **err
     if (g_utf8_validate_len(text, size, &stop)) {
         json_tokener *tokener = json_tokener_new_ex(MAX_CONTAINERS + 1);
 
-        json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+        /* Not with JSON_TOKENER_STRICT, under which json-c 0.18 refuses every string that is not ASCII. */
         root = json_tokener_parse_ex(tokener, start, -1);
         stop = start + tokener->char_offset;
 
-        const enum json_tokener_error failure = json_tokener_get_error(tokener);
+        enum json_tokener_error failure = json_tokener_get_error(tokener);
+        if (failure == json_tokener_success && *stop)
+            failure = json_tokener_error_parse_unexpected;
         problem = failure != json_tokener_success && *start ? json_tokener_error_desc(failure) : NULL;
         json_tokener_free(tokener);
     }

@@ -243,7 +243,7 @@ class Annotate(HostCase):
                               ('{"format": 2}', "is not 1"), ('{"format": 1, "devices": [7]}', "ports"),
                               (good.replace("4096", "1500"), '"mtu" has a value'), (good.replace("713", "-1"), "vendor_id"),
                               (good.replace('"number": 1,', ""), '"number" is missing'), ("null", "format"),
-                              (good + good, "unexpected character"), ('{"format": 1,\n"devices": [],\n}', "line 3: unexpected"),
+                              (good + good, "unexpected character"), ('{"format": 1,\n"devices":\n}', "line 3: unexpected"),
                               ('{"format": 1, "devices": [', "line 1: unexpected end"), (good + "\0", "not UTF-8"),
                               ('{\n"host": "\udce9"}', "line 2: not UTF-8"), ("[" * 10**4 + "]" * 10**4, "format"),
                               (good.replace("713", str(2**64 + 713)), "vendor_id"), (good.replace('"mlx5_0"', "NaN"), "name"),
