@@ -94,6 +94,12 @@ char *watch_check(struct watch *watch, bool last)
         return NULL;
 
     const struct rdm1_port before = watch->port;
+    /*
+     * Soft-RoCE copies the port's MTU, and then waits for the RTNL lock to read the speed. So a query that
+     * overtakes the driver gives the old MTU, but returns only when the change is complete.
+     */
+    if (event)
+        verbs_handle_refresh(watch->handle, &watch->port);
     verbs_handle_refresh(watch->handle, &watch->port);
     schedule(watch, event ? AFTER_EVENT_US : CLAMP(2 * watch->pause, FIRST_PAUSE_US, LONGEST_PAUSE_US));
     return metadata_differences(&before, &watch->port);
