@@ -103,7 +103,7 @@ struct flight *flight_new(const struct flight_settings *settings)
     f->settings = *settings;
     f->tracker = tracker_new(&(struct tracker_calls){on_tracked, on_call_ended, f});
     f->editor = headers_only_new(&(struct editor_sink){take_edited, take_tracked, f});
-    f->history = history_new(settings->memory, f->tracker);
+    f->history = history_new(settings->memory, settings->stall_ms * RDM1_MILLISECOND, f->tracker);
     f->whole = rdm1_report_new(&settings->policy);
     f->samples = g_array_new(FALSE, FALSE, sizeof(struct sample));
 

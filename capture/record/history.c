@@ -4,8 +4,7 @@
 #include <stdlib.h>
 
 enum {
-    /* Each eviction visits every connection and cited call, so a small memory has fewer blocks, not tiny
-     * ones. */
+    /* Each eviction visits every connection and cited call, so a small memory has few blocks. */
     MAX_BLOCKS = 64,
     MIN_BLOCKS = 16,
     GOOD_BLOCK_SIZE = 512 << 10,
@@ -30,6 +29,7 @@ struct block {
 struct history {
     const struct tracker *tracker;
     size_t memory, block_size;
+    int64_t stall_ns, latest_ns;
     GQueue blocks; /* oldest first */
     size_t block_bytes;
     struct block *spare;
@@ -38,9 +38,9 @@ struct history {
     size_t pinned_bytes;
     GQueue candidates; /* oldest first */
     size_t candidate_bytes;
-    /* Calls that have ended: just now; with packets in several blocks, or without a reply; cited by a rule.
-     */
-    GQueue recent, ended, cited;
+    GQueue recent; /* calls that have just ended */
+    GQueue ended;  /* calls with packets in several blocks, or without a reply */
+    GQueue cited;  /* calls that a rule has cited */
     uint64_t evicted; /* the highest packet number that has left the blocks */
     /* From the first packet of the frozen blocks to that of the trigger, and `evicted` then; or zeros. */
     struct run frozen;
@@ -64,12 +64,12 @@ static void packet_clear(struct history_packet *packet)
     g_clear_pointer(&packet->tracked.connection, tracked_connection_unref);
 }
 
-struct history *history_new(size_t memory, const struct tracker *tracker)
+struct history *history_new(size_t memory, int64_t stall_ns, const struct tracker *tracker)
 {
     struct history *h = g_new(struct history, 1);
 
     *h = (struct history){tracker, memory, CLAMP(GOOD_BLOCK_SIZE, memory / MAX_BLOCKS, memory / MIN_BLOCKS),
-                          .pinned = g_ptr_array_new()};
+                          stall_ns, .pinned = g_ptr_array_new()};
     return h;
 }
 
@@ -97,6 +97,13 @@ void history_free(struct history *h)
     g_free(h);
 }
 
+/* Long after its deadline, a call that no stall counts is one whose reply the capture has simply lost. */
+static bool needs_holes(const struct history *h, const struct tracked_call *call)
+{
+    return call->holes && call->reply.last == 0 &&
+           (call->overdue || h->latest_ns - call->ns < 2 * h->stall_ns);
+}
+
 /* Adds the call's packets to those that its connection wants pinned, and the connection to `needy`. */
 static void need_call(const struct history *h, GPtrArray *needy, const struct tracked_call *call)
 {
@@ -111,6 +118,9 @@ static void need_call(const struct history *h, GPtrArray *needy, const struct tr
         runs_add(&c->wanted, call->reply);
     for (guint i = 0; call->transfers && i < call->transfers->len; i++)
         runs_add(&c->wanted_transfers, g_array_index(call->transfers, struct run, i));
+    for (guint i = 0; needs_holes(h, call) && i < call->holes->len; i++)
+        runs_add(call->overdue && i == 0 ? &c->wanted : &c->wanted_transfers,
+                 g_array_index(call->holes, struct run, i));
 }
 
 static void need_calls(const struct history *h, GPtrArray *needy, const GQueue *calls)
@@ -133,8 +143,7 @@ static uint64_t last_packet_of(const struct tracked_call *call)
     return MAX(call->call.last, call->reply.last);
 }
 
-/* Whether any packet of a call that has ended is still in a block, or it was waiting during the frozen ones.
- */
+/* Whether a call that has ended still has a packet in a block, or was waiting during the frozen ones. */
 static bool is_current(const struct history *h, const struct tracked_call *call)
 {
     return last_packet_of(call) > h->evicted ||
@@ -167,8 +176,7 @@ static GPtrArray *find_needs(struct history *h)
     return needy;
 }
 
-/* How many eighths of the memory the pinned packets may fill, with this one among them; 0 if it is not
- * needed. */
+/* How many eighths of the memory the pinned packets may fill with this one; 0 if it is not needed. */
 static size_t eighths_for(const struct history *h, const struct tracked_packet *packet)
 {
     const struct tracked_connection *c = packet->connection;
@@ -313,7 +321,7 @@ void history_add(struct history *h, const struct tracked_packet *tracked, const 
                                       ? add_candidate(h, bytes.captured)
                                       : make_room(h, bytes.captured, tracked->number);
     held->tracked = *tracked;
-    held->ns = packet->ns;
+    held->ns = h->latest_ns = packet->ns;
     held->description = packet->description;
     held->captured = bytes.captured;
     held->length = bytes.length;
@@ -400,7 +408,8 @@ static bool holds_run(const GPtrArray *packets, struct run run)
 /*
  * Some of a call's packets may have found no room among the pinned ones. Without its reply it must not seem
  * to wait, and without its transfers its reply would seem to overstate them. But a call that was waiting at
- * the trigger may be the trouble, so that one needs no transfers.
+ * the trigger may be the trouble, so that one needs no transfers. Without the hole that may hide its reply,
+ * a stall would seem to be a hang.
  */
 static bool is_whole(const struct history *h, const struct tracked_call *call, const GPtrArray *packets)
 {
@@ -410,6 +419,8 @@ static bool is_whole(const struct history *h, const struct tracked_call *call, c
     for (guint i = 0; call->transfers && !may_be_trouble && !call->cited && i < call->transfers->len; i++)
         if (!holds_run(packets, g_array_index(call->transfers, struct run, i)))
             return false;
+    if (call->overdue && needs_holes(h, call) && !holds_run(packets, g_array_index(call->holes, struct run, 0)))
+        return false;
     return holds(packets, call->call.last) && holds_run(packets, call->reply);
 }
 

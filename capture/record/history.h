@@ -18,7 +18,7 @@ struct history_packet {
     uint8_t bytes[];
 };
 
-struct history *history_new(size_t memory, const struct tracker *tracker);
+struct history *history_new(size_t memory, int64_t stall_ns, const struct tracker *tracker);
 void history_free(struct history *history);
 
 /* history_add and history_promote take over the reference to the connection. */

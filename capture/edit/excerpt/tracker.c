@@ -11,6 +11,7 @@ enum {
     MAX_SET_UP_PACKETS = 1024,
     /* Beyond this many, a call's last run grows over the packets of other calls. */
     MAX_TRANSFER_RUNS = 1024,
+    MAX_HOLE_RUNS = 16,
     MAX_SEARCHED_CALLS = 256,
     MIN_SWEEP = 256,
 };
@@ -62,6 +63,7 @@ void tracked_call_free(void *data)
 
     tracked_connection_unref(call->connection);
     g_clear_pointer(&call->transfers, g_array_unref);
+    g_clear_pointer(&call->holes, g_array_unref);
     g_free(call);
 }
 
@@ -72,6 +74,8 @@ void tracked_call_add_runs(const struct tracked_call *call, GArray **runs)
         g_array_append_vals(*runs, call->transfers->data, call->transfers->len);
     if (call->reply.last != 0)
         runs_add(runs, call->reply);
+    else if (call->holes && call->overdue)
+        g_array_append_vals(*runs, call->holes->data, call->holes->len);
 }
 
 static struct tracked_connection *connection_of(struct tracker *t, struct rdm1_connection *connection)
@@ -147,7 +151,7 @@ static struct tracked_call *call_new(struct tracked_connection *c, const struct 
     struct tracked_call *call = g_new(struct tracked_call, 1);
 
     *call = (struct tracked_call){tracked_connection_ref(c), event->side, event->send.message->xid, run,
-                                  .link.data = call};
+                                  .ns = event->ns, .link.data = call};
     g_queue_push_tail_link(&c->pending, &call->link);
     return call;
 }
@@ -219,8 +223,38 @@ static void on_unanswered(void *context, const struct rdm1_exchange *exchange, e
 {
     struct tracked_call *call = exchange->user;
 
-    call->in_doubt = gap != RDM1_CERTAIN;
+    call->in_doubt = gap != RDM1_CERTAIN && !(call->overdue && call->holes);
     end_call(context, call);
+}
+
+static void on_overdue(void *context G_GNUC_UNUSED, const struct rdm1_exchange *exchange)
+{
+    ((struct tracked_call *)exchange->user)->overdue = true;
+}
+
+/* It takes the last packet before a hole to date it, and those up to now to show that the capture lost it. */
+static void on_missing(void *context, const struct rdm1_event *event)
+{
+    struct tracker *t = context;
+
+    if (event->missing.messages == 0 || event->missing.complete_frame == 0)
+        return;
+
+    struct tracked_connection *c = connection_of(t, event->connection);
+    const struct run run = {number_of(t, event->missing.complete_frame),
+                            t->member.connection == c ? t->number : c->latest};
+    const GList *link = c->pending.tail;
+
+    for (int others = 0; link && others < MAX_SEARCHED_CALLS; link = link->prev) {
+        struct tracked_call *call = link->data;
+
+        if (call->side == event->side)
+            others++;
+        else if (!call->holes || call->holes->len < MAX_HOLE_RUNS)
+            runs_add(&call->holes, run);
+        else
+            break;
+    }
 }
 
 static void on_cited(void *context G_GNUC_UNUSED, const struct rdm1_exchange *exchange)
@@ -268,6 +302,8 @@ struct rdm1_listener tracker_listener(struct tracker *t)
                                   .transfer = on_transfer,
                                   .unanswered = on_unanswered,
                                   .cited = on_cited,
+                                  .overdue = on_overdue,
+                                  .missing = on_missing,
                                   .serves = on_serves,
                                   .context = t};
 }

@@ -40,7 +40,14 @@ struct tracked_call {
     uint32_t xid;
     struct run call, reply; /* `reply` is zeros without one */
     GArray *transfers;      /* runs of its RDMA Reads and Writes, retransmissions and NAKs; or NULL */
-    bool in_doubt;          /* the capture may lack its reply, or this is a message of no exchange */
+    GArray *holes;          /* runs that show the first holes that could hold its reply; or NULL */
+    int64_t ns;
+    /*
+     * An excerpt must not say that it waits: the capture may lack its reply, or this is a message of no
+     * exchange. An overdue call is exempt, since its `holes` show from when on the reply may be missing.
+     */
+    bool in_doubt;
+    bool overdue;           /* a stall counts it */
     bool cited;             /* a finding that takes several exchanges may rest on it */
     GList link;
 };

@@ -129,6 +129,7 @@ static void take_missing(struct rdm1_state *state, struct rdm1_judge *judge)
     enum rdm1_evidence_gap gap = missing->gap;
 
     rdm1_evidence_add(&state->evidence, event->side, event->end, missing);
+    RDM1_NOTIFY(&capture->listeners, missing, event);
     rdm1_raise_gap(judge);
     rdm1_waits_hole(state, judge);
     /* A gap in one connection between two files shows that every connection may lack that time. */

@@ -106,6 +106,10 @@ struct rdm1_listener {
     void (*unanswered)(void *context, const struct rdm1_exchange *exchange, enum rdm1_evidence_gap gap);
     /* This exchange, whose reply is being judged, may become evidence for a later finding. */
     void (*cited)(void *context, const struct rdm1_exchange *exchange);
+    /* A hung_call or stalled_call counts this call, which has no reply. It may be said of a call again. */
+    void (*overdue)(void *context, const struct rdm1_exchange *exchange);
+    /* The capture lacks a range of one side's packets. */
+    void (*missing)(void *context, const struct rdm1_event *event);
     /* A counter of the recorded adapter rose by this much. */
     void (*counter)(void *context, const char *name, uint64_t rise);
     /* The retransmission, NAK or Terminate in `frame` belongs to the exchange with this XID. */

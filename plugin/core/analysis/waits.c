@@ -108,6 +108,13 @@ static enum rdm1_evidence_gap reply_missing(const struct review *r, const struct
                        reply_dropped(r, pending->sent_ns, rdm1_waits_deadline(r->state, pending)));
 }
 
+static void add_overdue(struct review *r, struct rdm1_pending *pending)
+{
+    RDM1_NOTIFY(&r->state->capture->listeners, overdue, &pending->call.exchange);
+    if (r->overdue++ == 0 || pending->call.exchange.first_frame < r->oldest->call.exchange.first_frame)
+        r->oldest = pending;
+}
+
 static void count_overdue(struct review *r)
 {
     for (GList *link = r->side->pending.head; link; link = link->next) {
@@ -127,9 +134,8 @@ static void count_overdue(struct review *r)
             rdm1_raise_long_operation(r->judge, stall_time(r->state));
         } else if (r->responder.undelivered_ns < deadline || reply_missing(r, pending) != RDM1_CERTAIN) {
             check_again_soon(r);
-        } else if (r->overdue++ == 0 ||
-                   pending->call.exchange.first_frame < r->oldest->call.exchange.first_frame) {
-            r->oldest = pending;
+        } else {
+            add_overdue(r, pending);
         }
     }
     r->judge->call = NULL;
@@ -302,32 +308,46 @@ static uint64_t room_for_replies(const struct review *r, const struct rdm1_pendi
     return room + dropped - (dropped > 0);
 }
 
+/* Whether the call is overdue unless the capture lost its reply, and no stall counts it yet. */
+static bool is_uncertain(const struct review *r, const struct rdm1_pending *pending)
+{
+    const struct rdm1_stall *late = r->side->stalls.late;
+
+    return is_overdue(r, pending) && !pending->call.nfs.may_take_long && !pending->reply_hidden &&
+           !(late && pending->call.exchange.first_ns < late->until_ns) && reply_missing(r, pending);
+}
+
+/* The requester's calls from the latest to the oldest, if `pending` is NULL at first. Ends with NULL. */
+static const struct rdm1_pending *previous_call(const struct rdm1_side *side,
+                                                const struct rdm1_pending *pending)
+{
+    const GList *link = pending ? pending->link.prev : side->pending.tail;
+
+    if (!link && (!pending || pending->queue == &side->pending))
+        link = side->presumed_answered.tail;
+    return link ? link->data : NULL;
+}
+
 /*
  * Raises a stall by counting. Any one of these calls may have had a reply that the capture lacks, but too few
  * packets may be missing to hold the replies to all of them.
  */
 static void check_uncertain_calls(struct review *r)
 {
-    const GQueue *queues[] = {&r->side->pending, &r->side->presumed_answered};
-    const struct rdm1_stall *late = r->side->stalls.late;
-    const struct rdm1_pending *oldest = NULL;
+    const struct rdm1_pending *oldest = NULL, *pending = NULL;
     uint64_t count = 0, waiting = 0, hidden = 0;
     int64_t deadline = 0;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(queues); i++) {
-        for (const GList *link = queues[i]->tail; link; link = link->prev) {
-            const struct rdm1_pending *pending = link->data;
-            if (!is_overdue(r, pending) || pending->call.nfs.may_take_long || pending->reply_hidden ||
-                (late && pending->call.exchange.first_ns < late->until_ns) || !reply_missing(r, pending))
-                continue;
-            deadline = MAX(deadline, rdm1_waits_deadline(r->state, pending));
+    while ((pending = previous_call(r->side, pending))) {
+        if (!is_uncertain(r, pending))
+            continue;
+        deadline = MAX(deadline, rdm1_waits_deadline(r->state, pending));
 
-            uint64_t room = room_for_replies(r, pending, deadline);
-            if (++count > room && count - room > waiting - hidden) {
-                oldest = pending;
-                waiting = count;
-                hidden = room;
-            }
+        uint64_t room = room_for_replies(r, pending, deadline);
+        if (++count > room && count - room > waiting - hidden) {
+            oldest = pending;
+            waiting = count;
+            hidden = room;
         }
     }
     if (!oldest)
@@ -336,6 +356,9 @@ static void check_uncertain_calls(struct review *r)
         check_again_soon(r);
         return;
     }
+    while (pending != oldest && (pending = previous_call(r->side, pending)))
+        if (is_uncertain(r, pending))
+            RDM1_NOTIFY(&r->state->capture->listeners, overdue, &pending->call.exchange);
 
     struct rdm1_stall *stall = stall_new(r->state, oldest);
     stall->gap = reply_missing(r, oldest);

@@ -176,6 +176,7 @@ struct rdm1_missing {
      */
     uint32_t undated;
     int64_t complete_ns;
+    uint32_t complete_frame; /* the packet that gave that time; 0 unless the range is a hole */
     uint32_t psn; /* on a queue pair, the first missing PSN */
 };
 

@@ -63,6 +63,7 @@ static void emit_hole(struct rdm1_direction *d, const struct rdm1_hole *hole, bo
 
     missing.count = (uint64_t)(hole->end - hole->position);
     missing.complete_ns = d->sequencer.complete_ns;
+    missing.complete_frame = d->sequencer.complete_frame;
     missing.undated = missing.gap == RDM1_NO_TRACE ? 0 : missing.messages;
     /*
      * A prompt ACK follows the last packet that it acknowledges at once, so that packet's time is known. On

@@ -85,6 +85,23 @@ def retry_loop(busy):
         busy.work(10, 2)
 
 
+def lose_a_reply(busy):
+    call = busy.call(TROUBLED_XID - 1)
+    busy.capture.lose(*range(call + 1, busy.reply(TROUBLED_XID - 1) + 1))
+
+
+def hang_and_later_loss(busy):
+    hung_call(busy)
+    lose_a_reply(busy)
+
+
+def more_calls_than_the_loss_can_answer(busy):
+    for xid in range(TROUBLED_XID, TROUBLED_XID + 5):
+        busy.call(xid)
+    lose_a_reply(busy.work(20, 0.1))
+    busy.work(60, 12)
+
+
 TROUBLES = (hung_call, stalled_call, credit_overrun, unmatched_reply, duplicate_xid, retry_loop)
 
 

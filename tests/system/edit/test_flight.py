@@ -5,7 +5,8 @@ from support import failures, harness, rdma
 from support.packets import CLIENT, SERVER, Capture, Tcp, Udp
 from support.pcapng import File
 from system.edit import cases
-from system.edit.busy import TRANSPORTS, TROUBLES, Busy, absent, cause, hung_call, limits, report, troubled
+from system.edit.busy import (TRANSPORTS, TROUBLES, Busy, absent, cause, hang_and_later_loss, hung_call, limits,
+                              more_calls_than_the_loss_can_answer, report, troubled)
 from system.edit.edits import EditCase
 
 MEMORY = 64 << 10
@@ -84,6 +85,18 @@ class Flight(EditCase):
         busy.save(self.original)
         self.assertEqual(self.fly(), "")
         self.assertEqual((report(self.out)["verdict"], absent(self.out)), ("pass", []))
+
+    def test_a_stall_survives_the_loss_that_may_hide_its_reply(self):
+        for transport in TRANSPORTS:
+            for trouble in hang_and_later_loss, more_calls_than_the_loss_can_answer:
+                for later_rounds in 3, 80:
+                    with self.subTest(transport=transport, trouble=trouble.__name__, later_rounds=later_rounds):
+                        busy = Busy(transport).work(80, 5)
+                        trouble(busy)
+                        busy.work(later_rounds, 3).save(self.original)
+                        whole, held = self.assertKeepsTheCause("stalled_call")
+                        self.assertEqual(absent(self.out), [])
+                        self.assertEqual(*(each["cause"]["text"].partition(" s")[2] for each in (whole, held)))
 
     def test_of_other_traffic_only_pause_frames_and_icmp_errors_are_held(self):
         busy = Busy("tcp").work(2)
