@@ -113,15 +113,20 @@ static void advance(struct rdm1_engine *engine, int64_t ns, uint32_t mtu)
     rdm1_analysis_advance(engine->analysis, recording->frame, recording->ns);
 }
 
-/* A user's own stall time overrides the recorder's. */
-static void take_excerpt_settings(struct rdm1_capture_state *capture, const char *text)
+/* Takes what an excerpt's comment says of the packet itself. A user's own stall time overrides the
+ * recorder's. */
+static void take_comment(struct rdm1_capture_state *capture, const struct rdm1_captured *packet)
 {
     struct rdm1_excerpt_comment comment;
 
-    rdm1_excerpt_comment_parse(&comment, text);
-    if (comment.stall_ms != 0 && capture->options.stall_ms == RDM1_DEFAULT_STALL_MS)
-        capture->options.stall_ms = comment.stall_ms;
-    capture->absent = comment.absent;
+    rdm1_excerpt_comment_parse(&comment, packet->excerpt);
+    if (comment.has_proven)
+        capture->proven = (struct rdm1_proven){packet->frame, comment.proven, comment.proven_xid};
+    if (capture->coverage.packets == 0) {
+        if (comment.stall_ms != 0 && capture->options.stall_ms == RDM1_DEFAULT_STALL_MS)
+            capture->options.stall_ms = comment.stall_ms;
+        capture->absent = comment.absent;
+    }
     rdm1_excerpt_comment_clear(&comment);
 }
 
@@ -142,8 +147,9 @@ enum rdm1_outcome rdm1_engine_feed(struct rdm1_engine *engine, const struct rdm1
 
     if (engine->finished)
         return RDM1_FED_OTHER;
-    if (capture->coverage.packets++ == 0 && captured->excerpt)
-        take_excerpt_settings(capture, captured->excerpt);
+    if (G_UNLIKELY(captured->excerpt))
+        take_comment(capture, captured);
+    capture->coverage.packets++;
 
     int64_t ns = rdm1_recording_packet(&engine->recording, captured);
     const struct interface *interface = interface_of(engine, captured);

@@ -71,6 +71,10 @@ void rdm1_excerpt_comment_parse(struct rdm1_excerpt_comment *comment, const char
             comment->omission.encoding = encoding_named(value);
         else if (g_str_equal(key, "absent"))
             parse_rules(&comment->absent, value);
+        else if (g_str_equal(key, "proven"))
+            comment->has_proven = (comment->proven = rdm1_rule_named(value)) != RULE_COUNT;
+        else if (g_str_equal(key, "xid"))
+            parse32(value, 16, &comment->proven_xid);
         for (int side = 0; side < 2; side++)
             if (g_str_has_prefix(key, side_prefixes[side]))
                 parse_side(&comment->omission, side, key + strlen(side_prefixes[side]), value);
@@ -105,6 +109,9 @@ char *rdm1_excerpt_comment_format(const struct rdm1_excerpt_comment *comment)
             separator = ",";
         }
     }
+    if (comment->has_proven)
+        g_string_append_printf(text, " proven=%s xid=%08x", rdm1_rules[comment->proven].name,
+                               comment->proven_xid);
     if (comment->has_omission) {
         g_string_append_printf(text, " left_out=%" PRIu64, comment->omission.packets);
         if (comment->omission.encoding != RDM1_UNSETTLED)

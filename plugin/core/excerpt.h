@@ -19,6 +19,10 @@ enum {
 struct rdm1_excerpt_comment {
     bool has_omission;
     struct rdm1_omission omission; /* follows the packet, whose sender is side 0 */
+    /* The whole capture has this finding on the packet, so an omission does not explain it. */
+    bool has_proven;
+    enum rdm1_rule_id proven;
+    uint32_t proven_xid;
     /* Only the first packet of an excerpt has these two. */
     uint32_t stall_ms;           /* the recorder's stall time; 0 for the default */
     struct rdm1_rule_set absent; /* findings that the excerpt suggests, but that the whole capture lacks */

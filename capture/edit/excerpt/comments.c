@@ -23,6 +23,7 @@ struct comments {
     GHashTable *omissions;   /* by `after` */
     uint32_t stall_ms;
     struct rdm1_rule_set absent;
+    struct rdm1_proven proven;
 };
 
 static void kept_connection_free(void *data)
@@ -145,14 +146,20 @@ void comments_add_call(struct comments *comments, const struct tracked_call *cal
 char *comments_text(const struct comments *comments, uint64_t number, bool is_first, const char *old)
 {
     const struct omission *omission = g_hash_table_lookup(comments->omissions, &number);
+    const bool is_proven = (number - 1) % UINT32_MAX + 1 == comments->proven.frame;
     struct rdm1_excerpt_comment parsed = {0};
 
-    if (!omission && !is_first && !old)
+    if (!omission && !is_first && !is_proven && !old)
         return NULL;
     if (old)
         rdm1_excerpt_comment_parse(&parsed, old);
 
-    struct rdm1_excerpt_comment comment = {parsed.has_omission, .omission = parsed.omission};
+    struct rdm1_excerpt_comment comment = parsed;
+    if (is_proven) {
+        comment.has_proven = true;
+        comment.proven = comments->proven.rule;
+        comment.proven_xid = comments->proven.xid;
+    }
     if (omission && (omission->by_side.packets > 0 || !parsed.has_omission)) {
         const struct rdm1_omission *own = &omission->by_side;
         const int sender = omission->sender;
@@ -163,10 +170,8 @@ char *comments_text(const struct comments *comments, uint64_t number, bool is_fi
                                                   {own->waiting[sender], own->waiting[!sender]},
                                                   own->encoding};
     }
-    if (is_first) {
-        comment.stall_ms = comments->stall_ms;
-        comment.absent = comments->absent;
-    }
+    comment.stall_ms = is_first ? comments->stall_ms : 0;
+    comment.absent = is_first ? comments->absent : (struct rdm1_rule_set){0};
 
     char *text = rdm1_excerpt_comment_format(&comment);
     rdm1_excerpt_comment_clear(&parsed);
@@ -206,6 +211,19 @@ static bool add_absent(struct comments *comments, const struct rdm1_report *exce
     return added;
 }
 
+/* Returns whether that is new. A cause that takes time to show, such as a hang, is not one packet's. */
+static bool add_proven(struct comments *comments, const struct rdm1_report *excerpt,
+                       const struct rdm1_report *whole)
+{
+    const struct rdm1_finding *cause = rdm1_report_cause(whole);
+
+    if (!cause || cause->until_ns != cause->ns || comments->proven.frame != 0 ||
+        have_same_cause(excerpt, whole))
+        return false;
+    comments->proven = (struct rdm1_proven){cause->frame, cause->rule, cause->xid};
+    return true;
+}
+
 struct rdm1_report *comments_check(struct comments *comments, const struct rdm1_report *whole,
                                    struct source *(*open)(void *context, GError **error), void *context,
                                    GError **error)
@@ -213,7 +231,7 @@ struct rdm1_report *comments_check(struct comments *comments, const struct rdm1_
     for (struct source *source; (source = open(context, error));) {
         struct rdm1_report *report = analyse(source, &whole->policy, error);
 
-        if (!*error && !add_absent(comments, report, whole))
+        if (!*error && !add_absent(comments, report, whole) && !add_proven(comments, report, whole))
             return report;
         rdm1_report_free(report);
         if (*error)

@@ -26,7 +26,9 @@ char *comments_text(const struct comments *comments, uint64_t number, bool is_fi
 /*
  * Analyses the excerpt that each call of `open` reads from its start. A selection can suggest a finding that
  * is not true of the whole capture, such as small_transfers, or a hung call whose reply came on a connection
- * that was left out. So the comments then name those findings as absent. Returns the excerpt's report.
+ * that was left out. So the comments then name those findings as absent. An omission can also seem to explain
+ * the cause, such as a reply without a call; the comments then name it as proven. Returns the excerpt's
+ * report.
  */
 struct rdm1_report *comments_check(struct comments *comments, const struct rdm1_report *whole,
                                    struct source *(*open)(void *context, GError **error), void *context,

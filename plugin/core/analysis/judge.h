@@ -29,6 +29,13 @@ struct rdm1_analysis_options {
     uint32_t max_message;      /* the most chunk data that is kept for one reassembled message */
 };
 
+/* A finding that the whole capture has, as an excerpt records it. */
+struct rdm1_proven {
+    uint32_t frame; /* 0 if there is none */
+    enum rdm1_rule_id rule;
+    uint32_t xid;
+};
+
 /* The state that all the connections of one capture share. */
 struct rdm1_capture_state {
     struct rdm1_analysis_options options;
@@ -36,6 +43,7 @@ struct rdm1_capture_state {
     bool assembles; /* a listener wants reassembled messages */
     struct rdm1_coverage coverage;
     struct rdm1_rule_set absent; /* an excerpt says that the whole capture has no finding of these rules */
+    struct rdm1_proven proven;
     struct rdm1_failures failures;
     struct rdm1_drops drops;
     /* The time between the last two files of a set, until a gap shows that packets are missing there. */
@@ -138,15 +146,17 @@ static inline void rdm1_cite(const struct rdm1_judge *judge)
     RDM1_NOTIFY(&judge->capture->listeners, cited, &judge->call->exchange);
 }
 
-/* Returns true if `gap` is RDM1_CERTAIN. Otherwise records `check` as skipped, and returns false. */
+/* The part of rdm1_can_judge that handles a gap. */
+bool rdm1_can_judge_despite(struct rdm1_judge *judge, enum rdm1_rule_id check, enum rdm1_evidence_gap gap);
+
+/*
+ * Returns true if `gap` is RDM1_CERTAIN, or if an excerpt says that the whole capture proved this fault.
+ * Otherwise records `check` as skipped, and returns false.
+ */
 static inline bool rdm1_can_judge(struct rdm1_judge *judge, enum rdm1_rule_id check,
                                   enum rdm1_evidence_gap gap)
 {
-    if (gap != RDM1_CERTAIN)
-        rdm1_coverage_limit(&judge->capture->coverage, rdm1_root_gap(judge->connection, gap),
-                            judge->event || !judge->call ? judge->frame : judge->call->exchange.call_frame,
-                            check, judge->call ? &judge->call->unjudged : NULL);
-    return gap == RDM1_CERTAIN;
+    return gap == RDM1_CERTAIN || rdm1_can_judge_despite(judge, check, gap);
 }
 
 /* As rdm1_can_judge, for a check that also needs proof that the peer sent nothing just before the event. */

@@ -5,8 +5,8 @@ from support import failures, harness, rdma
 from support.packets import CLIENT, SERVER, Capture, Tcp, Udp
 from support.pcapng import File
 from system.edit import cases
-from system.edit.busy import (TRANSPORTS, TROUBLES, Busy, absent, cause, hang_and_later_loss, hung_call, limits,
-                              more_calls_than_the_loss_can_answer, report, troubled)
+from system.edit.busy import (NATIVE, TRANSPORTS, TROUBLES, Busy, absent, cause, hang_and_later_loss, hung_call, limits,
+                              lose_a_reply, more_calls_than_the_loss_can_answer, report, troubled, unmatched_reply)
 from system.edit.edits import EditCase
 
 MEMORY = 64 << 10
@@ -97,6 +97,17 @@ class Flight(EditCase):
                         whole, held = self.assertKeepsTheCause("stalled_call")
                         self.assertEqual(absent(self.out), [])
                         self.assertEqual(*(each["cause"]["text"].partition(" s")[2] for each in (whole, held)))
+
+    def test_an_old_loss_does_not_let_the_omissions_explain_the_cause(self):
+        for transport in NATIVE:
+            with self.subTest(transport):
+                busy = Busy(transport).work(20, 1)
+                lose_a_reply(busy)
+                unmatched_reply(busy.work(80, 1))
+                busy.work(80, 3).save(self.original)
+                self.assertKeepsTheCause("unmatched_reply")
+                self.scrub(self.out.rename(self.tmp / "held"))
+                self.assertEqual(report(self.out)["cause"]["name"], "unmatched_reply")
 
     def test_of_other_traffic_only_pause_frames_and_icmp_errors_are_held(self):
         busy = Busy("tcp").work(2)

@@ -18,7 +18,8 @@ static const char *written_again(const char *text)
 CASE(version_1_is_read_and_written)
 {
     static const char line[] =
-        "excerpt/1 stall_ms=2000 absent=hung_call,sync_writes left_out=5000000000 encoding=compact "
+        "excerpt/1 stall_ms=2000 absent=hung_call,sync_writes proven=unmatched_reply xid=00000bad "
+        "left_out=5000000000 encoding=compact "
         "src.next=4294967295 src.acked=7 src.rest=0 src.in_flight=2 src.credits=30 src.granted=32 "
         "src.waiting=0000001a,ffffffff dst.next=0";
 
