@@ -200,8 +200,7 @@ static bool lost_whole_payload(const struct trial *t)
     return false;
 }
 
-/* Removes the links' series once they are checked, since writing them as JSON would take most of the test's
- * time. */
+/* Also removes the links' series, since writing them as JSON would take most of the test's time. */
 static bool has_negative_time(const struct rdm1_report *report)
 {
     bool negative = false;
@@ -346,8 +345,8 @@ static unsigned try_seed(uint32_t seed, const char *folder)
 int main(int argc, char **argv)
 {
     /* Seeds beyond the default ones that each reach a rare case. */
-    static const uint32_t rare[] = {1918,  2372,  4184,  5782,  6502,  7027,  7053,
-                                    10204, 10312, 10875, 13649, 17519, 18229, 19628};
+    static const uint32_t rare[] = {1918,  2372,  4184,  5782,  6502,  7027,  7053,  10204, 10312,
+                                    10569, 10875, 13649, 14898, 15893, 17519, 18229, 19628};
     guint64 first_seed = 1, count = DEFAULT_COUNT;
     unsigned failures = 0;
 

@@ -313,7 +313,10 @@ static void check_chunks(struct step *s, enum rdm1_evidence_gap unknown)
      */
     if (s->m->status != RDM1_WHOLE || !s->m->reply.whole || judge->errors > 0)
         return;
-    if (!rdm1_can_judge(judge, RULE_CHUNK_MISMATCH, rdm1_has_chunks(s->m) ? RDM1_CERTAIN : doubt_of_type(s)))
+    /* Chunks mark a server's message as a reply. A client's may be a call that shares a callback's XID. */
+    if (!rdm1_can_judge(judge, RULE_CHUNK_MISMATCH,
+                        rdm1_has_chunks(s->m) && s->side != s->state->connection->client ? RDM1_CERTAIN
+                                                                                         : doubt_of_type(s)))
         return;
     if (!pending || (unknown && !rdm1_has_chunks(s->m) && !pending->call.header) ||
         !rdm1_can_judge(judge, RULE_CHUNK_MISMATCH, unknown)) {

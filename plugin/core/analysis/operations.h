@@ -40,6 +40,7 @@ struct rdm1_operation {
      * same memory.
      */
     bool offer_in_doubt;
+    bool unconfirmed;     /* no later packet of the requester shows that the capture has its last call */
     uint8_t invalidation; /* an enum rdm1_conduct: whether the call offered the invalidated handle */
 };
 

@@ -116,8 +116,8 @@ static void note_out_of_bounds(struct rdm1_state *state, const struct rdm1_offer
     struct rdm1_missing missing = {rdm1_either(hidden, event->unconfirmed), .operations = true};
 
     op->conduct = hidden ? RDM1_CONDUCT_UNKNOWN : RDM1_BROKE_RULES;
-    op->offer_in_doubt =
-        (hidden && hidden != RDM1_LATE_START) || (event->unconfirmed && state->totals->gaps > 0);
+    op->offer_in_doubt = hidden && hidden != RDM1_LATE_START;
+    op->unconfirmed = event->unconfirmed != RDM1_CERTAIN;
     /*
      * An RDMA Write that matches no known segment may hold the data that a pending call's chunk lacks. The
      * range ends one position later, to count for a call that a tap with a late clock shows just after the

@@ -64,6 +64,7 @@ struct rdm1_connection {
     bool start_seen;
     bool start_cut; /* the capture cut a packet that may have been part of the set-up */
     bool seen[2];   /* the capture has a packet from that side */
+    bool has_holes; /* a packet has come after a hole, which either the capture or the network made */
     enum rdm1_encoding encoding;
     uint32_t encoding_frame;
     struct rdm1_set_up set_up;

@@ -466,6 +466,7 @@ enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_
         return RDM1_REPEATED;
     /* A packet that was ACKed before it was captured shows that the taps' clocks differ. */
     flow->order.skewed |= run->position < d->sequencer.acked && run->position >= d->sequencer.highest;
+    flow->connection->has_holes |= run->position > d->sequencer.highest;
     flow->connection->marks[side] = run->packet->marks;
     d->largest = MAX(d->largest, run->packet->payload.length);
     if (flow->context->observer.resent)

@@ -146,12 +146,22 @@ static struct explanation explain_request(const struct rdm1_judge *judge,
                      "The sender probably had more RDMA Reads outstanding than its peer serves");
 }
 
-static struct explanation explain_access(const struct rdm1_operations *operations,
+/* The loss of a requester's last call leaves no trace, so it is allowed for if the capture lacks other
+ * packets. */
+static bool may_lack_last_call(const struct rdm1_judge *judge, const struct rdm1_operation *op)
+{
+    return op->unconfirmed && (judge->connection->has_holes || rdm1_totals_of(judge->connection)->gaps > 0 ||
+                               judge->capture->coverage.dropped_packets > 0);
+}
+
+static struct explanation explain_access(const struct rdm1_judge *judge,
+                                         const struct rdm1_operations *operations,
                                          const struct rdm1_operation *op)
 {
     const struct rdm1_operation *send = NULL;
-    const char *caveat =
-        op->offer_in_doubt ? "; but the capture may lack a call that offered the memory again" : "";
+    const char *caveat = op->offer_in_doubt || may_lack_last_call(judge, op)
+                             ? "; but the capture may lack a call that offered the memory again"
+                             : "";
 
     for (uint32_t back = 0; (send = rdm1_operations_latest(operations, back)); back++)
         if (send->invalidates && send->invalidated == op->number && send->end <= op->position &&
@@ -196,7 +206,7 @@ static struct explanation explain(const struct rdm1_judge *judge, const struct r
             "The capture does not show what was refused, so the blame rests on the error code alone");
     if (op->kind == RDM1_EVENT_SEND)
         return explain_send(judge, op);
-    return bad_request ? explain_request(judge, operations, op) : explain_access(operations, op);
+    return bad_request ? explain_request(judge, operations, op) : explain_access(judge, operations, op);
 }
 
 void rdm1_raise_refusal(struct rdm1_judge *judge, const struct rdm1_operations *operations)
