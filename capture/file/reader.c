@@ -21,6 +21,8 @@ struct interface {
     uint32_t link_type, snaplen;
     uint64_t ticks_per_second;
     int64_t offset_seconds;
+    /* Timestamps below `plain_ticks` need only a multiplication by `ns_per_tick`. Both may be 0. */
+    uint64_t plain_ticks, ns_per_tick;
     const char *description;
 };
 
@@ -71,6 +73,10 @@ static struct interface read_interface(const struct reader *reader)
             interface.description = *text ? g_string_chunk_insert_const(reader->descriptions, text) : NULL;
         }
     }
+    if (interface.offset_seconds == 0 && NS_PER_SECOND % interface.ticks_per_second == 0) {
+        interface.plain_ticks = UINT32_MAX * interface.ticks_per_second;
+        interface.ns_per_tick = NS_PER_SECOND / interface.ticks_per_second;
+    }
     return interface;
 }
 
@@ -102,21 +108,13 @@ static inline int64_t time_at(const struct file_records *records, const struct i
 {
     uint64_t ticks =
         (uint64_t)file_records_get32(records, offset) << 32 | file_records_get32(records, offset + 4);
-    uint64_t seconds = 0, fraction = 0;
 
-    /* The two usual resolutions have their own branches, since division by a constant is many times faster.
-     */
-    if (interface->ticks_per_second == NS_PER_SECOND) {
-        seconds = ticks / NS_PER_SECOND;
-        fraction = ticks % NS_PER_SECOND;
-    } else if (interface->ticks_per_second == G_USEC_PER_SEC) {
-        seconds = ticks / G_USEC_PER_SEC;
-        fraction = ticks % G_USEC_PER_SEC * 1000;
-    } else {
-        seconds = ticks / interface->ticks_per_second;
-        fraction = (uint64_t)((double)(ticks % interface->ticks_per_second) * 1e9 /
-                              (double)interface->ticks_per_second);
-    }
+    if (ticks < interface->plain_ticks)
+        return (int64_t)(ticks * interface->ns_per_tick);
+
+    uint64_t seconds = ticks / interface->ticks_per_second;
+    double fraction =
+        (double)(ticks % interface->ticks_per_second) * (1e9 / (double)interface->ticks_per_second);
     return rdm1_time((int64_t)(seconds + (uint64_t)interface->offset_seconds), (int64_t)fraction);
 }
 

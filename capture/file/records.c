@@ -103,15 +103,14 @@ static bool contents_fit(const struct file_records *records)
 {
     const size_t end = records->size - PCAPNG_TRAILER_SIZE;
 
+    if (records->type == PCAPNG_PACKET || records->type == PCAPNG_OBSOLETE_PACKET)
+        return end >= PCAPNG_PACKET_DATA &&
+               file_records_get32(records, PCAPNG_PACKET_CAPTURED) <= end - PCAPNG_PACKET_DATA;
     switch (records->type) {
     case PCAPNG_SECTION:
         return options_fit(records, PCAPNG_SECTION_OPTIONS);
     case PCAPNG_INTERFACE:
         return options_fit(records, PCAPNG_INTERFACE_OPTIONS);
-    case PCAPNG_PACKET:
-    case PCAPNG_OBSOLETE_PACKET:
-        return end >= PCAPNG_PACKET_DATA &&
-               file_records_get32(records, PCAPNG_PACKET_CAPTURED) <= end - PCAPNG_PACKET_DATA;
     case PCAPNG_SIMPLE_PACKET:
     case PCAPNG_STATISTICS:
         return end > PCAPNG_BODY;

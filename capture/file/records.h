@@ -52,7 +52,7 @@ static inline uint32_t file_records_get32(const struct file_records *records, si
     uint32_t value;
 
     memcpy(&value, records->bytes + offset, sizeof value);
-    return records->swapped ? __builtin_bswap32(value) : value;
+    return G_UNLIKELY(records->swapped) ? __builtin_bswap32(value) : value;
 }
 
 #endif

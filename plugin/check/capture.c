@@ -7,7 +7,7 @@
 #include "tshark/tshark.h"
 
 enum {
-    PACKETS_PER_UPDATE = 256
+    PACKETS_PER_UPDATE = 4096
 };
 
 /* One file of the capture. */
@@ -195,7 +195,11 @@ static bool read_files(struct capture *capture)
     capture->feed = (struct feed){.engine = rdm1_engine_new(&capture->options->engine, NULL, &listener, 1)};
     for (struct reading *reading; done && (reading = next_to_feed(capture, readings, &opened));) {
         if (reading->item != SOURCE_END) {
-            advance(capture, reading);
+            const bool is_alone = readings->len == 1 && opened == capture->files->len;
+
+            do
+                advance(capture, reading);
+            while (is_alone && reading->item != SOURCE_END);
             continue;
         }
         if (reading->source)

@@ -100,6 +100,7 @@ void rdm1_analysis_free(struct rdm1_analysis *analysis)
     rdm1_drops_clear(&analysis->capture.drops);
     g_clear_pointer(&analysis->capture.plain_tcp, g_hash_table_unref);
     g_free(analysis->capture.servers);
+    g_free(analysis->capture.spare_call);
     g_sequence_free(analysis->capture.deadlines);
     g_hash_table_unref(analysis->capture.links);
     g_free(analysis);

@@ -39,20 +39,26 @@ static size_t header_size(const struct rdm1_message *header)
 static void release(struct rdm1_state *state, struct rdm1_pending *pending)
 {
     struct rdm1_side *side = &state->sides[pending->call.side];
+    struct rdm1_capture_state *capture = state->capture;
 
     leave_queue(side, pending);
     if (side->by_xid)
         g_hash_table_remove(side->by_xid, GUINT_TO_POINTER(pending->call.exchange.xid));
     if (pending->offer || pending->call.offer_unknown)
-        rdm1_offers_withdraw(&side->offers, state->capture, &pending->call, pending->offer);
+        rdm1_offers_withdraw(&side->offers, capture, &pending->call, pending->offer);
     g_clear_pointer(&pending->assembly, rdm1_assembly_free);
     g_clear_pointer(&pending->long_reply, g_bytes_unref);
     rdm1_finding_unref(pending->unanswered);
     g_clear_pointer(&pending->first.connection, rdm1_connection_unref);
-    state->capture->offer_bytes -= header_size(pending->call.header);
-    state->capture->calls--;
-    g_free((void *)pending->call.header);
-    g_free(pending);
+    if (pending->call.header) {
+        capture->offer_bytes -= header_size(pending->call.header);
+        g_free((void *)pending->call.header);
+    }
+    capture->calls--;
+    if (capture->spare_call)
+        g_free(pending);
+    else
+        capture->spare_call = pending;
 }
 
 void rdm1_calls_remove(struct rdm1_state *state, struct rdm1_pending *pending, uint32_t frame)
@@ -170,7 +176,8 @@ struct rdm1_pending *rdm1_calls_add(struct rdm1_state *state, struct rdm1_judge 
     if (side->pending.head || side->presumed_answered.head)
         make_room(state, judge, side, number);
 
-    struct rdm1_pending *pending = g_new(struct rdm1_pending, 1);
+    struct rdm1_pending *pending = state->capture->spare_call ? g_steal_pointer(&state->capture->spare_call)
+                                                              : g_new(struct rdm1_pending, 1);
     *pending = (struct rdm1_pending){
         .call = {.exchange = {.xid = m->xid, .rpc_status = RDM1_RPC_NO_STATUS},
                  .side = event->side,

@@ -65,6 +65,7 @@ struct rdm1_capture_state {
     int64_t next_deadline_ns;
     uint64_t findings;                     /* the number raised so far */
     size_t calls, offer_bytes, data_bytes; /* the amounts now in memory */
+    struct rdm1_pending *spare_call;       /* the memory of the latest call to end, or NULL */
     GQueue assemblies;                     /* those that hold chunk data, the longest idle first */
     bool limits_raised[3];
 };

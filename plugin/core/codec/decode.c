@@ -182,14 +182,26 @@ static bool body(struct rdm1_message *m)
     }
 }
 
-static enum rdm1_status decode(struct rdm1_message *m)
+static bool fixed_header(struct rdm1_message *m)
 {
     static const char fixed[] = "the fixed header";
 
+    if (m->captured < RDM1_FIXED_SIZE)
+        return take(m, &m->xid, fixed) && take(m, &m->version, fixed) && take(m, &m->credit, fixed) &&
+               take(m, &m->proc, fixed);
+    m->xid = xdr_load32(m->bytes + RDM1_AT_XID);
+    m->version = xdr_load32(m->bytes + RDM1_AT_VERSION);
+    m->credit = xdr_load32(m->bytes + RDM1_AT_CREDIT);
+    m->proc = xdr_load32(m->bytes + RDM1_AT_PROC);
+    m->decoded = RDM1_FIXED_SIZE;
+    return true;
+}
+
+static enum rdm1_status decode(struct rdm1_message *m)
+{
     if (m->captured > m->length)
         m->captured = m->length;
-    if (take(m, &m->xid, fixed) && take(m, &m->version, fixed) && take(m, &m->credit, fixed) &&
-        take(m, &m->proc, fixed) && body(m))
+    if (fixed_header(m) && body(m))
         m->trailing = m->length - m->decoded - m->payload_length;
     return m->status;
 }

@@ -130,12 +130,15 @@ struct rdm1_segment rdm1_chunk_segment(const struct rdm1_chunk *chunk, uint32_t 
 
 bool rdm1_position_zero(const struct rdm1_message *message, uint64_t *bytes)
 {
-    struct rdm1_chunk first = {0};
-    bool found = message->reads.segments > 0 && rdm1_next_chunk(message, &message->reads, &first) &&
-                 first.position == 0;
+    *bytes = 0;
+    if (message->reads.segments == 0)
+        return false;
 
-    *bytes = found ? first.bytes : 0;
-    return found;
+    struct rdm1_chunk first = {0};
+    if (!rdm1_next_chunk(message, &message->reads, &first) || first.position != 0)
+        return false;
+    *bytes = first.bytes;
+    return true;
 }
 
 bool rdm1_has_payload(const struct rdm1_message *message)
@@ -145,11 +148,11 @@ bool rdm1_has_payload(const struct rdm1_message *message)
 
 bool rdm1_payload_word(const struct rdm1_message *message, uint32_t index, uint32_t *word)
 {
-    uint64_t end = ((uint64_t)index + 1) * XDR_WORD;
+    const struct rdm1_span payload = rdm1_payload(message);
 
-    if (end > message->payload_length || message->decoded + end > message->captured)
+    if (index >= payload.captured / XDR_WORD)
         return false;
-    *word = xdr_load32(message->bytes + message->decoded + end - XDR_WORD);
+    *word = xdr_load32(payload.bytes + (size_t)index * XDR_WORD);
     return true;
 }
 

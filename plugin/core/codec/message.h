@@ -146,12 +146,12 @@ static inline bool rdm1_has_chunks(const struct rdm1_message *message)
     return (message->reads.chunks | message->writes.chunks | message->reply.chunks) != 0;
 }
 
-/* The inline RPC message. */
+/* The inline RPC message of a decoded message. */
 static inline struct rdm1_span rdm1_payload(const struct rdm1_message *message)
 {
-    struct rdm1_span whole = {message->bytes, message->captured, message->length};
+    uint32_t rest = message->captured - message->decoded, length = message->payload_length;
 
-    return rdm1_span_first(rdm1_span_after(whole, message->decoded), message->payload_length);
+    return (struct rdm1_span){message->bytes + message->decoded, rest < length ? rest : length, length};
 }
 
 /* Whether the proc is one that carries an inline RPC message. */

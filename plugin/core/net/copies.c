@@ -50,7 +50,6 @@ void rdm1_copies_free(struct rdm1_copies *copies)
 static uint64_t digest_of(const struct rdm1_packet *p, uint64_t ends)
 {
     uint64_t digest = rdm1_hash_mix(ends, (uint64_t)p->ip_id << 32 | p->payload.length);
-    uint64_t words[DIGESTED_BYTES / sizeof(uint64_t)] = {0};
 
     if (p->transport == RDM1_TCP)
         return rdm1_hash_mix(digest + p->tcp.flags, (uint64_t)p->tcp.seq << 32 | p->tcp.ack);
@@ -60,6 +59,8 @@ static uint64_t digest_of(const struct rdm1_packet *p, uint64_t ends)
         if (p->ib.kind != RDM1_IB_MANAGEMENT)
             return digest;
     }
+
+    uint64_t words[DIGESTED_BYTES / sizeof(uint64_t)] = {0};
     if (p->payload.captured > 0)
         memcpy(words, p->payload.bytes, MIN(p->payload.captured, sizeof words));
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
@@ -113,6 +114,10 @@ void rdm1_copies_check(struct rdm1_copies *copies, struct rdm1_packet *packet, i
         if (packet->copy)
             return;
     }
-    memmove(bucket + 1, bucket, (WAYS - 1) * sizeof entry);
+
+    /* A copy in two steps is inlined, and memmove is not. */
+    struct entry older[WAYS - 1];
+    memcpy(older, bucket, sizeof older);
+    memcpy(bucket + 1, older, sizeof older);
     bucket[0] = entry;
 }

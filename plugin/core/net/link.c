@@ -95,19 +95,24 @@ static enum rdm1_link_type read_erf(struct rdm1_headers *h)
     return inner;
 }
 
-enum rdm1_header_kind rdm1_read_link(struct rdm1_headers *h, uint32_t link_type)
+static inline enum rdm1_header_kind read_link(struct rdm1_headers *h, const struct link *link)
 {
-    const struct link *link = link_of(link_type == RDM1_LINK_ERF ? read_erf(h) : link_type);
-
-    if (!link)
-        return RDM1_NEXT_UNKNOWN;
-
     const uint8_t *p = rdm1_take(h, link->size);
+
     if (!p)
         return RDM1_NEXT_NOTHING;
     if (link->source_at > 0)
         memcpy(h->packet->marks.mac, p + link->source_at, sizeof h->packet->marks.mac);
     return link->ethertype_at < 0 ? link->next : rdm1_after_ethertype(xdr_load16(p + link->ethertype_at));
+}
+
+enum rdm1_header_kind rdm1_read_link(struct rdm1_headers *h, uint32_t link_type)
+{
+    if (link_type == links[0].type)
+        return read_link(h, &links[0]);
+
+    const struct link *link = link_of(link_type == RDM1_LINK_ERF ? read_erf(h) : link_type);
+    return link ? read_link(h, link) : RDM1_NEXT_UNKNOWN;
 }
 
 enum rdm1_header_kind rdm1_after_ethertype(uint16_t type)

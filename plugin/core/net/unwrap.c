@@ -6,7 +6,8 @@
 #include "link.h"
 #include "tunnel.h"
 
-static enum rdm1_header_kind read_header(struct rdm1_headers *h, enum rdm1_header_kind kind)
+__attribute__((always_inline)) static inline enum rdm1_header_kind read_header(struct rdm1_headers *h,
+                                                                               enum rdm1_header_kind kind)
 {
     switch (kind) {
     case RDM1_NEXT_ETHERNET:
@@ -56,31 +57,59 @@ static enum rdm1_header_kind read_header(struct rdm1_headers *h, enum rdm1_heade
     }
 }
 
+__attribute__((always_inline)) static inline enum rdm1_header_kind
+read_and_note(struct rdm1_headers *h, enum rdm1_header_kind kind, struct rdm1_trail *trail)
+{
+    if (trail)
+        trail->headers[trail->count++] = (struct rdm1_trail_entry){kind, h->rest};
+    return read_header(h, kind);
+}
+
+/* Reads the headers from `next` on, of which `count` have come before. */
+static enum rdm1_header_kind read_rest(struct rdm1_headers *h, enum rdm1_header_kind next, int count,
+                                       struct rdm1_fragments *fragments, struct rdm1_trail *trail)
+{
+    for (; next >= RDM1_NEXT_FRAGMENT; count++) {
+        if (count == RDM1_MAX_HEADERS)
+            return RDM1_NEXT_NOTHING;
+        if (next != RDM1_NEXT_FRAGMENT)
+            next = read_and_note(h, next, trail);
+        else if (fragments && rdm1_fragments_add(fragments, h))
+            next = rdm1_after_ip_protocol(h->fragment.protocol);
+        else
+            break;
+    }
+    return next;
+}
+
 /* At most one of `fragments` and `trail` is given. */
 __attribute__((always_inline)) static inline enum rdm1_header_kind
 unwrap(struct rdm1_packet *packet, uint32_t link_type, struct rdm1_span bytes,
        struct rdm1_fragments *fragments, struct rdm1_trail *trail)
 {
+    static const enum rdm1_header_kind usual[] = {RDM1_NEXT_IP, RDM1_NEXT_TCP, RDM1_NEXT_UDP, RDM1_NEXT_BTH};
     struct rdm1_headers h = {.rest = {bytes.bytes, bytes.captured, MAX(bytes.captured, bytes.length)},
                              .packet = packet};
+    int count = 0;
 
     packet->ip_id = 0;
     packet->marked = false;
     packet->marks = RDM1_NO_MARKS;
 
+    /* The compiler unrolls this loop, and so reads nearly every packet without a jump table. */
     enum rdm1_header_kind next = rdm1_read_link(&h, link_type);
-    for (int count = 0; next >= RDM1_NEXT_FRAGMENT; count++) {
-        if (count == RDM1_MAX_HEADERS) {
-            next = RDM1_NEXT_NOTHING;
-        } else if (next != RDM1_NEXT_FRAGMENT) {
-            if (trail)
-                trail->headers[trail->count++] = (struct rdm1_trail_entry){next, h.rest};
-            next = read_header(&h, next);
-        } else if (fragments && rdm1_fragments_add(fragments, &h)) {
-            next = rdm1_after_ip_protocol(h.fragment.protocol);
-        } else {
-            break;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < G_N_ELEMENTS(usual); i++) {
+        if (next == usual[i]) {
+            next = read_and_note(&h, usual[i], trail);
+            count++;
         }
+    }
+    if (next >= RDM1_NEXT_FRAGMENT) {
+        struct rdm1_headers other = h; /* so that `h` can stay in registers */
+
+        next = read_rest(&other, next, count, fragments, trail);
+        h = other;
     }
     if (trail) {
         trail->headers[trail->count] = (struct rdm1_trail_entry){next, h.rest};

@@ -155,7 +155,7 @@ bool rdm1_nfs_next_attribute_leaf(struct rdm1_nfs_attributes *attributes, struct
     enum rdm1_nfs_step step;
 
     do
-        step = rdm1_nfs_step(&attributes->path, &attributes->cursor, value);
+        step = rdm1_nfs_step(&attributes->path, &attributes->cursor, RDM1_NFS_EVERY_LEAF, value);
     while (step == RDM1_STEP_END && next_attribute(attributes));
     return step == RDM1_STEP_LEAF;
 }

@@ -71,7 +71,7 @@ static void visit_fields(struct visit *v, const struct rdm1_nfs_field *fields, u
     struct rdm1_nfs_value value;
 
     v->limit = least(limit, end);
-    while (rdm1_nfs_step(&path, &c, &value) == RDM1_STEP_LEAF)
+    while (rdm1_nfs_step(&path, &c, RDM1_NFS_EVERY_LEAF, &value) == RDM1_STEP_LEAF)
         visit_value(v, &value);
     visit_words_read(v, &c);
     v->limit = limit;
@@ -118,7 +118,7 @@ static struct rdm1_nfs_end visit_body(struct visit *v, struct rdm1_nfs_body *bod
     if (walk->table.compound)
         visit_fields(v, tag, body->length);
     while (rdm1_nfs_enter_operation(walk)) {
-        while (rdm1_nfs_next_leaf(walk, &value)) {
+        while (rdm1_nfs_next_leaf(walk, RDM1_NFS_EVERY_LEAF, &value)) {
             if (walk->stop == RDM1_NFS_AT_ITEM && rdm1_nfs_place_item(body))
                 continue;
             /* A leaf ends at a stray Read chunk, which holds the rest of it. */

@@ -3,6 +3,8 @@
 #ifndef RDM1_NFS_PROCEDURE_H
 #define RDM1_NFS_PROCEDURE_H
 
+#include <string.h>
+
 #include "core/codec/rpc.h"
 #include "numbers.h"
 
@@ -30,8 +32,7 @@ static inline bool rdm1_nfs_is_compound(const struct rdm1_procedure *procedure)
 
 static inline bool rdm1_procedure_equal(const struct rdm1_procedure *a, const struct rdm1_procedure *b)
 {
-    return a->number == b->number && a->operation == b->operation && a->version == b->version &&
-           a->program == b->program;
+    return memcmp(a, b, sizeof *a) == 0;
 }
 
 /* Whether the procedure's results open with an NFS status. */

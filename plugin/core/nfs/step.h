@@ -32,6 +32,11 @@ struct rdm1_nfs_value {
     uint64_t at, size;
 };
 
+enum rdm1_nfs_stride {
+    RDM1_NFS_EVERY_LEAF,
+    RDM1_NFS_SKIP_PLAIN, /* passes over the leaves that have a fixed size and no role, as most do */
+};
+
 enum rdm1_nfs_step {
     RDM1_STEP_LEAF,
     RDM1_STEP_END,           /* the end of the table */
@@ -74,16 +79,30 @@ static inline void rdm1_nfs_leave(struct rdm1_nfs_path *path)
     }
 }
 
+static inline bool rdm1_nfs_is_plain(const struct rdm1_nfs_field *field)
+{
+    return field->shape == RDM1_XDR_FIXED && field->role == RDM1_ROLE_NONE;
+}
+
 /*
  * Finds the next leaf, and leaves the cursor after the leaf's padding. At a DDP-eligible item the cursor
  * stays at the first byte, since only the caller knows whether the item is inline.
  */
 static inline enum rdm1_nfs_step rdm1_nfs_step(struct rdm1_nfs_path *path, struct xdr_cursor *c,
-                                               struct rdm1_nfs_value *value)
+                                               enum rdm1_nfs_stride stride, struct rdm1_nfs_value *value)
 {
     while (xdr_inside(c)) {
         const struct rdm1_nfs_field *field = path->next;
 
+        if (stride == RDM1_NFS_SKIP_PLAIN && rdm1_nfs_is_plain(field)) {
+            uint32_t size = 0;
+
+            for (; rdm1_nfs_is_plain(field); field++)
+                size += field->size;
+            c->at += size;
+            path->next = field;
+            continue;
+        }
         if (field->shape == RDM1_XDR_FIXED) {
             *value = (struct rdm1_nfs_value){field, c->at, field->size};
             c->at += field->size;

@@ -53,7 +53,7 @@ static inline uint64_t number_at(const uint8_t *bytes, uint64_t size)
  */
 static inline bool next_role(struct rdm1_nfs_body *body, struct rdm1_nfs_value *value)
 {
-    while (rdm1_nfs_next_leaf(&body->walk, value)) {
+    while (rdm1_nfs_next_leaf(&body->walk, RDM1_NFS_SKIP_PLAIN, value)) {
         enum rdm1_nfs_role role = value->field->role;
         bool reduced = value->field->shape == RDM1_XDR_ITEM && rdm1_nfs_place_item(body);
 
@@ -99,6 +99,7 @@ static inline struct operation read_arguments(struct rdm1_nfs_call *call, struct
 
     if (first_io)
         call->io = layout->io;
+    call->has_limit |= layout->has_limit;
     call->may_take_long |= layout->may_take_long;
     call->sets_up_state |= layout->sets_up_state;
     while (next_role(body, value)) {
@@ -239,6 +240,7 @@ static inline void read_opening_arguments(struct rdm1_nfs_call *call, struct rdm
 
     if (pass_operation(walk, RDM1_OP_READ, STATEID_SIZE + 3 * XDR_WORD, &bytes)) {
         call->io = RDM1_NFS_IO_READ;
+        call->has_limit = true;
         call->stateid = hash_bytes(bytes + XDR_WORD, STATEID_OTHER_SIZE);
         call->offset = xdr_load64(bytes + STATEID_SIZE);
         call->count = xdr_load32(bytes + STATEID_SIZE + 2 * XDR_WORD);

@@ -46,7 +46,7 @@ enum rdm1_nfs_stop rdm1_nfs_advance(struct rdm1_nfs_walk *walk)
 {
     struct rdm1_nfs_value value;
 
-    while (rdm1_nfs_next_leaf(walk, &value) && walk->stop != RDM1_NFS_AT_ITEM)
+    while (rdm1_nfs_next_leaf(walk, RDM1_NFS_SKIP_PLAIN, &value) && walk->stop != RDM1_NFS_AT_ITEM)
         if (value.field->role == RDM1_ROLE_LIMIT && xdr_inside(&walk->cursor))
             walk->limit = xdr_load32(walk->cursor.bytes + value.at);
     return walk->stop;

@@ -83,7 +83,8 @@ static inline bool rdm1_nfs_enter_operation(struct rdm1_nfs_walk *walk)
 /*
  * Advances to the next leaf of the current operation. Returns false if there is none; `stop` then says why.
  */
-static inline bool rdm1_nfs_next_leaf(struct rdm1_nfs_walk *walk, struct rdm1_nfs_value *value)
+static inline bool rdm1_nfs_next_leaf(struct rdm1_nfs_walk *walk, enum rdm1_nfs_stride stride,
+                                      struct rdm1_nfs_value *value)
 {
     if (walk->stop != RDM1_NFS_WITHIN) {
         if (walk->stop != RDM1_NFS_AT_ITEM)
@@ -93,7 +94,7 @@ static inline bool rdm1_nfs_next_leaf(struct rdm1_nfs_walk *walk, struct rdm1_nf
         walk->stop = RDM1_NFS_WITHIN;
     }
 
-    enum rdm1_nfs_step step = rdm1_nfs_step(&walk->path, &walk->cursor, value);
+    enum rdm1_nfs_step step = rdm1_nfs_step(&walk->path, &walk->cursor, stride, value);
     if (step != RDM1_STEP_LEAF) {
         walk->stop = step == RDM1_STEP_END ? RDM1_NFS_AT_END : RDM1_NFS_STUCK;
         return false;

@@ -12,7 +12,7 @@ static void totals_free(gpointer data)
 
 void rdm1_procedures_init(struct rdm1_procedures *procedures)
 {
-    procedures->sorted = g_ptr_array_new_with_free_func(totals_free);
+    *procedures = (struct rdm1_procedures){.sorted = g_ptr_array_new_with_free_func(totals_free)};
 }
 
 void rdm1_procedures_clear(struct rdm1_procedures *procedures)
@@ -53,6 +53,17 @@ static struct rdm1_procedure_totals *totals_of(GPtrArray *sorted, const struct r
     return totals;
 }
 
+static struct rdm1_procedure_totals *cached_totals_of(struct rdm1_procedures *procedures,
+                                                      const struct rdm1_procedure *procedure)
+{
+    struct rdm1_procedure_totals **cached =
+        &procedures->recent[(procedure->number - procedure->operation) % G_N_ELEMENTS(procedures->recent)];
+
+    if (!*cached || !rdm1_procedure_equal(&(*cached)->procedure, procedure))
+        *cached = totals_of(procedures->sorted, procedure);
+    return *cached ? *cached : totals_of(procedures->sorted, &(struct rdm1_procedure){0});
+}
+
 static void name_error(const struct rdm1_exchange *exchange, char name[RDM1_NAME_SIZE])
 {
     if (exchange->error_code != 0)
@@ -86,11 +97,9 @@ static void count_error(GArray *errors, uint64_t key, const struct rdm1_exchange
 
 void rdm1_procedures_add(struct rdm1_procedures *procedures, const struct rdm1_exchange *exchange)
 {
-    struct rdm1_procedure_totals *totals = totals_of(procedures->sorted, &exchange->procedure);
+    struct rdm1_procedure_totals *totals = cached_totals_of(procedures, &exchange->procedure);
     uint64_t key = exchange->nfs_status;
 
-    if (!totals)
-        totals = totals_of(procedures->sorted, &(struct rdm1_procedure){0});
     rdm1_histogram_add(&totals->times, exchange->response_ns);
     totals->total_ns += (double)exchange->response_ns;
     totals->bytes += exchange->bytes;

@@ -29,6 +29,8 @@ struct rdm1_procedure_totals {
 
 struct rdm1_procedures {
     GPtrArray *sorted; /* of struct rdm1_procedure_totals */
+    /* A cache of the totals, by the low bits of the procedure's or the operation's number. */
+    struct rdm1_procedure_totals *recent[64];
 };
 
 void rdm1_procedures_init(struct rdm1_procedures *procedures);

@@ -152,16 +152,6 @@ static void open_late(void *owner)
     rdm1_flow_open(owner);
 }
 
-static bool holds(void *owner, int side)
-{
-    return ((const struct rdm1_flow *)owner)->directions[side].sequencer.held_count > 0;
-}
-
-static bool delivers(void *owner, int side)
-{
-    return ((const struct rdm1_flow *)owner)->directions[side].sequencer.in_callback;
-}
-
 static struct rdm1_progress progress(const void *source, int side)
 {
     const struct rdm1_flow *flow = source;
@@ -209,7 +199,7 @@ void *rdm1_flow_new(struct rdm1_context *context, const struct rdm1_flow_calls *
                     struct rdm1_connection *connection)
 {
     static const struct rdm1_sequencer_calls sequencer_calls = {deliver, skip, resent};
-    static const struct rdm1_order_calls order_calls = {overdue, open_late, holds, delivers};
+    static const struct rdm1_order_calls order_calls = {overdue, open_late};
     struct rdm1_flow *flow = g_malloc0(size);
 
     flow->calls = calls;
@@ -220,6 +210,7 @@ void *rdm1_flow_new(struct rdm1_context *context, const struct rdm1_flow_calls *
     flow->link.data = flow;
     flow->last_frame = context->frame;
     flow->last_ns = context->ns;
+    rdm1_order_init(&flow->order, context, connection, &order_calls, flow);
     for (int side = 0; side < 2; side++) {
         struct rdm1_direction *d = &flow->directions[side];
         *d = (struct rdm1_direction){flow,
@@ -230,8 +221,8 @@ void *rdm1_flow_new(struct rdm1_context *context, const struct rdm1_flow_calls *
                                      .late_acked = RDM1_NO_POSITION,
                                      .merged_signs = RDM1_NO_MERGED_SIGNS};
         rdm1_sequencer_init(&d->sequencer, context, &sequencer_calls, d);
+        flow->order.sides[side].sequencer = &d->sequencer;
     }
-    rdm1_order_init(&flow->order, context, connection, &order_calls, flow);
     move_to(flow, connection->id != 0 ? &context->open : &context->unrecognised);
     return flow;
 }
@@ -451,7 +442,7 @@ static bool is_acknowledged_repeat(const struct rdm1_direction *d, const struct 
      */
     bool unrecognised_copies = d->flow->context->lag_ns > 0 && d->merged_signs.stale_acks > 0;
 
-    return run->end <= MIN(d->sequencer.acked, d->sequencer.next) && (!read || unrecognised_copies);
+    return run->end <= d->sequencer.acked && (!read || unrecognised_copies);
 }
 
 enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_run *run)
@@ -460,13 +451,15 @@ enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_
 
     if (!d->sequencer.started)
         rdm1_flow_start_late(flow, side, run->position);
-    if (is_acknowledged_repeat(d, run) &&
+    if (run->end <= d->sequencer.next && is_acknowledged_repeat(d, run) &&
         rdm1_merged_repeat(flow->context, flow->connection, &d->merged_signs,
                            &flow->directions[!side].merged_signs, run->packet))
         return RDM1_REPEATED;
     /* A packet that was ACKed before it was captured shows that the taps' clocks differ. */
-    flow->order.skewed |= run->position < d->sequencer.acked && run->position >= d->sequencer.highest;
-    flow->connection->has_holes |= run->position > d->sequencer.highest;
+    if (run->position < d->sequencer.acked && run->position >= d->sequencer.highest)
+        flow->order.skewed = true;
+    if (run->position > d->sequencer.highest)
+        flow->connection->has_holes = true;
     flow->connection->marks[side] = run->packet->marks;
     d->largest = MAX(d->largest, run->packet->payload.length);
     if (flow->context->observer.resent)

@@ -153,6 +153,19 @@ static void drop_unrecognised(struct rdm1_order *order, const struct rdm1_event 
     enum rdm1_evidence_gap gap = send ? event->send.damage : missing ? event->missing.gap : RDM1_CERTAIN;
     side->unrecognised = (struct rdm1_missing){gap ? gap : RDM1_LATE_START, .messages = UINT32_MAX};
     side->unrecognised_end = event->end;
+    order->has_unrecognised = true;
+}
+
+static void deliver_unrecognised(struct rdm1_order *order, const struct rdm1_event *at)
+{
+    order->has_unrecognised = false;
+    for (int s = 0; s < 2; s++) {
+        struct rdm1_order_side *early = &order->sides[s];
+        if (early->unrecognised.messages == 0)
+            continue;
+        emit_missing(order, at, s, early->unrecognised_end, early->unrecognised);
+        early->unrecognised.messages = 0;
+    }
 }
 
 /* A packet arrived after it was declared lost. Its reply may already have been processed. */
@@ -168,26 +181,21 @@ static void note_late(struct rdm1_order *order, const struct rdm1_event *event)
 static unsigned needs_of(const struct rdm1_order *order, const struct rdm1_event *event)
 {
     return RDM1_NEEDS_MESSAGE | RDM1_NEEDS_DATA |
-           (order->calls->holds(order->owner, !event->side) ? RDM1_NEEDS_HELD : 0);
+           (order->sides[!event->side].sequencer->held_count > 0 ? RDM1_NEEDS_HELD : 0);
 }
 
 static enum rdm1_need deliver(struct rdm1_order *order, struct rdm1_event *event, bool may_wait)
 {
     const struct rdm1_event_sink *sink = &order->context->sink;
-    struct rdm1_order_side *side = &order->sides[event->side], *peer = &order->sides[!event->side];
+    struct rdm1_order_side *side = order->sides + event->side, *peer = order->sides + !event->side;
     bool queue_pairs = rdm1_has_queue_pairs(order->connection->transport), request = is_request(event);
 
     if (order->connection->id == 0) {
         drop_unrecognised(order, event);
         return RDM1_NEEDS_NOTHING;
     }
-    for (int s = 0; s < 2; s++) {
-        struct rdm1_order_side *early = &order->sides[s];
-        if (early->unrecognised.messages == 0)
-            continue;
-        emit_missing(order, event, s, early->unrecognised_end, early->unrecognised);
-        early->unrecognised.messages = 0;
-    }
+    if (order->has_unrecognised)
+        deliver_unrecognised(order, event);
     if (event->kind == RDM1_EVENT_MISSING && event->end < INT64_MAX)
         side->reads.requests_missing = peer->reads.responses_missing =
             MAX(side->reads.requests_missing, event->end);
@@ -211,7 +219,8 @@ static enum rdm1_need deliver(struct rdm1_order *order, struct rdm1_event *event
     }
     if (event->kind == RDM1_EVENT_READ)
         rdm1_reads_add(&side->reads, event);
-    side->close_released |= event->kind == RDM1_EVENT_CLOSE;
+    if (event->kind == RDM1_EVENT_CLOSE)
+        side->close_released = true;
     return RDM1_NEEDS_NOTHING;
 }
 
@@ -403,7 +412,7 @@ static bool try_blocked(struct rdm1_order *order, struct waiting *w, bool forced
     if (w->need != RDM1_NEEDS_NOTHING)
         return false;
     if (follows_unseen(order, &w->event)) {
-        if (!due || (!forced && order->calls->delivers(order->owner, peer_side)))
+        if (!due || (!forced && peer->sequencer->in_callback))
             return false;
 
         int64_t from = MAX(peer->shown, peer->overdue);
@@ -526,20 +535,31 @@ static bool follows_its_reply(const struct rdm1_order *order, const struct rdm1_
     return false;
 }
 
+/* Whether the event may pass at once, by a test that is quick and that nearly every event passes. */
+static bool is_in_turn(const struct rdm1_order *order, const struct rdm1_event *event)
+{
+    return event->kind >= RDM1_EVENT_SEND && event->kind <= RDM1_EVENT_ACK && order->open &&
+           !head_of(order, 0) && !head_of(order, 1) && event->acked <= order->sides[!event->side].shown;
+}
+
 void rdm1_order_add(struct rdm1_order *order, struct rdm1_event *event)
 {
-    bool idle = order->open && !head_of(order, 0) && !head_of(order, 1);
+    struct rdm1_order_side *side = order->sides + event->side;
+    bool passes = is_in_turn(order, event), may_wait = true;
 
-    order->sides[event->side].ended |= event->kind == RDM1_EVENT_CLOSE || event->kind == RDM1_EVENT_REFUSAL;
     if (event->kind != RDM1_EVENT_MISSING)
-        order->sides[event->side].acked = MAX(order->sides[event->side].acked, event->acked);
-    if (!idle && !order->skewed)
-        order->skewed = follows_its_reply(order, event);
-    /* A missing range skips the queue: knowing of it early only makes the rules more cautious. */
-    if (event->kind == RDM1_EVENT_SET_UP || (event->kind == RDM1_EVENT_MISSING && order->open) ||
-        (idle && order->connection->id == 0)) {
-        deliver(order, event, false);
-    } else if (!idle || is_blocked(order, event) || deliver(order, event, true) != RDM1_NEEDS_NOTHING) {
+        side->acked = MAX(side->acked, event->acked);
+    if (!passes) {
+        bool idle = order->open && !head_of(order, 0) && !head_of(order, 1);
+
+        side->ended |= event->kind == RDM1_EVENT_CLOSE || event->kind == RDM1_EVENT_REFUSAL;
+        if (!idle && !order->skewed)
+            order->skewed = follows_its_reply(order, event);
+        /* A missing range skips the queue: knowing of it early only makes the rules more cautious. */
+        may_wait = event->kind != RDM1_EVENT_SET_UP && !(event->kind == RDM1_EVENT_MISSING && order->open);
+        passes = !may_wait || (idle && (order->connection->id == 0 || !is_blocked(order, event)));
+    }
+    if (!passes || deliver(order, event, may_wait) != RDM1_NEEDS_NOTHING) {
         enqueue(order, event);
         release(order, RDM1_CERTAIN);
     }
@@ -552,8 +572,10 @@ void rdm1_order_merge(struct rdm1_order *order, struct rdm1_order *other,
     GQueue own = side->queue;
 
     rdm1_reads_clear(&side->reads);
+    other->sides[0].sequencer = side->sequencer;
     *side = other->sides[0];
     other->sides[0] = (struct rdm1_order_side){0};
+    order->has_unrecognised |= other->has_unrecognised;
     for (GList *link = side->queue.head; link; link = link->next)
         ((struct waiting *)link->data)->event.side = 1;
     /* Each order can have queued only a close for the side that it did not know. */

@@ -16,6 +16,7 @@
 
 #include "context.h"
 #include "reads.h"
+#include "sequencer.h"
 
 enum {
     RDM1_MAX_WAITING_EVENTS = 16384
@@ -26,13 +27,10 @@ struct rdm1_order_calls {
     void (*overdue)(void *owner, int side, int64_t from, int64_t end);
     /* The rest of the set-up did not appear within the order window. The owner must call rdm1_order_open. */
     void (*open)(void *owner);
-    /* Whether packets of this side are held behind a hole. */
-    bool (*holds)(void *owner, int side);
-    /* Whether this side's packets are being delivered right now, so that more events may follow at once. */
-    bool (*delivers)(void *owner, int side);
 };
 
 struct rdm1_order_side {
+    const struct rdm1_sequencer *sequencer; /* the source of the side's requests; set by the owner */
     GQueue queue;
     int64_t shown;                         /* every event before this position has been added */
     int64_t overdue;                       /* events before this position are no longer waited for */
@@ -57,6 +55,7 @@ struct rdm1_order {
     bool skewed;  /* an answer was captured before its request, so the capture's order proves nothing */
     bool one_way; /* side 1's QP is not known, so ACKs cannot be matched with packets */
     bool releasing;
+    bool has_unrecognised; /* a side's `unrecognised` range is still to be delivered */
     struct rdm1_order_side sides[2];
 };
 

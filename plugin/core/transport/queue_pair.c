@@ -29,11 +29,11 @@ static struct rdm1_reliable *reliable_of(struct rdm1_flow *flow)
 
 static int64_t position_near(const struct rdm1_queue_pair *qp, uint32_t psn)
 {
-    uint32_t ahead = (psn - (uint32_t)qp->reference) & RDM1_PSN_MASK;
+    const uint32_t half = (RDM1_PSN_MASK + 1) / 2;
 
     if (!qp->numbered)
         return psn & RDM1_PSN_MASK;
-    return qp->reference + ahead - (ahead > RDM1_PSN_MASK / 2 ? RDM1_PSN_MASK + 1 : 0);
+    return qp->reference - half + ((psn + half - (uint32_t)qp->reference) & RDM1_PSN_MASK);
 }
 
 static int64_t position_of(struct rdm1_queue_pair *qp, uint32_t psn)

@@ -206,22 +206,30 @@ void rdm1_sockets_finish(struct rdm1_sockets *sockets)
         retire(sockets->others.head->data, sockets->context->ns);
 }
 
-static struct pair *pair_new(struct rdm1_sockets *sockets, const struct rdm1_ends *key)
+static struct rdm1_ends key_of(const struct rdm1_packet *packet, int sender)
+{
+    struct rdm1_ends key = {{packet->ends.end[sender], packet->ends.end[!sender]}};
+
+    key.end[0].port |= packet->transport == RDM1_UDP ? UDP_MARK : 0;
+    return key;
+}
+
+static struct pair *pair_new(struct rdm1_sockets *sockets, const struct rdm1_packet *packet, int side)
 {
     struct pair *pair = g_new0(struct pair, 1);
 
-    pair->key = *key;
+    pair->key = key_of(packet, side);
     pair->sockets = sockets;
     g_hash_table_insert(sockets->pairs, &pair->key, pair);
     return pair;
 }
 
-static struct pair *tcp_pair_new(struct rdm1_sockets *sockets, const struct rdm1_ends *key)
+static struct pair *tcp_pair_new(struct rdm1_sockets *sockets, const struct rdm1_packet *packet, int side)
 {
     if (sockets->others.length >= RDM1_MAX_OTHER_SOCKETS)
         retire(sockets->others.head->data, sockets->context->ns);
 
-    struct pair *pair = pair_new(sockets, key);
+    struct pair *pair = pair_new(sockets, packet, side);
     pair->handshake = g_new0(struct handshake, 1);
     pair->handshake->client = RDM1_NO_SIDE;
     pair->handshake->link.data = pair;
@@ -419,8 +427,8 @@ static void take_early_segment(struct pair *pair, int side, const struct rdm1_pa
     }
 }
 
-static struct pair *take_segment(struct rdm1_sockets *sockets, struct pair *pair, const struct rdm1_ends *key,
-                                 int side, const struct rdm1_packet *packet, bool forced)
+static struct pair *take_segment(struct rdm1_sockets *sockets, struct pair *pair, int side,
+                                 const struct rdm1_packet *packet, bool forced)
 {
     bool opens = !packet->copy && (packet->payload.length > 0 || (packet->tcp.flags & (RDM1_SYN | RDM1_RST)));
     bool fits = pair && pair->stream && rdm1_stream_fits(pair->stream, side, packet);
@@ -431,7 +439,7 @@ static struct pair *take_segment(struct rdm1_sockets *sockets, struct pair *pair
     }
     if (!pair && !opens)
         return NULL;
-    pair = pair ? pair : tcp_pair_new(sockets, key);
+    pair = pair ? pair : tcp_pair_new(sockets, packet, side);
     pair->requested |= (packet->tcp.flags & (RDM1_SYN | RDM1_ACK)) == RDM1_SYN;
     if (pair->handshake) {
         take_early_segment(pair, side, packet, forced);
@@ -445,16 +453,15 @@ static struct pair *take_segment(struct rdm1_sockets *sockets, struct pair *pair
     return pair;
 }
 
-static struct pair *take_datagram(struct rdm1_sockets *sockets, struct pair *pair,
-                                  const struct rdm1_ends *key, int side, struct rdm1_packet *packet,
-                                  bool forced)
+static struct pair *take_datagram(struct rdm1_sockets *sockets, struct pair *pair, int side,
+                                  struct rdm1_packet *packet, bool forced)
 {
     const struct rdm1_observer *observer = &sockets->context->observer;
 
     if (!pair && !forced && !(rdm1_opens_frame(packet->payload) && may_claim(sockets->context, packet)))
         return NULL;
     if (!pair) {
-        pair = pair_new(sockets, key);
+        pair = pair_new(sockets, packet, side);
         new_stream(pair, RDM1_UDP);
         rdm1_order_open(&pair->stream->flow.order);
     }
@@ -501,22 +508,18 @@ bool rdm1_sockets_packet(struct rdm1_sockets *sockets, struct rdm1_packet *packe
     bool udp = packet->transport == RDM1_UDP;
     struct pair *pair = sockets->latest;
     int side = pair && !udp ? side_in(&pair->key, &packet->ends) : RDM1_NO_SIDE;
-    struct rdm1_ends key;
 
-    if (side != RDM1_NO_SIDE) {
-        key = pair->key;
-    } else {
-        const struct rdm1_endpoint *ends = packet->ends.end;
-        side = memcmp(&ends[0], &ends[1], sizeof ends[0]) > 0;
-        key = (struct rdm1_ends){{ends[side], ends[!side]}};
-        key.end[0].port |= udp ? UDP_MARK : 0;
+    if (side == RDM1_NO_SIDE) {
+        side = memcmp(&packet->ends.end[0], &packet->ends.end[1], sizeof packet->ends.end[0]) > 0;
+
+        const struct rdm1_ends key = key_of(packet, side);
         pair = g_hash_table_lookup(sockets->pairs, &key);
     }
     if ((!pair || udp || pair->stream || !pair->handshake->foreign || (packet->tcp.flags & RDM1_SYN)) &&
         is_from_later_recording(sockets->context, pair, packet))
         return false;
-    pair = udp ? take_datagram(sockets, pair, &key, side, packet, forced)
-               : take_segment(sockets, pair, &key, side, packet, forced);
+    pair = udp ? take_datagram(sockets, pair, side, packet, forced)
+               : take_segment(sockets, pair, side, packet, forced);
     sockets->latest = pair;
     return pair && pair->stream && pair->stream->protocol == &rdm1_framing;
 }

@@ -182,8 +182,11 @@ void rdm1_binding_call(struct rdm1_binding *binding, struct rdm1_judge *judge,
                        const struct rdm1_rpc_call *rpc, uint32_t threshold, enum rdm1_evidence_gap unknown)
 {
     const struct rdm1_message *m = judge->event->send.message;
+    const struct rdm1_nfs_call *nfs = &judge->call->nfs;
+    bool has_room =
+        (threshold == 0 && unknown == RDM1_CERTAIN) || (nfs->end.how == RDM1_NFS_COMPLETE && !nfs->has_limit);
 
-    if (!rdm1_has_payload(m) || (!rdm1_has_chunks(m) && threshold == 0 && unknown == RDM1_CERTAIN))
+    if (!rdm1_has_payload(m) || (!rdm1_has_chunks(m) && has_room))
         return;
     if (rpc->arguments == 0 && (rpc->program == 0 || applies(judge))) {
         rdm1_can_judge(judge, RULE_NO_ROOM_FOR_REPLY, judge->event->send.damage);
@@ -273,19 +276,20 @@ void rdm1_binding_reply(const struct rdm1_binding *binding, struct rdm1_judge *j
                         const struct rdm1_rpc_reply *rpc, const struct rdm1_offer *offer)
 {
     const struct rdm1_message *m = judge->event->send.message, *call = judge->call->header;
-    struct rdm1_chunk returned = {0}, offered = {0};
     struct rdm1_nfs_walk walk;
 
-    if (m->writes.chunks > 0 && judge->call->exchange.procedure.program == 0)
+    if (m->writes.chunks == 0)
+        return;
+    if (judge->call->exchange.procedure.program == 0)
         leave_unjudged(judge, RDM1_WRITE_CHUNK, judge->call->damage);
-    if (m->writes.chunks == 0 || !call || !applies(judge) ||
-        (binding->complete && !check_spare_chunks(judge, binding->results)))
+    if (!call || !applies(judge) || (binding->complete && !check_spare_chunks(judge, binding->results)))
         return;
     if (rpc->status == RDM1_RPC_NO_STATUS && rdm1_has_payload(m))
         leave_unjudged(judge, RDM1_WRITE_CHUNK, judge->event->send.damage);
     if (!rdm1_nfs_walk_results(&walk, &judge->call->exchange.procedure, rdm1_payload(m), rpc->results))
         return;
-    while (rdm1_next_chunk(m, &m->writes, &returned) && rdm1_next_chunk(call, &call->writes, &offered)) {
+    for (struct rdm1_chunk returned = {0}, offered = {0};
+         rdm1_next_chunk(m, &m->writes, &returned) && rdm1_next_chunk(call, &call->writes, &offered);) {
         if (!rdm1_nfs_next_item(&walk)) {
             leave_unjudged(judge, RDM1_WRITE_CHUNK,
                            returned.bytes > 0 ? chunk_unreached(judge, &walk) : damage_at(judge, &walk));

@@ -37,13 +37,17 @@ static void raise_bad_header(const struct rdm1_message *m, struct rdm1_judge *ju
                   fault->value, fault->at, left);
 }
 
+static const char *record_mark_hint(const struct rdm1_message *m)
+{
+    return rdm1_rpc_has_record_mark(rdm1_payload(m))
+               ? "; it opens with a record mark, which RPC has only over TCP"
+               : "";
+}
+
 /* Returns true if the payload is an RPC message, or if too little was captured to know. */
 static bool check_payload(const struct rdm1_message *m, struct rdm1_judge *judge)
 {
     uint32_t xid = 0, type = 0;
-    const char *hint = rdm1_rpc_has_record_mark(rdm1_payload(m))
-                           ? "; it opens with a record mark, which RPC has only over TCP"
-                           : "";
 
     if (m->payload_length < 2 * XDR_WORD) {
         rdm1_find(judge, RULE_EMPTY_MESSAGE, RDM1_AT_PROC, XDR_WORD,
@@ -53,7 +57,8 @@ static bool check_payload(const struct rdm1_message *m, struct rdm1_judge *judge
     }
     if (rdm1_payload_word(m, 1, &type) && type > RDM1_RPC_REPLY) {
         rdm1_find(judge, RULE_EMPTY_MESSAGE, m->decoded + XDR_WORD, XDR_WORD,
-                  "the payload is no RPC message: its type is %u, not CALL (0) or REPLY (1)%s", type, hint);
+                  "the payload is no RPC message: its type is %u, not CALL (0) or REPLY (1)%s", type,
+                  record_mark_hint(m));
         return false;
     }
     /*
@@ -61,7 +66,8 @@ static bool check_payload(const struct rdm1_message *m, struct rdm1_judge *judge
      */
     if (rdm1_rpc_type(m) != RDM1_RPC_UNKNOWN && rdm1_payload_word(m, 0, &xid) && xid != m->xid)
         rdm1_find(judge, RULE_XID_MISMATCH, m->decoded, XDR_WORD,
-                  "the header's XID is 0x%08x, but the RPC message's is 0x%08x%s", m->xid, xid, hint);
+                  "the header's XID is 0x%08x, but the RPC message's is 0x%08x%s", m->xid, xid,
+                  record_mark_hint(m));
     if (m->payload_length % XDR_WORD != 0)
         rdm1_find(judge, RULE_UNALIGNED_PAYLOAD, m->decoded, m->payload_length,
                   "the inline payload has %u bytes, not a multiple of 4", m->payload_length);
@@ -124,7 +130,7 @@ static void check_body(const struct rdm1_message *m, enum rdm1_role role, struct
         else if (long_call % XDR_WORD != 0)
             rdm1_find(judge, RULE_UNALIGNED_CHUNK, m->reads.start, list_size,
                       "the position-zero read chunk has %" PRIu64 " bytes, not a multiple of 4", long_call);
-        else
+        else if (m->reads.segments > 0)
             check_positions(m, xdr_round_up(m->payload_length) + long_call, judge);
     }
 }

@@ -40,15 +40,24 @@ static bool has_garbage(const struct rdm1_call *call)
            nfs->end.how == RDM1_NFS_UNDEFINED_ARM;
 }
 
+static void raise_rpc_error(struct rdm1_judge *judge)
+{
+    const struct rdm1_exchange *exchange = &judge->call->exchange;
+    struct rdm1_finding draft = rdm1_draft(judge, RULE_RPC_ERROR);
+    char name[RDM1_NAME_SIZE];
+
+    draft.provoked_by_peer = exchange->rpc_status == RDM1_RPC_GARBAGE_ARGS && has_garbage(judge->call);
+    rdm1_raise(judge, &draft, "the responder answers %s to the %s call in frame %u",
+               rdm1_rpc_status_name(exchange->rpc_status), rdm1_procedure_name(&exchange->procedure, name),
+               exchange->call_frame);
+}
+
 static void check_rpc_status(struct rdm1_judge *judge, enum rdm1_evidence_gap unsure)
 {
     const struct rdm1_exchange *exchange = &judge->call->exchange;
     enum rdm1_rpc_status status = exchange->rpc_status;
     bool failed = status >= RDM1_RPC_GARBAGE_ARGS && status <= RDM1_RPC_MISMATCH;
-    struct rdm1_finding draft = rdm1_draft(judge, RULE_RPC_ERROR);
-    char name[RDM1_NAME_SIZE];
 
-    draft.provoked_by_peer = status == RDM1_RPC_GARBAGE_ARGS && has_garbage(judge->call);
     /* Only NFS is checked, because Linux answers an oversize NFSACL SETACL with an RPC error. */
     if (exchange->procedure.program != RDM1_NFS_PROGRAM && exchange->procedure.program != 0)
         return;
@@ -57,9 +66,7 @@ static void check_rpc_status(struct rdm1_judge *judge, enum rdm1_evidence_gap un
     else if (failed && exchange->procedure.program == 0)
         rdm1_can_judge(judge, RULE_RPC_ERROR, judge->call->damage);
     else if (failed && rdm1_can_judge(judge, RULE_RPC_ERROR, unsure))
-        rdm1_raise(judge, &draft, "the responder answers %s to the %s call in frame %u",
-                   rdm1_rpc_status_name(status), rdm1_procedure_name(&exchange->procedure, name),
-                   exchange->call_frame);
+        raise_rpc_error(judge);
 }
 
 void rdm1_outcome_check(struct rdm1_judge *judge, const struct rdm1_nfs_reply *reply, enum rdm1_rule_id fault,
@@ -83,7 +90,8 @@ void rdm1_outcome_check(struct rdm1_judge *judge, const struct rdm1_nfs_reply *r
                                       (reply->end.how == RDM1_NFS_ENCRYPTED ||
                                        (judge->event->send.damage && reply->end.how != RDM1_NFS_COMPLETE));
         call->exchange.failed_operation = reply->failed_operation;
-        check_rpc_status(judge, unsure);
+        if (reply->rpc.status != RDM1_RPC_SUCCESS)
+            check_rpc_status(judge, unsure);
     }
     if (fault != RULE_COUNT && m->version == RPCRDMA_VERSION && reply->rpc.status == RDM1_RPC_SUCCESS &&
         rdm1_can_judge(judge, RULE_FAULT_ACCEPTED, unsure))
