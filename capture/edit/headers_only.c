@@ -87,7 +87,7 @@ static struct rdm1_span cut(void *context G_GNUC_UNUSED, const struct parsed *p,
 struct editor *headers_only_new(const struct editor_sink *sink)
 {
     static const struct edit edit = {
-        .fields.kept = ~(FIELD_BIT(RDM1_NFS_FILE_DATA) | FIELD_BIT(RDM1_NFS_UNKNOWN)),
+        .fields.kept = HEADER_FIELDS,
         .packet = cut,
         .max_wait_ns = HEADERS_ONLY_MAX_WAIT,
         .max_held_bytes = HEADERS_ONLY_MAX_HELD_BYTES,

@@ -30,17 +30,6 @@ static inline void subtree_register(int *subtree)
     proto_register_subtree_array(&subtree, 1);
 }
 
-/*
- * Registers a postdissector under a protocol in name only, which adds no layer to each packet. It is enabled
- * when its parent is.
- */
-static inline void postdissector_register(const char *name, dissector_t dissect, int parent)
-{
-    int proto = proto_register_protocol_in_name_only(name, name, name, parent, FT_BYTES);
-
-    register_postdissector(register_dissector(name, dissect, proto));
-}
-
 static inline proto_item *generated(proto_item *item)
 {
     proto_item_set_generated(item);

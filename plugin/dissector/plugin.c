@@ -3,7 +3,6 @@
 #include "compat.h"
 
 #include "protocols.h"
-#include "verbs.h"
 
 #define PLUGIN_EXPORT __attribute__((visibility("default")))
 
@@ -12,15 +11,9 @@ PLUGIN_EXPORT const int plugin_want_major = WIRESHARK_VERSION_MAJOR;
 PLUGIN_EXPORT const int plugin_want_minor = WIRESHARK_VERSION_MINOR;
 PLUGIN_EXPORT void plugin_register(void);
 
-static void register_protocols(void)
-{
-    protocols_register();
-    verbs_register();
-}
-
 void plugin_register(void)
 {
-    static const proto_plugin protocols = {register_protocols, protocols_handoff};
+    static const proto_plugin protocols = {protocols_register, protocols_handoff};
 
     proto_register_plugin(&protocols);
 }

@@ -22,8 +22,10 @@
 #include "reassembly_tree.h"
 #include "show.h"
 #include "statistics.h"
+#include "verbs.h"
 
 static int proto_rdm1 = -1;
+static const protocol_t *protocol;
 static dissector_handle_t forced_handle, claimed_handle;
 
 /*
@@ -116,11 +118,27 @@ static compat_bool dissect_heuristically(tvbuff_t *tvb, packet_info *pinfo, prot
            dissect(tvb, pinfo, tree, data, false) > 0;
 }
 
-static int watch(tvbuff_t *tvb _U_, packet_info *pinfo, proto_tree *tree, void *data _U_)
+static int watch(tvbuff_t *tvb, packet_info *pinfo, proto_tree *tree, void *data _U_)
 {
-    feed(pinfo, NULL);
-    show_last(pinfo, tree);
+    if (proto_is_protocol_enabled(protocol)) {
+        feed(pinfo, NULL);
+        show_last(pinfo, tree);
+    }
+    verbs_dissect(tvb, pinfo, tree);
     return 0;
+}
+
+/*
+ * Each postdissector costs every capture over a hundredth of its time, so one serves all the protocols. A
+ * protocol in name only adds no layer to each packet, and as a child of "frame" it is always enabled.
+ */
+static void register_watch(void)
+{
+    static const char name[] = "rdm1.watch";
+    int proto = proto_register_protocol_in_name_only(name, name, name, proto_get_id_by_filter_name("frame"),
+                                                     FT_BYTES);
+
+    register_postdissector(register_dissector(name, watch, proto));
 }
 
 void protocols_register(void)
@@ -142,7 +160,9 @@ void protocols_register(void)
     feed_register(claim_flow);
     forced_handle = register_dissector("rdm1", dissect_forced, proto_rdm1);
     claimed_handle = create_dissector_handle(dissect_claimed, proto_rdm1);
-    postdissector_register("rdm1.watch", watch, proto_rdm1);
+    protocol = find_protocol_by_id(proto_rdm1);
+    verbs_register();
+    register_watch();
 }
 
 void protocols_handoff(void)

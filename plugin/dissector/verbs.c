@@ -19,6 +19,7 @@ enum {
 };
 
 static int proto_verbs = -1;
+static const protocol_t *protocol;
 static int ett_verbs = -1, ett_port = -1;
 static int hf_device = -1, hf_firmware = -1, hf_node_guid = -1, hf_vendor_id = -1, hf_part_id = -1,
            hf_hw_rev = -1;
@@ -123,26 +124,28 @@ static void add_device(const struct view *view, proto_item *top, proto_tree *tre
 }
 
 /* This runs on every packet of every capture, so the cheapest tests come first. */
-static int dissect_verbs(tvbuff_t *tvb, packet_info *pinfo, proto_tree *tree, void *data _U_)
+void verbs_dissect(tvbuff_t *tvb, packet_info *pinfo, proto_tree *tree)
 {
+    if ((!tree && !interface_is_unreachable(pinfo)) || !proto_is_protocol_enabled(protocol))
+        return;
     if (interface_is_unreachable(pinfo)) {
         const char *first =
             compat_interface_description(pinfo->epan, pinfo->rec->rec_header.packet_header.interface_id, 0);
         if (first && rdm1_port_find(first))
             expert_add_info(pinfo, NULL, &ei_later_section);
-        return 0;
+        return;
     }
 
-    const char *description = tree ? interface_description(pinfo) : NULL;
+    const char *description = interface_description(pinfo);
     if (!description || !rdm1_port_find(description))
-        return 0;
+        return;
     if (!proto_field_is_referenced(tree, proto_verbs))
-        return 0;
+        return;
 
     struct view view = {.tvb = tvb, .pinfo = pinfo};
     const enum rdm1_port_text result = rdm1_port_parse(description, &view.port);
     if (result == RDM1_PORT_TEXT_NONE)
-        return 0;
+        return;
 
     proto_item *top = proto_tree_add_item(tree, proto_verbs, tvb, 0, 0, ENC_NA);
     proto_tree *subtree = proto_item_add_subtree(top, ett_verbs);
@@ -150,8 +153,6 @@ static int dissect_verbs(tvbuff_t *tvb, packet_info *pinfo, proto_tree *tree, vo
         expert_add_info(pinfo, top, &ei_other_version);
     add_device(&view, top, subtree);
     add_port(&view, top, subtree);
-    /* The protocol consumes no bytes, which also keeps frame.protocols the same with and without metadata. */
-    return 0;
 }
 
 static void name_codes(value_string *names, enum rdm1_port_field field)
@@ -205,5 +206,5 @@ void verbs_register(void)
     proto_register_field_array(proto_verbs, fields, G_N_ELEMENTS(fields));
     proto_register_subtree_array(subtrees, G_N_ELEMENTS(subtrees));
     expert_register_field_array(expert_register_protocol(proto_verbs), notes, G_N_ELEMENTS(notes));
-    postdissector_register("verbs.watch", dissect_verbs, proto_verbs);
+    protocol = find_protocol_by_id(proto_verbs);
 }

@@ -3,6 +3,10 @@
 #ifndef RDM1_DISSECTOR_VERBS_H
 #define RDM1_DISSECTOR_VERBS_H
 
+#include "compat.h"
+
 void verbs_register(void);
+/* Adds the protocol to a packet that has a port, unless the user has disabled it. It adds no layer. */
+void verbs_dissect(tvbuff_t *tvb, packet_info *pinfo, proto_tree *tree);
 
 #endif

@@ -19,6 +19,11 @@ static struct range *range_at(const struct byte_map *map, guint index)
     return &g_array_index(map->ranges, struct range, index);
 }
 
+static struct range *last_range(const struct byte_map *map)
+{
+    return map->ranges && map->ranges->len > 0 ? range_at(map, map->ranges->len - 1) : NULL;
+}
+
 static bool has_bytes(const struct range *range)
 {
     return range->kind == RANGE_BYTES || range->kind == RANGE_MARKER;
@@ -80,6 +85,12 @@ static guint split_at(struct byte_map *map, int64_t position)
     return index + 1;
 }
 
+static bool continues(const struct range *before, const struct range *range)
+{
+    return before->kind == RANGE_BYTES && range->kind == RANGE_BYTES && before->packet == range->packet &&
+           range_end(before) == range->position && before->offset + before->size == range->offset;
+}
+
 void byte_map_put(struct byte_map *map, struct range range, const uint8_t *bytes)
 {
     if (range.size == 0)
@@ -96,8 +107,12 @@ void byte_map_put(struct byte_map *map, struct range range, const uint8_t *bytes
         map->clock->growth += range.size;
     }
 
-    const guint count = map->ranges->len;
-    if (count == 0 || range_end(range_at(map, count - 1)) <= range.position) {
+    struct range *last = last_range(map);
+    if (last && continues(last, &range)) {
+        last->size += range.size;
+        return;
+    }
+    if (!last || range_end(last) <= range.position) {
         g_array_append_val(map->ranges, range);
         return;
     }
@@ -110,6 +125,14 @@ void byte_map_put(struct byte_map *map, struct range range, const uint8_t *bytes
     *range_at(map, first) = range;
     if (end > first + 1)
         g_array_remove_range(map->ranges, first + 1, end - first - 1);
+}
+
+void byte_map_retract(struct byte_map *map, int64_t position, int64_t end)
+{
+    const struct range *last = last_range(map);
+
+    if (last && last->position == position && range_end(last) == end)
+        g_array_set_size(map->ranges, map->ranges->len - 1);
 }
 
 void byte_map_fill(struct byte_map *map, int64_t position, int64_t end, enum range_kind kind)

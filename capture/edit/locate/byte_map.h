@@ -58,6 +58,8 @@ void byte_map_clear(struct byte_map *map);
  * RANGE_MARKER.
  */
 void byte_map_put(struct byte_map *map, struct range range, const uint8_t *bytes);
+/* Removes the last range if it is exactly this one, so that its replacements are appended, which is quick. */
+void byte_map_retract(struct byte_map *map, int64_t position, int64_t end);
 /* Adds ranges of `kind` in the gaps between `position` and `end`. */
 void byte_map_fill(struct byte_map *map, int64_t position, int64_t end, enum range_kind kind);
 

@@ -132,7 +132,7 @@ static void on_message(void *context, const struct rdm1_message_info *info)
         exchange ? (struct call_info){exchange->procedure, exchange->protection} : (struct call_info){0};
     struct direction *d = direction_of_connection(l->directions, event->connection, event->side);
 
-    sends_take(&l->edited, d, event, &call);
+    sends_take(&l->edited, d, info, &call);
     if (!exchange)
         return;
     if (info->role == RDM1_REPLY)

@@ -12,6 +12,7 @@
 #include "core/nfs/field.h"
 
 #define FIELD_BIT(type) (UINT32_C(1) << (type))
+#define HEADER_FIELDS (~(FIELD_BIT(RDM1_NFS_FILE_DATA) | FIELD_BIT(RDM1_NFS_UNKNOWN)))
 
 struct field {
     enum rdm1_nfs_type type;

@@ -31,6 +31,7 @@ static void place_frame(const struct edited *e, struct byte_map *map, int64_t po
     const uint32_t size = (uint32_t)MIN((int64_t)e->original.length + RDM1_PREFIX_SIZE, limit - position);
 
     rdm1_prefix_write(prefix, e->original.length);
+    byte_map_retract(map, position, position + size);
     byte_map_put(map, (struct range){position, MIN(size, RDM1_PREFIX_SIZE), .kind = RANGE_BYTES}, prefix);
     edited_place(e, 0, size - MIN(size, RDM1_PREFIX_SIZE), map, position + RDM1_PREFIX_SIZE);
 }
@@ -67,12 +68,20 @@ static void edit(struct edited *e, const struct rdm1_message *m, const struct ca
     edit_message(e, m, call, !rdm1_is_native(d->connection->transport));
 }
 
-void sends_take(struct edited *e, struct direction *d, const struct rdm1_event *event,
+void sends_take(struct edited *e, struct direction *d, const struct rdm1_message_info *info,
                 const struct call_info *call)
 {
+    const struct rdm1_event *event = info->event;
+    const struct rdm1_message *m = event->send.message;
     struct space *space = &d->requests;
 
-    edit(e, event->send.message, call, d, false);
+    /* The analysis has walked the message already, and a second walk would cost as much as the first. */
+    if (info->all_headers && e->rules->kept == HEADER_FIELDS && rdm1_has_payload(m) && m->trailing == 0) {
+        edited_begin(e, (struct rdm1_span){m->bytes, m->captured, m->length}, false);
+        edited_keep(e, m->length);
+    } else {
+        edit(e, m, call, d, false);
+    }
     if (!rdm1_is_native(d->connection->transport))
         place_frame(e, &space->map, sends_frame_position(d, event->position), RDM1_NEVER);
     else if (d->connection->transport == RDM1_IWARP)

@@ -3,11 +3,11 @@
 #ifndef RDM1_LOCATE_SENDS_H
 #define RDM1_LOCATE_SENDS_H
 
-#include "core/event/event.h"
+#include "core/analysis/listener.h"
 #include "directions.h"
 
 /* Edits a message that the engine has decoded, and writes it into the sender's byte map. */
-void sends_take(struct edited *edited, struct direction *direction, const struct rdm1_event *event,
+void sends_take(struct edited *edited, struct direction *direction, const struct rdm1_message_info *info,
                 const struct call_info *call);
 
 /*

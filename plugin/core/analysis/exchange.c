@@ -27,7 +27,7 @@ struct step {
     enum rdm1_conduct conduct;
     struct rdm1_pending *pending;       /* the call of the message's exchange */
     const struct rdm1_nfs_reply *reply; /* the parsed reply, if the message is one */
-    bool returned_as_offered;
+    bool returned_as_offered, all_headers;
     struct rdm1_account_change account;
 };
 
@@ -245,6 +245,7 @@ static void take_call(struct step *s)
     struct rdm1_pending *pending = s->pending = rdm1_calls_add(state, judge);
     struct rdm1_call *call = &pending->call;
     rdm1_nfs_parse_call(&call->nfs, rdm1_payload(s->m), s->m);
+    s->all_headers = call->nfs.all_headers;
     call->exchange.procedure = call->nfs.procedure;
     call->exchange.protection = call->nfs.rpc.protection;
     call->exchange.bytes = s->m->payload_length + s->m->reads.bytes;
@@ -475,6 +476,7 @@ static void take_reply(struct step *s)
 
     rdm1_nfs_parse_reply(&reply, rpc_reply_of(s), s->m, &call->procedure, call->rpc.protection);
     s->reply = &reply;
+    s->all_headers = reply.all_headers;
     if (s->answered)
         s->judge->call = &s->answered->call;
     check_message(s);
@@ -539,9 +541,12 @@ static void notify(struct step *s)
     struct rdm1_connection *c = s->state->connection;
     int requester = s->role == RDM1_CALL ? s->side : !s->side;
     const struct rdm1_credits *credits = &s->state->sides[requester].credits;
-    struct rdm1_message_info info = {
-        s->judge->event, s->role, .exchange = s->pending ? &s->pending->call.exchange : NULL,
-        .link = s->state->link_state ? &s->state->link_state->link : NULL, .account = s->account};
+    struct rdm1_message_info info = {s->judge->event,
+                                     s->role,
+                                     .exchange = s->pending ? &s->pending->call.exchange : NULL,
+                                     .link = s->state->link_state ? &s->state->link_state->link : NULL,
+                                     .account = s->account,
+                                     .all_headers = s->all_headers};
 
     if (s->role != RDM1_NEITHER) {
         if (c->client == RDM1_NO_SIDE)

@@ -51,7 +51,8 @@ struct rdm1_message_info {
     const struct rdm1_link *link;   /* NULL until the connection has made a call */
     bool backchannel;
     struct rdm1_account_change account;
-    bool has_grant; /* a grant is in force after this message */
+    bool all_headers; /* the inline payload is known to be NFS without file data */
+    bool has_grant;   /* a grant is in force after this message */
     uint32_t granted;
 };
 

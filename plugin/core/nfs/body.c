@@ -20,6 +20,7 @@ static inline bool begin(struct rdm1_nfs_body *body, struct rdm1_span message, u
                          struct rdm1_nfs_end *end)
 {
     body->whole = message.captured == message.length;
+    body->has_file_data = false;
     body->start = at;
     if (protection == RDM1_RPC_INTEGRITY) {
         /* databody_integ is an opaque that holds a sequence number and then the body (RFC 2203 5.3.2.2). */

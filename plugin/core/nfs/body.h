@@ -34,10 +34,11 @@ struct rdm1_nfs_end {
 
 struct rdm1_nfs_body {
     struct rdm1_nfs_walk walk;
-    uint32_t start;    /* the offset of the arguments or results */
-    uint32_t captured; /* where their captured bytes end */
-    uint32_t length;   /* where they end on the wire: with the message, or with databody_integ */
-    bool whole;        /* the capture has all of the message */
+    uint32_t start;     /* the offset of the arguments or results */
+    uint32_t captured;  /* where their captured bytes end */
+    uint32_t length;    /* where they end on the wire: with the message, or with databody_integ */
+    bool whole;         /* the capture has all of the message */
+    bool has_file_data; /* for the caller: the walk has passed file data that is inline */
 
     const struct rdm1_message *header;
     uint64_t unplaced; /* the bytes in chunks whose item has not been reached */

@@ -57,11 +57,19 @@ static inline bool next_role(struct rdm1_nfs_body *body, struct rdm1_nfs_value *
         enum rdm1_nfs_role role = value->field->role;
         bool reduced = value->field->shape == RDM1_XDR_ITEM && rdm1_nfs_place_item(body);
 
+        if (value->field->type == RDM1_NFS_FILE_DATA && !reduced)
+            body->has_file_data = true;
         if (role == RDM1_ROLE_DATA ? reduced || value->at + value->size <= body->length
                                    : role != RDM1_ROLE_NONE && xdr_inside(&body->walk.cursor))
             return true;
     }
     return false;
+}
+
+static inline bool is_all_headers(const struct rdm1_nfs_body *body, struct rdm1_nfs_end end,
+                                  struct rdm1_span message)
+{
+    return end.how == RDM1_NFS_COMPLETE && end.at == message.length && !body->has_file_data;
 }
 
 /*
@@ -275,6 +283,7 @@ __attribute__((flatten)) void rdm1_nfs_parse_call(struct rdm1_nfs_call *call, st
     if (call->rpc.program != RDM1_NFS_PROGRAM && call->end.how != RDM1_NFS_CUT && call->session == 0 &&
         !rdm1_nfs_table_entry(walk->table, c.name)->arguments)
         call->end = (struct rdm1_nfs_end){.how = RDM1_NFS_NOT_NFS};
+    call->all_headers = is_all_headers(&body, call->end, message);
     if (call->io == RDM1_NFS_IO_WRITE && call->rpc.version == 2)
         call->stable = RDM1_NFS_FILE_SYNC;
     call->file_handle = c.file_handle;
@@ -404,4 +413,5 @@ __attribute__((flatten)) void rdm1_nfs_parse_reply(struct rdm1_nfs_reply *reply,
         read_results(reply, &body, &value);
     }
     reply->end = rdm1_nfs_body_end(&body, &value);
+    reply->all_headers = is_all_headers(&body, reply->end, message);
 }

@@ -38,6 +38,7 @@ struct rdm1_nfs_call {
     uint64_t write_bytes; /* the file data of all the call's WRITEs, inline or by chunk */
 
     bool has_sequence;  /* SEQUENCE or CB_SEQUENCE */
+    bool all_headers;   /* every byte of the message is a known field, and none is file data */
     bool has_limit;     /* an operation says how large its result may be */
     bool may_take_long; /* the call holds COPY, CLONE, ALLOCATE, DEALLOCATE or WRITE_SAME */
     bool sets_up_state; /* the call holds an operation such as CREATE_SESSION; see struct rdm1_nfs_layout */
@@ -59,6 +60,7 @@ struct rdm1_nfs_reply {
 
     uint64_t max_read, max_write; /* FSINFO's rtmax and wtmax, or the attributes maxread and maxwrite */
     bool has_sequence;
+    bool all_headers; /* as in a call */
 };
 
 /*

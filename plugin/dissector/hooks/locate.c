@@ -60,8 +60,7 @@ static compat_option_result take_option(wtap_block_t block _U_, unsigned code, w
     return true;
 }
 
-/* Sets the packet's drop count and excerpt comment. A walk costs less than a lookup: most packets have no
- * option. */
+/* Sets the drop count and the excerpt comment. Most packets have no option, so a walk beats a lookup. */
 static void read_options(const packet_info *pinfo, struct rdm1_captured *captured)
 {
     const wtap_rec *rec = pinfo->rec;
