@@ -54,8 +54,11 @@ static void on_finding(void *context, struct rdm1_finding *finding)
 {
     struct flight *f = context;
 
-    if (f->state != FLIGHT_WATCHING || finding->state == RDM1_FINDING_WITHDRAWN ||
-        !rdm1_policy_fails(&f->settings.policy, finding, false))
+    if (finding->state == RDM1_FINDING_WITHDRAWN || !rdm1_policy_fails(&f->settings.policy, finding, false))
+        return;
+    if (finding->revision == 0)
+        history_add_finding(f->history, finding);
+    if (f->state != FLIGHT_WATCHING)
         return;
     f->trigger = rdm1_finding_ref(finding);
     start_trigger(f, MAX(f->settings.after_ns, finding->state == RDM1_FINDING_OPEN ? SETTLING_TIME : 0));

@@ -17,6 +17,7 @@ enum {
     /* Enough for each packet of a full window to be retransmitted seven times. */
     MAX_PACKETS_AFTER_REPLY = 8192,
     MAX_CITED_CALLS = 1024,
+    MAX_FINDINGS = 64,
 };
 
 struct block {
@@ -24,6 +25,11 @@ struct block {
     uint64_t first, last; /* packet numbers; only promoted candidates are older than `first` */
     bool frozen;
     _Alignas(struct history_packet) uint8_t bytes[];
+};
+
+struct finding_packets {
+    struct tracked_connection *connection; /* a reference */
+    struct run run;
 };
 
 struct history {
@@ -38,9 +44,10 @@ struct history {
     size_t pinned_bytes;
     GQueue candidates; /* oldest first */
     size_t candidate_bytes;
-    GQueue recent; /* calls that have just ended */
-    GQueue ended;  /* calls with packets in several blocks, or without a reply */
-    GQueue cited;  /* calls that a rule has cited */
+    GQueue recent;    /* calls that have just ended */
+    GQueue ended;     /* calls with packets in several blocks, or without a reply */
+    GQueue cited;     /* calls that a rule has cited */
+    GArray *findings; /* of struct finding_packets */
     uint64_t evicted; /* the highest packet number that has left the blocks */
     /* From the first packet of the frozen blocks to that of the trigger, and `evicted` then; or zeros. */
     struct run frozen;
@@ -64,12 +71,22 @@ static void packet_clear(struct history_packet *packet)
     g_clear_pointer(&packet->tracked.connection, tracked_connection_unref);
 }
 
+static void finding_packets_clear(void *packets)
+{
+    tracked_connection_unref(((struct finding_packets *)packets)->connection);
+}
+
 struct history *history_new(size_t memory, int64_t stall_ns, const struct tracker *tracker)
 {
     struct history *h = g_new(struct history, 1);
 
-    *h = (struct history){tracker, memory, CLAMP(GOOD_BLOCK_SIZE, memory / MAX_BLOCKS, memory / MIN_BLOCKS),
-                          stall_ns, .pinned = g_ptr_array_new()};
+    *h = (struct history){tracker,
+                          memory,
+                          CLAMP(GOOD_BLOCK_SIZE, memory / MAX_BLOCKS, memory / MIN_BLOCKS),
+                          stall_ns,
+                          .pinned = g_ptr_array_new(),
+                          .findings = g_array_new(FALSE, FALSE, sizeof(struct finding_packets))};
+    g_array_set_clear_func(h->findings, finding_packets_clear);
     return h;
 }
 
@@ -93,6 +110,7 @@ void history_free(struct history *h)
     free_calls(&h->recent);
     free_calls(&h->ended);
     free_calls(&h->cited);
+    g_array_unref(h->findings);
     g_free(h->spare);
     g_free(h);
 }
@@ -104,16 +122,21 @@ static bool needs_holes(const struct history *h, const struct tracked_call *call
            (call->overdue || h->latest_ns - call->ns < 2 * h->stall_ns);
 }
 
-/* Adds the call's packets to those that its connection wants pinned, and the connection to `needy`. */
+/* Adds a run to those that the connection wants pinned, and the connection to `needy`. */
+static void need_run(GPtrArray *needy, struct tracked_connection *c, struct run run)
+{
+    if (!c->wanted)
+        g_ptr_array_add(needy, tracked_connection_ref(c));
+    runs_add(&c->wanted, run);
+}
+
 static void need_call(const struct history *h, GPtrArray *needy, const struct tracked_call *call)
 {
     struct tracked_connection *c = call->connection;
 
     if (call->call.first > h->evicted)
         return;
-    if (!c->wanted)
-        g_ptr_array_add(needy, tracked_connection_ref(c));
-    runs_add(&c->wanted, call->call);
+    need_run(needy, c, call->call);
     if (call->reply.last != 0)
         runs_add(&c->wanted, call->reply);
     for (guint i = 0; call->transfers && i < call->transfers->len; i++)
@@ -169,6 +192,11 @@ static GPtrArray *find_needs(struct history *h)
     need_calls(h, needy, &h->recent);
     need_calls(h, needy, &h->ended);
     need_calls(h, needy, &h->cited);
+    for (guint i = 0; i < h->findings->len; i++) {
+        const struct finding_packets *packets = &g_array_index(h->findings, struct finding_packets, i);
+
+        need_run(needy, packets->connection, packets->run);
+    }
     for (guint i = 0; i < needy->len; i++) {
         runs_sort(((struct tracked_connection *)needy->pdata[i])->wanted);
         runs_sort(((struct tracked_connection *)needy->pdata[i])->wanted_transfers);
@@ -183,7 +211,7 @@ static size_t eighths_for(const struct history *h, const struct tracked_packet *
 
     if (!c ||
         !(c->latest > h->evicted || c->wanted || (h->frozen.last != 0 && c->latest >= h->frozen.first) ||
-          (c->connection->source && !tracked_connection_is_down(c))))
+          tracked_connection_is_alive(c, h->latest_ns)))
         return 0;
     if (packet->anchor <= MAX(c->set_up_end, c->first_exchange_end) || runs_have(c->wanted, packet->anchor))
         return PINNED_EIGHTHS;
@@ -362,10 +390,23 @@ bool history_call_ended(struct history *h, struct tracked_call *call)
     return true;
 }
 
+void history_add_finding(struct history *h, const struct rdm1_finding *finding)
+{
+    struct finding_packets packets;
+
+    packets.connection = tracker_find(h->tracker, finding, &packets.run);
+    if (!packets.connection || h->findings->len == MAX_FINDINGS)
+        return;
+    tracked_connection_ref(packets.connection);
+    g_array_append_val(h->findings, packets);
+}
+
 void history_freeze(struct history *h, uint64_t number)
 {
     size_t bytes = 0;
 
+    if (number == 0)
+        g_array_set_size(h->findings, 0);
     if (number != h->frozen.last)
         h->evicted_before_trigger = number != 0 ? h->evicted : 0;
     h->frozen = (struct run){number, number};
@@ -419,7 +460,8 @@ static bool is_whole(const struct history *h, const struct tracked_call *call, c
     for (guint i = 0; call->transfers && !may_be_trouble && !call->cited && i < call->transfers->len; i++)
         if (!holds_run(packets, g_array_index(call->transfers, struct run, i)))
             return false;
-    if (call->overdue && needs_holes(h, call) && !holds_run(packets, g_array_index(call->holes, struct run, 0)))
+    if (call->overdue && needs_holes(h, call) &&
+        !holds_run(packets, g_array_index(call->holes, struct run, 0)))
         return false;
     return holds(packets, call->call.last) && holds_run(packets, call->reply);
 }

@@ -2,8 +2,8 @@
 /*
  * The packets that --on-trouble holds, in a fixed amount of memory. They lie in blocks, and the oldest block
  * makes room for a new one. Those of its packets that a diagnosis may need are then pinned: the set-up of
- * each connection, the packets of each call that waits or that a rule has cited, and all that followed a
- * connection's last reply.
+ * each connection, the packets of each call that waits or that a rule has cited, those of each failing
+ * finding, and all that followed a connection's last reply.
  */
 #ifndef RDM1_RECORD_HISTORY_H
 #define RDM1_RECORD_HISTORY_H
@@ -29,7 +29,10 @@ void history_promote(struct history *history, const struct tracked_packet *track
 /* For the tracker's `call_ended`. */
 bool history_call_ended(struct history *history, struct tracked_call *call);
 
-/* The packets that lead up to this one stay, however many more come. 0 lets them go again. */
+/* The packets that this finding is about stay, unless many findings have come before it. */
+void history_add_finding(struct history *history, const struct rdm1_finding *finding);
+/* The packets that lead up to this one stay, however many more come. 0 lets them go, and the findings' too.
+ */
 void history_freeze(struct history *history, uint64_t number);
 
 /*

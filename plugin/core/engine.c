@@ -214,13 +214,13 @@ void rdm1_engine_end_file(struct rdm1_engine *engine, uint32_t file)
     rdm1_recording_end_file(&engine->recording, file);
 }
 
-bool rdm1_engine_sides(const struct rdm1_connection *connection, struct rdm1_side_state sides[2])
+enum rdm1_backlog rdm1_engine_sides(const struct rdm1_connection *connection, struct rdm1_side_state sides[2])
 {
     const enum rdm1_backlog backlog = rdm1_transports_sides(connection, sides);
 
     if (backlog == RDM1_NO_BACKLOG)
         rdm1_omission_sides(connection, sides);
-    return backlog != RDM1_HOLDS_PACKETS;
+    return backlog;
 }
 
 const struct rdm1_coverage *rdm1_engine_coverage(const struct rdm1_engine *engine)

@@ -43,10 +43,11 @@ void rdm1_engine_statistics(struct rdm1_engine *engine, const struct rdm1_statis
 /* Notes the end of one file of a set. */
 void rdm1_engine_end_file(struct rdm1_engine *engine, uint32_t file);
 /*
- * Gets a connection's state after the latest packet, for an omission that ends there. Returns false while
- * packets of the connection are held behind a hole.
+ * Gets a connection's state after the latest packet, for an omission that ends there. Returns how much of the
+ * connection's traffic the analysis has not seen yet.
  */
-bool rdm1_engine_sides(const struct rdm1_connection *connection, struct rdm1_side_state sides[2]);
+enum rdm1_backlog rdm1_engine_sides(const struct rdm1_connection *connection,
+                                    struct rdm1_side_state sides[2]);
 /* The checks that have been skipped so far, and the reasons. */
 const struct rdm1_coverage *rdm1_engine_coverage(const struct rdm1_engine *engine);
 /* Ends every connection and closes every finding. The engine ignores any later input. */

@@ -211,14 +211,13 @@ static bool add_absent(struct comments *comments, const struct rdm1_report *exce
     return added;
 }
 
-/* Returns whether that is new. A cause that takes time to show, such as a hang, is not one packet's. */
+/* Returns whether that is new. */
 static bool add_proven(struct comments *comments, const struct rdm1_report *excerpt,
                        const struct rdm1_report *whole)
 {
     const struct rdm1_finding *cause = rdm1_report_cause(whole);
 
-    if (!cause || cause->until_ns != cause->ns || comments->proven.frame != 0 ||
-        have_same_cause(excerpt, whole))
+    if (!cause || comments->proven.frame != 0 || have_same_cause(excerpt, whole))
         return false;
     comments->proven = (struct rdm1_proven){cause->frame, cause->rule, cause->xid};
     return true;

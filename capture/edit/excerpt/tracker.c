@@ -12,6 +12,8 @@ enum {
     /* Beyond this many, a call's last run grows over the packets of other calls. */
     MAX_TRANSFER_RUNS = 1024,
     MAX_HOLE_RUNS = 16,
+    /* A capture of one direction has a backlog all the time. */
+    MAX_PACKETS_BEFORE_FINDING = 4096,
     MAX_SEARCHED_CALLS = 256,
     MIN_SWEEP = 256,
 };
@@ -55,6 +57,12 @@ bool tracked_connection_is_down(const struct tracked_connection *c)
     const struct rdm1_totals *totals = rdm1_totals_of(rdm1_connection_resolve(c->connection, NULL));
 
     return totals && totals->close_reason != RDM1_OPEN;
+}
+
+bool tracked_connection_is_alive(const struct tracked_connection *c, int64_t ns)
+{
+    return c->connection->source ? !tracked_connection_is_down(c)
+                                 : !c->had_flow && ABS(ns - c->latest_ns) <= MAX_HANDSHAKE_TIME;
 }
 
 void tracked_call_free(void *data)
@@ -150,8 +158,8 @@ static struct tracked_call *call_new(struct tracked_connection *c, const struct 
 {
     struct tracked_call *call = g_new(struct tracked_call, 1);
 
-    *call = (struct tracked_call){tracked_connection_ref(c), event->side, event->send.message->xid, run,
-                                  .ns = event->ns, .link.data = call};
+    *call = (struct tracked_call){tracked_connection_ref(c), event->side,      event->send.message->xid, run,
+                                  .ns = event->ns,           .link.data = call};
     g_queue_push_tail_link(&c->pending, &call->link);
     return call;
 }
@@ -308,6 +316,19 @@ struct rdm1_listener tracker_listener(struct tracker *t)
                                   .context = t};
 }
 
+/* An event may have waited for the packets up to now, and may have begun in earlier ones. */
+struct tracked_connection *tracker_find(const struct tracker *t, const struct rdm1_finding *finding,
+                                        struct run *run)
+{
+    struct tracked_connection *c = g_hash_table_lookup(t->connections, finding->connection);
+    const uint64_t number = number_of(t, finding->frame);
+
+    *run = (struct run){number, finding->until_ns == finding->ns ? t->number : number};
+    if (c && c->backlog_from != 0 && c->backlog_from < number)
+        run->first = MAX(c->backlog_from, number - MIN(number, MAX_PACKETS_BEFORE_FINDING));
+    return c;
+}
+
 GList *tracker_connections(const struct tracker *t)
 {
     return g_hash_table_get_values(t->connections);
@@ -325,7 +346,7 @@ static gboolean has_ended(gpointer key G_GNUC_UNUSED, gpointer value, gpointer n
     const struct tracked_connection *c = value;
 
     return !c->connection->source && !c->pending.head &&
-           (c->had_flow || ABS(*(const int64_t *)now_ns - c->latest_ns) > MAX_HANDSHAKE_TIME);
+           !tracked_connection_is_alive(c, *(const int64_t *)now_ns);
 }
 
 static void pass_on_member(struct tracker *t, const struct named *named, bool is_early)
@@ -357,7 +378,10 @@ static void take_member(struct tracker *t, const struct rdm1_captured *packet)
                                                                    .anchor = t->number});
     pass_on_member(t, &t->member, false);
 
-    const bool has_hole = !rdm1_engine_sides(c->connection, c->sides);
+    const enum rdm1_backlog backlog = rdm1_engine_sides(c->connection, c->sides);
+    const bool has_hole = backlog == RDM1_HOLDS_PACKETS;
+    if (backlog == RDM1_NO_BACKLOG || c->backlog_from == 0)
+        c->backlog_from = backlog == RDM1_NO_BACKLOG ? 0 : t->number;
     if (has_hole && !c->has_hole)
         c->behind_hole.first = t->number;
     if (has_hole || c->has_hole)

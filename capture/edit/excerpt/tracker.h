@@ -30,6 +30,7 @@ struct tracked_connection {
 
     /* The tracker's own. */
     struct run behind_hole; /* the latest packets that came while others were held behind a hole */
+    uint64_t backlog_from;  /* the first packet that the analysis had not seen in full at the last, or 0 */
     bool has_hole, has_message, has_reply, had_flow;
     int64_t latest_ns;
 };
@@ -47,8 +48,8 @@ struct tracked_call {
      * exchange. An overdue call is exempt, since its `holes` show from when on the reply may be missing.
      */
     bool in_doubt;
-    bool overdue;           /* a stall counts it */
-    bool cited;             /* a finding that takes several exchanges may rest on it */
+    bool overdue; /* a stall counts it */
+    bool cited;   /* a finding that takes several exchanges may rest on it */
     GList link;
 };
 
@@ -91,8 +92,11 @@ struct rdm1_listener tracker_listener(struct tracker *tracker);
 uint64_t tracker_begin(struct tracker *tracker);
 void tracker_end(struct tracker *tracker, const struct rdm1_captured *packet);
 
-/* The connections that may still have packets or pending calls, and some that have ended. To be freed with
- * g_list_free. */
+/* Gives the packets that a finding, which is being raised, is about. Returns their connection, or NULL. */
+struct tracked_connection *tracker_find(const struct tracker *tracker, const struct rdm1_finding *finding,
+                                        struct run *run);
+
+/* The connections that may still have packets or calls, and some that have ended. Free with g_list_free. */
 GList *tracker_connections(const struct tracker *tracker);
 
 static inline struct tracked_connection *tracked_connection_ref(struct tracked_connection *connection)
@@ -103,6 +107,9 @@ static inline struct tracked_connection *tracked_connection_ref(struct tracked_c
 void tracked_connection_unref(void *connection);
 /* Whether the connection was closed, refused or rejected, or ran out of retries. */
 bool tracked_connection_is_down(const struct tracked_connection *connection);
+
+/* Whether the connection is up, or is still being asked for at `ns`. */
+bool tracked_connection_is_alive(const struct tracked_connection *connection, int64_t ns);
 
 void tracked_call_free(void *data);
 /* Adds the runs of all its packets. */

@@ -18,6 +18,8 @@ enum rdm1_evidence_gap rdm1_calls_reply_hidden(const struct rdm1_state *state,
 {
     int responder = !pending->call.side;
 
+    if (pending->proven_hung)
+        return RDM1_CERTAIN;
     if (!state->connection->seen[responder])
         return RDM1_ONE_DIRECTION;
     return rdm1_either(pending->reply_hidden,
@@ -192,6 +194,7 @@ struct rdm1_pending *rdm1_calls_add(struct rdm1_state *state, struct rdm1_judge 
         .evidence_mark = rdm1_evidence_mark(&state->evidence, !event->side, event->after),
         .sent_ns = event->ns,
         .copies = 1,
+        .proven_hung = rdm1_is_proven(judge, RULE_HUNG_CALL),
     };
     state->capture->calls++;
     state->capture->coverage.calls++;

@@ -26,12 +26,9 @@ struct rdm1_finding rdm1_draft(const struct rdm1_judge *judge, enum rdm1_rule_id
 
 bool rdm1_can_judge_despite(struct rdm1_judge *judge, enum rdm1_rule_id check, enum rdm1_evidence_gap gap)
 {
-    const struct rdm1_proven *proven = &judge->capture->proven;
     const struct rdm1_event *event = judge->event;
 
-    /* One TCP segment can hold several messages. */
-    if (event && event->frame == proven->frame && check == proven->rule &&
-        (event->kind != RDM1_EVENT_SEND || event->send.message->xid == proven->xid))
+    if (rdm1_is_proven(judge, check))
         return true;
     rdm1_coverage_limit(&judge->capture->coverage, rdm1_root_gap(judge->connection, gap),
                         event || !judge->call ? judge->frame : judge->call->exchange.call_frame, check,

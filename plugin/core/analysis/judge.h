@@ -147,6 +147,17 @@ static inline void rdm1_cite(const struct rdm1_judge *judge)
     RDM1_NOTIFY(&judge->capture->listeners, cited, &judge->call->exchange);
 }
 
+/* Whether an excerpt says that the whole capture has this finding on the current event. */
+static inline bool rdm1_is_proven(const struct rdm1_judge *judge, enum rdm1_rule_id rule)
+{
+    const struct rdm1_proven *proven = &judge->capture->proven;
+    const struct rdm1_event *event = judge->event;
+
+    /* One TCP segment can hold several messages. */
+    return event && event->frame == proven->frame && rule == proven->rule &&
+           (event->kind != RDM1_EVENT_SEND || event->send.message->xid == proven->xid);
+}
+
 /* The part of rdm1_can_judge that handles a gap. */
 bool rdm1_can_judge_despite(struct rdm1_judge *judge, enum rdm1_rule_id check, enum rdm1_evidence_gap gap);
 

@@ -63,6 +63,7 @@ struct rdm1_pending {
     /* The gap, if any, that could hide the reply although no missing range could hold it. */
     enum rdm1_evidence_gap reply_hidden;
     bool reply_is_kept; /* no omission holds its reply */
+    bool proven_hung;   /* an excerpt says that no gap of the whole capture could hide its reply */
     /* The call was retransmitted between a queue pair's two closes, before unanswered_call could be judged.
      */
     bool resent_while_closing;

@@ -1,4 +1,5 @@
 """What --on-trouble holds of a file's packets. tests/system/record/test_on_trouble.py records with it."""
+import struct
 import subprocess
 
 from support import failures, harness, rdma
@@ -58,6 +59,33 @@ class Flight(EditCase):
                     capture.add(packet)
                 other.work(100, 4).save(self.original)
                 self.assertKeepsTheCause(name)
+
+    def test_a_finding_that_waits_for_a_later_packet_keeps_its_own(self):
+        for rounds in range(6, 30, 4):
+            with self.subTest(rounds=rounds):
+                busy = Busy("roce2").work(20)
+                other = Busy("roce2", busy.capture, hosts=("192.0.2.9", "192.0.2.8"))
+                busy.link.write(SERVER, 0xDEAD, 0, bytes(5000))
+                other.work(rounds)
+                busy.work(40).save(self.original)
+                self.assertKeepsTheCause("rdma_out_of_bounds")
+
+    def test_every_syn_of_an_unanswered_connection_is_held(self):
+        other = Busy("roce2")
+        for _ in range(5):
+            other.capture.add_ip("192.0.2.9", "192.0.2.8", 6, struct.pack(">HHIIBBHI", 700, 20049, 1, 0, 0x50, 2, 65535, 0))
+            other.work(40, 4)
+        other.save(self.original)
+        self.assertKeepsTheCause("connection_unanswered")
+
+    def test_a_hole_cannot_hide_the_reply_to_a_call_that_is_proven_to_hang(self):
+        busy = Busy("roce2").work(2)
+        call = busy.call()
+        lose_a_reply(busy)
+        busy.work(10, 12).save(self.out)
+        self.assertEqual(report(self.out)["verdict"], "pass")
+        subprocess.run(["editcap", "-a", f"{call}:excerpt/1 proven=hung_call xid=00000bad", self.out, self.original], check=True)
+        self.assertEqual(report(self.original)["cause"]["name"], "hung_call")
 
     def test_scrub_keeps_the_cause(self):
         for transport in TRANSPORTS:
