@@ -53,6 +53,12 @@ class Verbs(HostCase):
                          {"frame.number": messages})
         self.assertEqual(set(tshark.fields(SAMPLES / "roce-nfs.pcapng", ["verbs.device"])["verbs.device"]), {"rxe0"})
 
+    def test_each_protocol_is_disabled_by_itself(self):
+        for disabled, left in ("rdm1", "verbs"), ("verbs", "rfc8166"):
+            shown = {name for name in ("verbs", "rfc8166")
+                     if tshark.read(SAMPLES / "roce-nfs.pcapng", "--disable-protocol", disabled, "-Y", name)}
+            self.assertEqual(shown, {left})
+
     def test_only_an_interfaces_own_values(self):
         path = self.saved(described("verbs/1 lid=1", "Uplink", "Uplink | verbs/1 later=key lid=3", "verbs/2 lid=4",
                                     "verbs/1 mtu=4096"))
