@@ -100,7 +100,8 @@ static enum rdm1_need need_of(const struct step *s, unsigned may_wait)
         return RDM1_NEEDS_MESSAGE;
     if (s->role == RDM1_CALL && (s->m->proc != RDMA_NOMSG || rdm1_position_zero(s->m, &long_call)))
         return RDM1_NEEDS_NOTHING;
-    return s->m->decoded >= RDM1_FIXED_SIZE && !s->own &&
+    /* A reply may share its XID with a call of its own sender, since each end chooses its XIDs. */
+    return s->m->decoded >= RDM1_FIXED_SIZE && (!s->own || s->role == RDM1_REPLY) &&
                    ((may_wait & RDM1_NEEDS_HELD) ||
                     rdm1_hides_call(&state->evidence, !s->side) == RDM1_CERTAIN) &&
                    !rdm1_recall(state->sides[!s->side].answerable, s->m->xid, false)

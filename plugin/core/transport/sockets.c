@@ -420,6 +420,8 @@ static void take_early_segment(struct pair *pair, int side, const struct rdm1_pa
         take_rejection(pair, !side, h->acked[!side]);
     else if (packet->payload.captured > 0)
         recognise(pair, side, packet, forced);
+    else if (packet->payload.length > 0 && h->openings[side].synchronised)
+        keep(pair, side, packet); /* it was cut to its headers, and must not count as lost */
     if (pair->handshake && (packet->tcp.flags & RDM1_ACK)) {
         h->acks[side] = true;
         h->reset[side] = packet->tcp.flags & RDM1_RST;
