@@ -117,7 +117,8 @@ static void note_out_of_bounds(struct rdm1_state *state, const struct rdm1_offer
 
     op->conduct = hidden ? RDM1_CONDUCT_UNKNOWN : RDM1_BROKE_RULES;
     op->offer_in_doubt = hidden && hidden != RDM1_LATE_START;
-    op->unconfirmed = event->unconfirmed != RDM1_CERTAIN;
+    /* An operation that a hidden call could explain has not waited for the requester's next packet. */
+    op->unconfirmed = missing.gap != RDM1_CERTAIN;
     /*
      * An RDMA Write that matches no known segment may hold the data that a pending call's chunk lacks. The
      * range ends one position later, to count for a call that a tap with a late clock shows just after the

@@ -177,7 +177,7 @@ struct rdm1_missing {
     uint32_t undated;
     int64_t complete_ns;
     uint32_t complete_frame; /* the packet that gave that time; 0 unless the range is a hole */
-    uint32_t psn; /* on a queue pair, the first missing PSN */
+    uint32_t psn;            /* on a queue pair, the first missing PSN */
 };
 
 enum rdm1_close_reason {
@@ -252,8 +252,8 @@ enum rdm1_need {
     RDM1_NEEDS_MESSAGE = 1, /* a message from the peer: the event's call, or a reply that allows the event */
     RDM1_NEEDS_DATA = 2,    /* the data of an RDMA Read that the event's sender has requested */
     /*
-     * Only in `may_wait`: some of the peer's packets are held behind a hole, so the event should wait even if
-     * a missing range could explain it.
+     * Only in `may_wait`: some of the peer's requests are queued or held behind a hole, so the event should
+     * wait even if a missing range could explain it.
      */
     RDM1_NEEDS_HELD = 4,
 };

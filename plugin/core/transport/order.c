@@ -180,8 +180,10 @@ static void note_late(struct rdm1_order *order, const struct rdm1_event *event)
 
 static unsigned needs_of(const struct rdm1_order *order, const struct rdm1_event *event)
 {
+    const struct rdm1_order_side *peer = &order->sides[!event->side];
+
     return RDM1_NEEDS_MESSAGE | RDM1_NEEDS_DATA |
-           (order->sides[!event->side].sequencer->held_count > 0 ? RDM1_NEEDS_HELD : 0);
+           (peer->sequencer->held_count > 0 || peer->last_request ? RDM1_NEEDS_HELD : 0);
 }
 
 static enum rdm1_need deliver(struct rdm1_order *order, struct rdm1_event *event, bool may_wait)
