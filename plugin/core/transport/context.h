@@ -52,4 +52,10 @@ static inline bool rdm1_may_hold(const struct rdm1_context *context, size_t size
     return context->held_bytes + size <= RDM1_MAX_HELD_BYTES;
 }
 
+/* Whether the observer lets the flow of this packet be taken for RDM1. */
+static inline bool rdm1_may_claim(const struct rdm1_context *context, const struct rdm1_packet *packet)
+{
+    return !context->observer.claim || context->observer.claim(context->observer.context, packet);
+}
+
 #endif

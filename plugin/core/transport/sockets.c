@@ -2,45 +2,20 @@
 #include "sockets.h"
 
 #include "framing.h"
+#include "handshake.h"
 #include "iwarp.h"
-#include "recognition.h"
 
 enum {
     UDP_MARK = 1 << 16
-};
-
-struct kept {
-    struct rdm1_packet packet;
-    int side;
-    uint8_t bytes[];
-};
-
-/* The state of a TCP flow until it is recognised and gets a stream. */
-struct handshake {
-    GList link;
-    bool foreign;
-    int client;
-    uint32_t latest_frame;
-    int latest_side;
-    bool heard[2], acks[2], reset[2];
-    uint32_t acked[2];
-    /*
-     * When each side sent its SYN, or RDM1_NEVER if it retransmitted it; and when it first ACKed the peer's
-     * SYN.
-     */
-    int64_t syn_ns[2], answer_ns[2];
-    struct rdm1_opening openings[2];
-    GQueue backlog;
-    struct rdm1_early_frames early;
-    struct rdm1_connection *asked; /* the connection for a SYN to port 20049, which is numbered at once */
 };
 
 struct pair {
     struct rdm1_ends key; /* the lower end first, with UDP_MARK in its port for UDP */
     struct rdm1_sockets *sockets;
     struct rdm1_stream *stream;
-    struct handshake *handshake; /* NULL once there is a stream */
-    bool requested;              /* the client's SYN has been seen; a late tap may show it after the close */
+    struct rdm1_handshake *handshake; /* NULL once there is a stream */
+    bool requested; /* the client's SYN has been seen; a late tap may show it after the close */
+    /* What is left of the handshake: whether each side's first sequence number is known, and that number. */
     bool synchronised[2];
     uint32_t first[2];
 };
@@ -52,22 +27,14 @@ struct rdm1_sockets {
     struct pair *latest;
 };
 
-static void drop_backlog(struct rdm1_context *context, struct handshake *h)
-{
-    for (struct kept *kept; (kept = g_queue_pop_head(&h->backlog)); g_free(kept))
-        context->held_bytes -= sizeof *kept + kept->packet.payload.captured;
-}
-
 static void drop_handshake(struct pair *pair)
 {
-    struct handshake *h = g_steal_pointer(&pair->handshake);
+    struct rdm1_handshake *h = g_steal_pointer(&pair->handshake);
 
     if (!h)
         return;
     g_queue_unlink(&pair->sockets->others, &h->link);
-    drop_backlog(pair->sockets->context, h);
-    g_clear_pointer(&h->asked, rdm1_connection_unref);
-    g_free(h);
+    rdm1_handshake_free(pair->sockets->context, h);
 }
 
 static void pair_free(gpointer data)
@@ -113,7 +80,7 @@ static struct rdm1_connection *connection_of(const struct pair *pair, enum rdm1_
 static void new_stream(struct pair *pair, enum rdm1_transport transport)
 {
     struct rdm1_context *context = pair->sockets->context;
-    struct handshake *h = pair->handshake;
+    struct rdm1_handshake *h = pair->handshake;
     struct rdm1_connection *c = h && h->asked ? g_steal_pointer(&h->asked) : connection_of(pair, transport);
 
     c->transport = transport;
@@ -121,43 +88,16 @@ static void new_stream(struct pair *pair, enum rdm1_transport transport)
     pair->stream = rdm1_stream_new(context, transport == RDM1_IWARP ? &rdm1_iwarp : &rdm1_framing, c);
     pair->stream->flow.forget = forget;
     pair->stream->flow.owner = pair;
-    if (h) {
-        c->client = h->client;
-        c->start_seen = h->openings[0].synchronised && h->openings[1].synchronised;
-        c->seen[0] = h->heard[0];
-        c->seen[1] = h->heard[1];
-        for (int side = 0; side < 2; side++)
-            if (h->answer_ns[side] != 0 && h->syn_ns[!side] != 0 && h->syn_ns[!side] != RDM1_NEVER)
-                c->set_up.round_trip_ns[side] = h->answer_ns[side] - h->syn_ns[!side];
-        pair->stream->flow.early = h->early;
-    }
+    if (h)
+        rdm1_handshake_describe(h, &pair->stream->flow);
     if (transport != RDM1_IWARP || c->id != 0)
         rdm1_flow_recognise(&pair->stream->flow);
 }
 
-/* Creates the stream, and replays the segments and ACKs from before the current packet into it. */
 static void open_stream(struct pair *pair, enum rdm1_transport transport)
 {
-    struct handshake *h = pair->handshake;
-
     new_stream(pair, transport);
-    pair->stream->flow.connection->set_up.answered = true;
-    for (int side = 0; side < 2; side++) {
-        const struct rdm1_opening *o = &h->openings[side];
-        if (o->synchronised)
-            rdm1_stream_start(pair->stream, side, o->first);
-        else
-            rdm1_deframer_start_inside(&pair->stream->halves[side].deframer, o->passed);
-        if (o->junk && transport == RDM1_TCP)
-            rdm1_framing_opens_with_junk(pair->stream, side, (uint32_t)o->passed);
-    }
-    for (const GList *link = h->backlog.head; link; link = link->next) {
-        const struct kept *kept = link->data;
-        rdm1_stream_segment(pair->stream, kept->side, &kept->packet);
-    }
-    for (int side = 0; side < 2; side++)
-        if (h->acks[side] && h->openings[!side].synchronised)
-            rdm1_stream_acked(pair->stream, side, h->acked[side]);
+    rdm1_handshake_replay(pair->handshake, pair->stream);
     drop_handshake(pair);
 }
 
@@ -181,14 +121,6 @@ static struct rdm1_flow *open_attempt(struct pair *pair)
     return flow;
 }
 
-/* Ends the connection that a SYN requested, because it will never have a stream. */
-static void end_request(struct rdm1_context *context, struct handshake *h, int64_t ns)
-{
-    if (h->asked)
-        context->sink.end(context->sink.context, h->asked, ns);
-    g_clear_pointer(&h->asked, rdm1_connection_unref);
-}
-
 /* Ends and forgets a flow, which may have been open until `ns`. */
 static void retire(struct pair *pair, int64_t ns)
 {
@@ -196,7 +128,7 @@ static void retire(struct pair *pair, int64_t ns)
         rdm1_flow_end(&pair->stream->flow, ns);
         return;
     }
-    end_request(pair->sockets->context, pair->handshake, ns);
+    rdm1_handshake_end_request(pair->sockets->context, pair->handshake, ns);
     forget(pair, NULL);
 }
 
@@ -230,8 +162,7 @@ static struct pair *tcp_pair_new(struct rdm1_sockets *sockets, const struct rdm1
         retire(sockets->others.head->data, sockets->context->ns);
 
     struct pair *pair = pair_new(sockets, packet, side);
-    pair->handshake = g_new0(struct handshake, 1);
-    pair->handshake->client = RDM1_NO_SIDE;
+    pair->handshake = rdm1_handshake_new();
     pair->handshake->link.data = pair;
     g_queue_push_tail_link(&sockets->others, &pair->handshake->link);
     return pair;
@@ -256,87 +187,9 @@ static bool starts_new_connection(const struct pair *pair, int side, const struc
             !(packet->tcp.flags & RDM1_ACK) && pair->requested);
 }
 
-static void synchronise(struct pair *pair, int side, uint32_t first)
+static void take_rejection(struct pair *pair)
 {
-    struct rdm1_opening *o = &pair->handshake->openings[side];
-
-    if (pair->synchronised[side])
-        return;
-    pair->synchronised[side] = o->synchronised = true;
-    pair->first[side] = o->first = first;
-}
-
-/* Emits a set-up event for a retransmitted SYN, which may never be answered and so never get a stream. */
-static void emit_repeated_request(struct rdm1_context *context, struct rdm1_connection *c)
-{
-    struct rdm1_event event = {RDM1_EVENT_SET_UP, c->client,         c,
-                               context->frame,    .ns = context->ns, .acked = RDM1_NO_POSITION};
-
-    if (c->set_up.requests < 2)
-        return;
-    c->first_frame = c->set_up.frame;
-    context->sink.take(context->sink.context, &event, 0);
-}
-
-static void take_handshake(struct pair *pair, int side, const struct rdm1_packet *packet)
-{
-    struct rdm1_context *context = pair->sockets->context;
-    struct handshake *h = pair->handshake;
-    const struct rdm1_tcp *tcp = &packet->tcp;
-    bool syn = tcp->flags & RDM1_SYN, ack = tcp->flags & RDM1_ACK;
-
-    if (syn) {
-        synchronise(pair, side, tcp->seq + 1);
-        h->client = ack ? !side : side;
-    }
-    if (syn && !packet->copy)
-        h->syn_ns[side] = h->syn_ns[side] == 0 ? packet->ns : RDM1_NEVER;
-    if (ack && packet->payload.length == 0 && h->answer_ns[side] == 0 && (syn || !h->acks[side]))
-        h->answer_ns[side] = packet->ns;
-    /* The client sends data first, so until it has, its ACK can only be for the server's SYN. */
-    if (ack && (syn || (side == h->client && tcp->seq == pair->first[side])))
-        synchronise(pair, !side, tcp->ack);
-    if (syn && !ack && packet->ends.end[1].port == RDM1_RPC_PORT && context->options.native) {
-        h->asked = h->asked ? h->asked : connection_of(pair, RDM1_IWARP);
-        rdm1_connection_requested(h->asked, side, packet->frame, packet->ns, packet->copy);
-    }
-    rdm1_note_member(context, h->asked, &h->early, side);
-    if (h->asked) {
-        h->asked->set_up.answered |= ack;
-        rdm1_recognise(context, h->asked, &h->early);
-        emit_repeated_request(context, h->asked);
-    }
-    h->heard[side] = true;
-    h->latest_frame = packet->frame;
-    h->latest_side = side;
-}
-
-/*
- * Whether the packet is a reset that answers a SYN. Such a reset has sequence number 0 (RFC 9293 section
- * 3.10.7.1).
- */
-static bool rejects(const struct pair *pair, int side, const struct rdm1_packet *packet)
-{
-    return (packet->tcp.flags & (RDM1_RST | RDM1_ACK)) == (RDM1_RST | RDM1_ACK) &&
-           packet->ends.end[0].port == RDM1_RPC_PORT && pair->sockets->context->options.native &&
-           !pair->synchronised[side] &&
-           (pair->synchronised[!side] ? packet->tcp.ack == pair->first[!side] : packet->tcp.seq == 0);
-}
-
-/* Whether the packet is a SYN whose reset was captured first, by a tap with an early clock. */
-static bool was_rejected(const struct pair *pair, int side, const struct rdm1_packet *packet)
-{
-    const struct handshake *h = pair->handshake;
-
-    return h->asked && h->reset[!side] && !pair->synchronised[!side] &&
-           h->acked[!side] == packet->tcp.seq + 1;
-}
-
-static void take_rejection(struct pair *pair, int side, uint32_t ack)
-{
-    synchronise(pair, !side, ack);
-    pair->handshake->client = !side;
-
+    int side = !pair->handshake->client;
     struct rdm1_flow *flow = open_attempt(pair);
     struct rdm1_event event = rdm1_flow_event(flow, side, RDM1_EVENT_CLOSE);
     flow->connection->start_seen = flow->connection->set_up.answered = true;
@@ -348,60 +201,10 @@ static void take_rejection(struct pair *pair, int side, uint32_t ack)
     rdm1_order_add(&flow->order, &event);
 }
 
-static void keep(struct pair *pair, int side, const struct rdm1_packet *packet)
-{
-    struct rdm1_context *context = pair->sockets->context;
-    GQueue *backlog = &pair->handshake->backlog;
-    size_t size = sizeof(struct kept) + packet->payload.captured;
-
-    /*
-     * A segment that is not kept counts as lost by the capture. Unrecognised traffic may use only a small
-     * part of the memory limit.
-     */
-    if (backlog->length >= RDM1_MAX_BACKLOG || context->held_bytes + size > RDM1_MAX_HELD_BYTES / 32)
-        return;
-
-    struct kept *kept = g_malloc(size);
-    *kept = (struct kept){*packet, side};
-    kept->packet.payload.bytes = memcpy(kept->bytes, packet->payload.bytes, packet->payload.captured);
-    context->held_bytes += size;
-    g_queue_push_tail(backlog, kept);
-}
-
-static bool may_claim(const struct rdm1_context *context, const struct rdm1_packet *packet)
-{
-    return !context->observer.claim || context->observer.claim(context->observer.context, packet);
-}
-
-static void recognise(struct pair *pair, int side, const struct rdm1_packet *packet, bool forced)
-{
-    struct rdm1_context *context = pair->sockets->context;
-    struct handshake *h = pair->handshake;
-    enum rdm1_guess guess =
-        forced ? RDM1_IS_RDM1 : rdm1_guess(h->openings, side, packet, context->options.max_frame);
-    const struct rdm1_tracer *tracer = context->options.tracer;
-
-    if (tracer && guess <= RDM1_UNDECIDED_KEEP)
-        tracer->undecided(tracer->context, guess == RDM1_UNDECIDED_KEEP);
-    if (guess == RDM1_UNDECIDED_KEEP) {
-        keep(pair, side, packet);
-    } else if (guess == RDM1_IS_RDM1 && (forced || may_claim(context, packet))) {
-        open_stream(pair, RDM1_TCP);
-    } else if (guess == RDM1_IS_IWARP && context->options.native) {
-        open_stream(pair, RDM1_IWARP);
-    } else if (guess != RDM1_UNDECIDED) {
-        h->foreign = true;
-        end_request(context, h, packet->ns);
-        drop_backlog(context, h);
-    } else if (!h->openings[side].synchronised) {
-        drop_backlog(context, h);
-    }
-}
-
 static void take_early_segment(struct pair *pair, int side, const struct rdm1_packet *packet, bool forced)
 {
     struct rdm1_sockets *sockets = pair->sockets;
-    struct handshake *h = pair->handshake;
+    struct rdm1_handshake *h = pair->handshake;
 
     /* A flow that has ended is the first to be forgotten. */
     if (packet->tcp.flags & (RDM1_FIN | RDM1_RST)) {
@@ -413,20 +216,16 @@ static void take_early_segment(struct pair *pair, int side, const struct rdm1_pa
     }
     if (h->foreign && !forced)
         return;
-    take_handshake(pair, side, packet);
-    if (rejects(pair, side, packet))
-        take_rejection(pair, side, packet->tcp.ack);
-    else if (was_rejected(pair, side, packet))
-        take_rejection(pair, !side, h->acked[!side]);
-    else if (packet->payload.captured > 0)
-        recognise(pair, side, packet, forced);
-    else if (packet->payload.length > 0 && h->openings[side].synchronised)
-        keep(pair, side, packet); /* it was cut to its headers, and must not count as lost */
-    if (pair->handshake && (packet->tcp.flags & RDM1_ACK)) {
-        h->acks[side] = true;
-        h->reset[side] = packet->tcp.flags & RDM1_RST;
-        h->acked[side] = packet->tcp.ack;
+
+    enum rdm1_handshake_result result = rdm1_handshake_segment(sockets->context, h, side, packet, forced);
+    for (int s = 0; s < 2; s++) {
+        pair->synchronised[s] = h->openings[s].synchronised;
+        pair->first[s] = h->openings[s].first;
     }
+    if (result == RDM1_HANDSHAKE_REJECTED)
+        take_rejection(pair);
+    else if (result != RDM1_HANDSHAKE_GOES_ON)
+        open_stream(pair, result == RDM1_HANDSHAKE_RDM1 ? RDM1_TCP : RDM1_IWARP);
 }
 
 static struct pair *take_segment(struct rdm1_sockets *sockets, struct pair *pair, int side,
@@ -460,7 +259,7 @@ static struct pair *take_datagram(struct rdm1_sockets *sockets, struct pair *pai
 {
     const struct rdm1_observer *observer = &sockets->context->observer;
 
-    if (!pair && !forced && !(rdm1_opens_frame(packet->payload) && may_claim(sockets->context, packet)))
+    if (!pair && !forced && !(rdm1_opens_frame(packet->payload) && rdm1_may_claim(sockets->context, packet)))
         return NULL;
     if (!pair) {
         pair = pair_new(sockets, packet, side);

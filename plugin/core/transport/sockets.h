@@ -11,8 +11,6 @@ enum {
      * its handshake.
      */
     RDM1_MAX_OTHER_SOCKETS = 16384,
-    /* The most segments that are kept for a flow until it is recognised. */
-    RDM1_MAX_BACKLOG = 32,
 };
 
 struct rdm1_sockets *rdm1_sockets_new(struct rdm1_context *context);
