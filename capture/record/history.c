@@ -141,9 +141,11 @@ static void need_call(const struct history *h, GPtrArray *needy, const struct tr
         runs_add(&c->wanted, call->reply);
     for (guint i = 0; call->transfers && i < call->transfers->len; i++)
         runs_add(&c->wanted_transfers, g_array_index(call->transfers, struct run, i));
-    for (guint i = 0; needs_holes(h, call) && i < call->holes->len; i++)
-        runs_add(call->overdue && i == 0 ? &c->wanted : &c->wanted_transfers,
-                 g_array_index(call->holes, struct run, i));
+    if (!needs_holes(h, call))
+        return;
+    if (call->overdue)
+        runs_add(&c->wanted, g_array_index(call->holes, struct run, 0));
+    runs_add_new(&c->wanted_holes, call->holes);
 }
 
 static void need_calls(const struct history *h, GPtrArray *needy, const GQueue *calls)
@@ -158,6 +160,7 @@ static void clear_needs(void *connection)
 
     g_clear_pointer(&c->wanted, g_array_unref);
     g_clear_pointer(&c->wanted_transfers, g_array_unref);
+    g_clear_pointer(&c->wanted_holes, g_array_unref);
     tracked_connection_unref(c);
 }
 
@@ -200,6 +203,7 @@ static GPtrArray *find_needs(struct history *h)
     for (guint i = 0; i < needy->len; i++) {
         runs_sort(((struct tracked_connection *)needy->pdata[i])->wanted);
         runs_sort(((struct tracked_connection *)needy->pdata[i])->wanted_transfers);
+        runs_sort(((struct tracked_connection *)needy->pdata[i])->wanted_holes);
     }
     return needy;
 }
@@ -215,7 +219,7 @@ static size_t eighths_for(const struct history *h, const struct tracked_packet *
         return 0;
     if (packet->anchor <= MAX(c->set_up_end, c->first_exchange_end) || runs_have(c->wanted, packet->anchor))
         return PINNED_EIGHTHS;
-    if (runs_have(c->wanted_transfers, packet->anchor) ||
+    if (runs_have(c->wanted_transfers, packet->anchor) || runs_have(c->wanted_holes, packet->anchor) ||
         (packet->anchor >= c->last_reply &&
          packet->ordinal <= c->packets_at_last_reply + MAX_PACKETS_AFTER_REPLY))
         return BULK_EIGHTHS;

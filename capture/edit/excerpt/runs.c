@@ -2,12 +2,24 @@
 #include "runs.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void runs_add(GArray **runs, struct run run)
 {
     if (!*runs)
         *runs = g_array_new(FALSE, FALSE, sizeof run);
     g_array_append_val(*runs, run);
+}
+
+void runs_add_new(GArray **runs, const GArray *more)
+{
+    const struct run *run = &g_array_index(more, struct run, 0), *end = run + more->len;
+    const guint count = *runs ? (*runs)->len : 0;
+
+    for (guint i = count - MIN(count, more->len); i < count && run < end; i++)
+        run += memcmp(run, &g_array_index(*runs, struct run, i), sizeof *run) == 0;
+    while (run < end)
+        runs_add(runs, *run++);
 }
 
 static int by_first(const void *a, const void *b)
@@ -21,9 +33,14 @@ void runs_sort(GArray *runs)
 {
     if (!runs || runs->len == 0)
         return;
-    g_array_sort(runs, by_first);
 
     struct run *all = &g_array_index(runs, struct run, 0), *joined = all;
+    guint sorted = 1;
+
+    while (sorted < runs->len && all[sorted - 1].first <= all[sorted].first)
+        sorted++;
+    if (sorted < runs->len)
+        g_array_sort(runs, by_first);
     for (const struct run *run = all + 1; run < all + runs->len; run++) {
         if (run->first <= joined->last)
             joined->last = MAX(joined->last, run->last);

@@ -45,6 +45,7 @@ static void connection_clear(void *data)
     rdm1_connection_unref(c->connection);
     g_clear_pointer(&c->wanted, g_array_unref);
     g_clear_pointer(&c->wanted_transfers, g_array_unref);
+    g_clear_pointer(&c->wanted_holes, g_array_unref);
 }
 
 void tracked_connection_unref(void *connection)

@@ -25,7 +25,7 @@ struct tracked_connection {
     GQueue pending; /* of struct tracked_call */
 
     /* For the tracker's owner. */
-    GArray *wanted, *wanted_transfers; /* runs, or NULL */
+    GArray *wanted, *wanted_transfers, *wanted_holes; /* runs, or NULL */
     uint64_t stamp;
 
     /* The tracker's own. */

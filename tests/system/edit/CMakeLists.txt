@@ -5,6 +5,7 @@ target_link_libraries(flight_file PRIVATE rdm1_record)
 add_executable(scrub_with_fixed_key scrub_with_fixed_key.c)
 target_link_libraries(scrub_with_fixed_key PRIVATE rdm1_scrub)
 
+rdm1_c_test(runs rdm1_excerpt)
 rdm1_python_tests(cut flight headers_only planted reports scrub)
 if(RDM1_PLUGIN)
   rdm1_python_tests(checksums wireshark)
