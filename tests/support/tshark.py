@@ -24,7 +24,7 @@ if (BUILD / "lib/wireshark/plugins").exists():
 if os.environ.get("RDM1_PRELOAD"):
     # On the PATH, so that the tshark that rdm1check starts gets the sanitizer's runtime too.
     (HOME / "bin").mkdir()
-    for program in ("tshark", "sharkd"):
+    for program in filter(shutil.which, ("tshark", "sharkd", "wireshark")):
         (HOME / "bin" / program).write_text(
             f"#!/bin/sh\nLD_PRELOAD={shlex.quote(os.environ['RDM1_PRELOAD'])}:$LD_PRELOAD ASAN_OPTIONS=detect_leaks=0 "
             f"G_SLICE=always-malloc WIRESHARK_DEBUG_WMEM_OVERRIDE=simple "
