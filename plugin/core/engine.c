@@ -113,8 +113,10 @@ static void advance(struct rdm1_engine *engine, int64_t ns, uint32_t mtu)
     rdm1_analysis_advance(engine->analysis, recording->frame, recording->ns);
 }
 
-/* Takes what an excerpt's comment says of the packet itself. A user's own stall time overrides the
- * recorder's. */
+/*
+ * Takes an excerpt's comment, except its omission, which follows the packet. A user's own stall time
+ * overrides the recorder's.
+ */
 static void take_comment(struct rdm1_capture_state *capture, const struct rdm1_captured *packet)
 {
     struct rdm1_excerpt_comment comment;

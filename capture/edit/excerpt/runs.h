@@ -19,8 +19,8 @@ static inline bool run_has(struct run run, uint64_t number)
 /* Makes the array on first use. */
 void runs_add(GArray **runs, struct run run);
 /*
- * Adds `more`, but for those of its first runs that are among the last of `runs`. Neighbouring calls share
- * most of their holes, and sorting the repeats would cost more than all else.
+ * Appends `more`, and skips its first runs if `runs` already ends with them. Neighbouring calls share most
+ * of their holes, and the repeats would be slow to sort.
  */
 void runs_add_new(GArray **runs, const GArray *more);
 /* Sorts the runs and joins those that overlap, which runs_have needs. Both take NULL. */

@@ -11,8 +11,9 @@ enum {
     MAX_SET_UP_PACKETS = 1024,
     /* Beyond this many, a call's last run grows over the packets of other calls. */
     MAX_TRANSFER_RUNS = 1024,
+    /* The most holes that are remembered for a waiting call; the earliest are kept. */
     MAX_HOLE_RUNS = 16,
-    /* A capture of one direction has a backlog all the time. */
+    /* Limits the backlog that is kept with a finding, since in a capture of one direction it never ends. */
     MAX_PACKETS_BEFORE_FINDING = 4096,
     MAX_SEARCHED_CALLS = 256,
     MIN_SWEEP = 256,
@@ -241,7 +242,10 @@ static void on_overdue(void *context G_GNUC_UNUSED, const struct rdm1_exchange *
     ((struct tracked_call *)exchange->user)->overdue = true;
 }
 
-/* It takes the last packet before a hole to date it, and those up to now to show that the capture lost it. */
+/*
+ * A hole's run begins with the last packet before it, which dates it, and ends with the current packet, which
+ * shows that the capture lost it.
+ */
 static void on_missing(void *context, const struct rdm1_event *event)
 {
     struct tracker *t = context;

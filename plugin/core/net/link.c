@@ -108,6 +108,7 @@ static inline enum rdm1_header_kind read_link(struct rdm1_headers *h, const stru
 
 enum rdm1_header_kind rdm1_read_link(struct rdm1_headers *h, uint32_t link_type)
 {
+    /* Most captures are Ethernet. Its own branch spares the search, and makes its offsets constants. */
     if (link_type == links[0].type)
         return read_link(h, &links[0]);
 

@@ -146,8 +146,10 @@ static struct explanation explain_request(const struct rdm1_judge *judge,
                      "The sender probably had more RDMA Reads outstanding than its peer serves");
 }
 
-/* The loss of a requester's last call leaves no trace, so it is allowed for if the capture lacks other
- * packets. */
+/*
+ * The loss of a requester's last call leaves no trace, so it is allowed for if the capture lacks other
+ * packets.
+ */
 static bool may_lack_last_call(const struct rdm1_judge *judge, const struct rdm1_operation *op)
 {
     return op->unconfirmed && (judge->connection->has_holes || rdm1_totals_of(judge->connection)->gaps > 0 ||
