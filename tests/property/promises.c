@@ -217,6 +217,16 @@ static bool has_negative_time(const struct rdm1_report *report)
     return negative || strstr(json_of(report), "seconds\":-");
 }
 
+/* Returns true if packets were only lost or cut, on a network that kept their order. */
+static bool keeps_order(const struct trial *t)
+{
+    for (uint32_t frame = 1; frame <= last_frame(); frame++)
+        if (packet_at(frame)->ns != sent_at(t, packet_at(frame)->origin)->ns ||
+            (frame > 1 && packet_at(frame)->origin <= packet_at(frame - 1)->origin))
+            return false;
+    return t->damage->network == HEALTHY;
+}
+
 static const char *harm(const struct trial *t)
 {
     const struct rdm1_report *r = t->run->report;
@@ -226,6 +236,8 @@ static const char *harm(const struct trial *t)
     if (t->damage->limit == RDM1_CUT_PACKETS && r->coverage.limits[RDM1_CAPTURE_LOSS].first_frame != 0 &&
         !lost_whole_payload(t))
         return "a cut that is called a loss";
+    if (r->coverage.limits[RDM1_OUT_OF_ORDER].first_frame != 0 && keeps_order(t) && !rests_on_order(t))
+        return "a loss that is called disorder";
     if (!is_harmless(t))
         return NULL;
     if (r->messages != t->traffic->messages || r->connection_count != t->traffic->connections)
@@ -345,9 +357,9 @@ static unsigned try_seed(uint32_t seed, const char *folder)
 int main(int argc, char **argv)
 {
     /* Seeds beyond the default ones that each reach a rare case. */
-    static const uint32_t rare[] = {1918,  2372,  2985,  4184,  5782,  6502,  7027,  7053,
-                                    10204, 10312, 10569, 10875, 13649, 14898, 15893, 17519,
-                                    18229, 19628, 20165, 26278, 28268, 30628};
+    static const uint32_t rare[] = {785,   1918,  2372,  2985,  4184,  5782,  6502,  7027,
+                                    7053,  9614,  10204, 10312, 10569, 10875, 13649, 14898,
+                                    15893, 17519, 18229, 19628, 20165, 26278, 28268, 30628};
     guint64 first_seed = 1, count = DEFAULT_COUNT;
     unsigned failures = 0;
 

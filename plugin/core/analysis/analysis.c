@@ -241,15 +241,18 @@ static enum rdm1_need dispatch(struct rdm1_analysis *analysis, struct rdm1_state
 
 /*
  * Records skipped checks for an event that was reordered: in the file's order it would have broken one of
- * these rules.
+ * these rules, unless the capture lost a message of the peer.
  */
 static void note_reordering(struct rdm1_judge *judge)
 {
     static const enum rdm1_rule_id rules[] = {RULE_CREDIT_OVERRUN, RULE_DUPLICATE_XID, RULE_UNMATCHED_REPLY,
                                               RULE_RDMA_OUT_OF_BOUNDS};
+    const enum rdm1_evidence_gap gap =
+        rdm1_either(rdm1_hides_offer(judge->evidence, !judge->event->side), RDM1_OUT_OF_ORDER);
 
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
-        rdm1_coverage_limit(&judge->capture->coverage, RDM1_OUT_OF_ORDER, judge->frame, rules[i], NULL);
+        rdm1_coverage_limit(&judge->capture->coverage, rdm1_root_gap(judge->connection, gap), judge->frame,
+                            rules[i], NULL);
 }
 
 static enum rdm1_need take(void *context, const struct rdm1_event *event, unsigned may_wait)

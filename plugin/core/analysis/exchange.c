@@ -403,18 +403,28 @@ static enum rdm1_evidence_gap hides_its_call(const struct step *s)
                        s->m->proc == RDMA_ERROR ? rdm1_hides_call(evidence, s->side) : RDM1_CERTAIN);
 }
 
-static void raise_unmatched(const struct step *s)
+/* Returns whether the reply's grant counts. */
+static bool raise_unmatched(const struct step *s)
 {
     const struct rdm1_recent_entry *answered =
         rdm1_recent_find(s->state->sides[!s->side].answered, s->m->xid);
+    /* An earlier reply has accounted for a call that the capture lacks, and may be the faulty one. */
+    const bool may_be_lawful = !answered && rdm1_hides_offer(&s->state->evidence, !s->side) != RDM1_CERTAIN;
 
     if (answered)
         rdm1_find_repeat(s->judge, RULE_UNMATCHED_REPLY, answered->reply_frame,
                          "XID 0x%08x was answered in frame %u already; the grant of %u is ignored", s->m->xid,
                          answered->reply_frame, s->m->credit);
+    else if (may_be_lawful)
+        rdm1_find(
+            s->judge, RULE_UNMATCHED_REPLY, RDM1_AT_XID, XDR_WORD,
+            "no call with XID 0x%08x is pending, and more replies lack a call than the capture has lost "
+            "calls; the fault may lie in an earlier one of them",
+            s->m->xid);
     else
         rdm1_find(s->judge, RULE_UNMATCHED_REPLY, RDM1_AT_XID, XDR_WORD,
                   "no call with XID 0x%08x is pending; the grant of %u is ignored", s->m->xid, s->m->credit);
+    return may_be_lawful;
 }
 
 /* Handles a reply that matches no pending call. Returns whether its grant counts. */
@@ -430,10 +440,8 @@ static bool take_unmatched(struct step *s)
     }
     rdm1_outcome_check(judge, s->reply, RULE_COUNT, RDM1_CERTAIN);
     rdm1_check_reply_is_whole(judge, s->reply, RDM1_CERTAIN);
-    if (rdm1_can_judge_absence(judge, RULE_UNMATCHED_REPLY, hides_its_call(s))) {
-        raise_unmatched(s);
-        return false;
-    }
+    if (rdm1_can_judge_absence(judge, RULE_UNMATCHED_REPLY, hides_its_call(s)))
+        return raise_unmatched(s);
     rdm1_remember(&state->sides[!s->side].early_replies, s->m->xid, stamp_of(judge->event));
     check_chunks(s, RDM1_CERTAIN);
     if (judge->event->send.invalidates)

@@ -168,13 +168,17 @@ static void deliver_unrecognised(struct rdm1_order *order, const struct rdm1_eve
     }
 }
 
-/* A packet arrived after it was declared lost. Its reply may already have been processed. */
+/*
+ * A request comes after its range was declared lost, so its reply may already have been processed. Either its
+ * packet was captured late, or it is a record that was waiting for the bytes that were lost.
+ */
 static void note_late(struct rdm1_order *order, const struct rdm1_event *event)
 {
-    struct rdm1_missing missing = {RDM1_OUT_OF_ORDER, .messages = 1};
+    const bool captured_late = event->frame >= order->sides[event->side].overdue_frame;
+    struct rdm1_missing missing = {captured_late ? RDM1_OUT_OF_ORDER : RDM1_CAPTURE_LOSS, .messages = 1};
     const struct rdm1_order_side *peer = &order->sides[!event->side];
 
-    order->skewed = true;
+    order->skewed |= captured_late;
     emit_missing(order, event, !event->side, MAX(peer->shown, event->acked) + 1, missing);
 }
 
@@ -262,7 +266,13 @@ static bool follows_waiting(const struct rdm1_order *order, const struct rdm1_ev
      */
     if (other && is_request(&other->event) && (refuses(order, event) || other->event.kind == RDM1_EVENT_READ))
         return other->event.position < follows(order, event);
-    return other && other->event.end + !is_request(&other->event) <= follows(order, event);
+    if (!other || is_request(&other->event))
+        return other && other->event.end <= follows(order, event);
+    /*
+     * An ACK or a response has the position of its sender's last captured request, which is too low after a
+     * loss. So that position overrules the file's order only if the clocks are known to differ.
+     */
+    return other->event.end < follows(order, event) && (order->skewed || other->event.frame < event->frame);
 }
 
 /* Whether the event answers a close that has not been delivered, or NAKs a Send that is not complete yet. */
@@ -377,8 +387,11 @@ static bool try_awaiting_peer(struct rdm1_order *order, struct waiting *w, enum 
 
     if (w->need == RDM1_NEEDS_NOTHING)
         return false;
+    /* Read responses come before the ACK of any later request, so none is still to come after that ACK. */
     if (w->need == RDM1_NEEDS_DATA)
-        return (forced || has_expired(order, w) || peer->ended) && deliver_queued(order, w, RDM1_CERTAIN);
+        return (forced || has_expired(order, w) || peer->ended ||
+                (other && follows(order, &other->event) >= w->event.end)) &&
+               deliver_queued(order, w, RDM1_CERTAIN);
     /* An earlier reply that waits for its call's Read data may bring the credit that this call needs. */
     if (other && other->need == RDM1_NEEDS_DATA && other->event.frame < w->event.frame)
         return false;
@@ -419,6 +432,7 @@ static bool try_blocked(struct rdm1_order *order, struct waiting *w, bool forced
 
         int64_t from = MAX(peer->shown, peer->overdue);
         peer->overdue = follows(order, &w->event);
+        peer->overdue_frame = order->context->frame;
         if (from != RDM1_NO_POSITION)
             order->calls->overdue(order->owner, peer_side, from, peer->overdue);
         return true;
@@ -522,7 +536,10 @@ static bool is_rpc(const struct rdm1_event *event, enum rdm1_rpc_type type)
     return event->kind == RDM1_EVENT_SEND && rdm1_rpc_type(event->send.message) == type;
 }
 
-/* Whether the event is a call whose reply is already queued and waiting for it. */
+/*
+ * Whether the event is a call whose reply was captured before it, and is waiting for it. A reply also waits
+ * for a call that was captured in time but held behind a hole, which is no sign of clock skew.
+ */
 static bool follows_its_reply(const struct rdm1_order *order, const struct rdm1_event *event)
 {
     const struct waiting *head = head_of(order, !event->side);
@@ -531,7 +548,8 @@ static bool follows_its_reply(const struct rdm1_order *order, const struct rdm1_
     for (int n = 0; link && n < MAX_SEARCHED && is_rpc(event, RDM1_RPC_CALL) && !event->repaired;
          link = link->next, n++) {
         const struct rdm1_event *other = link->data;
-        if (is_rpc(other, RDM1_RPC_REPLY) && same_xid(event, other) && !confirms(event, other))
+        if (is_rpc(other, RDM1_RPC_REPLY) && same_xid(event, other) && other->frame < event->frame &&
+            !confirms(event, other))
             return true;
     }
     return false;

@@ -34,6 +34,7 @@ struct rdm1_order_side {
     GQueue queue;
     int64_t shown;                         /* every event before this position has been added */
     int64_t overdue;                       /* events before this position are no longer waited for */
+    uint32_t overdue_frame;                /* the frame at which that wait ended */
     int64_t released;                      /* the end of the last request that was delivered */
     uint32_t released_frame;               /* the frame of that request */
     int64_t acked;                         /* the highest position that this side's events have ACKed */

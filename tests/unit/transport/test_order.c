@@ -134,6 +134,46 @@ CASE_ON(QUEUE_PAIRS, a_call_that_was_held_is_not_taken_to_follow_what_passed_it)
     assert_quiet();
 }
 
+CASE_ON(QUEUE_PAIRS, a_reply_that_waits_for_a_held_call_is_no_sign_of_skew)
+{
+    struct peers *p = granted(transport);
+
+    p->silent = true;
+    UNSEEN(call(p, 1));
+    call(p, 2);
+    reply(p, 2);
+    reply(p, 1);
+    p->silent = false;
+    acknowledge(p, SERVER);
+    for (uint32_t xid = 3; xid < 9; xid += 2) {
+        UNSEEN(call(p, xid));
+        UNSEEN(reply(p, xid));
+        exchange(p, xid + 1);
+    }
+    assert_quiet();
+    assert_string_equal(limits(), "capture_loss");
+}
+
+CASE_ON(QUEUE_PAIRS, a_lost_read_response_does_not_hold_up_the_exchanges_after_it)
+{
+    struct peers *p = granted(transport);
+    uint32_t xid = 1;
+
+    for (int loss = 0; loss < 3; loss++) {
+        call(p, xid, .reads = read_entry(WRITE3_DATA, 8, 100), .rpc = write3(100));
+        read_request(p, 8, 0, 100);
+        UNSEEN(read_response(p, file_data(100)));
+        reply(p, xid++);
+        exchange(p, xid++);
+        UNSEEN(call(p, xid));
+        reply(p, xid++);
+        for (int n = 0; n < 20; n++)
+            exchange(p, xid++);
+    }
+    assert_quiet();
+    assert_int_equal(report()->coverage.fully_judged, report()->coverage.calls);
+}
+
 CASE_ON(QUEUE_PAIRS, a_write_that_goes_by_before_the_first_rpc_message_is_missing)
 {
     struct peers *p = peers_new(transport);
