@@ -205,7 +205,7 @@ void rdm1_engine_statistics(struct rdm1_engine *engine, const struct rdm1_statis
     const uint64_t dropped = rdm1_engine_coverage(engine)->dropped_packets;
     rdm1_recording_statistics(&engine->recording, statistics);
     if (rdm1_engine_coverage(engine)->dropped_packets > dropped)
-        rdm1_analysis_review_hangs(engine->analysis);
+        rdm1_analysis_review_drops(engine->analysis);
     if (statistics->port_counters[0])
         notify_counters(engine, statistics);
     advance(engine, engine->recording.ns, 0);

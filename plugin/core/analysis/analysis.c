@@ -86,6 +86,7 @@ static void state_free(struct rdm1_state *state)
     }
     rdm1_deadline_clear(state);
     rdm1_finding_unref(state->request_unanswered);
+    rdm1_finding_unref(state->refusal);
     state->totals->state = NULL;
     rdm1_connection_unref(state->connection);
     g_free(state);
@@ -164,7 +165,7 @@ static void take_refusal(struct rdm1_state *state, struct rdm1_judge *judge)
     if (state->refused)
         return;
     state->refused = true;
-    rdm1_raise_refusal(judge, &state->sides[!event->side].operations);
+    state->refusal = rdm1_raise_refusal(judge, &state->sides[!event->side].operations);
     rdm1_closing_down(state, RDM1_CLOSED_REFUSED, event->side, event->ns);
 }
 
@@ -309,10 +310,12 @@ void rdm1_analysis_advance(struct rdm1_analysis *analysis, uint32_t frame, int64
     }
 }
 
-void rdm1_analysis_review_hangs(struct rdm1_analysis *analysis)
+void rdm1_analysis_review_drops(struct rdm1_analysis *analysis)
 {
     for (const GList *link = analysis->open.head; link; link = link->next) {
         struct rdm1_state *state = link->data;
+
+        rdm1_close_refusal(&(struct rdm1_judge){.capture = &analysis->capture}, &state->refusal);
         if (state->sides[0].stalls.hung || state->sides[1].stalls.hung)
             rdm1_deadline_set(state, analysis->ns);
     }
@@ -322,6 +325,7 @@ static void forget(struct rdm1_analysis *analysis, struct rdm1_state *state)
 {
     struct rdm1_judge judge = judge_at(analysis, state, analysis->ns);
 
+    rdm1_close_refusal(&judge, &state->refusal);
     rdm1_closing_forget(state, &judge);
     rdm1_links_finish(state, &judge);
     state_free(state);

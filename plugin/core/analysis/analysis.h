@@ -24,8 +24,8 @@ struct rdm1_capture_state *rdm1_analysis_capture(struct rdm1_analysis *analysis)
 
 /* Promises that no event earlier than `ns` will come, and runs the checks whose deadlines have passed. */
 void rdm1_analysis_advance(struct rdm1_analysis *analysis, uint32_t frame, int64_t ns);
-/* Makes the next advance check each hung call again, because newly counted drops may hide its reply. */
-void rdm1_analysis_review_hangs(struct rdm1_analysis *analysis);
+/* Reviews the findings that newly counted drops could explain. Hung calls are checked at the next advance. */
+void rdm1_analysis_review_drops(struct rdm1_analysis *analysis);
 /* Runs the end-of-capture checks. Call it after every connection has ended. */
 void rdm1_analysis_finish(struct rdm1_analysis *analysis);
 

@@ -135,6 +135,7 @@ struct rdm1_state {
     struct rdm1_thresholds thresholds;
     struct rdm1_side sides[2];
     struct rdm1_finding *request_unanswered; /* the open connection_unanswered finding, or NULL */
+    struct rdm1_finding *refusal; /* an rdma_refused finding that is open until a drop count, or NULL */
     bool set_up_checked, refused;
     bool faulted[2]; /* that side has broken the protocol */
     uint32_t close_frame;

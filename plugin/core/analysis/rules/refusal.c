@@ -11,12 +11,15 @@ static const char withdrawn_advice[] = "A requester withdraws a handle early whe
                                        "for a killed process or a forced unmount on it.";
 static const char adapter_advice[] = "The fault is inside the refusing end: read its kernel log, and look at "
                                      "its adapter's driver and firmware.";
+static const char lost_call_caveat[] = "; but the capture may lack a call that offered the memory again";
 static const char size_advice[] =
     "Compare the sender's inline threshold with the receive size that its peer posts.";
 
 /* Why an operation was refused, as far as the error code and the capture show. */
 struct explanation {
     bool blames_refuser; /* the refusing end is at fault, and not the sender of the operation */
+    /* The blame rests on a call not having been made, which no later packet of the requester confirms. */
+    bool awaits_drop_count;
     const char *advice;
     char reason[REASON_SIZE];
 };
@@ -147,13 +150,21 @@ static struct explanation explain_request(const struct rdm1_judge *judge,
 }
 
 /*
- * The loss of a requester's last call leaves no trace, so it is allowed for if the capture lacks other
- * packets.
+ * Blames the sender of an operation on memory that no call offers. The loss of a requester's last call leaves
+ * no trace, so it is allowed for if the capture lacks other packets.
  */
-static bool may_lack_last_call(const struct rdm1_judge *judge, const struct rdm1_operation *op)
+static struct explanation unless_call_was_lost(const struct rdm1_judge *judge,
+                                               const struct rdm1_operation *op,
+                                               struct explanation explanation)
 {
-    return op->unconfirmed && (judge->connection->has_holes || rdm1_totals_of(judge->connection)->gaps > 0 ||
-                               judge->capture->coverage.dropped_packets > 0);
+    const bool lossy = judge->connection->has_holes || rdm1_totals_of(judge->connection)->gaps > 0 ||
+                       judge->capture->coverage.dropped_packets > 0;
+
+    if (op->offer_in_doubt || (op->unconfirmed && lossy))
+        g_strlcat(explanation.reason, lost_call_caveat, sizeof explanation.reason);
+    else
+        explanation.awaits_drop_count = op->unconfirmed;
+    return explanation;
 }
 
 static struct explanation explain_access(const struct rdm1_judge *judge,
@@ -161,15 +172,14 @@ static struct explanation explain_access(const struct rdm1_judge *judge,
                                          const struct rdm1_operation *op)
 {
     const struct rdm1_operation *send = NULL;
-    const char *caveat = op->offer_in_doubt || may_lack_last_call(judge, op)
-                             ? "; but the capture may lack a call that offered the memory again"
-                             : "";
 
     for (uint32_t back = 0; (send = rdm1_operations_latest(operations, back)); back++)
         if (send->invalidates && send->invalidated == op->number && send->end <= op->position &&
             op->conduct != RDM1_KEPT_TO_RULES)
-            return explained(false, NULL, "The sender had invalidated handle 0x%08x itself, in frame %u%s",
-                             op->number, send->frame, caveat);
+            return unless_call_was_lost(
+                judge, op,
+                explained(false, NULL, "The sender had invalidated handle 0x%08x itself, in frame %u",
+                          op->number, send->frame));
     if (op->conduct == RDM1_KEPT_TO_RULES)
         return explained(
             true, withdrawn_advice,
@@ -177,8 +187,9 @@ static struct explanation explain_access(const struct rdm1_judge *judge,
             "early, as it does when a call is cancelled",
             op->offer_in_doubt ? "probably " : "", op->number);
     if (op->conduct == RDM1_BROKE_RULES)
-        return explained(false, NULL, "No pending call offers that memory of handle 0x%08x%s", op->number,
-                         caveat);
+        return unless_call_was_lost(
+            judge, op,
+            explained(false, NULL, "No pending call offers that memory of handle 0x%08x", op->number));
     return explained(
         true, NULL,
         "The capture lacks the call that may have offered handle 0x%08x, so either end may be at fault",
@@ -211,7 +222,7 @@ static struct explanation explain(const struct rdm1_judge *judge, const struct r
     return bad_request ? explain_request(judge, operations, op) : explain_access(judge, operations, op);
 }
 
-void rdm1_raise_refusal(struct rdm1_judge *judge, const struct rdm1_operations *operations)
+struct rdm1_finding *rdm1_raise_refusal(struct rdm1_judge *judge, const struct rdm1_operations *operations)
 {
     const struct rdm1_event *event = judge->event;
     const struct rdm1_operation *op = find_refused(judge, operations);
@@ -229,9 +240,24 @@ void rdm1_raise_refusal(struct rdm1_judge *judge, const struct rdm1_operations *
     draft.xid = op ? op->xid : 0;
     if (draft.has_xid)
         RDM1_NOTIFY(&judge->capture->listeners, serves, event->frame, draft.xid);
-    rdm1_raise(judge, &draft, "%s refused %s with a %s: %s. %s",
-               rdm1_host_text(&event->connection->ends.end[event->side], refuser), what, event->refusal.what,
-               event->refusal.reason, explanation.reason);
+
+    struct rdm1_finding *finding =
+        rdm1_open(judge, &draft, "%s refused %s with a %s: %s. %s",
+                  rdm1_host_text(&event->connection->ends.end[event->side], refuser), what,
+                  event->refusal.what, event->refusal.reason, explanation.reason);
+    if (!explanation.awaits_drop_count)
+        rdm1_close(judge, &finding);
+    return finding;
+}
+
+void rdm1_close_refusal(const struct rdm1_judge *judge, struct rdm1_finding **finding)
+{
+    if (*finding && judge->capture->coverage.dropped_packets > 0) {
+        g_autofree char *text = g_strdup((*finding)->text);
+
+        rdm1_finding_reword(*finding, "%s%s", text, lost_call_caveat);
+    }
+    rdm1_close(judge, finding);
 }
 
 void rdm1_check_lost_terminate(struct rdm1_judge *judge, const struct rdm1_operations *operations, int side)
