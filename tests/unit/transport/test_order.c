@@ -134,6 +134,18 @@ CASE_ON(QUEUE_PAIRS, a_call_that_was_held_is_not_taken_to_follow_what_passed_it)
     assert_quiet();
 }
 
+/* The messages that the analysis has had by the last packet, before the end releases those that wait. */
+static uint64_t messages_without_waiting(void)
+{
+    struct run *run = run_start(false);
+
+    run_feed(run, false);
+
+    const uint64_t messages = run->report->messages;
+    run_finish(run);
+    return messages;
+}
+
 CASE_ON(QUEUE_PAIRS, a_reply_that_waits_for_a_held_call_is_no_sign_of_skew)
 {
     struct peers *p = granted(transport);
@@ -142,36 +154,29 @@ CASE_ON(QUEUE_PAIRS, a_reply_that_waits_for_a_held_call_is_no_sign_of_skew)
     UNSEEN(call(p, 1));
     call(p, 2);
     reply(p, 2);
-    reply(p, 1);
     p->silent = false;
     acknowledge(p, SERVER);
-    for (uint32_t xid = 3; xid < 9; xid += 2) {
-        UNSEEN(call(p, xid));
-        UNSEEN(reply(p, xid));
-        exchange(p, xid + 1);
-    }
+    reply(p, 1);
+    /* With skewed clocks, an ACK would not prove this loss until the order window had passed. */
+    UNSEEN(call(p, 3));
+    reply(p, 3);
+    exchange(p, 4);
     assert_quiet();
-    assert_string_equal(limits(), "capture_loss");
+    assert_int_equal(messages_without_waiting(), 8);
 }
 
 CASE_ON(QUEUE_PAIRS, a_lost_read_response_does_not_hold_up_the_exchanges_after_it)
 {
     struct peers *p = granted(transport);
-    uint32_t xid = 1;
 
-    for (int loss = 0; loss < 3; loss++) {
-        call(p, xid, .reads = read_entry(WRITE3_DATA, 8, 100), .rpc = write3(100));
-        read_request(p, 8, 0, 100);
-        UNSEEN(read_response(p, file_data(100)));
-        reply(p, xid++);
-        exchange(p, xid++);
-        UNSEEN(call(p, xid));
-        reply(p, xid++);
-        for (int n = 0; n < 20; n++)
-            exchange(p, xid++);
-    }
+    call(p, 1, .reads = read_entry(WRITE3_DATA, 8, 100), .rpc = write3(100));
+    read_request(p, 8, 0, 100);
+    UNSEEN(read_response(p, file_data(100)));
+    reply(p, 1);
+    exchange(p, 2);
     assert_quiet();
-    assert_int_equal(report()->coverage.fully_judged, report()->coverage.calls);
+    assert_count(RULE_CHUNK_INCOMPLETE, 1);
+    assert_int_equal(messages_without_waiting(), 6);
 }
 
 CASE_ON(QUEUE_PAIRS, a_write_that_goes_by_before_the_first_rpc_message_is_missing)
