@@ -113,6 +113,9 @@ bool rdm1_reads_place(struct rdm1_reads *reads, struct rdm1_event *response)
     const struct request *request =
         iwarp ? by_sink(reads, response, &start) : by_position(reads, response, &start);
 
+    /* If its request is only captured late, it must not take the response to a later one. */
+    if (!request && iwarp)
+        reads->responses_missing = MAX(reads->responses_missing, response->end);
     if (!request || start >= request->source.length)
         return false;
     t->access = (struct rdm1_segment){request->source.handle, 0, request->source.offset + start};

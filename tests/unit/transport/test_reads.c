@@ -64,3 +64,22 @@ CASE_ON(NATIVE, a_response_goes_to_no_request_when_its_own_was_lost_too)
     reply(p, 1);
     assert_events(KIND(READ_RESPONSE), "");
 }
+
+CASE_ON(IWARP, a_request_that_is_captured_after_its_response_takes_no_later_one)
+{
+    struct peers *p = connected(transport);
+
+    p->silent = true;
+
+    const uint32_t request = read_request(p, 7, 0, 8);
+    receive(p, CLIENT);
+
+    const uint32_t response = read_response(p, file_data(8));
+    pause_ms(100);
+    p->silent = false;
+    receive(p, SERVER);
+    rdma_read(p, 9, 0, file_data(8));
+    packet_at(request)->ns = packet_at(response)->ns + 99 * RDM1_MILLISECOND;
+    sort_frames();
+    assert_events(KIND(READ_RESPONSE), "client response 0x9+0 8");
+}
