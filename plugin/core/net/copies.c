@@ -5,10 +5,7 @@
 #include <string.h>
 
 enum {
-    /*
-     * The table holds one RDM1_COPY_WINDOW of a busy 100 Gb/s link. A copy that is missed counts as a
-     * retransmission.
-     */
+    /* The table holds nearly all of the latest 2,000 packets, and half of the latest 30,000. */
     BUCKETS = 1 << 13,
     WAYS = 4,
     /* Enough payload bytes to distinguish two datagrams, which have no sequence number. */
@@ -30,6 +27,7 @@ struct entry {
 
 struct rdm1_copies {
     struct entry buckets[BUCKETS][WAYS], rare[RARE_BUCKETS][WAYS]; /* newest first */
+    uint32_t copy_ticks, copy_age; /* the time and the age of the latest copy */
 };
 
 struct rdm1_copies *rdm1_copies_new(void)
@@ -100,7 +98,7 @@ void rdm1_copies_check(struct rdm1_copies *copies, struct rdm1_packet *packet, i
     struct entry entry = {(uint32_t)(digest >> 32), (uint32_t)(packet->ns >> TICK_SHIFT)};
 
     packet->age_ns = 0;
-    packet->copy = false;
+    packet->copy = packet->may_be_copy = false;
     for (size_t i = 0; i < WAYS; i++) {
         if (bucket[i].digest != entry.digest)
             continue;
@@ -111,9 +109,14 @@ void rdm1_copies_check(struct rdm1_copies *copies, struct rdm1_packet *packet, i
             (lag_ns > 0 && (packet->ip_id != 0 || ABS(age - lag_ns) <= LAG_TOLERANCE * RDM1_COPY_WINDOW));
         if (packet->copy || packet->age_ns == 0)
             packet->age_ns = age;
-        if (packet->copy)
+        if (packet->copy) {
+            copies->copy_ticks = entry.ticks;
+            copies->copy_age = (uint32_t)(age >> TICK_SHIFT);
             return;
+        }
     }
+    packet->may_be_copy = entry.ticks - bucket[WAYS - 1].ticks <= copies->copy_age + 1 &&
+                          entry.ticks - copies->copy_ticks <= RDM1_COPY_WINDOW >> TICK_SHIFT;
 
     /* A copy in two steps is inlined, and memmove is not. */
     struct entry older[WAYS - 1];

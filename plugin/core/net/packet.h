@@ -53,8 +53,9 @@ struct rdm1_packet {
     enum rdm1_transport transport; /* never RDM1_IWARP, since only the payload distinguishes iWARP from TCP */
     uint32_t ip_id;                /* 0 if the packet has none */
     struct rdm1_marks marks;
-    bool marked; /* a switch marked the packet as congested (ECN or FECN) */
-    bool copy;   /* the capture has shown this very packet before */
+    bool marked;      /* a switch marked the packet as congested (ECN or FECN) */
+    bool copy;        /* the capture has shown this very packet before */
+    bool may_be_copy; /* other packets are copies, and the original of this one may have been forgotten */
     union {
         struct rdm1_tcp tcp;
         struct rdm1_ib ib;

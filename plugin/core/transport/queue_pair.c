@@ -414,7 +414,7 @@ static void take_response(struct rdm1_reliable *r, int side, const struct rdm1_p
     if (position < reader->responses_highest && flow->context->lag_ns > 0 &&
         flow->directions[!side].merged_signs.stale_acks > 0)
         return;
-    if (position < reader->responses_highest && !packet->copy)
+    if (position < reader->responses_highest && !packet->copy && !packet->may_be_copy)
         rdm1_flow_resent(
             flow, side,
             &(struct rdm1_resend){RDM1_NO_POSITION, RDM1_NO_POSITION, .size = packet->payload.length},

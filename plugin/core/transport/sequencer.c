@@ -173,6 +173,8 @@ static void count_resend(struct rdm1_sequencer *s, const struct rdm1_run *run)
     /* Without an IP ID, a quick retransmission looks just like a copy that the capture made. */
     if (packet->copy && !(asked_for && packet->ip_id == 0))
         return;
+    if (packet->may_be_copy && !asked_for)
+        return;
 
     struct rdm1_resend resend = {
         run->position,

@@ -37,3 +37,18 @@ CASE_ON(RELIABLE, a_hang_that_each_recording_shows_is_still_one)
         assert_string_equal(blame_anywhere(), "hung_call:server");
     }
 }
+
+CASE_ON(ROCE, copies_that_come_thousands_of_packets_later_are_no_resends)
+{
+    struct peers *p = granted(transport);
+
+    for (uint32_t xid = 1; xid <= 2500; xid++)
+        exchange(p, xid);
+    /* A million packets a second. */
+    for (uint32_t frame = 1; frame <= last_frame(); frame++)
+        packet_at(frame)->ns = packet_at(1)->ns + (frame - 1) * MICROSECOND;
+    capture.ns = packet_at(last_frame())->ns;
+    merge_two_taps(5 * RDM1_MILLISECOND + 1);
+    assert_quiet();
+    assert_count(RULE_PACKETS_RESENT, 0);
+}
