@@ -56,10 +56,12 @@ if(NOT RDM1_SANITIZE AND NOT RDM1_FUZZ AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     # GCC clears a small struct with `rep stos`, which takes longer to start than memset takes to finish.
     add_compile_options(-mstringop-strategy=libcall)
+    # Joining a struct's members into one vector load stalls the processor when they have only just been stored.
+    add_compile_options(-fno-tree-slp-vectorize)
   endif()
   if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 11
      AND NOT CMAKE_CROSSCOMPILING)
-    option(RDM1_PGO "Optimise with a profile of rdm1check on the samples" ON)
+    option(RDM1_PGO "Optimise with a profile taken on the samples" ON)
   endif()
 endif()
 
@@ -108,6 +110,9 @@ if(RDM1_PLUGIN)
   add_subdirectory(plugin/dissector)
 endif()
 add_subdirectory(plugin/check)
+if(RDM1_PGO)
+  add_subdirectory(packaging/training)
+endif()
 
 add_subdirectory(plugin/install)
 include(packaging/debian.cmake)

@@ -14,7 +14,3 @@ target_link_libraries(rdm1check PRIVATE rdm1_check)
 
 install(TARGETS rdm1check)
 rdm1_manual(rdm1check rdm1_check)
-
-if(RDM1_PGO)
-  add_subdirectory(training)
-endif()
