@@ -33,6 +33,7 @@ struct editor {
     size_t held_bytes;
     uint64_t overflows;
     int64_t ns;
+    struct parsed current; /* the packet between editor_begin and editor_end */
     GByteArray *contents, *scratch;
 };
 
@@ -77,10 +78,10 @@ static void parse_datagram(struct parsed *parsed, const struct datagram *d)
     parse_packet(parsed, RDM1_LINK_RAW, (struct rdm1_span){d->whole->data, d->whole->len, d->length});
 }
 
-static struct place place_of(struct editor *e, const struct parsed *parsed, uint32_t frame)
+static void find_place(struct editor *e, struct place *place, const struct parsed *parsed, uint32_t frame)
 {
-    return locator_place(e->locator, parsed && parsed->result == RDM1_NEXT_PAYLOAD ? &parsed->packet : NULL,
-                         frame);
+    locator_place(e->locator, place, parsed && parsed->result == RDM1_NEXT_PAYLOAD ? &parsed->packet : NULL,
+                  frame);
 }
 
 /*
@@ -95,7 +96,7 @@ static struct datagram *take_fragment(struct editor *e, const struct parsed *fra
     for (int depth = 1; completes && d->whole; depth++) {
         parse_datagram(&whole, d);
         if (whole.result != RDM1_NEXT_FRAGMENT || depth == MAX_NESTED_DATAGRAMS) {
-            d->origin.place = place_of(e, &whole, frame);
+            find_place(e, &d->origin.place, &whole, frame);
             locator_hold(&d->origin.place, whole.packet.payload.bytes);
             return outermost;
         }
@@ -110,7 +111,7 @@ static struct datagram *take_fragment(struct editor *e, const struct parsed *fra
         else
             d = d->origin.datagram = inner;
     }
-    place_of(e, NULL, frame);
+    find_place(e, &(struct place){0}, NULL, frame);
     return outermost;
 }
 
@@ -221,19 +222,24 @@ static void release(struct editor *e, bool all)
     }
 }
 
-void editor_add(struct editor *e, const struct rdm1_captured *captured)
+void editor_begin(struct editor *e, struct rdm1_captured *packet)
 {
+    parse_packet(&e->current, packet->link_type, packet->bytes);
+    packet->unwrapped = e->current.result == RDM1_NEXT_PAYLOAD ? &e->current.packet : NULL;
+}
+
+void editor_end(struct editor *e, const struct rdm1_captured *captured)
+{
+    const struct parsed *parsed = &e->current;
     struct rdm1_captured packet = *captured;
     struct origin origin = {0};
-    struct parsed parsed;
 
     e->ns = packet.ns;
     packet.unwrapped = NULL;
-    parse_packet(&parsed, packet.link_type, packet.bytes);
-    if (parsed.result == RDM1_NEXT_FRAGMENT)
-        origin.datagram = take_fragment(e, &parsed, packet.frame);
+    if (parsed->result == RDM1_NEXT_FRAGMENT)
+        origin.datagram = take_fragment(e, parsed, packet.frame);
     else
-        origin.place = place_of(e, &parsed, packet.frame);
+        find_place(e, &origin.place, parsed, packet.frame);
 
     /*
      * While an earlier packet is held, an unclassified payload may be a later part of that packet's message,
@@ -244,9 +250,9 @@ void editor_add(struct editor *e, const struct rdm1_captured *captured)
         struct item *item = push_packet(e, ITEM_WAITING, &packet);
 
         item->origin = origin;
-        locator_hold(&item->origin.place, item->packet.bytes.bytes + parsed_payload_at(&parsed));
+        locator_hold(&item->origin.place, item->packet.bytes.bytes + parsed_payload_at(parsed));
     } else {
-        packet.bytes = edit_packet(e, &parsed, &origin);
+        packet.bytes = edit_packet(e, parsed, &origin);
         origin_clear(&origin);
         if (e->items.head)
             push_packet(e, ITEM_EDITED, &packet);

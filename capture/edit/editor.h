@@ -6,7 +6,8 @@
  *
  *     listeners[n++] = editor_attach(editor, &options);
  *     engine = rdm1_engine_new(&options, observer, listeners, n);
- *     for each packet: rdm1_engine_feed(engine, &packet); editor_add(editor, &packet);
+ *     for each packet:
+ *         editor_begin(editor, &packet); rdm1_engine_feed(engine, &packet); editor_end(editor, &packet);
  *     rdm1_engine_finish(engine); editor_flush(editor);
  */
 #ifndef RDM1_EDIT_EDITOR_H
@@ -62,8 +63,12 @@ void editor_free(struct editor *editor);
  */
 struct rdm1_listener editor_attach(struct editor *editor, struct rdm1_options *options);
 
-/* Call this for every packet, just after the engine has been fed that packet. */
-void editor_add(struct editor *editor, const struct rdm1_captured *captured);
+/*
+ * Call these two for every packet, just before and just after the engine is fed it. The first unwraps the
+ * packet, so that the engine need not.
+ */
+void editor_begin(struct editor *editor, struct rdm1_captured *packet);
+void editor_end(struct editor *editor, const struct rdm1_captured *captured);
 /* Queues a copy of an item other than a packet, so that it keeps its position among the packets. */
 void editor_add_other(struct editor *editor, const void *item, size_t size);
 

@@ -11,9 +11,11 @@ struct fed_editor fed_editor_start(struct editor *editor)
 
 void fed_editor_take(struct fed_editor *fed, struct source *source, enum source_item item)
 {
+    if (item == SOURCE_PACKET)
+        editor_begin(fed->editor, &source->packet);
     feed_item(&fed->feed, source, item);
     if (item == SOURCE_PACKET)
-        editor_add(fed->editor, &source->packet);
+        editor_end(fed->editor, &source->packet);
 }
 
 void fed_editor_finish(struct fed_editor *fed)

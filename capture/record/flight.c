@@ -175,13 +175,15 @@ enum flight_state flight_take(struct flight *f, struct source *source, enum sour
 {
     const enum flight_state before = f->state;
 
-    if (item == SOURCE_PACKET)
+    if (item == SOURCE_PACKET) {
         f->number = tracker_begin(f->tracker);
+        editor_begin(f->editor, &source->packet);
+    }
     feed_item(&f->feed, source, item);
     if (item == SOURCE_PACKET) {
         f->link_type = source->packet.link_type;
         tracker_end(f->tracker, &source->packet);
-        editor_add(f->editor, &source->packet);
+        editor_end(f->editor, &source->packet);
     } else if (item == SOURCE_STATISTICS) {
         editor_advance(f->editor, source->statistics.ns);
         add_sample(f, &source->statistics);

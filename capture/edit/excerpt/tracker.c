@@ -39,19 +39,17 @@ struct tracker {
     bool may_be_member;
 };
 
-static void connection_clear(void *data)
+void tracked_connection_unref(void *connection)
 {
-    struct tracked_connection *c = data;
+    struct tracked_connection *c = connection;
 
+    if (--c->references > 0)
+        return;
     rdm1_connection_unref(c->connection);
     g_clear_pointer(&c->wanted, g_array_unref);
     g_clear_pointer(&c->wanted_transfers, g_array_unref);
     g_clear_pointer(&c->wanted_holes, g_array_unref);
-}
-
-void tracked_connection_unref(void *connection)
-{
-    g_rc_box_release_full(connection, connection_clear);
+    g_free(c);
 }
 
 bool tracked_connection_is_down(const struct tracked_connection *c)
@@ -94,7 +92,7 @@ static struct tracked_connection *connection_of(struct tracker *t, struct rdm1_c
         return t->latest;
     t->latest = g_hash_table_lookup(t->connections, connection);
     if (!t->latest) {
-        t->latest = g_rc_box_new0(struct tracked_connection);
+        t->latest = tracked_connection_ref(g_new0(struct tracked_connection, 1));
         t->latest->connection = rdm1_connection_ref(connection);
         g_hash_table_insert(t->connections, connection, t->latest);
     }
@@ -112,12 +110,13 @@ static uint64_t number_of(const struct tracker *t, uint32_t frame)
 static void on_member(void *context, struct rdm1_connection *connection, uint32_t frame, int side)
 {
     struct tracker *t = context;
-    const struct named named = {connection_of(t, connection), number_of(t, frame), side};
+    struct tracked_connection *c = connection_of(t, connection);
+    const uint64_t number = number_of(t, frame);
 
-    if (named.number == t->number)
-        t->member = named;
+    if (number == t->number)
+        t->member = (struct named){c, number, side};
     else
-        g_array_append_val(t->earlier, named);
+        g_array_append_vals(t->earlier, &(struct named){c, number, side}, 1);
 }
 
 static void on_may_be_member(void *context)

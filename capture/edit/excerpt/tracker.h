@@ -4,8 +4,8 @@
  * --on-trouble can choose the packets of an excerpt.
  *
  *     engine = rdm1_engine_new(&options, tracker_observer(tracker), listeners, n);   one is tracker_listener
- *     for each packet: tracker_begin(tracker); rdm1_engine_feed(engine, &packet); tracker_end(tracker,
- * &packet);
+ *     for each packet:
+ *         tracker_begin(tracker); rdm1_engine_feed(engine, &packet); tracker_end(tracker, &packet);
  */
 #ifndef RDM1_EXCERPT_TRACKER_H
 #define RDM1_EXCERPT_TRACKER_H
@@ -15,6 +15,7 @@
 
 /* A connection, with a reference count. A run of its packets may span other connections' packets too. */
 struct tracked_connection {
+    size_t references; /* not a GRcBox, since each recorded packet takes one */
     struct rdm1_connection *connection;
     uint64_t packets, latest;        /* how many it has, and the number of the last */
     struct rdm1_side_state sides[2]; /* after that packet */
@@ -101,7 +102,8 @@ GList *tracker_connections(const struct tracker *tracker);
 
 static inline struct tracked_connection *tracked_connection_ref(struct tracked_connection *connection)
 {
-    return g_rc_box_acquire(connection);
+    connection->references++;
+    return connection;
 }
 
 void tracked_connection_unref(void *connection);

@@ -91,6 +91,24 @@ static bool continues(const struct range *before, const struct range *range)
            range_end(before) == range->position && before->offset + before->size == range->offset;
 }
 
+/* Returns the entry for a new range between two positions, in place of any ranges there. */
+static struct range *make_entry(struct byte_map *map, int64_t position, int64_t end)
+{
+    const struct range *last = last_range(map);
+
+    if (!last || range_end(last) <= position) {
+        g_array_set_size(map->ranges, map->ranges->len + 1);
+        return last_range(map);
+    }
+
+    const guint first = split_at(map, position), after = split_at(map, end);
+    if (first == after)
+        g_array_insert_vals(map->ranges, first, &(struct range){0}, 1);
+    else if (after > first + 1)
+        g_array_remove_range(map->ranges, first + 1, after - first - 1);
+    return range_at(map, first);
+}
+
 void byte_map_put(struct byte_map *map, struct range range, const uint8_t *bytes)
 {
     if (range.size == 0)
@@ -108,23 +126,10 @@ void byte_map_put(struct byte_map *map, struct range range, const uint8_t *bytes
     }
 
     struct range *last = last_range(map);
-    if (last && continues(last, &range)) {
+    if (last && continues(last, &range))
         last->size += range.size;
-        return;
-    }
-    if (!last || range_end(last) <= range.position) {
-        g_array_append_val(map->ranges, range);
-        return;
-    }
-
-    const guint first = split_at(map, range.position), end = split_at(map, range_end(&range));
-    if (first == end) {
-        g_array_insert_val(map->ranges, first, range);
-        return;
-    }
-    *range_at(map, first) = range;
-    if (end > first + 1)
-        g_array_remove_range(map->ranges, first + 1, end - first - 1);
+    else
+        *make_entry(map, range.position, range_end(&range)) = range;
 }
 
 void byte_map_retract(struct byte_map *map, int64_t position, int64_t end)

@@ -68,15 +68,19 @@ void directions_free(struct directions *directions)
     g_free(directions);
 }
 
+/* The source port in a key. The BTH does not carry the source QP number, so that is left out. */
+static uint32_t source_of(uint32_t port, enum rdm1_transport transport)
+{
+    if (rdm1_has_queue_pairs(transport))
+        return RDM1_ROCE << CARRIER_SHIFT;
+    return transport == RDM1_UDP ? port | RDM1_UDP << CARRIER_SHIFT : port;
+}
+
 static struct rdm1_ends key_of(const struct rdm1_ends *ends, int side, enum rdm1_transport transport)
 {
     struct rdm1_ends key = {{ends->end[side], ends->end[!side]}};
 
-    /* The BTH does not carry the source QP number, so leave that out of the key. */
-    if (rdm1_has_queue_pairs(transport))
-        key.end[0].port = RDM1_ROCE << CARRIER_SHIFT;
-    else if (transport == RDM1_UDP)
-        key.end[0].port |= RDM1_UDP << CARRIER_SHIFT;
+    key.end[0].port = source_of(key.end[0].port, transport);
     return key;
 }
 
@@ -87,9 +91,10 @@ enum rdm1_transport direction_carrier(const struct direction *d)
 
 bool direction_carries(const struct direction *d, const struct rdm1_packet *packet)
 {
-    const struct rdm1_ends key = key_of(&packet->ends, 0, packet->transport);
+    const struct rdm1_endpoint *ends = packet->ends.end;
 
-    return memcmp(&d->key, &key, sizeof key) == 0;
+    return rdm1_same_host(&d->key.end[0], &ends[0]) && rdm1_same_end(&d->key.end[1], &ends[1]) &&
+           d->key.end[0].port == source_of(ends[0].port, packet->transport);
 }
 
 static void forget_recent(struct directions *directions)

@@ -227,21 +227,22 @@ static void number_packet(struct place *place, const struct rdm1_packet *packet,
     }
 }
 
-struct place locator_place(struct locator *l, const struct rdm1_packet *packet, uint32_t frame)
+void locator_place(struct locator *l, struct place *place, const struct rdm1_packet *packet, uint32_t frame)
 {
-    struct place place = {0};
-
-    if (has_place(packet))
-        place = (struct place){find_direction(l, packet), .payload = packet->payload, .frame = frame,
-                               .undecided = l->undecided, .kept = l->kept};
-    if (place.direction) {
-        direction_ref(place.direction)->last_packet = l->clock.packet;
-        number_packet(&place, packet, l->taken || !place.direction->connection);
+    if (has_place(packet)) {
+        place->direction = find_direction(l, packet);
+        place->payload = packet->payload;
+        place->frame = frame;
+        place->undecided = l->undecided;
+        place->kept = l->kept;
+    }
+    if (place->direction) {
+        direction_ref(place->direction)->last_packet = l->clock.packet;
+        number_packet(place, packet, l->taken || !place->direction->connection);
     }
     l->taken = NULL;
     l->undecided = l->kept = false;
     l->clock.packet++;
-    return place;
 }
 
 void locator_hold(struct place *place, const uint8_t *payload)

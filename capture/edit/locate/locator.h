@@ -22,10 +22,11 @@ void locator_free(struct locator *locator);
 struct rdm1_listener locator_attach(struct locator *locator, struct rdm1_options *options);
 
 /*
- * Call this for each packet, just after the engine has been fed it. Pass NULL for a packet without a payload;
- * the place is then empty.
+ * Call this for each packet, just after the engine has been fed it, to fill in a `place` that is all zero.
+ * Pass NULL for a packet without a payload; the place then stays empty.
  */
-struct place locator_place(struct locator *locator, const struct rdm1_packet *packet, uint32_t frame);
+void locator_place(struct locator *locator, struct place *place, const struct rdm1_packet *packet,
+                   uint32_t frame);
 
 /* Returns true if the engine may still decode more of this payload, which arrived `age_ns` ago. */
 bool locator_waits(const struct place *place, int64_t age_ns);
