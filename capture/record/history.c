@@ -125,7 +125,7 @@ static bool needs_holes(const struct history *h, const struct tracked_call *call
 /* Adds a run to those that the connection wants pinned, and the connection to `needy`. */
 static void need_run(GPtrArray *needy, struct tracked_connection *c, struct run run)
 {
-    if (!c->wanted)
+    if (runs_are_empty(c->wanted))
         g_ptr_array_add(needy, tracked_connection_ref(c));
     runs_add(&c->wanted, run);
 }
@@ -158,9 +158,9 @@ static void clear_needs(void *connection)
 {
     struct tracked_connection *c = connection;
 
-    g_clear_pointer(&c->wanted, g_array_unref);
-    g_clear_pointer(&c->wanted_transfers, g_array_unref);
-    g_clear_pointer(&c->wanted_holes, g_array_unref);
+    runs_empty(c->wanted);
+    runs_empty(c->wanted_transfers);
+    runs_empty(c->wanted_holes);
     tracked_connection_unref(c);
 }
 
@@ -213,9 +213,9 @@ static size_t eighths_for(const struct history *h, const struct tracked_packet *
 {
     const struct tracked_connection *c = packet->connection;
 
-    if (!c ||
-        !(c->latest > h->evicted || c->wanted || (h->frozen.last != 0 && c->latest >= h->frozen.first) ||
-          tracked_connection_is_alive(c, h->latest_ns)))
+    if (!c || !(c->latest > h->evicted || !runs_are_empty(c->wanted) ||
+                (h->frozen.last != 0 && c->latest >= h->frozen.first) ||
+                tracked_connection_is_alive(c, h->latest_ns)))
         return 0;
     if (packet->anchor <= MAX(c->set_up_end, c->first_exchange_end) || runs_have(c->wanted, packet->anchor))
         return PINNED_EIGHTHS;

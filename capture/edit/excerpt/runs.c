@@ -31,7 +31,7 @@ static int by_first(const void *a, const void *b)
 
 void runs_sort(GArray *runs)
 {
-    if (!runs || runs->len == 0)
+    if (runs_are_empty(runs))
         return;
 
     struct run *all = &g_array_index(runs, struct run, 0), *joined = all;
@@ -59,5 +59,5 @@ static int against_run(const void *number, const void *run)
 
 bool runs_have(const GArray *runs, uint64_t number)
 {
-    return runs && runs->len > 0 && bsearch(&number, runs->data, runs->len, sizeof(struct run), against_run);
+    return !runs_are_empty(runs) && bsearch(&number, runs->data, runs->len, sizeof(struct run), against_run);
 }

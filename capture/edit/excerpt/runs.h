@@ -16,6 +16,18 @@ static inline bool run_has(struct run run, uint64_t number)
     return number >= run.first && number <= run.last;
 }
 
+static inline bool runs_are_empty(const GArray *runs)
+{
+    return !runs || runs->len == 0;
+}
+
+/* Removes every run, but keeps the array's memory. `runs` may be NULL. */
+static inline void runs_empty(GArray *runs)
+{
+    if (!runs_are_empty(runs))
+        g_array_set_size(runs, 0);
+}
+
 /* Makes the array on first use. */
 void runs_add(GArray **runs, struct run run);
 /*
