@@ -15,14 +15,13 @@ enum {
      * data.
      */
     RARE_BUCKETS = 1 << 8,
-    /* Times are stored in ticks of 131 us, which wrap after six days. */
-    TICK_SHIFT = 17,
     /* Queueing makes the lag of merged recordings vary by up to this many copy windows. */
     LAG_TOLERANCE = 5,
 };
 
 struct entry {
-    uint32_t digest, ticks;
+    uint32_t digest;
+    uint32_t ticks; /* the time, which wraps after six days */
 };
 
 struct rdm1_copies {
@@ -95,7 +94,7 @@ void rdm1_copies_check(struct rdm1_copies *copies, struct rdm1_packet *packet, i
 {
     uint64_t ends = rdm1_ends_digest(&packet->ends), digest = digest_of(packet, ends);
     struct entry *bucket = bucket_of(copies, packet, ends, digest);
-    struct entry entry = {(uint32_t)(digest >> 32), (uint32_t)(packet->ns >> TICK_SHIFT)};
+    struct entry entry = {(uint32_t)(digest >> 32), (uint32_t)(packet->ns >> RDM1_COPY_TICK_SHIFT)};
 
     packet->age_ns = 0;
     packet->copy = packet->may_be_copy = false;
@@ -103,7 +102,7 @@ void rdm1_copies_check(struct rdm1_copies *copies, struct rdm1_packet *packet, i
         if (bucket[i].digest != entry.digest)
             continue;
 
-        int64_t age = ABS((int64_t)(int32_t)(entry.ticks - bucket[i].ticks)) << TICK_SHIFT;
+        int64_t age = ABS((int64_t)(int32_t)(entry.ticks - bucket[i].ticks)) << RDM1_COPY_TICK_SHIFT;
         packet->copy =
             age <= RDM1_COPY_WINDOW ||
             (lag_ns > 0 && (packet->ip_id != 0 || ABS(age - lag_ns) <= LAG_TOLERANCE * RDM1_COPY_WINDOW));
@@ -111,12 +110,12 @@ void rdm1_copies_check(struct rdm1_copies *copies, struct rdm1_packet *packet, i
             packet->age_ns = age;
         if (packet->copy) {
             copies->copy_ticks = entry.ticks;
-            copies->copy_age = (uint32_t)(age >> TICK_SHIFT);
+            copies->copy_age = (uint32_t)(age >> RDM1_COPY_TICK_SHIFT);
             return;
         }
     }
     packet->may_be_copy = entry.ticks - bucket[WAYS - 1].ticks <= copies->copy_age + 1 &&
-                          entry.ticks - copies->copy_ticks <= RDM1_COPY_WINDOW >> TICK_SHIFT;
+                          entry.ticks - copies->copy_ticks <= RDM1_COPY_WINDOW >> RDM1_COPY_TICK_SHIFT;
 
     /* A copy in two steps is inlined, and memmove is not. */
     struct entry older[WAYS - 1];

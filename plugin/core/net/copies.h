@@ -9,6 +9,9 @@
 #include "packet.h"
 
 #define RDM1_COPY_WINDOW (10 * RDM1_MILLISECOND)
+/* Ages are multiples of this, about 131 us. */
+#define RDM1_COPY_TICK (INT64_C(1) << RDM1_COPY_TICK_SHIFT)
+#define RDM1_COPY_TICK_SHIFT 17
 
 struct rdm1_copies *rdm1_copies_new(void);
 void rdm1_copies_free(struct rdm1_copies *copies);

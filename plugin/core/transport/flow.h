@@ -64,6 +64,12 @@ struct rdm1_direction {
     int64_t noted_to; /* the end of the last hole that got a note */
     /* The highest unseen position that a bare, prompt ACK has acknowledged, and that any other ACK has. */
     int64_t promptly_acked, late_acked;
+    /* With skewed taps, a request whose ACK will show how far the peer's tap has caught up. */
+    struct rdm1_witness {
+        int64_t end;    /* RDM1_NO_POSITION if there is none */
+        int64_t acked;  /* the peer's position that the request ACKs */
+        int64_t ack_ns; /* when the request's own ACK was captured, or RDM1_NEVER */
+    } witness;
     uint32_t largest; /* the largest payload so far */
     struct rdm1_merged_signs merged_signs;
     struct rdm1_transmissions transmissions; /* kept only for an observer */

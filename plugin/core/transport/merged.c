@@ -23,6 +23,8 @@ static bool declare_merged(struct rdm1_context *context, struct rdm1_connection 
 bool rdm1_merged_check(struct rdm1_context *context, struct rdm1_packet *packet)
 {
     rdm1_copies_check(context->copies, packet, context->lag_ns);
+    if (packet->copy)
+        context->copy_age_ns = MAX(context->copy_age_ns, packet->age_ns + RDM1_COPY_TICK);
     return packet->copy && packet->age_ns > RDM1_COPY_WINDOW;
 }
 

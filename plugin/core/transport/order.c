@@ -25,7 +25,7 @@ void rdm1_order_init(struct rdm1_order *order, struct rdm1_context *context,
 {
     *order = (struct rdm1_order){context, connection, calls, owner, .open = false};
     for (struct rdm1_order_side *side = order->sides; side < order->sides + 2; side++)
-        side->shown = side->overdue = side->released = side->acked = side->unrecognised_end =
+        side->shown = side->overdue = side->released = side->acked = side->unrecognised_end = side->settled =
             side->reads.requests_missing = side->reads.responses_missing = RDM1_NO_POSITION;
 }
 
@@ -427,7 +427,7 @@ static bool try_blocked(struct rdm1_order *order, struct waiting *w, bool forced
     if (w->need != RDM1_NEEDS_NOTHING)
         return false;
     if (follows_unseen(order, &w->event)) {
-        if (!due || (!forced && peer->sequencer->in_callback))
+        if (!(due || follows(order, &w->event) <= peer->settled) || (!forced && peer->sequencer->in_callback))
             return false;
 
         int64_t from = MAX(peer->shown, peer->overdue);

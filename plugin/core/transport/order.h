@@ -3,8 +3,8 @@
  * Delivers a connection's events in an order in which they can have happened. That is nearly always the
  * capture's order, and the events pass straight through. An event is queued in two cases.
  *
- * 1. It ACKs data that has not been seen, which a tap with a later clock may still show. After the order
- * window, that data counts as missing.
+ * 1. It ACKs data that has not been seen, which a tap with a later clock may still show. That data counts as
+ * missing after the order window, or once that tap has shown a packet that was certainly sent later.
  *
  * 2. On a queue pair, it would be a violation unless the peer had sent something that has not been seen. A
  * TCP segment says what its sender had received, but on a queue pair only the peer's next PSN shows whether
@@ -32,12 +32,13 @@ struct rdm1_order_calls {
 struct rdm1_order_side {
     const struct rdm1_sequencer *sequencer; /* the source of the side's requests; set by the owner */
     GQueue queue;
-    int64_t shown;                         /* every event before this position has been added */
-    int64_t overdue;                       /* events before this position are no longer waited for */
-    uint32_t overdue_frame;                /* the frame at which that wait ended */
-    int64_t released;                      /* the end of the last request that was delivered */
-    uint32_t released_frame;               /* the frame of that request */
-    int64_t acked;                         /* the highest position that this side's events have ACKed */
+    int64_t shown;           /* every event before this position has been added */
+    int64_t overdue;         /* events before this position are no longer waited for */
+    uint32_t overdue_frame;  /* the frame at which that wait ended */
+    int64_t settled;         /* a packet before this position that has not been captured never will be */
+    int64_t released;        /* the end of the last request that was delivered */
+    uint32_t released_frame; /* the frame of that request */
+    int64_t acked;           /* the highest position that this side's events have ACKed */
     const struct rdm1_event *last_request; /* the last request in the queue, or NULL */
     uint32_t repaired;                     /* the number of `repaired` events in the queue */
     bool ended, close_released;

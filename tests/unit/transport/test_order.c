@@ -255,3 +255,20 @@ CASE_ON(QUEUE_PAIRS, a_direction_that_is_stamped_40_us_late_without_acks_raises_
         assert_quiet();
     }
 }
+
+CASE_ON(RELIABLE, with_skewed_taps_a_loss_holds_up_only_the_next_exchanges)
+{
+    struct peers *p = granted(transport);
+
+    for (uint32_t xid = 1; xid <= 40; xid++) {
+        capture.drops_packets = xid == 10;
+        call(p, xid);
+        capture.drops_packets = xid == 11;
+        reply(p, xid);
+        capture.drops_packets = false;
+    }
+    skew_clock(SERVER, -35 * MICROSECOND);
+    assert_quiet();
+    assert_string_equal(limits(), "capture_loss");
+    assert_in_range(messages_without_waiting(), 76, 80);
+}
