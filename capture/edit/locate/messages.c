@@ -71,6 +71,9 @@ static bool may_cut(const struct walk *w, const struct rdm1_nfs_leaf *leaf, enum
 {
     const enum rdm1_nfs_ending how = w->end.how;
 
+    /* A reader may find this reply's call, and would then take zeros for the results. */
+    if (w->call && w->edited->provisional && how == RDM1_NFS_NOT_NFS)
+        return true;
     if (leaf->size < SHORTEST_CUT)
         return false;
     if (w->cuts == CUT_ALL_DATA || how == RDM1_NFS_NOT_NFS || how == RDM1_NFS_ENCRYPTED)

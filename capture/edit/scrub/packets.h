@@ -9,7 +9,8 @@
 #include "flow_set.h"
 
 enum {
-    SCRUB_MAX_HELD_BYTES = 64 << 20
+    /* Well above what the engine itself holds back, since the packets after a held one must wait too. */
+    SCRUB_MAX_HELD_BYTES = 4 * RDM1_MAX_HELD_BYTES
 };
 
 struct scrub_packets {

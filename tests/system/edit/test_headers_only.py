@@ -57,6 +57,23 @@ class Cutting(EditCase):
         self.assertNotIn(b"SECRET", self.out.read_bytes())
         self.assertEqual([each[14:42] for each in file.frames], [packet[:28] for _, packet in capture.packets])
 
+    def test_a_reply_that_cannot_wait_for_its_call_is_cut_and_not_zeroed(self):
+        capture = Capture()
+        link, data, chunk = rdma.QueuePairs(capture, mtu=4096), bytes(34 << 20), [[(7, 34 << 20, 0)]]
+        workload.null(link, 1)
+        late = link.send(CLIENT, message(2, nfs.read_call(2, 8), writes=[[(6, 8, 0)]]))
+        link.send(CLIENT, message(3, nfs.read_call(3, len(data)), writes=chunk))
+        link.write(SERVER, 6, 0, bytes(8))
+        link.send(SERVER, message(2, nfs.read_reply(2, bytes(8), inline=False), writes=[[(6, 8, 0)]]))
+        link.write(SERVER, 7, 0, data)
+        # The client's tap is late by more packets than may be held, but by less than the order window.
+        start, rest = capture.packets[:late - 1], [packet for _, packet in capture.packets[late - 1:]]
+        client = rest[0][12:16]
+        rest.sort(key=lambda packet: packet[12:16] == client)
+        capture.packets = start + [(1 + n * 1e-6, packet) for n, packet in enumerate(rest)]
+        self.cut(capture.save(self.original))
+        self.assertEqual([promises.report(path)["verdict"] for path in (self.original, self.out)], ["pass", "pass"])
+
     def test_a_packet_waits_for_a_hole_only_so_long(self):
         """The start of the second reply arrives after its end has been cut. The other messages are unaffected."""
         capture = Capture()
