@@ -162,7 +162,7 @@ enum rdm1_outcome rdm1_engine_feed(struct rdm1_engine *engine, const struct rdm1
         packet = *captured->unwrapped;
     packet.frame = captured->frame;
     packet.ns = ns;
-    packet.copy = packet.may_be_copy = false;
+    packet.copy = packet.lags = packet.may_be_copy = false;
     packet.age_ns = 0;
 
     enum rdm1_header_kind next =

@@ -85,6 +85,13 @@ static void lose_burst(GRand *random)
         lose_frames(1 + below(random, last_frame()), count);
 }
 
+/* Merges two recordings that each lack other packets. */
+static void merge_lossy_taps(GRand *random)
+{
+    merge(random);
+    lose_some(random);
+}
+
 /* Loses a burst of packets and counts them in the file's statistics, as dumpcap does. */
 static void drop(GRand *random)
 {
@@ -167,6 +174,7 @@ const struct damage damages[] = {
     {"truncating-mirror", false, HEALTHY, truncate_in_mirror, RDM1_CUT_PACKETS},
     {"one-direction", false, HEALTHY, .apply = one_direction},
     {"two-kinds", false, HEALTHY, .apply = two_kinds},
+    {"merge-of-lossy-taps", false, HEALTHY, .apply = merge_lossy_taps},
     {"loss-on-a-lossy-network", false, LOSES, .apply = lose_some},
     {"late-start-on-a-lossy-network", false, LOSES, .apply = start_late},
 };

@@ -357,9 +357,9 @@ static unsigned try_seed(uint32_t seed, const char *folder)
 int main(int argc, char **argv)
 {
     /* Seeds beyond the default ones that each reach a rare case. */
-    static const uint32_t rare[] = {785,   1918,  2372,  2985,  4184,  5782,  6502,  7027,  7053,
-                                    9614,  10204, 10312, 10569, 10875, 13649, 14898, 15893, 17519,
-                                    18229, 19628, 20165, 26278, 28268, 30628, 32563};
+    static const uint32_t rare[] = {660,   785,   1074,  1439,  1918,  1969,  2372,  2985,  4184,  5782,
+                                    6502,  7027,  7053,  9614,  10204, 10312, 10569, 10875, 13649, 14898,
+                                    15893, 17519, 18229, 19628, 20165, 26278, 28268, 30628, 32563};
     guint64 first_seed = 1, count = DEFAULT_COUNT;
     unsigned failures = 0;
 

@@ -32,6 +32,7 @@ struct rdm1_offer {
     uint32_t out_of_bounds;
     uint32_t count;
     uint64_t to_read, requested, read;
+    int64_t first_read; /* the position of the first RDMA Read request, or INT64_MAX */
     struct rdm1_offered segments[];
 };
 
@@ -146,7 +147,8 @@ struct rdm1_offer *rdm1_offers_make(struct rdm1_offers *offers, struct rdm1_judg
     offers->evidence = judge->evidence;
 
     struct rdm1_offer *offer = g_malloc(size_for(count));
-    *offer = (struct rdm1_offer){call, offers->out_of_bounds, .to_read = m->reads.bytes};
+    *offer =
+        (struct rdm1_offer){call, offers->out_of_bounds, .to_read = m->reads.bytes, .first_read = INT64_MAX};
     judge->capture->offer_bytes += 2 * size_for(count);
     call->exchange.offered = m->reads.bytes + m->writes.bytes + m->reply.bytes;
     add_chunks(offers, offer, m, &m->reads);
@@ -249,6 +251,10 @@ bool rdm1_offers_next(struct rdm1_offers *offers, const struct rdm1_event *event
     }
 
     struct rdm1_offer *offer = offered->offer;
+    /* A late Read response, which ACKs its own request, may be for an earlier call that offered the same
+     * memory. */
+    if (event->kind == RDM1_EVENT_READ_RESPONSE && event->acked <= offer->first_read)
+        return false;
     /* An operation that was captured before the call may be for an earlier call that offered the same memory.
      */
     if (event->frame < offer->call->exchange.call_frame)
@@ -280,6 +286,7 @@ bool rdm1_offers_next(struct rdm1_offers *offers, const struct rdm1_event *event
         uint32_t fresh = rdm1_ranges_add(&offered->asked, start, start + length);
         offered->requested += fresh;
         offer->requested += fresh;
+        offer->first_read = MIN(offer->first_read, event->position);
     }
     return true;
 }

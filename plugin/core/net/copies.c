@@ -26,6 +26,7 @@ struct entry {
 
 struct rdm1_copies {
     struct entry buckets[BUCKETS][WAYS], rare[RARE_BUCKETS][WAYS]; /* newest first */
+    uint32_t latest_digest;                                        /* of the latest packet that was no copy */
     uint32_t copy_ticks, copy_age; /* the time and the age of the latest copy */
 };
 
@@ -97,7 +98,7 @@ void rdm1_copies_check(struct rdm1_copies *copies, struct rdm1_packet *packet, i
     struct entry entry = {(uint32_t)(digest >> 32), (uint32_t)(packet->ns >> RDM1_COPY_TICK_SHIFT)};
 
     packet->age_ns = 0;
-    packet->copy = packet->may_be_copy = false;
+    packet->copy = packet->lags = packet->may_be_copy = false;
     for (size_t i = 0; i < WAYS; i++) {
         if (bucket[i].digest != entry.digest)
             continue;
@@ -111,6 +112,7 @@ void rdm1_copies_check(struct rdm1_copies *copies, struct rdm1_packet *packet, i
         if (packet->copy) {
             copies->copy_ticks = entry.ticks;
             copies->copy_age = (uint32_t)(age >> RDM1_COPY_TICK_SHIFT);
+            packet->lags = entry.digest != copies->latest_digest;
             return;
         }
     }
@@ -122,4 +124,5 @@ void rdm1_copies_check(struct rdm1_copies *copies, struct rdm1_packet *packet, i
     memcpy(older, bucket, sizeof older);
     memcpy(bucket + 1, older, sizeof older);
     bucket[0] = entry;
+    copies->latest_digest = entry.digest;
 }

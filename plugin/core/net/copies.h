@@ -16,10 +16,10 @@
 struct rdm1_copies *rdm1_copies_new(void);
 void rdm1_copies_free(struct rdm1_copies *copies);
 /*
- * Looks for an earlier packet with the same IP ID and contents, and sets the packet's `copy`, `may_be_copy`
- * and `age_ns`. The packet is a copy if the earlier one came within RDM1_COPY_WINDOW. `lag_ns` is 0 unless
- * the capture is known to show packets again after about that long. Then a packet is also a copy at that age,
- * or at any age if it has an IP ID.
+ * Looks for an earlier packet with the same IP ID and contents, and sets the packet's members that concern
+ * copies. The packet is a copy if the earlier one came within RDM1_COPY_WINDOW. `lag_ns` is 0 unless the
+ * capture is known to show packets again after about that long. Then a packet is also a copy at that age, or
+ * at any age if it has an IP ID.
  */
 void rdm1_copies_check(struct rdm1_copies *copies, struct rdm1_packet *packet, int64_t lag_ns);
 

@@ -55,6 +55,7 @@ struct rdm1_packet {
     struct rdm1_marks marks;
     bool marked;      /* a switch marked the packet as congested (ECN or FECN) */
     bool copy;        /* the capture has shown this very packet before */
+    bool lags;        /* it is a copy, and other packets have come since its original */
     bool may_be_copy; /* other packets are copies, and the original of this one may have been forgotten */
     union {
         struct rdm1_tcp tcp;

@@ -33,9 +33,10 @@ struct rdm1_context {
     uint32_t file_frame; /* the first frame of the current file; 0 in the first file of a set */
 
     struct rdm1_copies *copies;
-    int64_t copy_age_ns; /* no copy so far has come later than this after its original; 0 without copies */
-    int64_t first_ns;    /* the time of the capture's first packet */
-    int64_t lag_ns;      /* the lag between merged recordings; 0 unless the capture is known to be merged */
+    /* How far a second tap's copies have lagged at most; 0 if each has come straight after its original. */
+    int64_t copy_age_ns;
+    int64_t first_ns; /* the time of the capture's first packet */
+    int64_t lag_ns;   /* the lag between merged recordings; 0 unless the capture is known to be merged */
     uint32_t last_id;
     struct rdm1_flow *claimant; /* the flow of the packet `claimed_frame`; NULL once it has ended */
     int claimant_side;

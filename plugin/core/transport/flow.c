@@ -61,6 +61,8 @@ static void emit_hole(struct rdm1_direction *d, const struct rdm1_hole *hole, bo
     struct rdm1_flow *flow = d->flow;
     struct rdm1_missing missing = flow->calls->missing(flow, d->side, hole, skipped);
 
+    if (missing.gap == RDM1_CAPTURE_LOSS)
+        rdm1_order_note_lossy_taps(&flow->order);
     missing.count = (uint64_t)(hole->end - hole->position);
     missing.complete_ns = d->sequencer.complete_ns;
     missing.complete_frame = d->sequencer.complete_frame;
@@ -211,6 +213,7 @@ void *rdm1_flow_new(struct rdm1_context *context, const struct rdm1_flow_calls *
     flow->last_frame = context->frame;
     flow->last_ns = context->ns;
     rdm1_order_init(&flow->order, context, connection, &order_calls, flow);
+    rdm1_taps_init(&flow->taps);
     for (int side = 0; side < 2; side++) {
         struct rdm1_direction *d = &flow->directions[side];
         *d = (struct rdm1_direction){flow,
@@ -219,7 +222,6 @@ void *rdm1_flow_new(struct rdm1_context *context, const struct rdm1_flow_calls *
                                      .noted_to = RDM1_NO_POSITION,
                                      .promptly_acked = RDM1_NO_POSITION,
                                      .late_acked = RDM1_NO_POSITION,
-                                     .witness.end = RDM1_NO_POSITION,
                                      .merged_signs = RDM1_NO_MERGED_SIGNS};
         rdm1_sequencer_init(&d->sequencer, context, &sequencer_calls, d);
         flow->order.sides[side].sequencer = &d->sequencer;
@@ -459,36 +461,15 @@ enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_
     /* A packet that was ACKed before it was captured shows that the taps' clocks differ. */
     if (run->position < d->sequencer.acked && run->position >= d->sequencer.highest)
         flow->order.skewed = true;
+    if (run->packet->lags || rdm1_taps_differ(&flow->order))
+        rdm1_taps_request(&flow->taps, &flow->order, side, run);
     if (run->position > d->sequencer.highest)
         flow->connection->has_holes = true;
-    if (flow->order.skewed && !flow->order.one_way && d->witness.end == RDM1_NO_POSITION &&
-        run->end > d->sequencer.highest)
-        d->witness = (struct rdm1_witness){run->end, run->acked, RDM1_NEVER};
     flow->connection->marks[side] = run->packet->marks;
     d->largest = MAX(d->largest, run->packet->payload.length);
     if (flow->context->observer.resent)
         rdm1_transmissions_add(&d->transmissions, run->position, run->end, run->packet->frame);
     return rdm1_sequencer_add(&d->sequencer, run);
-}
-
-/*
- * Gives up on the holes that the tap of `side` has certainly passed, whatever its clock. Once it shows the
- * ACK of a request, it has shown all that the request had ACKed. A second tap on the same direction may show
- * those packets later still, by the age of its copies.
- */
-static void settle(struct rdm1_flow *flow, int side, int64_t acked)
-{
-    const struct rdm1_context *context = flow->context;
-    struct rdm1_witness *witness = &flow->directions[!side].witness;
-
-    if (witness->end == RDM1_NO_POSITION || acked < witness->end)
-        return;
-    witness->ack_ns = MIN(witness->ack_ns, context->ns);
-    if (context->ns - witness->ack_ns < MIN(MAX(context->copy_age_ns, context->lag_ns), RDM1_ORDER_WINDOW))
-        return;
-    witness->end = RDM1_NO_POSITION;
-    flow->order.sides[side].settled = witness->acked;
-    rdm1_sequencer_give_up(&flow->directions[side].sequencer, witness->acked);
 }
 
 bool rdm1_flow_acked(struct rdm1_flow *flow, int side, int64_t position, bool prompt)
@@ -500,8 +481,8 @@ bool rdm1_flow_acked(struct rdm1_flow *flow, int side, int64_t position, bool pr
         set_base(peer, position);
     if (is_new && position > peer->sequencer.highest)
         *(prompt ? &peer->promptly_acked : &peer->late_acked) = position;
-    if (flow->order.skewed)
-        settle(flow, side, position);
+    if (rdm1_taps_differ(&flow->order))
+        rdm1_taps_ack(&flow->taps, &flow->order, side, &flow->directions[side].sequencer, position);
     peer->sequencer.acks_may_lead = flow->order.skewed;
     rdm1_sequencer_acked(&peer->sequencer, position);
     return is_new;

@@ -9,6 +9,7 @@
 #include "merged.h"
 #include "order.h"
 #include "sequencer.h"
+#include "taps.h"
 #include "transmissions.h"
 
 enum {
@@ -64,12 +65,6 @@ struct rdm1_direction {
     int64_t noted_to; /* the end of the last hole that got a note */
     /* The highest unseen position that a bare, prompt ACK has acknowledged, and that any other ACK has. */
     int64_t promptly_acked, late_acked;
-    /* With skewed taps, a request whose ACK will show how far the peer's tap has caught up. */
-    struct rdm1_witness {
-        int64_t end;    /* RDM1_NO_POSITION if there is none */
-        int64_t acked;  /* the peer's position that the request ACKs */
-        int64_t ack_ns; /* when the request's own ACK was captured, or RDM1_NEVER */
-    } witness;
     uint32_t largest; /* the largest payload so far */
     struct rdm1_merged_signs merged_signs;
     struct rdm1_transmissions transmissions; /* kept only for an observer */
@@ -81,6 +76,7 @@ struct rdm1_flow {
     struct rdm1_connection *connection;
     struct rdm1_direction directions[2];
     struct rdm1_order order;
+    struct rdm1_taps taps;
     uint32_t number_mask; /* masks a position down to its PSN or sequence number */
     uint32_t full_size;   /* the payload of a full-sized packet, which is the path MTU; 0 if not known */
     uint32_t last_frame;

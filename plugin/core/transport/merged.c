@@ -20,11 +20,18 @@ static bool declare_merged(struct rdm1_context *context, struct rdm1_connection 
     return true;
 }
 
+void rdm1_merged_note_lag(struct rdm1_context *context, const struct rdm1_packet *copy)
+{
+    context->copy_age_ns = MAX(context->copy_age_ns, copy->age_ns + RDM1_COPY_TICK);
+}
+
 bool rdm1_merged_check(struct rdm1_context *context, struct rdm1_packet *packet)
 {
     rdm1_copies_check(context->copies, packet, context->lag_ns);
-    if (packet->copy)
-        context->copy_age_ns = MAX(context->copy_age_ns, packet->age_ns + RDM1_COPY_TICK);
+    /* Without an IP ID a quick retransmission looks like a copy, but the connection manager makes none. */
+    if (packet->lags && (packet->ip_id != 0 ||
+                         (rdm1_has_queue_pairs(packet->transport) && packet->ib.kind == RDM1_IB_MANAGEMENT)))
+        rdm1_merged_note_lag(context, packet);
     return packet->copy && packet->age_ns > RDM1_COPY_WINDOW;
 }
 

@@ -20,7 +20,9 @@ struct rdm1_merged_signs {
 
 #define RDM1_NO_MERGED_SIGNS ((struct rdm1_merged_signs){.acked = {RDM1_NO_POSITION, RDM1_NO_POSITION}})
 
-/* Sets the packet's `copy` and `age_ns`. Returns whether the packet is from the later recording. */
+/* Takes the age of a copy for the lag of a second tap. */
+void rdm1_merged_note_lag(struct rdm1_context *context, const struct rdm1_packet *copy);
+/* Looks for the packet's original. Returns whether the packet is from the later recording. */
 bool rdm1_merged_check(struct rdm1_context *context, struct rdm1_packet *packet);
 
 /* Each of the next four examines a packet of `connection`, and returns whether to ignore it. */

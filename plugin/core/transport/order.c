@@ -47,8 +47,8 @@ static bool carries_data(const struct rdm1_event *event)
 }
 
 /*
- * The queue entry to insert the event before, or NULL for the tail. A request that was held behind a hole
- * goes before the responses and ACKs that were captured after it.
+ * The queue entry to insert the event before, or NULL for the tail. A request that was held behind a hole, or
+ * that filled one, goes before the responses and ACKs that were captured or sent after it.
  */
 static GList *place_for(const struct rdm1_order_side *side, const struct rdm1_event *event)
 {
@@ -57,8 +57,11 @@ static GList *place_for(const struct rdm1_order_side *side, const struct rdm1_ev
 
     if (!is_request(event))
         return NULL;
-    while (link && ((const struct waiting *)link->data)->event.frame <= event->frame)
-        link = link->next;
+    for (; link; link = link->next) {
+        const struct rdm1_event *other = link->data;
+        if (other->frame > event->frame || (other->frame < event->frame && other->position >= event->end))
+            break;
+    }
     return link;
 }
 
@@ -531,6 +534,24 @@ void rdm1_order_open(struct rdm1_order *order)
     }
 }
 
+bool rdm1_order_note_lossy_taps(struct rdm1_order *order)
+{
+    if (order->context->copy_age_ns > 0 && rdm1_has_queue_pairs(order->connection->transport))
+        order->skewed = order->lossy_taps = true;
+    return order->lossy_taps;
+}
+
+void rdm1_order_note_later_tap(struct rdm1_order *order, int side, int64_t end)
+{
+    const struct rdm1_event now = {.frame = order->context->frame, .ns = order->context->ns};
+    const struct rdm1_missing message = {RDM1_CAPTURE_LOSS, .messages = 1};
+
+    if (!rdm1_order_note_lossy_taps(order) || !head_of(order, side) || order->connection->id == 0)
+        return;
+    emit_missing(order, &now, side, end, message);
+    emit_missing(order, &now, !side, MAX(order->sides[!side].shown, order->sides[side].acked) + 1, message);
+}
+
 static bool is_rpc(const struct rdm1_event *event, enum rdm1_rpc_type type)
 {
     return event->kind == RDM1_EVENT_SEND && rdm1_rpc_type(event->send.message) == type;
@@ -549,10 +570,20 @@ static bool follows_its_reply(const struct rdm1_order *order, const struct rdm1_
          link = link->next, n++) {
         const struct rdm1_event *other = link->data;
         if (is_rpc(other, RDM1_RPC_REPLY) && same_xid(event, other) && other->frame < event->frame &&
-            !confirms(event, other))
+            (!confirms(event, other) || order->context->copy_age_ns > 0))
             return true;
     }
     return false;
+}
+
+/* Either the clocks differ, or only the later of two taps has the call, whose `acked` then claims too much.
+ */
+static void note_early_reply(struct rdm1_order *order, struct rdm1_event *call)
+{
+    order->skewed = true;
+    rdm1_order_note_later_tap(order, call->side, call->end);
+    if (order->lossy_taps)
+        call->acked = RDM1_NO_POSITION;
 }
 
 /* Whether the event may pass at once, by a test that is quick and that nearly every event passes. */
@@ -573,8 +604,8 @@ void rdm1_order_add(struct rdm1_order *order, struct rdm1_event *event)
         bool idle = order->open && !head_of(order, 0) && !head_of(order, 1);
 
         side->ended |= event->kind == RDM1_EVENT_CLOSE || event->kind == RDM1_EVENT_REFUSAL;
-        if (!idle && !order->skewed)
-            order->skewed = follows_its_reply(order, event);
+        if (!idle && follows_its_reply(order, event))
+            note_early_reply(order, event);
         /* A missing range skips the queue: knowing of it early only makes the rules more cautious. */
         may_wait = event->kind != RDM1_EVENT_SET_UP && !(event->kind == RDM1_EVENT_MISSING && order->open);
         passes = !may_wait || (idle && (order->connection->id == 0 || !is_blocked(order, event)));

@@ -53,9 +53,10 @@ struct rdm1_order {
     struct rdm1_connection *connection;
     const struct rdm1_order_calls *calls;
     void *owner;
-    bool open;    /* until this is set, all events but the set-up are queued */
-    bool skewed;  /* an answer was captured before its request, so the capture's order proves nothing */
-    bool one_way; /* side 1's QP is not known, so ACKs cannot be matched with packets */
+    bool open;       /* until this is set, all events but the set-up are queued */
+    bool skewed;     /* an answer was captured before its request, so the capture's order proves nothing */
+    bool lossy_taps; /* of two merged recordings, the earlier has been seen to lack packets */
+    bool one_way;    /* side 1's QP is not known, so ACKs cannot be matched with packets */
     bool releasing;
     bool has_unrecognised; /* a side's `unrecognised` range is still to be delivered */
     struct rdm1_order_side sides[2];
@@ -72,6 +73,19 @@ static inline void rdm1_order_shown(struct rdm1_order *order, int side, int64_t 
 {
     order->sides[side].shown = MAX(order->sides[side].shown, position);
 }
+
+/*
+ * Call this when a tap turns out to lack a packet. If a later tap records the same direction, any request may
+ * then be from that one. On a queue pair this matters, since what a request's sender had received is known
+ * only from the ACKs that were captured before it. Returns `lossy_taps`.
+ */
+bool rdm1_order_note_lossy_taps(struct rdm1_order *order);
+/*
+ * The same, for a request that only a later tap may have. If the events that it really preceded are already
+ * queued, the rules are told to allow for a lost message on each side, as they would if no tap had the
+ * request.
+ */
+void rdm1_order_note_later_tap(struct rdm1_order *order, int side, int64_t end);
 
 /* The time of the earliest queued Send from this side, or RDM1_NEVER. */
 int64_t rdm1_order_held_since(const struct rdm1_order *order, int side);
