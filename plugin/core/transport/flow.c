@@ -458,6 +458,9 @@ enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_
         rdm1_merged_repeat(flow->context, flow->connection, &d->merged_signs,
                            &flow->directions[!side].merged_signs, run->packet))
         return RDM1_REPEATED;
+    /* A request from before the capture's start may be from a later tap, and precede all of the sender's ACKs. */
+    if (run->position < d->base && rdm1_has_queue_pairs(flow->connection->transport))
+        run->acked = RDM1_NO_POSITION;
     /* A packet that was ACKed before it was captured shows that the taps' clocks differ. */
     if (run->position < d->sequencer.acked && run->position >= d->sequencer.highest)
         flow->order.skewed = true;

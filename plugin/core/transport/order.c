@@ -213,7 +213,8 @@ static enum rdm1_need deliver(struct rdm1_order *order, struct rdm1_event *event
     if (order->one_way)
         event->acked = RDM1_NO_POSITION;
     event->after = event->acked;
-    if (queue_pairs && !order->skewed && peer->released_frame < event->frame)
+    /* After a late start, a skew cannot show until the sender has ACKed a packet of the capture. */
+    if (queue_pairs && !order->skewed && peer->released_frame < event->frame && event->acked > peer->sequencer->first)
         event->after = MAX(event->acked, peer->released);
     if (event->kind == RDM1_EVENT_READ_RESPONSE && !rdm1_reads_place(&peer->reads, event))
         event->kind = RDM1_EVENT_ACK;
