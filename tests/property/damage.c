@@ -92,6 +92,25 @@ static void merge_lossy_taps(GRand *random)
     lose_some(random);
 }
 
+/*
+ * Merges a second recording that began later. Its clock differs by 1 to 9 ms: a difference of only a few
+ * packets may not show in time, which docs/limits.md states.
+ */
+static void merge_late_tap(GRand *random)
+{
+    const uint32_t count = last_frame(), first = count / 3 + 1 + below(random, 1 + count / 3);
+    const int64_t error = clock_error(random),
+                  ns = error + (error < 0 ? -RDM1_MILLISECOND : RDM1_MILLISECOND);
+
+    for (uint32_t frame = first; frame <= count; frame++) {
+        struct packet copy = *packet_at(frame);
+
+        copy.ns += ns;
+        g_array_append_val(capture.packets, copy);
+    }
+    sort_frames();
+}
+
 /* Loses a burst of packets and counts them in the file's statistics, as dumpcap does. */
 static void drop(GRand *random)
 {
@@ -175,6 +194,7 @@ const struct damage damages[] = {
     {"one-direction", false, HEALTHY, .apply = one_direction},
     {"two-kinds", false, HEALTHY, .apply = two_kinds},
     {"merge-of-lossy-taps", false, HEALTHY, .apply = merge_lossy_taps},
+    {"merge-of-a-late-tap", false, HEALTHY, .apply = merge_late_tap},
     {"loss-on-a-lossy-network", false, LOSES, .apply = lose_some},
     {"late-start-on-a-lossy-network", false, LOSES, .apply = start_late},
 };

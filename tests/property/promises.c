@@ -53,12 +53,17 @@ static bool lost_without_trace(const struct trial *t, int side)
            (rdm1_has_queue_pairs(t->traffic->transport) || !t->present[t->traffic->tail + (side == CLIENT)]);
 }
 
+static bool is_fault_of_order(const struct trial *t)
+{
+    return rdm1_has_queue_pairs(t->traffic->transport) &&
+           (t->traffic->fault == RULE_CREDIT_OVERRUN || t->traffic->fault == RULE_DUPLICATE_XID ||
+            t->traffic->fault == RULE_UNMATCHED_REPLY);
+}
+
 /* Returns true if the fault lies in the order of the two directions, and no ACK proves that order. */
 static bool rests_on_order(const struct trial *t)
 {
-    return !t->traffic->acks_at_once && rdm1_has_queue_pairs(t->traffic->transport) &&
-           (t->traffic->fault == RULE_CREDIT_OVERRUN || t->traffic->fault == RULE_DUPLICATE_XID ||
-            t->traffic->fault == RULE_UNMATCHED_REPLY);
+    return !t->traffic->acks_at_once && is_fault_of_order(t);
 }
 
 static bool hides_the_order(const struct trial *t)
@@ -236,7 +241,7 @@ static const char *harm(const struct trial *t)
     if (t->damage->limit == RDM1_CUT_PACKETS && r->coverage.limits[RDM1_CAPTURE_LOSS].first_frame != 0 &&
         !lost_whole_payload(t))
         return "a cut that is called a loss";
-    if (r->coverage.limits[RDM1_OUT_OF_ORDER].first_frame != 0 && keeps_order(t) && !rests_on_order(t))
+    if (r->coverage.limits[RDM1_OUT_OF_ORDER].first_frame != 0 && keeps_order(t) && !is_fault_of_order(t))
         return "a loss that is called disorder";
     if (!is_harmless(t))
         return NULL;

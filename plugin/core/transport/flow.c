@@ -62,7 +62,7 @@ static void emit_hole(struct rdm1_direction *d, const struct rdm1_hole *hole, bo
     struct rdm1_missing missing = flow->calls->missing(flow, d->side, hole, skipped);
 
     if (missing.gap == RDM1_CAPTURE_LOSS)
-        rdm1_order_note_lossy_taps(&flow->order);
+        rdm1_order_note_loss(&flow->order);
     missing.count = (uint64_t)(hole->end - hole->position);
     missing.complete_ns = d->sequencer.complete_ns;
     missing.complete_frame = d->sequencer.complete_frame;
@@ -458,13 +458,14 @@ enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_
         rdm1_merged_repeat(flow->context, flow->connection, &d->merged_signs,
                            &flow->directions[!side].merged_signs, run->packet))
         return RDM1_REPEATED;
-    /* A request from before the capture's start may be from a later tap, and precede all of the sender's ACKs. */
+    /* A request from before the capture's start may be from a later tap, and precede all of the sender's
+     * ACKs. */
     if (run->position < d->base && rdm1_has_queue_pairs(flow->connection->transport))
         run->acked = RDM1_NO_POSITION;
     /* A packet that was ACKed before it was captured shows that the taps' clocks differ. */
     if (run->position < d->sequencer.acked && run->position >= d->sequencer.highest)
         flow->order.skewed = true;
-    if (run->packet->lags || rdm1_taps_differ(&flow->order))
+    if (run->position < d->sequencer.next || rdm1_taps_differ(&flow->order))
         rdm1_taps_request(&flow->taps, &flow->order, side, run);
     if (run->position > d->sequencer.highest)
         flow->connection->has_holes = true;

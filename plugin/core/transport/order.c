@@ -23,7 +23,7 @@ struct waiting {
 void rdm1_order_init(struct rdm1_order *order, struct rdm1_context *context,
                      struct rdm1_connection *connection, const struct rdm1_order_calls *calls, void *owner)
 {
-    *order = (struct rdm1_order){context, connection, calls, owner, .open = false};
+    *order = (struct rdm1_order){context, connection, calls, owner, .loss_ns = RDM1_NEVER};
     for (struct rdm1_order_side *side = order->sides; side < order->sides + 2; side++)
         side->shown = side->overdue = side->released = side->acked = side->unrecognised_end = side->settled =
             side->reads.requests_missing = side->reads.responses_missing = RDM1_NO_POSITION;
@@ -193,7 +193,7 @@ static unsigned needs_of(const struct rdm1_order *order, const struct rdm1_event
            (peer->sequencer->held_count > 0 || peer->last_request ? RDM1_NEEDS_HELD : 0);
 }
 
-static enum rdm1_need deliver(struct rdm1_order *order, struct rdm1_event *event, bool may_wait)
+static enum rdm1_need deliver(struct rdm1_order *order, struct rdm1_event *event, unsigned may_wait)
 {
     const struct rdm1_event_sink *sink = &order->context->sink;
     struct rdm1_order_side *side = order->sides + event->side, *peer = order->sides + !event->side;
@@ -214,13 +214,13 @@ static enum rdm1_need deliver(struct rdm1_order *order, struct rdm1_event *event
         event->acked = RDM1_NO_POSITION;
     event->after = event->acked;
     /* After a late start, a skew cannot show until the sender has ACKed a packet of the capture. */
-    if (queue_pairs && !order->skewed && peer->released_frame < event->frame && event->acked > peer->sequencer->first)
+    if (queue_pairs && !order->skewed && peer->released_frame < event->frame &&
+        event->acked > peer->sequencer->first)
         event->after = MAX(event->acked, peer->released);
     if (event->kind == RDM1_EVENT_READ_RESPONSE && !rdm1_reads_place(&peer->reads, event))
         event->kind = RDM1_EVENT_ACK;
 
-    enum rdm1_need need =
-        sink->take(sink->context, event, may_wait && queue_pairs ? needs_of(order, event) : 0);
+    enum rdm1_need need = sink->take(sink->context, event, queue_pairs ? may_wait : 0);
     if (need != RDM1_NEEDS_NOTHING)
         return need;
     if (request) {
@@ -328,7 +328,7 @@ static bool deliver_queued(struct rdm1_order *order, struct waiting *w, enum rdm
 {
     if (unconfirmed != RDM1_CERTAIN)
         w->event.unconfirmed = unconfirmed;
-    deliver(order, &w->event, false);
+    deliver(order, &w->event, 0);
     discard(order, w);
     return true;
 }
@@ -343,7 +343,7 @@ static bool try_unblocked(struct rdm1_order *order, struct waiting *w)
          (confirms(&w->event, &other->event) || seems_later(order, &w->event, other))))
         return false;
     w->event.reordered = w->allows_jitter && !order->skewed;
-    w->need = deliver(order, &w->event, true);
+    w->need = deliver(order, &w->event, needs_of(order, &w->event));
     w->event.reordered = false;
     if (w->need != RDM1_NEEDS_NOTHING)
         return false;
@@ -380,6 +380,49 @@ static bool same_xid(const struct rdm1_event *a, const struct rdm1_event *b)
            a->send.message->xid == b->send.message->xid;
 }
 
+/* Whether the peer's next request came so soon after the event that the tap may have swapped them. */
+static bool is_followed_within_jitter(const struct rdm1_order *order, const struct rdm1_event *event)
+{
+    const GList *link = order->sides[!event->side].queue.head;
+
+    while (link && !is_request(link->data))
+        link = link->next;
+
+    const struct rdm1_event *next = link ? link->data : NULL;
+    return next && !confirms(next, event) && next->ns - event->ns <= TAP_JITTER;
+}
+
+/* Delivers the event if a missing range explains it, and it need not wait for the peer's held requests. */
+static bool try_explained(struct rdm1_order *order, struct waiting *w)
+{
+    if (deliver(order, &w->event, RDM1_NEEDS_MESSAGE) != RDM1_NEEDS_NOTHING)
+        return false;
+    discard(order, w);
+    return true;
+}
+
+/* Tries to deliver an event without the message that it waits for, once that message can no longer come. */
+static bool try_as_violation(struct rdm1_order *order, struct waiting *w, enum rdm1_evidence_gap forced)
+{
+    const struct rdm1_order_side *peer = &order->sides[!w->event.side];
+    const bool over = forced || has_expired(order, w) || peer->ended;
+    const bool due = over && peer_sent_later_request(order, w);
+
+    if (due && !w->allows_jitter)
+        return w->allows_jitter = true;
+    if (!due && !confirms(peer->last_request, &w->event))
+        return (forced || peer->ended) && deliver_queued(order, w, forced ? forced : RDM1_EARLY_END);
+    if (may_be_justified(order, w))
+        return deliver_queued(order, w, RDM1_OUT_OF_ORDER);
+    if (try_explained(order, w))
+        return true;
+    if (!w->allows_jitter && !order->skewed && is_followed_within_jitter(order, &w->event))
+        return w->allows_jitter = true;
+    /* A loss may be where a second recording begins, whose ACKs prove nothing about the first one's requests.
+     */
+    return (over || !rdm1_order_has_recent_loss(order)) && deliver_queued(order, w, RDM1_CERTAIN);
+}
+
 /*
  * Tries to deliver an event that waits for something from the peer. `forced` is the reason that it can wait
  * no longer, or RDM1_CERTAIN.
@@ -410,13 +453,7 @@ static bool try_awaiting_peer(struct rdm1_order *order, struct waiting *w, enum 
     if (other && other->need == RDM1_NEEDS_MESSAGE && w->allows_jitter && w->event.frame < other->event.frame)
         return deliver_queued(order, w,
                               same_xid(&w->event, &other->event) ? RDM1_CERTAIN : RDM1_OUT_OF_ORDER);
-
-    bool due = (forced || has_expired(order, w) || peer->ended) && peer_sent_later_request(order, w);
-    if (due && !w->allows_jitter)
-        return w->allows_jitter = true;
-    if (due || confirms(peer->last_request, &w->event))
-        return deliver_queued(order, w, may_be_justified(order, w) ? RDM1_OUT_OF_ORDER : RDM1_CERTAIN);
-    return (forced || peer->ended) && deliver_queued(order, w, forced ? forced : RDM1_EARLY_END);
+    return try_as_violation(order, w, forced);
 }
 
 static bool try_blocked(struct rdm1_order *order, struct waiting *w, bool forced)
@@ -501,9 +538,11 @@ bool rdm1_order_release(struct rdm1_order *order)
     release(order, RDM1_CERTAIN);
     for (int side = 0; side < 2; side++) {
         const struct waiting *w = head_of(order, side);
-        if (w && (!order->open || w->need == RDM1_NEEDS_DATA ||
-                  (w->need == RDM1_NEEDS_MESSAGE && peer_sent_later_request(order, w)) ||
-                  follows_unseen(order, &w->event) || answers_unseen(order, &w->event)))
+        if (w &&
+            (!order->open || w->need == RDM1_NEEDS_DATA ||
+             (w->need == RDM1_NEEDS_MESSAGE &&
+              (peer_sent_later_request(order, w) || confirms(order->sides[!side].last_request, &w->event))) ||
+             follows_unseen(order, &w->event) || answers_unseen(order, &w->event)))
             return true;
     }
     return false;
@@ -535,22 +574,28 @@ void rdm1_order_open(struct rdm1_order *order)
     }
 }
 
-bool rdm1_order_note_lossy_taps(struct rdm1_order *order)
+static void note_lossy_taps(struct rdm1_order *order)
 {
-    if (order->context->copy_age_ns > 0 && rdm1_has_queue_pairs(order->connection->transport))
+    if (rdm1_has_queue_pairs(order->connection->transport))
         order->skewed = order->lossy_taps = true;
-    return order->lossy_taps;
 }
 
-void rdm1_order_note_later_tap(struct rdm1_order *order, int side, int64_t end)
+void rdm1_order_note_loss(struct rdm1_order *order)
+{
+    order->loss_ns = order->context->ns;
+    if (order->context->copy_age_ns > 0)
+        note_lossy_taps(order);
+}
+
+void rdm1_order_note_later_tap(struct rdm1_order *order, bool misleading)
 {
     const struct rdm1_event now = {.frame = order->context->frame, .ns = order->context->ns};
     const struct rdm1_missing message = {RDM1_CAPTURE_LOSS, .messages = 1};
 
-    if (!rdm1_order_note_lossy_taps(order) || !head_of(order, side) || order->connection->id == 0)
-        return;
-    emit_missing(order, &now, side, end, message);
-    emit_missing(order, &now, !side, MAX(order->sides[!side].shown, order->sides[side].acked) + 1, message);
+    note_lossy_taps(order);
+    for (int side = 0; side < 2 && misleading && order->lossy_taps && order->connection->id != 0; side++)
+        emit_missing(order, &now, side, MAX(order->sides[side].shown, order->sides[!side].acked) + 1,
+                     message);
 }
 
 static bool is_rpc(const struct rdm1_event *event, enum rdm1_rpc_type type)
@@ -577,12 +622,12 @@ static bool follows_its_reply(const struct rdm1_order *order, const struct rdm1_
     return false;
 }
 
-/* Either the clocks differ, or only the later of two taps has the call, whose `acked` then claims too much.
- */
+/* Either the clocks differ, or only a later tap has the call, whose `acked` then claims too much. */
 static void note_early_reply(struct rdm1_order *order, struct rdm1_event *call)
 {
     order->skewed = true;
-    rdm1_order_note_later_tap(order, call->side, call->end);
+    if (order->context->copy_age_ns > 0)
+        rdm1_order_note_later_tap(order, true);
     if (order->lossy_taps)
         call->acked = RDM1_NO_POSITION;
 }
@@ -611,7 +656,7 @@ void rdm1_order_add(struct rdm1_order *order, struct rdm1_event *event)
         may_wait = event->kind != RDM1_EVENT_SET_UP && !(event->kind == RDM1_EVENT_MISSING && order->open);
         passes = !may_wait || (idle && (order->connection->id == 0 || !is_blocked(order, event)));
     }
-    if (!passes || deliver(order, event, may_wait) != RDM1_NEEDS_NOTHING) {
+    if (!passes || deliver(order, event, may_wait ? needs_of(order, event) : 0) != RDM1_NEEDS_NOTHING) {
         enqueue(order, event);
         release(order, RDM1_CERTAIN);
     }

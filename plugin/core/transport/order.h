@@ -53,6 +53,7 @@ struct rdm1_order {
     struct rdm1_connection *connection;
     const struct rdm1_order_calls *calls;
     void *owner;
+    int64_t loss_ns; /* when the capture last turned out to lack a packet, or RDM1_NEVER */
     bool open;       /* until this is set, all events but the set-up are queued */
     bool skewed;     /* an answer was captured before its request, so the capture's order proves nothing */
     bool lossy_taps; /* of two merged recordings, the earlier has been seen to lack packets */
@@ -74,18 +75,20 @@ static inline void rdm1_order_shown(struct rdm1_order *order, int side, int64_t 
     order->sides[side].shown = MAX(order->sides[side].shown, position);
 }
 
+/* Call this when the capture turns out to lack a packet. */
+void rdm1_order_note_loss(struct rdm1_order *order);
+
+static inline bool rdm1_order_has_recent_loss(const struct rdm1_order *order)
+{
+    return order->loss_ns != RDM1_NEVER && !rdm1_window_passed(order->loss_ns, order->context->ns);
+}
+
 /*
- * Call this when a tap turns out to lack a packet. If a later tap records the same direction, any request may
- * then be from that one. On a queue pair this matters, since what a request's sender had received is known
- * only from the ACKs that were captured before it. Returns `lossy_taps`.
+ * Call this for a request that only the later of two taps may have. It matters on a queue pair, where what a
+ * sender had received is known only from the ACKs that were captured before its request. If those may have
+ * been `misleading` already, the rules are told to allow for a lost message on each side.
  */
-bool rdm1_order_note_lossy_taps(struct rdm1_order *order);
-/*
- * The same, for a request that only a later tap may have. If the events that it really preceded are already
- * queued, the rules are told to allow for a lost message on each side, as they would if no tap had the
- * request.
- */
-void rdm1_order_note_later_tap(struct rdm1_order *order, int side, int64_t end);
+void rdm1_order_note_later_tap(struct rdm1_order *order, bool misleading);
 
 /* The time of the earliest queued Send from this side, or RDM1_NEVER. */
 int64_t rdm1_order_held_since(const struct rdm1_order *order, int side);

@@ -29,7 +29,19 @@ static bool is_late(const struct rdm1_sequencer *s, const struct rdm1_run *run)
     const bool fills_soon = run->position < s->highest && !s->going_back &&
                             s->context->ns - s->hole_ns <= s->context->copy_age_ns;
 
-    return !run->packet->copy && run->end > s->next && (run->position < s->acked || fills_soon);
+    return s->context->copy_age_ns > 0 && !run->packet->copy && run->end > s->next &&
+           (run->position < s->acked || fills_soon);
+}
+
+/*
+ * Whether the request seems to be one that the capture was just taken to have lost. That is how it looks
+ * where a recording with an earlier clock begins, before any copy has come.
+ */
+static bool is_given_up(const struct rdm1_order *order, const struct rdm1_sequencer *s,
+                        const struct rdm1_run *run)
+{
+    return rdm1_order_has_recent_loss(order) && !run->packet->copy && !run->packet->may_be_copy &&
+           run->end <= MIN(s->next, s->acked) && run->position >= s->nak_end;
 }
 
 void rdm1_taps_request(struct rdm1_taps *taps, struct rdm1_order *order, int side, struct rdm1_run *run)
@@ -40,8 +52,11 @@ void rdm1_taps_request(struct rdm1_taps *taps, struct rdm1_order *order, int sid
     if (order->one_way)
         return;
     look_for_later_tap(taps, order, side, run);
-    if (is_late(sequencer, run))
-        rdm1_order_note_later_tap(order, side, run->end);
+    if (is_given_up(order, sequencer, run))
+        rdm1_order_note_later_tap(order, !order->lossy_taps || order->sides[0].queue.head ||
+                                             order->sides[1].queue.head);
+    else if (is_late(sequencer, run))
+        rdm1_order_note_later_tap(order, order->sides[side].queue.head != NULL);
     /* Only the ACKs from before the lag certainly precede the request. */
     if (order->lossy_taps)
         run->acked = MIN(run->acked, taps->sides[!side].acked[0]);
@@ -71,7 +86,8 @@ void rdm1_taps_ack(struct rdm1_taps *taps, struct rdm1_order *order, int side,
 
     if (order->one_way)
         return;
-    if (context->copy_age_ns > 0 && context->ns - peer->checkpoint_ns > context->copy_age_ns) {
+    if (context->ns - peer->checkpoint_ns >
+        (context->copy_age_ns > 0 ? context->copy_age_ns : RDM1_ORDER_WINDOW)) {
         peer->acked[0] = peer->acked[1];
         peer->acked[1] = order->sides[!side].sequencer->acked;
         peer->checkpoint_ns = context->ns;

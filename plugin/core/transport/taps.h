@@ -25,7 +25,7 @@ struct rdm1_taps {
 
 void rdm1_taps_init(struct rdm1_taps *taps);
 
-/* Whether the capture has shown a sign of several taps. Until then, only a request that `lags` is of
+/* Whether the capture has shown a sign of several taps. Until then, only a repeated request is of
  * interest. */
 static inline bool rdm1_taps_differ(const struct rdm1_order *order)
 {
