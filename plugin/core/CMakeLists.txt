@@ -18,8 +18,8 @@ target_link_libraries(rdm1_base INTERFACE
                       $<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY>,,PkgConfig::JSON_C>)
 rdm1_layer(event FILES connection ABOVE rdm1_base rdm1_codec)
 rdm1_layer(net FILES copies fragments ib ip link tunnel unwrap ABOVE rdm1_base rdm1_codec)
-rdm1_layer(transport FILES cm deframer fabric flow framing handshake iwarp merged mpa omission order
-                           queue_pair reads reasons recognition send sequencer sockets stream taps
+rdm1_layer(transport FILES cm deframer event_queue fabric flow framing handshake iwarp merged mpa omission
+                           order queue_pair reads reasons recognition send sequencer sockets stream taps
                            transmissions transports
            ABOVE rdm1_event rdm1_net)
 rdm1_layer(analysis FILES analysis assembly calls closing coverage deadlines drops evidence exchange failures

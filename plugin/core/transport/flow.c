@@ -178,12 +178,12 @@ struct rdm1_held rdm1_transport_held(const struct rdm1_connection *connection, i
         return held;
 
     const struct rdm1_order_side *order = &flow->order.sides[side];
-    if (order->last_request || order->inside_send)
+    if (order->queue.last_request || order->inside_send)
         held.position = order->released;
     else if (flow->directions[side].sequencer.held_count > 0)
         held.position = flow->directions[side].sequencer.next;
-    if (order->queue.head)
-        held.frame = ((const struct rdm1_event *)order->queue.head->data)->frame;
+    if (order->queue.events.head)
+        held.frame = ((const struct rdm1_event *)order->queue.events.head->data)->frame;
     return held;
 }
 

@@ -18,7 +18,7 @@ enum rdm1_backlog rdm1_flow_sides(const struct rdm1_flow *flow, struct rdm1_side
                           (uint32_t)MIN(sequencer->acked, sequencer->highest) & flow->number_mask);
         if (sequencer->next < sequencer->highest)
             backlog = RDM1_HOLDS_PACKETS;
-        else if (flow->calls->describe(flow, side, state) || flow->order.sides[side].queue.head ||
+        else if (flow->calls->describe(flow, side, state) || flow->order.sides[side].queue.events.head ||
                  (sequencer->started && sequencer->acked > sequencer->highest))
             backlog = MAX(backlog, RDM1_HOLDS_EVENTS);
     }

@@ -9,17 +9,6 @@ enum {
     MAX_SEARCHED = 64
 };
 
-struct waiting {
-    struct rdm1_event event; /* first, so that a pointer to the event is a pointer to this struct */
-    GList link;
-    int64_t since;
-    size_t size;
-    enum rdm1_need need;
-    bool allows_jitter; /* the peer's requests up to TAP_JITTER after this event may be delivered first */
-    struct rdm1_message message;
-    uint32_t frames[]; /* followed by the event's bytes */
-};
-
 void rdm1_order_init(struct rdm1_order *order, struct rdm1_context *context,
                      struct rdm1_connection *connection, const struct rdm1_order_calls *calls, void *owner)
 {
@@ -29,97 +18,14 @@ void rdm1_order_init(struct rdm1_order *order, struct rdm1_context *context,
             side->reads.requests_missing = side->reads.responses_missing = RDM1_NO_POSITION;
 }
 
-static struct waiting *head_of(const struct rdm1_order *order, int side)
+static struct rdm1_queued *head_of(const struct rdm1_order *order, int side)
 {
-    const GList *head = order->sides[side].queue.head;
-
-    return head ? head->data : NULL;
+    return rdm1_event_queue_head(&order->sides[side].queue);
 }
 
-static bool is_request(const struct rdm1_event *event)
+static void discard(struct rdm1_order *order, struct rdm1_queued *w)
 {
-    return event->end > event->position && event->kind != RDM1_EVENT_MISSING;
-}
-
-static bool carries_data(const struct rdm1_event *event)
-{
-    return event->kind == RDM1_EVENT_WRITE || event->kind == RDM1_EVENT_READ_RESPONSE;
-}
-
-/*
- * The queue entry to insert the event before, or NULL for the tail. A request that was held behind a hole, or
- * that filled one, goes before the responses and ACKs that were captured or sent after it.
- */
-static GList *place_for(const struct rdm1_order_side *side, const struct rdm1_event *event)
-{
-    GList *link =
-        side->last_request ? ((const struct waiting *)side->last_request)->link.next : side->queue.head;
-
-    if (!is_request(event))
-        return NULL;
-    for (; link; link = link->next) {
-        const struct rdm1_event *other = link->data;
-        if (other->frame > event->frame || (other->frame < event->frame && other->position >= event->end))
-            break;
-    }
-    return link;
-}
-
-static void push(struct rdm1_order *order, struct waiting *w)
-{
-    struct rdm1_order_side *side = &order->sides[w->event.side];
-
-    g_queue_insert_before_link(&side->queue, place_for(side, &w->event), &w->link);
-    side->repaired += w->event.repaired;
-    if (is_request(&w->event))
-        side->last_request = &w->event;
-}
-
-static void unlink_waiting(struct rdm1_order *order, struct waiting *w)
-{
-    struct rdm1_order_side *side = &order->sides[w->event.side];
-
-    g_queue_unlink(&side->queue, &w->link);
-    side->repaired -= w->event.repaired;
-    if (side->last_request == &w->event)
-        side->last_request = NULL;
-}
-
-static void discard(struct rdm1_order *order, struct waiting *w)
-{
-    unlink_waiting(order, w);
-    order->context->held_bytes -= w->size;
-    g_free(w);
-}
-
-static void enqueue(struct rdm1_order *order, const struct rdm1_event *event)
-{
-    struct rdm1_span bytes = {0};
-    size_t frames = event->frame_count * sizeof(uint32_t);
-
-    if (event->kind == RDM1_EVENT_SEND)
-        bytes = (struct rdm1_span){event->send.message->bytes, .captured = event->send.message->captured};
-    else if (carries_data(event))
-        bytes = rdm1_span_first(event->transfer.data,
-                                order->context->options.keep_data ? UINT32_MAX : RDM1_DATA_PEEK);
-
-    struct waiting *w = g_malloc(sizeof *w + frames + bytes.captured);
-    uint8_t *copy = (uint8_t *)w->frames + frames;
-    *w = (struct waiting){
-        *event, {.data = w}, order->context->ns, .size = sizeof *w + frames + bytes.captured};
-    if (frames > 0)
-        w->event.frames = memcpy(w->frames, event->frames, frames);
-    if (bytes.captured > 0)
-        memcpy(copy, bytes.bytes, bytes.captured);
-    if (event->kind == RDM1_EVENT_SEND) {
-        w->message = *event->send.message;
-        w->message.bytes = copy;
-        w->event.send.message = &w->message;
-    } else if (carries_data(event)) {
-        w->event.transfer.data = (struct rdm1_span){copy, bytes.captured, event->transfer.data.length};
-    }
-    order->context->held_bytes += w->size;
-    push(order, w);
+    rdm1_event_queue_discard(&order->sides[w->event.side].queue, order->context, w);
 }
 
 void rdm1_order_clear(struct rdm1_order *order)
@@ -190,14 +96,14 @@ static unsigned needs_of(const struct rdm1_order *order, const struct rdm1_event
     const struct rdm1_order_side *peer = &order->sides[!event->side];
 
     return RDM1_NEEDS_MESSAGE | RDM1_NEEDS_DATA |
-           (peer->sequencer->held_count > 0 || peer->last_request ? RDM1_NEEDS_HELD : 0);
+           (peer->sequencer->held_count > 0 || peer->queue.last_request ? RDM1_NEEDS_HELD : 0);
 }
 
 static enum rdm1_need deliver(struct rdm1_order *order, struct rdm1_event *event, unsigned may_wait)
 {
     const struct rdm1_event_sink *sink = &order->context->sink;
     struct rdm1_order_side *side = order->sides + event->side, *peer = order->sides + !event->side;
-    bool queue_pairs = rdm1_has_queue_pairs(order->connection->transport), request = is_request(event);
+    bool queue_pairs = rdm1_has_queue_pairs(order->connection->transport), request = rdm1_is_request(event);
 
     if (order->connection->id == 0) {
         drop_unrecognised(order, event);
@@ -256,21 +162,22 @@ static bool follows_unseen(const struct rdm1_order *order, const struct rdm1_eve
 
 static bool follows_waiting(const struct rdm1_order *order, const struct rdm1_event *event)
 {
-    const struct waiting *other = head_of(order, !event->side);
+    const struct rdm1_queued *other = head_of(order, !event->side);
 
     /* A TCP segment's ACK is queued before the segment's own data. */
     if (other && other->event.kind == RDM1_EVENT_ACK && other->link.next) {
         const struct rdm1_event *data = other->link.next->data;
-        if (data->frame == other->event.frame && is_request(data) && data->end <= follows(order, event))
+        if (data->frame == other->event.frame && rdm1_is_request(data) && data->end <= follows(order, event))
             return true;
     }
     /*
      * A NAK or a Read response comes before all the request's PSNs are ACKed, so compare with the request's
      * first PSN.
      */
-    if (other && is_request(&other->event) && (refuses(order, event) || other->event.kind == RDM1_EVENT_READ))
+    if (other && rdm1_is_request(&other->event) &&
+        (refuses(order, event) || other->event.kind == RDM1_EVENT_READ))
         return other->event.position < follows(order, event);
-    if (!other || is_request(&other->event))
+    if (!other || rdm1_is_request(&other->event))
         return other && other->event.end <= follows(order, event);
     /*
      * An ACK or a response has the position of its sender's last captured request, which is too low after a
@@ -300,7 +207,7 @@ static bool is_blocked(const struct rdm1_order *order, const struct rdm1_event *
  */
 static bool confirms(const struct rdm1_event *later, const struct rdm1_event *event)
 {
-    return later && is_request(later) &&
+    return later && rdm1_is_request(later) &&
            (later->acked >= event->end || later->ns - event->ns > RDM1_ORDER_WINDOW);
 }
 
@@ -309,22 +216,23 @@ static bool confirms(const struct rdm1_event *later, const struct rdm1_event *ev
  * with no sign of clock skew.
  */
 static bool seems_later(const struct rdm1_order *order, const struct rdm1_event *later,
-                        const struct waiting *w)
+                        const struct rdm1_queued *w)
 {
-    return later && is_request(later) && !order->skewed && !later->repaired &&
+    return later && rdm1_is_request(later) && !order->skewed && !later->repaired &&
            later->frame > w->event.frame && (!w->allows_jitter || later->ns - w->event.ns > TAP_JITTER);
 }
 
 /* Whether the peer has sent a request since the event, without justifying the event. */
-static bool peer_sent_later_request(const struct rdm1_order *order, const struct waiting *w)
+static bool peer_sent_later_request(const struct rdm1_order *order, const struct rdm1_queued *w)
 {
     const struct rdm1_order_side *peer = &order->sides[!w->event.side];
 
-    return seems_later(order, peer->last_request, w) ||
+    return seems_later(order, peer->queue.last_request, w) ||
            (!order->skewed && peer->released_frame > w->event.frame);
 }
 
-static bool deliver_queued(struct rdm1_order *order, struct waiting *w, enum rdm1_evidence_gap unconfirmed)
+static bool deliver_queued(struct rdm1_order *order, struct rdm1_queued *w,
+                           enum rdm1_evidence_gap unconfirmed)
 {
     if (unconfirmed != RDM1_CERTAIN)
         w->event.unconfirmed = unconfirmed;
@@ -333,9 +241,9 @@ static bool deliver_queued(struct rdm1_order *order, struct waiting *w, enum rdm
     return true;
 }
 
-static bool try_unblocked(struct rdm1_order *order, struct waiting *w)
+static bool try_unblocked(struct rdm1_order *order, struct rdm1_queued *w)
 {
-    const struct waiting *other = head_of(order, !w->event.side);
+    const struct rdm1_queued *other = head_of(order, !w->event.side);
 
     w->need = RDM1_NEEDS_NOTHING;
     if (is_blocked(order, &w->event) ||
@@ -351,7 +259,7 @@ static bool try_unblocked(struct rdm1_order *order, struct waiting *w)
     return true;
 }
 
-static bool has_expired(const struct rdm1_order *order, const struct waiting *w)
+static bool has_expired(const struct rdm1_order *order, const struct rdm1_queued *w)
 {
     return rdm1_window_passed(w->since, order->context->ns);
 }
@@ -360,13 +268,13 @@ static bool has_expired(const struct rdm1_order *order, const struct waiting *w)
  * Whether a queued request of the peer, which was sent earlier than it was captured, could still justify the
  * event.
  */
-static bool may_be_justified(const struct rdm1_order *order, const struct waiting *w)
+static bool may_be_justified(const struct rdm1_order *order, const struct rdm1_queued *w)
 {
     const struct rdm1_event *event = &w->event;
     const struct rdm1_order_side *peer = &order->sides[!event->side];
 
-    for (const GList *link = peer->queue.head; link && peer->repaired > 0; link = link->next) {
-        const struct waiting *other = link->data;
+    for (const GList *link = peer->queue.events.head; link && peer->queue.repaired > 0; link = link->next) {
+        const struct rdm1_queued *other = link->data;
         bool later = confirms(&other->event, event) || seems_later(order, &other->event, w);
         if (later || other->event.repaired)
             return !later;
@@ -383,9 +291,9 @@ static bool same_xid(const struct rdm1_event *a, const struct rdm1_event *b)
 /* Whether the peer's next request came so soon after the event that the tap may have swapped them. */
 static bool is_followed_within_jitter(const struct rdm1_order *order, const struct rdm1_event *event)
 {
-    const GList *link = order->sides[!event->side].queue.head;
+    const GList *link = order->sides[!event->side].queue.events.head;
 
-    while (link && !is_request(link->data))
+    while (link && !rdm1_is_request(link->data))
         link = link->next;
 
     const struct rdm1_event *next = link ? link->data : NULL;
@@ -393,7 +301,7 @@ static bool is_followed_within_jitter(const struct rdm1_order *order, const stru
 }
 
 /* Delivers the event if a missing range explains it, and it need not wait for the peer's held requests. */
-static bool try_explained(struct rdm1_order *order, struct waiting *w)
+static bool try_explained(struct rdm1_order *order, struct rdm1_queued *w)
 {
     if (deliver(order, &w->event, RDM1_NEEDS_MESSAGE) != RDM1_NEEDS_NOTHING)
         return false;
@@ -402,7 +310,7 @@ static bool try_explained(struct rdm1_order *order, struct waiting *w)
 }
 
 /* Tries to deliver an event without the message that it waits for, once that message can no longer come. */
-static bool try_as_violation(struct rdm1_order *order, struct waiting *w, enum rdm1_evidence_gap forced)
+static bool try_as_violation(struct rdm1_order *order, struct rdm1_queued *w, enum rdm1_evidence_gap forced)
 {
     const struct rdm1_order_side *peer = &order->sides[!w->event.side];
     const bool over = forced || has_expired(order, w) || peer->ended;
@@ -410,7 +318,7 @@ static bool try_as_violation(struct rdm1_order *order, struct waiting *w, enum r
 
     if (due && !w->allows_jitter)
         return w->allows_jitter = true;
-    if (!due && !confirms(peer->last_request, &w->event))
+    if (!due && !confirms(peer->queue.last_request, &w->event))
         return (forced || peer->ended) && deliver_queued(order, w, forced ? forced : RDM1_EARLY_END);
     if (may_be_justified(order, w))
         return deliver_queued(order, w, RDM1_OUT_OF_ORDER);
@@ -427,10 +335,10 @@ static bool try_as_violation(struct rdm1_order *order, struct waiting *w, enum r
  * Tries to deliver an event that waits for something from the peer. `forced` is the reason that it can wait
  * no longer, or RDM1_CERTAIN.
  */
-static bool try_awaiting_peer(struct rdm1_order *order, struct waiting *w, enum rdm1_evidence_gap forced)
+static bool try_awaiting_peer(struct rdm1_order *order, struct rdm1_queued *w, enum rdm1_evidence_gap forced)
 {
     const struct rdm1_order_side *peer = &order->sides[!w->event.side];
-    const struct waiting *other = head_of(order, !w->event.side);
+    const struct rdm1_queued *other = head_of(order, !w->event.side);
 
     if (w->need == RDM1_NEEDS_NOTHING)
         return false;
@@ -456,11 +364,11 @@ static bool try_awaiting_peer(struct rdm1_order *order, struct waiting *w, enum 
     return try_as_violation(order, w, forced);
 }
 
-static bool try_blocked(struct rdm1_order *order, struct waiting *w, bool forced)
+static bool try_blocked(struct rdm1_order *order, struct rdm1_queued *w, bool forced)
 {
     int peer_side = !w->event.side;
     struct rdm1_order_side *peer = &order->sides[peer_side];
-    const struct waiting *other = head_of(order, peer_side);
+    const struct rdm1_queued *other = head_of(order, peer_side);
     /* A direction that did not appear within one order window is not waited for again. */
     bool due = forced || has_expired(order, w) ||
                (!order->connection->seen[peer_side] && peer->overdue != RDM1_NO_POSITION);
@@ -486,7 +394,7 @@ static bool try_blocked(struct rdm1_order *order, struct waiting *w, bool forced
 
 static bool step(struct rdm1_order *order, enum rdm1_evidence_gap forced)
 {
-    struct waiting *first = head_of(order, 0), *second = head_of(order, 1);
+    struct rdm1_queued *first = head_of(order, 0), *second = head_of(order, 1);
 
     if (!first || (second && second->event.frame < first->event.frame)) {
         second = first;
@@ -494,7 +402,8 @@ static bool step(struct rdm1_order *order, enum rdm1_evidence_gap forced)
     }
     if (!first)
         return false;
-    if (!forced && (order->sides[0].queue.length + order->sides[1].queue.length > RDM1_MAX_WAITING_EVENTS ||
+    if (!forced && (order->sides[0].queue.events.length + order->sides[1].queue.events.length >
+                        RDM1_MAX_WAITING_EVENTS ||
                     !rdm1_may_hold(order->context, 0)))
         forced = RDM1_OVER_LIMIT;
     if (!order->open) {
@@ -523,7 +432,7 @@ static void release(struct rdm1_order *order, enum rdm1_evidence_gap forced)
 
 int64_t rdm1_order_held_since(const struct rdm1_order *order, int side)
 {
-    for (const GList *link = order->sides[side].queue.head; link; link = link->next) {
+    for (const GList *link = order->sides[side].queue.events.head; link; link = link->next) {
         const struct rdm1_event *event = link->data;
         if (event->kind == RDM1_EVENT_SEND)
             return event->ns;
@@ -537,12 +446,12 @@ bool rdm1_order_release(struct rdm1_order *order)
         return false;
     release(order, RDM1_CERTAIN);
     for (int side = 0; side < 2; side++) {
-        const struct waiting *w = head_of(order, side);
-        if (w &&
-            (!order->open || w->need == RDM1_NEEDS_DATA ||
-             (w->need == RDM1_NEEDS_MESSAGE &&
-              (peer_sent_later_request(order, w) || confirms(order->sides[!side].last_request, &w->event))) ||
-             follows_unseen(order, &w->event) || answers_unseen(order, &w->event)))
+        const struct rdm1_queued *w = head_of(order, side);
+        if (w && (!order->open || w->need == RDM1_NEEDS_DATA ||
+                  (w->need == RDM1_NEEDS_MESSAGE &&
+                   (peer_sent_later_request(order, w) ||
+                    confirms(order->sides[!side].queue.last_request, &w->event))) ||
+                  follows_unseen(order, &w->event) || answers_unseen(order, &w->event)))
             return true;
     }
     return false;
@@ -565,8 +474,8 @@ void rdm1_order_open(struct rdm1_order *order)
 {
     order->open = true;
     for (int side = 0; side < 2; side++) {
-        for (GList *link = order->sides[side].queue.head; link;) {
-            struct waiting *w = link->data;
+        for (GList *link = order->sides[side].queue.events.head; link;) {
+            struct rdm1_queued *w = link->data;
             link = link->next;
             if (w->event.kind == RDM1_EVENT_MISSING)
                 deliver_queued(order, w, RDM1_CERTAIN);
@@ -609,7 +518,7 @@ static bool is_rpc(const struct rdm1_event *event, enum rdm1_rpc_type type)
  */
 static bool follows_its_reply(const struct rdm1_order *order, const struct rdm1_event *event)
 {
-    const struct waiting *head = head_of(order, !event->side);
+    const struct rdm1_queued *head = head_of(order, !event->side);
     const GList *link = head && head->need == RDM1_NEEDS_MESSAGE ? &head->link : NULL;
 
     for (int n = 0; link && n < MAX_SEARCHED && is_rpc(event, RDM1_RPC_CALL) && !event->repaired;
@@ -657,7 +566,7 @@ void rdm1_order_add(struct rdm1_order *order, struct rdm1_event *event)
         passes = !may_wait || (idle && (order->connection->id == 0 || !is_blocked(order, event)));
     }
     if (!passes || deliver(order, event, may_wait ? needs_of(order, event) : 0) != RDM1_NEEDS_NOTHING) {
-        enqueue(order, event);
+        rdm1_event_queue_add(&side->queue, order->context, event);
         release(order, RDM1_CERTAIN);
     }
 }
@@ -666,25 +575,20 @@ void rdm1_order_merge(struct rdm1_order *order, struct rdm1_order *other,
                       int64_t (*position_of)(void *owner, int side, int64_t position))
 {
     struct rdm1_order_side *side = &order->sides[1];
-    GQueue own = side->queue;
+    struct rdm1_event_queue own = side->queue;
 
     rdm1_reads_clear(&side->reads);
     other->sides[0].sequencer = side->sequencer;
     *side = other->sides[0];
     other->sides[0] = (struct rdm1_order_side){0};
     order->has_unrecognised |= other->has_unrecognised;
-    for (GList *link = side->queue.head; link; link = link->next)
-        ((struct waiting *)link->data)->event.side = 1;
     /* Each order can have queued only a close for the side that it did not know. */
-    while (own.head)
-        push(order, g_queue_pop_head_link(&own)->data);
-    for (struct waiting *w; (w = head_of(other, 1)); push(order, w)) {
-        unlink_waiting(other, w);
-        w->event.side = 0;
-    }
+    rdm1_event_queue_move(&side->queue, &own);
+    rdm1_event_queue_move(&order->sides[0].queue, &other->sides[1].queue);
     for (int s = 0; s < 2; s++) {
-        for (GList *link = order->sides[s].queue.head; link; link = link->next) {
-            struct rdm1_event *event = &((struct waiting *)link->data)->event;
+        for (GList *link = order->sides[s].queue.events.head; link; link = link->next) {
+            struct rdm1_event *event = &((struct rdm1_queued *)link->data)->event;
+            event->side = s;
             event->connection = order->connection;
             order->sides[s].ended |= event->kind == RDM1_EVENT_CLOSE;
             if (event->acked != RDM1_NO_POSITION)

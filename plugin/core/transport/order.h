@@ -14,7 +14,7 @@
 #ifndef RDM1_TRANSPORT_ORDER_H
 #define RDM1_TRANSPORT_ORDER_H
 
-#include "context.h"
+#include "event_queue.h"
 #include "reads.h"
 #include "sequencer.h"
 
@@ -31,7 +31,7 @@ struct rdm1_order_calls {
 
 struct rdm1_order_side {
     const struct rdm1_sequencer *sequencer; /* the source of the side's requests; set by the owner */
-    GQueue queue;
+    struct rdm1_event_queue queue;
     int64_t shown;           /* every event before this position has been added */
     int64_t overdue;         /* events before this position are no longer waited for */
     uint32_t overdue_frame;  /* the frame at which that wait ended */
@@ -39,8 +39,6 @@ struct rdm1_order_side {
     int64_t released;        /* the end of the last request that was delivered */
     uint32_t released_frame; /* the frame of that request */
     int64_t acked;           /* the highest position that this side's events have ACKed */
-    const struct rdm1_event *last_request; /* the last request in the queue, or NULL */
-    uint32_t repaired;                     /* the number of `repaired` events in the queue */
     bool ended, close_released;
     bool inside_send;                 /* the last packet of a Send has not been seen yet */
     struct rdm1_missing unrecognised; /* the range that passed before the connection was recognised as RPC */

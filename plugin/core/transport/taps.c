@@ -53,10 +53,10 @@ void rdm1_taps_request(struct rdm1_taps *taps, struct rdm1_order *order, int sid
         return;
     look_for_later_tap(taps, order, side, run);
     if (is_given_up(order, sequencer, run))
-        rdm1_order_note_later_tap(order, !order->lossy_taps || order->sides[0].queue.head ||
-                                             order->sides[1].queue.head);
+        rdm1_order_note_later_tap(order, !order->lossy_taps || order->sides[0].queue.events.head ||
+                                             order->sides[1].queue.events.head);
     else if (is_late(sequencer, run))
-        rdm1_order_note_later_tap(order, order->sides[side].queue.head != NULL);
+        rdm1_order_note_later_tap(order, order->sides[side].queue.events.head != NULL);
     /* Only the ACKs from before the lag certainly precede the request. */
     if (order->lossy_taps)
         run->acked = MIN(run->acked, taps->sides[!side].acked[0]);
