@@ -220,43 +220,58 @@ void rdm1_periods_call(struct rdm1_state *state, struct rdm1_pending *pending, c
     add(state, RDM1_PERIOD_ROUND_TRIP, wait->sent_ns, wait->on_path_ns);
 }
 
-void rdm1_periods_transfer(struct rdm1_state *state, struct rdm1_pending *pending,
-                           const struct rdm1_event *event)
+/* Adds the time since the last packet of the same RDMA Reads or Writes. A reply ends the Writes. */
+static void time_transfer(struct rdm1_state *state, struct rdm1_transferred *until,
+                          const struct rdm1_event *event)
 {
-    struct rdm1_wait *wait = &pending->wait;
     const struct rdm1_path *path = path_of(state);
     int64_t ns = event->ns + event->delay_ns;
 
-    if (!wait->counts)
-        return;
     /*
      * The call's second round trip is counted before the Read data, so the data's times are shifted by that
      * much.
      */
     if (event->kind == RDM1_EVENT_READ) {
-        wait->client_queue_ns = state->queues[RDM1_CLIENT].ns;
-        wait->read_ns = MAX(wait->read_ns, ns + rdm1_path_round_trip(path));
+        until->read_ns = MAX(until->read_ns, ns + rdm1_path_round_trip(path));
     } else if (event->kind == RDM1_EVENT_READ_RESPONSE) {
         ns += rdm1_path_to(path, RDM1_SERVER);
-        add_transfer(state, wait->read_ns != 0 ? wait->read_ns : ns, ns);
-        wait->read_ns = ns;
-        wait->client_queue_ns = state->queues[RDM1_CLIENT].ns;
+        add_transfer(state, until->read_ns != 0 ? until->read_ns : ns, ns);
+        until->read_ns = ns;
     } else {
-        /*
-         * The packets of one RDMA Write are posted together, and usually so are all the Writes and the reply.
+        /* The packets of one RDMA Write are posted together, and usually so are all the Writes and the reply.
          */
-        if (wait->written_ns != 0 && ((event->kind == RDM1_EVENT_WRITE && event->transfer.continues) ||
-                                      !rdm1_window_passed(wait->written_ns, ns)))
-            add_transfer(state, wait->written_ns, ns);
-        /*
-         * If this call's data follows that of earlier calls without a pause, it was queued behind that data.
-         */
-        int64_t busy_ns = state->transfers.ns - wait->transfer_ns;
-        if (wait->written_ns == 0 && pending->number >= state->answered &&
-            busy_ns > (ns - pending->sent_ns) / 4 * 3)
-            pending->timing.queued_ns = MAX(pending->timing.queued_ns, busy_ns);
-        wait->written_ns = ns;
+        if (until->written_ns != 0 && ((event->kind == RDM1_EVENT_WRITE && event->transfer.continues) ||
+                                       !rdm1_window_passed(until->written_ns, ns)))
+            add_transfer(state, until->written_ns, ns);
+        until->written_ns = ns;
     }
+}
+
+void rdm1_periods_transfer(struct rdm1_state *state, struct rdm1_pending *pending,
+                           const struct rdm1_event *event)
+{
+    struct rdm1_wait *wait = &pending->wait;
+    const bool first_write = wait->transferred.written_ns == 0;
+
+    if (!wait->counts)
+        return;
+    time_transfer(state, &wait->transferred, event);
+    if (event->kind == RDM1_EVENT_READ || event->kind == RDM1_EVENT_READ_RESPONSE) {
+        wait->client_queue_ns = state->queues[RDM1_CLIENT].ns;
+        return;
+    }
+
+    /* If this call's data follows that of earlier calls without a pause, it was queued behind that data. */
+    int64_t busy_ns = state->transfers.ns - wait->transfer_ns;
+    if (first_write && pending->number >= state->answered &&
+        busy_ns > (event->ns + event->delay_ns - pending->sent_ns) / 4 * 3)
+        pending->timing.queued_ns = MAX(pending->timing.queued_ns, busy_ns);
+}
+
+void rdm1_periods_unmatched_transfer(struct rdm1_state *state, const struct rdm1_event *event)
+{
+    if (state->link_state)
+        time_transfer(state, &state->unmatched, event);
 }
 
 /* The credits that the client can use: Linux clamps a grant to the number that it requested. */
@@ -296,6 +311,10 @@ void rdm1_periods_reply(struct rdm1_state *state, struct rdm1_pending *pending,
     if (!rdm1_is_down(state))
         set_window(state, RDM1_WINDOW_CREDITS, state->connection->id,
                    usable_credits(state, event->send.message->credit), ns);
+    if (state->unmatched.written_ns != 0) {
+        time_transfer(state, &state->unmatched, event);
+        state->unmatched.written_ns = 0;
+    }
     if (!pending) {
         if (state->calls_unseen_ns != 0)
             add_forward(state, RDM1_PERIOD_UNSEEN_CALL, state->calls_unseen_ns, ns);
@@ -308,11 +327,15 @@ void rdm1_periods_reply(struct rdm1_state *state, struct rdm1_pending *pending,
     /* The reply bounds the round trip to the server, even if there is no ACK to time. */
     if (pending->call.exchange.recovery_ns == 0)
         rdm1_path_sample(&state->link_state->link.path, RDM1_SERVER, ns - pending->sent_ns, false);
-    if (pending->wait.written_ns != 0)
+    if (pending->wait.transferred.written_ns != 0)
         rdm1_periods_transfer(state, pending, event);
     /* No ACK shows when Read data arrived, but that data shared a queue with the client's other packets. */
-    if (pending->wait.read_ns != 0)
+    if (pending->wait.transferred.read_ns != 0)
         pending->timing.queued_ns += state->queues[RDM1_CLIENT].ns - pending->wait.client_queue_ns;
+    /* If the call's chunks are not known, any transfer during its wait may have been its own. */
+    if (pending->call.offer_unknown && pending->wait.counts)
+        pending->timing.queued_ns =
+            MAX(pending->timing.queued_ns, state->transfers.ns - pending->wait.transfer_ns);
     flush_transfer(state);
     end_wait(state, pending, ns);
     state->answered = MAX(state->answered, pending->number + 1);

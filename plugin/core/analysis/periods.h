@@ -19,6 +19,8 @@ void rdm1_periods_call(struct rdm1_state *state, struct rdm1_pending *pending,
 /* Adds the transfer time of an RDMA Read, Read response or RDMA Write for the call `pending`. */
 void rdm1_periods_transfer(struct rdm1_state *state, struct rdm1_pending *pending,
                            const struct rdm1_event *event);
+/* For an RDMA operation that matches no known chunk. Its time is still not the server's. */
+void rdm1_periods_unmatched_transfer(struct rdm1_state *state, const struct rdm1_event *event);
 /* Ends the periods of the call that `event` answers. `pending` is NULL if the capture lacks the call. */
 void rdm1_periods_reply(struct rdm1_state *state, struct rdm1_pending *pending,
                         const struct rdm1_event *event, const struct rdm1_nfs_reply *reply);

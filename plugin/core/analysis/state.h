@@ -29,14 +29,19 @@ enum rdm1_call_state {
     RDM1_CALL_RESENT,              /* retransmitted on a new connection, where the exchange continues */
 };
 
+/* The times up to which RDMA Reads and Writes have been added to the link's periods, or 0. */
+struct rdm1_transferred {
+    int64_t read_ns, written_ns;
+};
+
 /* The periods of a call's wait that the listeners have been notified of. The times are the link's. */
 struct rdm1_wait {
     int64_t sent_ns;
     /* The start of the call's period if that is `open`; otherwise the time up to which it was added. */
     int64_t from_ns;
-    int64_t on_path_ns;          /* the end of the call's RDM1_PERIOD_ROUND_TRIP; 0 until that is added */
-    int64_t hidden_ns;           /* the end of a missing range that may hold the reply, or 0 */
-    int64_t read_ns, written_ns; /* the times up to which RDMA Reads and Writes have been added, or 0 */
+    int64_t on_path_ns; /* the end of the call's RDM1_PERIOD_ROUND_TRIP; 0 until that is added */
+    int64_t hidden_ns;  /* the end of a missing range that may hold the reply, or 0 */
+    struct rdm1_transferred transferred;
     /*
      * The connection's `transfers` total when the call was sent, and its client queue total at the latest
      * Read data.
@@ -154,7 +159,8 @@ struct rdm1_state {
     int64_t omitted_since_ns; /* the start of an omission that no event has followed yet, or 0 */
     struct {
         int64_t from_ns, to_ns;
-    } transfer; /* the current transfer period, which may still grow */
+    } transfer;                        /* the current transfer period, which may still grow */
+    struct rdm1_transferred unmatched; /* for the operations whose calls' chunks the capture does not show */
     /*
      * The total time in transfer; and, by enum rdm1_end, the total time in which that end's packets were
      * queued.

@@ -73,8 +73,9 @@ static void take_data(struct rdm1_state *state, struct rdm1_offers *offers, stru
 {
     const struct rdm1_event *event = judge->event;
     struct rdm1_piece piece;
+    uint32_t done = 0;
 
-    for (uint32_t done = 0; rdm1_offers_next(offers, event, true, &done, &piece);) {
+    while (rdm1_offers_next(offers, event, true, &done, &piece)) {
         const struct rdm1_transfer_info *info = &piece.info;
         struct rdm1_pending *pending = rdm1_pending_of(piece.call);
         bool read = info->kind == RDM1_READ_CHUNK;
@@ -92,6 +93,8 @@ static void take_data(struct rdm1_state *state, struct rdm1_offers *offers, stru
         else if (read && rdm1_offer_is_read(pending->offer))
             rdm1_assembly_deliver_call(pending->assembly, event->frame);
     }
+    if (done == 0)
+        rdm1_periods_unmatched_transfer(state, event);
 }
 
 static struct rdm1_operation *record(struct rdm1_side *responder, const struct rdm1_event *event)
@@ -147,6 +150,8 @@ static void take_request(struct rdm1_state *state, struct rdm1_offers *offers, s
         if (event->kind == RDM1_EVENT_READ)
             note_step(state, judge, &piece, piece.was_reading);
     }
+    if (done == 0 && event->kind == RDM1_EVENT_READ)
+        rdm1_periods_unmatched_transfer(state, event);
     if (done < event->transfer.access.length)
         note_out_of_bounds(state, offers, op, event);
     rdm1_offers_out_of_bounds(offers, judge, done, &piece);

@@ -140,7 +140,10 @@ static void advise_on_transfer(GString *text, const struct rdm1_link_totals *lin
     /* The link is full duplex, so only the busier direction is compared with the port's rate. */
     double mbps = per_second(link, MAX(link->bytes_read, link->bytes_written)) * 8 / 1e6 / busy_share(link);
 
-    g_string_append_printf(text, "While calls wait, file data moves at %.*f Mb/s", mbps < 10, mbps);
+    if (mbps > 0)
+        g_string_append_printf(text, "While calls wait, file data moves at %.*f Mb/s", mbps < 10, mbps);
+    else
+        g_string_append(text, "The capture shows no file data to take a rate from");
     if (link->link.rate_mbps != 0)
         g_string_append_printf(text, ", and the recorded port runs at %u Mb/s", link->link.rate_mbps);
     g_string_append(

@@ -325,3 +325,25 @@ CASE_ON(QUEUE_PAIRS, the_wait_after_a_last_retransmission_is_recovery_and_not_th
     assert_int_equal(percent(RDM1_SHARE_SERVER), 0);
     assert_in_range(percent(RDM1_SHARE_RECOVERY), 99, 100);
 }
+
+CASE_ON(NATIVE, a_transfer_whose_call_was_cut_is_not_the_servers_time)
+{
+    struct peers *p = granted(transport);
+
+    for (uint32_t xid = 1; xid <= 30; xid++) {
+        const uint32_t frame = call(p, xid, .writes = chunk(7, 200), .rpc = read3(200));
+
+        /* Before the Write list. */
+        cut_frame(frame, packet_at(frame)->bytes.size -
+                             CALL(xid, .writes = chunk(7, 200), .rpc = read3(200)).size + 16);
+        rdma_write(p, 7, 0, file_data(100));
+        pause_ms(20);
+        rdma_write(p, 7, 100, file_data(100));
+        pause_ms(20);
+        reply(p, xid, .writes = chunk(7, 200), .rpc = read3_reply(200));
+    }
+    assert_quiet();
+    assert_string_equal(limits(), "cut_packets");
+    assert_string_equal(bottleneck(), "transfer");
+    assert_ms(slowest()->transfer_ns, 40);
+}
