@@ -508,13 +508,16 @@ static void take_neither(struct step *s)
 
     check_message(s);
     /* A message that was cut before its RPC type may have been a call or a reply. */
-    if (type_was_cut(s->m))
+    if (type_was_cut(s->m)) {
         rdm1_evidence_add(&s->state->evidence, s->side, event->end,
                           &(struct rdm1_missing){event->send.damage, .messages = 1});
-    else if (s->m->proc == RDMA_ERROR && s->own)
+        if (s->state->link_state)
+            rdm1_periods_hole(s->state, event, event->ns);
+    } else if (s->m->proc == RDMA_ERROR && s->own) {
         rdm1_find(s->judge, RULE_ERROR_FROM_REQUESTER, RDM1_AT_PROC, XDR_WORD,
                   "RDMA_ERROR for the sender's own call in frame %u; only a responder may send it",
                   s->own->call.exchange.call_frame);
+    }
     /* The message uses no credit, but the peer may answer it. */
     if (s->m->decoded >= XDR_WORD && !s->own)
         rdm1_remember(&s->state->sides[s->side].answerable, s->m->xid, s->judge->must_refuse + 1);

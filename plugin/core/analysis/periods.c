@@ -126,12 +126,8 @@ static void stop_call(struct rdm1_state *state, struct rdm1_pending *pending, in
     }
 }
 
-/* Handles a missing range, which may hold calls or the replies to pending calls. */
-static void take_hole(struct rdm1_state *state, const struct rdm1_event *event)
+void rdm1_periods_hole(struct rdm1_state *state, const struct rdm1_event *event, int64_t from_ns)
 {
-    int64_t from_ns =
-        MIN(event->missing.complete_ns != 0 ? event->missing.complete_ns : event->ns, event->ns);
-
     if (event->side == state->client) {
         add_forward(state, RDM1_PERIOD_UNSEEN_CALL, link_time(state, event->side, from_ns), event->ns);
         state->calls_unseen_ns = event->ns;
@@ -164,7 +160,9 @@ void rdm1_periods_event(struct rdm1_state *state, const struct rdm1_event *event
 
     if (event->kind == RDM1_EVENT_MISSING) {
         if (event->missing.messages > 0 && event->missing.gap != RDM1_NO_TRACE)
-            take_hole(state, event);
+            rdm1_periods_hole(
+                state, event,
+                MIN(event->missing.complete_ns != 0 ? event->missing.complete_ns : event->ns, event->ns));
     } else if (event->kind == RDM1_EVENT_RESEND) {
         take_resend(state, event);
     } else if (event->end > event->position && state->connection->transport != RDM1_UDP) {

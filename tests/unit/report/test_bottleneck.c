@@ -347,3 +347,19 @@ CASE_ON(NATIVE, a_transfer_whose_call_was_cut_is_not_the_servers_time)
     assert_string_equal(bottleneck(), "transfer");
     assert_ms(slowest()->transfer_ns, 40);
 }
+
+CASE_ON(TCP | ROCE, a_call_whose_reply_was_cut_does_not_wait_on_the_server_for_good)
+{
+    struct peers *p = granted(transport);
+
+    for (uint32_t xid = 1; xid <= 30; xid++, pause_ms(10)) {
+        call(p, xid);
+
+        const uint32_t frame = reply(p, xid);
+        /* Inside the fixed header. */
+        if (xid == 1)
+            cut_frame(frame, packet_at(frame)->bytes.size - REPLY(xid).size + 4);
+    }
+    assert_quiet();
+    assert_string_equal(bottleneck(), "client");
+}
