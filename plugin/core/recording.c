@@ -105,6 +105,7 @@ static int64_t undo_step(struct rdm1_recording *r, struct interface *interface, 
     struct rdm1_coverage *coverage = &r->capture->coverage;
 
     rdm1_coverage_limit(coverage, RDM1_CLOCK_STEP, r->frame, RULE_COUNT, NULL);
+    r->capture->step_ns = r->ns;
     /*
      * Add the step to the offset, unless two clocks are alternating. Adding each of those steps would make
      * time race, so it stands still instead.

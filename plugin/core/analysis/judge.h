@@ -53,6 +53,7 @@ struct rdm1_capture_state {
      * after the earlier one has stopped.
      */
     int64_t lag_ns;
+    int64_t step_ns;     /* when the clock was last set back, or 0; a wait across that time seems too short */
     bool end_unknown;    /* the capture has ended, and the file does not say when */
     GHashTable *links;   /* of struct rdm1_link_state, by hosts */
     GQueue recent_links; /* the same links, starting with the one that made the latest call */

@@ -69,6 +69,13 @@ static void set_window(struct rdm1_state *state, enum rdm1_window window, uint64
         RDM1_NOTIFY(&state->capture->listeners, window, &link->link, window, ns, link->windows[window].size);
 }
 
+/* The round trip is the least wait, so one wait that a step of the clock has shortened would spoil it for
+ * good. */
+static bool spans_clock_step(const struct rdm1_state *state, int64_t since_ns)
+{
+    return since_ns <= state->capture->step_ns && state->capture->step_ns != 0;
+}
+
 void rdm1_periods_acked(struct rdm1_state *state, const struct rdm1_event *event)
 {
     struct rdm1_unacknowledged *packets = &state->sides[!event->side].unacknowledged_packets;
@@ -79,7 +86,10 @@ void rdm1_periods_acked(struct rdm1_state *state, const struct rdm1_event *event
     struct rdm1_link_state *link = state->link_state;
     enum rdm1_end receiver = end_of(state, event->side);
     int64_t queued_until_ns = state->queues[!receiver].until_ns;
-    struct rdm1_ack_wait wait = rdm1_path_acked(&link->link.path, receiver, packets, event, link->bytes);
+    struct rdm1_ack_wait wait =
+        spans_clock_step(state, rdm1_path_nth(packets, 0)->first_ns)
+            ? (struct rdm1_ack_wait){0}
+            : rdm1_path_acked(&link->link.path, receiver, packets, event, link->bytes);
     int64_t arrived_ns = link_time(state, event->side, event->ns);
     add_transfer(state, arrived_ns - wait.queued_ns, arrived_ns);
     if (wait.queued_ns > 0)
@@ -323,7 +333,7 @@ void rdm1_periods_reply(struct rdm1_state *state, struct rdm1_pending *pending,
         set_window(state, RDM1_WINDOW_SLOTS, state->session,
                    MIN(MIN(reply->highest_slot, reply->target_highest_slot), INT32_MAX) + 1, ns);
     /* The reply bounds the round trip to the server, even if there is no ACK to time. */
-    if (pending->call.exchange.recovery_ns == 0)
+    if (pending->call.exchange.recovery_ns == 0 && !spans_clock_step(state, pending->sent_ns))
         rdm1_path_sample(&state->link_state->link.path, RDM1_SERVER, ns - pending->sent_ns, false);
     if (pending->wait.transferred.written_ns != 0)
         rdm1_periods_transfer(state, pending, event);

@@ -363,3 +363,14 @@ CASE_ON(TCP | ROCE, a_call_whose_reply_was_cut_does_not_wait_on_the_server_for_g
     assert_quiet();
     assert_string_equal(bottleneck(), "client");
 }
+
+CASE_ON(RELIABLE, a_step_of_the_clock_does_not_shorten_the_round_trip)
+{
+    for (uint32_t frame = 100; frame < 104; frame++) {
+        start_afresh();
+        run_load(transport,
+                 (struct load){.calls = 50, .depth = 1, .round_trip_us = 30000, .server_us = 3000});
+        step_clock_back(frame, 60 * RDM1_SECOND);
+        assert_string_equal(bottleneck(), "round_trip");
+    }
+}
