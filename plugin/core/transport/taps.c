@@ -10,8 +10,9 @@ void rdm1_taps_init(struct rdm1_taps *taps)
 }
 
 /*
- * Without an IP ID, a quick retransmission looks like a later tap's copy. So it takes one in each direction
- * that no NAK has asked for; and a skewed tap could show the NAK late.
+ * Without an IP ID, a quick retransmission looks like a later tap's copy. So a later tap is assumed only once
+ * each direction has had a copy that no NAK asked for. With skewed taps the NAK may be captured late, so none
+ * counts.
  */
 static void look_for_later_tap(struct rdm1_taps *taps, struct rdm1_order *order, int side,
                                const struct rdm1_run *run)
@@ -23,7 +24,8 @@ static void look_for_later_tap(struct rdm1_taps *taps, struct rdm1_order *order,
         rdm1_merged_note_lag(order->context, run->packet);
 }
 
-/* Whether the request comes as late as one would that only the later tap has. */
+/* Whether the request was ACKed already, or fills a hole within the lag, as one would that only the later tap
+ * has. */
 static bool is_late(const struct rdm1_sequencer *s, const struct rdm1_run *run)
 {
     const bool fills_soon = run->position < s->highest && !s->going_back &&
@@ -46,17 +48,24 @@ static bool is_given_up(const struct rdm1_order *order, const struct rdm1_sequen
 
 void rdm1_taps_request(struct rdm1_taps *taps, struct rdm1_order *order, int side, struct rdm1_run *run)
 {
+    const struct rdm1_context *context = order->context;
     const struct rdm1_sequencer *sequencer = order->sides[side].sequencer;
     struct rdm1_witness *witness = &taps->sides[side].witness;
 
     if (order->one_way)
         return;
     look_for_later_tap(taps, order, side, run);
-    if (is_given_up(order, sequencer, run))
+    if (is_given_up(order, sequencer, run)) {
+        taps->given_up_ns = context->ns;
         rdm1_order_note_later_tap(order, !order->lossy_taps || order->sides[0].queue.events.head ||
                                              order->sides[1].queue.events.head);
-    else if (is_late(sequencer, run))
+    } else if (is_late(sequencer, run)) {
         rdm1_order_note_later_tap(order, order->sides[side].queue.events.head != NULL);
+    } else if (context->copy_age_ns == 0 && context->lag_ns == 0 &&
+               rdm1_window_passed(taps->given_up_ns, context->ns)) {
+        /* No copy has followed, so that request was only a retransmission. */
+        order->lossy_taps = false;
+    }
     /* Only the ACKs from before the lag certainly precede the request. */
     if (order->lossy_taps)
         run->acked = MIN(run->acked, taps->sides[!side].acked[0]);

@@ -21,6 +21,7 @@ struct rdm1_taps {
         int64_t acked[2], checkpoint_ns;
         bool has_lagging_copy;
     } sides[2];
+    int64_t given_up_ns; /* when a request last came that the capture had been taken to lack */
 };
 
 void rdm1_taps_init(struct rdm1_taps *taps);

@@ -52,3 +52,26 @@ CASE_ON(ROCE, copies_that_come_thousands_of_packets_later_are_no_resends)
     assert_quiet();
     assert_count(RULE_PACKETS_RESENT, 0);
 }
+
+CASE_ON(INFINIBAND, a_needless_resend_just_after_a_loss_hides_no_later_fault)
+{
+    struct peers *p = granted(transport);
+    const uint32_t first = call(p, 1);
+
+    reply(p, 1);
+    pause_ms(20);
+    UNSEEN(exchange(p, 2));
+    exchange(p, 3);
+
+    const struct packet again = *packet_at(first);
+    capture_add(CLIENT, again.link_type, again.bytes, false);
+    pause_ms(200);
+    for (uint32_t xid = 4; xid < 44; xid++) {
+        call(p, xid, .writes = chunk(7, 100), .rpc = read3(100));
+        capture.drops_packets = xid == 10;
+        rdma_write(p, 7, 0, file_data(xid == 40 ? 48 : 100));
+        capture.drops_packets = false;
+        reply(p, xid, .writes = chunk(7, 100), .rpc = read3_reply(100));
+    }
+    assert_string_equal(blame_anywhere(), "chunk_length_mismatch:server");
+}
