@@ -11,7 +11,8 @@ struct copy_files {
     bool force;
 };
 
-/* Reads the options into `settings`, and the operands into `files`. IN must be a regular file, and not OUT.
+/*
+ * Reads the options into `settings`, and the operands into `files`. IN must be a regular file, and not OUT.
  */
 bool copy_parse(const struct cli_command *command, int argc, char **argv, void *settings,
                 struct copy_files *files, GError **error);

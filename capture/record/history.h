@@ -31,7 +31,8 @@ bool history_call_ended(struct history *history, struct tracked_call *call);
 
 /* The packets that this finding is about stay, unless many findings have come before it. */
 void history_add_finding(struct history *history, const struct rdm1_finding *finding);
-/* The packets that lead up to this one stay, however many more come. 0 lets them go, and the findings' too.
+/*
+ * The packets that lead up to this one stay, however many more come. 0 lets them go, and the findings' too.
  */
 void history_freeze(struct history *history, uint64_t number);
 

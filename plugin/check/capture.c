@@ -73,7 +73,8 @@ static void reading_free(gpointer data)
     g_free(reading);
 }
 
-/* If the reading's error says that only Wireshark reads the file, marks the file for tshark and returns true.
+/*
+ * If the reading's error says that only Wireshark reads the file, marks the file for tshark and returns true.
  */
 static bool switch_to_tshark(struct reading *reading)
 {

@@ -41,7 +41,8 @@ static bool read_ports(const struct cli_option *option G_GNUC_UNUSED, const char
     return preferences_force_ports(((struct options *)settings)->ports, text, error);
 }
 
-/* Reads NAME:VALUE. The plugin's preferences set the engine's options; Wireshark's own are kept for tshark.
+/*
+ * Reads NAME:VALUE. The plugin's preferences set the engine's options; Wireshark's own are kept for tshark.
  */
 static bool read_preference(const struct cli_option *option G_GNUC_UNUSED, const char *text, void *settings,
                             GError **error)

@@ -37,7 +37,8 @@ static void replace_arguments(char *request, size_t size)
 __attribute__((visibility("default"))) void *epan_load_settings(void);
 __attribute__((visibility("default"))) void epan_cleanup(void);
 
-/* Freeing every registered field would take most of a child's time. The capture's state is freed before this.
+/*
+ * Freeing every registered field would take most of a child's time. The capture's state is freed before this.
  */
 void epan_cleanup(void)
 {

@@ -19,7 +19,8 @@ struct criteria {
     bool has_xid;
     uint32_t xid;
     struct cut_time from, to;
-    /* The set-up and the first exchange of every wanted connection, even of one with no packet in the span.
+    /*
+     * The set-up and the first exchange of every wanted connection, even of one with no packet in the span.
      */
     bool keeps_openings;
 };

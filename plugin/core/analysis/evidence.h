@@ -72,7 +72,8 @@ static inline enum rdm1_evidence_gap rdm1_either(enum rdm1_evidence_gap first, e
     return first != RDM1_CERTAIN ? first : second;
 }
 
-/* After a late start, whether the capture has shown neither a request packet from `side` nor an ACK for one.
+/*
+ * After a late start, whether the capture has shown neither a request packet from `side` nor an ACK for one.
  */
 bool rdm1_has_sent_no_request(const struct rdm1_evidence *evidence, int side);
 

@@ -255,7 +255,8 @@ bool rdm1_offers_next(struct rdm1_offers *offers, const struct rdm1_event *event
      * memory. */
     if (event->kind == RDM1_EVENT_READ_RESPONSE && event->acked <= offer->first_read)
         return false;
-    /* An operation that was captured before the call may be for an earlier call that offered the same memory.
+    /*
+     * An operation that was captured before the call may be for an earlier call that offered the same memory.
      */
     if (event->frame < offer->call->exchange.call_frame)
         offered->shared |=

@@ -246,7 +246,8 @@ static void time_transfer(struct rdm1_state *state, struct rdm1_transferred *unt
         add_transfer(state, until->read_ns != 0 ? until->read_ns : ns, ns);
         until->read_ns = ns;
     } else {
-        /* The packets of one RDMA Write are posted together, and usually so are all the Writes and the reply.
+        /*
+         * The packets of one RDMA Write are posted together, and usually so are all the Writes and the reply.
          */
         if (until->written_ns != 0 && ((event->kind == RDM1_EVENT_WRITE && event->transfer.continues) ||
                                        !rdm1_window_passed(until->written_ns, ns)))

@@ -13,7 +13,8 @@ void rdm1_periods_acked(struct rdm1_state *state, const struct rdm1_event *event
 /* Handles the rest of an event. Call it for each event that the rules have accepted. */
 void rdm1_periods_event(struct rdm1_state *state, const struct rdm1_event *event);
 
-/* Since `from_ns`, the event's sender may have sent calls, or replies to pending calls, that cannot be read.
+/*
+ * Since `from_ns`, the event's sender may have sent calls, or replies to pending calls, that cannot be read.
  */
 void rdm1_periods_hole(struct rdm1_state *state, const struct rdm1_event *event, int64_t from_ns);
 

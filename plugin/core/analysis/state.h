@@ -69,7 +69,8 @@ struct rdm1_pending {
     enum rdm1_evidence_gap reply_hidden;
     bool reply_is_kept; /* no omission holds its reply */
     bool proven_hung;   /* an excerpt says that no gap of the whole capture could hide its reply */
-    /* The call was retransmitted between a queue pair's two closes, before unanswered_call could be judged.
+    /*
+     * The call was retransmitted between a queue pair's two closes, before unanswered_call could be judged.
      */
     bool resent_while_closing;
     uint64_t evidence_mark;

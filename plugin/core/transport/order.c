@@ -326,7 +326,8 @@ static bool try_as_violation(struct rdm1_order *order, struct rdm1_queued *w, en
         return true;
     if (!w->allows_jitter && !order->skewed && is_followed_within_jitter(order, &w->event))
         return w->allows_jitter = true;
-    /* A loss may be where a second recording begins, whose ACKs prove nothing about the first one's requests.
+    /*
+     * A loss may be where a second recording begins, whose ACKs prove nothing about the first one's requests.
      */
     return (over || !rdm1_order_has_recent_loss(order)) && deliver_queued(order, w, RDM1_CERTAIN);
 }

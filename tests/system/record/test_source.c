@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The live source, feeding the engine from the loopback interface of a network namespace of the test's own.
+/*
+ * The live source, feeding the engine from the loopback interface of a network namespace of the test's own.
  */
 #include "support/cmocka.h"
 
