@@ -25,15 +25,15 @@ struct entry {
 };
 
 struct rdm1_copies {
-    struct entry buckets[BUCKETS][WAYS], rare[RARE_BUCKETS][WAYS]; /* newest first */
-    uint32_t latest_digest;                                        /* of the latest packet that was no copy */
+    /* The buckets hold their newest entry first. They are aligned so that none lies in two cache lines. */
+    _Alignas(sizeof(struct entry[WAYS])) struct entry buckets[BUCKETS][WAYS], rare[RARE_BUCKETS][WAYS];
+    uint32_t latest_digest;        /* of the latest packet that was no copy */
     uint32_t copy_ticks, copy_age; /* the time and the age of the latest copy */
 };
 
 struct rdm1_copies *rdm1_copies_new(void)
 {
-    /* The table is aligned so that no bucket lies in two cache lines. */
-    struct rdm1_copies *copies = aligned_alloc(sizeof(struct entry[WAYS]), sizeof *copies);
+    struct rdm1_copies *copies = aligned_alloc(_Alignof(struct rdm1_copies), sizeof *copies);
 
     if (!copies)
         g_error("out of memory");
