@@ -458,8 +458,10 @@ enum rdm1_placement rdm1_flow_add(struct rdm1_flow *flow, int side, struct rdm1_
         rdm1_merged_repeat(flow->context, flow->connection, &d->merged_signs,
                            &flow->directions[!side].merged_signs, run->packet))
         return RDM1_REPEATED;
-    /* A request from before the capture's start may be from a later tap, and precede all of the sender's
-     * ACKs. */
+    /*
+     * A request from before the capture's start may come from the later of two taps. It may then have been
+     * sent before any of its sender's captured ACKs, so they say nothing of what it followed.
+     */
     if (run->position < d->base && rdm1_has_queue_pairs(flow->connection->transport))
         run->acked = RDM1_NO_POSITION;
     /* A packet that was ACKed before it was captured shows that the taps' clocks differ. */
